@@ -1,0 +1,1 @@
+//! IR to SPIR-V, DXIL and AMDGPU: an internal part of hlslc.

@@ -1,0 +1,1 @@
+//! The IR, lowering into it and its passes: an internal part of hlslc.

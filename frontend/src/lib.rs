@@ -1,0 +1,1 @@
+//! HLSL text to a syntax tree: an internal part of hlslc.

@@ -1,0 +1,1 @@
+//! A syntax tree to a typed program: an internal part of hlslc.

@@ -1,0 +1,1 @@
+//! An HLSL compiler for Vulkan and Direct3D 12.

@@ -1,0 +1,1 @@
+//! What HLSL gives for free, as tables: an internal part of hlslc.
