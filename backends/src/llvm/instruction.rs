@@ -1,0 +1,135 @@
+//! Instructions. Each operation's discriminant is its code in LLVM's bitcode.
+
+use smallvec::SmallVec;
+
+use super::{BlockId, FunctionId, MetadataId, Span, Type, Value};
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    pub op: Op,
+    /// The result's type, `Type::VOID` if there is none.
+    pub ty: Type,
+    pub operands: SmallVec<[Value; 4]>,
+    /// Where a branch goes, or where each operand of a phi comes from.
+    pub blocks: Vec<BlockId>,
+    pub span: Span,
+    /// Whether floating-point arithmetic may be reassociated: LLVM's `fast`.
+    pub fast: bool,
+    pub attachments: Vec<Attachment>,
+}
+
+/// Metadata on an instruction, such as `!dx.precise !3`.
+#[derive(Clone, Copy, Debug)]
+pub struct Attachment {
+    pub kind: &'static str,
+    pub node: MetadataId,
+}
+
+/// What an instruction does. Operands are in the order of LLVM's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Binary(BinaryOp),
+    Compare(Predicate),
+    Cast(CastOp),
+    /// Condition, value if true, value if false.
+    Select,
+    ExtractValue(u32),
+    Call(FunctionId),
+    Phi,
+    Alloca,
+    /// Always `inbounds`: pointer, indices.
+    GetElementPtr,
+    Load,
+    /// Value, pointer.
+    Store,
+    /// Pointer, value.
+    Atomic(AtomicOp),
+    /// Pointer, expected value, new value. Gives `{ old value, i1 }`.
+    CompareExchange,
+    /// No operand and one block, or a condition and two.
+    Branch,
+    /// The selector and the default block, then a constant and a block for each case.
+    Switch,
+    Return,
+}
+
+impl Op {
+    pub fn is_terminator(self) -> bool {
+        matches!(self, Op::Branch | Op::Switch | Op::Return)
+    }
+}
+
+/// As in bitcode, floats share the codes of the signed operations: `Div` is `sdiv` or `fdiv`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    UDiv,
+    Div,
+    URem,
+    Rem,
+    Shl,
+    LShr,
+    AShr,
+    And,
+    Or,
+    Xor,
+}
+
+/// Comparisons of floats (`F`, then ordered or unordered) and of integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Predicate {
+    FOeq = 1,
+    FOgt,
+    FOge,
+    FOlt,
+    FOle,
+    FOne,
+    FOrd,
+    FUno,
+    FUeq,
+    FUgt,
+    FUge,
+    FUlt,
+    FUle,
+    FUne,
+    Eq = 32,
+    Ne,
+    Ugt,
+    Uge,
+    Ult,
+    Ule,
+    Sgt,
+    Sge,
+    Slt,
+    Sle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CastOp {
+    Trunc,
+    ZExt,
+    SExt,
+    FpToUi,
+    FpToSi,
+    UiToFp,
+    SiToFp,
+    FpTrunc,
+    FpExt,
+    Bitcast = 11,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AtomicOp {
+    Xchg,
+    Add,
+    Sub,
+    And,
+    Or = 5,
+    Xor,
+    Max,
+    Min,
+    UMax,
+    UMin,
+}

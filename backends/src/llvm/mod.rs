@@ -1,0 +1,20 @@
+//! A small model of an LLVM module: just what scalar shader code needs, and nothing of LLVM itself.
+//!
+//! Types, constants and metadata are interned in the [`Module`], so equal things have equal handles.
+//! Code is added through a [`Builder`]. A function's blocks are laid out in the order in which they were
+//! first entered, and that order must put every definition before its uses, except those by phis.
+
+mod builder;
+mod instruction;
+mod module;
+mod prune;
+
+pub use builder::Builder;
+pub use instruction::{AtomicOp, Attachment, BinaryOp, CastOp, Instruction, Op, Predicate};
+pub use module::{
+    Block, BlockId, Constant, ConstantId, Effect, Function, FunctionId, Global, GlobalId, InstructionId,
+    Linkage, Metadata, MetadataId, Module, Type, TypeKind, Value,
+};
+
+/// Where in the source an instruction came from.
+pub type Span = (u32, u32);
