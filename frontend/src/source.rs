@@ -1,0 +1,196 @@
+//! Source text, and the way from a span back to it.
+//!
+//! All spans share one space of 32-bit offsets. Each inclusion of a file takes a region of it, and so
+//! does each expansion of a macro: the region mirrors the macro's body and remembers the use. Tokens
+//! of a macro's arguments keep the offsets they were written at.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use crate::arena::Arena;
+use crate::{Symbol, define_id};
+
+/// A stretch of source. Its two ends may lie in different regions; [`Sources`] sorts that out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// No place in the source. No region starts at offset 0.
+    pub const NONE: Self = Self { start: 0, end: 0 };
+
+    pub fn is_none(self) -> bool {
+        self == Self::NONE
+    }
+
+    /// From the start of this span to the end of `last`.
+    #[must_use]
+    pub fn to(self, last: Self) -> Self {
+        match (self.is_none(), last.is_none()) {
+            (true, _) => last,
+            (_, true) => self,
+            _ => Self { start: self.start, end: last.end },
+        }
+    }
+}
+
+define_id! {
+    /// One inclusion of a file.
+    pub FileId
+}
+
+#[derive(Debug)]
+pub struct File {
+    pub name: Arc<str>,
+    pub text: Arc<str>,
+    /// The `#include` that brought it in, or [`Span::NONE`].
+    pub included_at: Span,
+    /// The offset of its first byte.
+    pub start: u32,
+    renumberings: Vec<Renumbering>,
+    newlines: OnceLock<Vec<usize>>,
+}
+
+/// A `#line` directive: the line after the one that holds byte `at` is `line` of `name`.
+#[derive(Debug)]
+struct Renumbering {
+    at: usize,
+    line: u32,
+    name: Arc<str>,
+}
+
+impl File {
+    /// The zero-based line of a byte, and the byte at which that line starts.
+    fn line_of(&self, byte: usize) -> (u32, usize) {
+        let newlines =
+            self.newlines.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        let line = newlines.partition_point(|&newline| newline < byte);
+        (line as u32, line.checked_sub(1).map_or(0, |previous| newlines[previous] + 1))
+    }
+}
+
+/// A place in a file, as a person would name it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location<'a> {
+    pub file: FileId,
+    /// Bytes of the file's text.
+    pub bytes: Range<usize>,
+    /// The file's name, after any `#line`.
+    pub name: &'a str,
+    /// Counted from 1, after any `#line`.
+    pub line: u32,
+    /// Counted in bytes from 1.
+    pub column: u32,
+}
+
+/// One macro on the way from what the user wrote to a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub name: Symbol,
+    /// The part of the macro's body that the token came from.
+    pub in_body: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Origin {
+    File(FileId),
+    Macro { name: Symbol, body: u32, used_at: Span },
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Region {
+    start: u32,
+    origin: Origin,
+}
+
+/// Every file and macro expansion of one compilation.
+#[derive(Debug, Default)]
+pub struct Sources {
+    files: Arena<FileId, File>,
+    regions: Vec<Region>,
+    /// The last offset in use.
+    end: u32,
+}
+
+impl Sources {
+    /// Returns `None` when the offsets are used up.
+    pub fn add_file(&mut self, name: Arc<str>, text: Arc<str>, included_at: Span) -> Option<FileId> {
+        let start = self.add_region(text.len().try_into().ok()?, Origin::File(self.files.next_id()))?;
+        let (renumberings, newlines) = Default::default();
+        Some(self.files.push(File { name, text, included_at, start, renumberings, newlines }))
+    }
+
+    /// Makes a region that mirrors a macro's `body`, and returns its first offset.
+    pub fn add_expansion(&mut self, name: Symbol, body: Span, used_at: Span) -> Option<u32> {
+        self.add_region(body.end - body.start, Origin::Macro { name, body: body.start, used_at })
+    }
+
+    /// A region owns the offset just past its last byte too, so that the end of a span names its region.
+    fn add_region(&mut self, len: u32, origin: Origin) -> Option<u32> {
+        let start = self.end.checked_add(1)?;
+        self.end = start.checked_add(len)?;
+        self.regions.push(Region { start, origin });
+        Some(start)
+    }
+
+    /// Records a `#line` directive that ends at byte `at` of `file`.
+    pub fn renumber(&mut self, file: FileId, at: usize, line: u32, name: Option<Arc<str>>) {
+        let file = &mut self.files[file];
+        let name =
+            name.unwrap_or_else(|| file.renumberings.last().map_or(&file.name, |last| &last.name).clone());
+        file.renumberings.push(Renumbering { at, line, name });
+    }
+
+    pub fn file(&self, id: FileId) -> &File {
+        &self.files[id]
+    }
+
+    /// The files in the order they were entered.
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &File)> {
+        self.files.iter()
+    }
+
+    /// Where the user wrote `span`: for text that came out of a macro, the outermost use of a macro.
+    pub fn locate(&self, span: Span) -> Option<Location<'_>> {
+        let (id, start) = self.written_at(span.start, |used_at| used_at.start)?;
+        let end = self.written_at(span.end, |used_at| used_at.end).filter(|&(file, _)| file == id);
+        let bytes = start..end.map_or(start, |(_, end)| end.max(start));
+        let file = &self.files[id];
+        let (line, line_start) = file.line_of(start);
+        let renumberings = file.renumberings.partition_point(|renumbering| renumbering.at < start);
+        let (name, line) = match file.renumberings[..renumberings].last() {
+            Some(last) => (&last.name, last.line.saturating_add(line - file.line_of(last.at).0 - 1)),
+            None => (&file.name, line + 1),
+        };
+        Some(Location { file: id, bytes, name, line, column: (start - line_start) as u32 + 1 })
+    }
+
+    /// The macros that `span` starts in, innermost first.
+    pub fn expansions(&self, mut span: Span) -> impl Iterator<Item = Step> {
+        std::iter::from_fn(move || {
+            let region = self.region(span.start)?;
+            let Origin::Macro { name, body, used_at } = region.origin else { return None };
+            let ends_here = self.region(span.end).is_some_and(|other| other.start == region.start);
+            let end = if ends_here { span.end } else { span.start };
+            let in_body = Span { start: span.start - region.start + body, end: end - region.start + body };
+            span = used_at;
+            Some(Step { name, in_body })
+        })
+    }
+
+    fn written_at(&self, mut offset: u32, side: fn(Span) -> u32) -> Option<(FileId, usize)> {
+        loop {
+            let region = self.region(offset)?;
+            match region.origin {
+                Origin::File(file) => return Some((file, (offset - region.start) as usize)),
+                Origin::Macro { used_at, .. } => offset = side(used_at),
+            }
+        }
+    }
+
+    fn region(&self, offset: u32) -> Option<Region> {
+        self.regions[..self.regions.partition_point(|region| region.start <= offset)].last().copied()
+    }
+}
