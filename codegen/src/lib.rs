@@ -1,1 +1,3 @@
 //! The IR, lowering into it and its passes: an internal part of hlslc.
+
+pub mod ir;

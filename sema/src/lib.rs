@@ -1,1 +1,14 @@
 //! A syntax tree to a typed program: an internal part of hlslc.
+//!
+//! [`analyse`] resolves names, types, overloads and templates in the whole translation unit.
+//! [`interface`] then works out what the entry point shows to the outside.
+
+pub mod constant;
+pub mod interface;
+mod options;
+mod program;
+mod types;
+
+pub use options::*;
+pub use program::*;
+pub use types::*;

@@ -1,1 +1,23 @@
-//! What HLSL gives for free, as tables: an internal part of hlslc.
+//! What HLSL gives for free, as `const` tables: scalar types, resource types and their members,
+//! intrinsics, system values, and the primitive operations that they all come down to.
+//!
+//! Nothing here runs at start-up, and nothing here knows of a later phase.
+
+mod numeric;
+mod op;
+mod resource;
+mod stage;
+mod system_value;
+
+pub use numeric::{Form, Numeric, Scalar};
+pub use op::{Effect, Op, Slot};
+pub use resource::{Class, Dimension, Family, RESOURCES, ResourceKind, Shape, Topology};
+pub use stage::{ShaderModel, Stage, Stages};
+pub use system_value::SystemValue;
+
+/// Whether `name` names a built-in type or type template.
+pub fn is_type_name(name: &str) -> bool {
+    Numeric::parse(name, false).is_some()
+        || ResourceKind::named(name).is_some()
+        || matches!(name, "void" | "vector" | "matrix" | "string")
+}

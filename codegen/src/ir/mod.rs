@@ -1,0 +1,232 @@
+//! The IR: structured SSA.
+//!
+//! # Values and regions
+//!
+//! Every instruction is a [`Value`]. A *region* is a list of instructions, and a *construct* (`block`,
+//! `if`, `switch` or `loop`) is an instruction that owns regions. A value may be used later in its own
+//! region and in those nested there, so nesting gives dominance.
+//!
+//! A value leaves a region only through `exit label(values)`, which ends the construct with that
+//! [`Label`], across any number of levels, and gives it its results. A function's body is a `block`, so
+//! `return` is an exit too. Every region ends in an exit, in a construct that nothing exits, or, if it
+//! is a loop's own region, in `repeat`, which starts the next iteration. A loop has no other back edge:
+//! `continue` exits a `block` that is the first part of the loop's region.
+//!
+//! Constants, parameters, results and the names of things outside the function are in no region: see
+//! [`Opcode::is_placed`].
+//!
+//! # Aggregates and memory
+//!
+//! Vectors, matrices (of rows), arrays and structs are values like any other, taken apart by `extract`.
+//! A load from memory that never changes is pure, so the builder turns `extract(load p, i)` into
+//! `load(access p, i)`: copying a large struct out of a constant buffer costs only the parts that are
+//! used. In the same way `extract(zip(a, b), i)` becomes `construct(a[i], b[i])`, which lets an array of
+//! records, such as textures with their `mips` or a geometry shader's vertices, be indexed at run time
+//! without ever being built.
+//!
+//! # After the passes
+//!
+//! A back end sees only the entry function, and a hull shader's patch constant function. They have no
+//! parameters, results, calls, `zip`s, private globals or records that hold handles. A handle is a
+//! `binding`, a chain of `extract`s on one, or `resource.from.heap`.
+
+mod types;
+
+use frontend::arena::{Arena, List, Pool};
+use frontend::define_id;
+pub use frontend::{Diagnostic, Span};
+pub use sema::interface::{self, Interface, ResourceId, SpecializationId, VaryingId};
+pub use sema::{Chip, Descriptor, Environment, Hint, Norm, Options, Target, VulkanLayout, constant};
+use smallvec::SmallVec;
+use stdlib::{Op, Slot};
+pub use types::{Pointer, Space, Type, TypeKind, Types};
+
+define_id! { pub Value; pub Label; pub FunctionId; pub GlobalId }
+
+pub type Values = SmallVec<[Value; 4]>;
+
+impl Value {
+    /// Fills the slot of an optional operand that was not given.
+    pub const ABSENT: Value = Value(u32::MAX);
+}
+
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub types: Types,
+    pub interface: Interface,
+    pub globals: Arena<GlobalId, Global>,
+    /// A function comes after those that it calls.
+    pub functions: Arena<FunctionId, Function>,
+    /// Reads the inputs, calls the user's entry point and writes the outputs.
+    pub entry: FunctionId,
+    /// In a hull shader, the like for the patch constant function. It runs once, after every control
+    /// point's `entry`, and may read their outputs.
+    pub patch_constants: Option<FunctionId>,
+}
+
+/// A `static` or `groupshared` variable. The entry function initialises the former.
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: String,
+    /// A pointer.
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub name: String,
+    pub insts: Arena<Value, Inst>,
+    pub operands: Pool<Value>,
+    /// The first, [`Function::BODY`], is a `block` whose parameters and results are the function's.
+    pub constructs: Arena<Label, Construct>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub opcode: Opcode,
+    /// `void` if it gives no value. A construct gives none itself: its results do.
+    pub ty: Type,
+    pub operands: List<Value>,
+    pub flags: Flags,
+    pub span: Span,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Flags: u8 {
+        /// Float arithmetic that must be done as written. On a `variable`: so is all that feeds it.
+        const PRECISE = 1;
+        /// May be computed in 16 bits: minimum precision, on a target that keeps 32-bit types for it.
+        const RELAXED = 2;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Opcode {
+    /// A scalar, encoded as [`constant`] says.
+    Constant(u64),
+    /// A vector, matrix, array or struct of constants, which are its operands.
+    Aggregate,
+    /// Any value.
+    Undefined,
+    /// One of a loop's or the function's parameters.
+    Parameter(Label, u32),
+    Result(Label, u32),
+    /// A pointer to the variable.
+    Global(GlobalId),
+    /// A pointer to a copy of its operand, a constant array.
+    Table,
+    /// A pointer to an input or output: to its numeric type, inside an array if it has a length, inside
+    /// another if there is one for each vertex.
+    Varying(VaryingId),
+    /// A resource's handle, or its array of handles.
+    Binding(ResourceId),
+    Specialization(SpecializationId),
+
+    /// A pointer to new private memory, whose value is undefined.
+    Variable,
+    /// Pointer, index: a pointer to that part. A struct's index is a constant.
+    Access,
+    /// A value from its parts, one operand for each.
+    Construct,
+    /// Value, index: that part. A struct's index is a constant.
+    Extract,
+    /// Value, index, part: the value with that part replaced.
+    Insert,
+    /// Arrays of one length: the array whose element `i` is constructed from element `i` of each.
+    Zip,
+    Op(Op),
+    /// Yields the callee's one result, if it has one.
+    Call(FunctionId),
+
+    /// One region.
+    Block(Label),
+    /// Takes a condition. Two regions.
+    If(Label),
+    /// Takes an integer. A region for each entry of [`Construct::cases`], and a last for the default.
+    Switch(Label),
+    /// Takes the parameters' first values. One region.
+    Loop(Label),
+    /// Takes the construct's results.
+    Exit(Label),
+    /// Takes the parameters' next values.
+    Repeat(Label),
+}
+
+impl Opcode {
+    /// Whether it stands in a region. The others may be used anywhere that they make sense.
+    pub fn is_placed(self) -> bool {
+        use Opcode::*;
+        !matches!(
+            self,
+            Constant(_)
+                | Aggregate
+                | Undefined
+                | Parameter(..)
+                | Result(..)
+                | Global(_)
+                | Table
+                | Varying(_)
+                | Binding(_)
+                | Specialization(_)
+        )
+    }
+
+    /// The construct that this instruction is.
+    pub fn construct(self) -> Option<Label> {
+        match self {
+            Opcode::Block(label) | Opcode::If(label) | Opcode::Switch(label) | Opcode::Loop(label) => {
+                Some(label)
+            }
+            _ => None,
+        }
+    }
+}
+
+pub type Region = Vec<Value>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Construct {
+    pub regions: SmallVec<[Region; 2]>,
+    pub parameters: Values,
+    pub results: Values,
+    /// For a `switch`, the constants that lead to each region but the last.
+    pub cases: Vec<Vec<u64>>,
+    pub hint: Hint,
+}
+
+impl Function {
+    pub const BODY: Label = Label(0);
+
+    pub fn body(&self) -> &[Value] {
+        &self.constructs[Function::BODY].regions[0]
+    }
+
+    pub fn operands(&self, value: Value) -> &[Value] {
+        &self.operands[self.insts[value].operands]
+    }
+
+    /// The operand that has the role `slot`, if the instruction has such a slot and it is filled.
+    pub fn slot(&self, value: Value, slot: Slot) -> Option<Value> {
+        let Opcode::Op(op) = self.insts[value].opcode else { return None };
+        let operand = self.operands(value)[op.slots().iter().position(|&other| other == slot)?];
+        (operand != Value::ABSENT).then_some(operand)
+    }
+
+    /// The bits of `value`, if it is a constant scalar.
+    pub fn constant(&self, value: Value) -> Option<u64> {
+        match self.insts[value].opcode {
+            Opcode::Constant(bits) => Some(bits),
+            _ => None,
+        }
+    }
+}
+
+impl std::ops::Index<Value> for Function {
+    type Output = Inst;
+
+    fn index(&self, value: Value) -> &Inst {
+        &self.insts[value]
+    }
+}

@@ -1,0 +1,170 @@
+//! The IR's types, interned so that equal types are equal handles.
+//!
+//! Scalars are `bool` and the plain integers and floats. A vector has two to four components, and a
+//! matrix at least two rows and two columns. A value's type says nothing of memory: offsets belong
+//! to the pointer that reaches it.
+
+use std::rc::Rc;
+
+use frontend::define_id;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use sema::interface::{HandleType, LayoutId};
+use stdlib::{Form, Numeric, Scalar};
+
+define_id! { pub Type }
+
+impl Type {
+    pub const VOID: Type = Type(Numeric::COUNT);
+    pub const BOOL: Type = Type::scalar(Scalar::Bool);
+    pub const INT: Type = Type::scalar(Scalar::Int);
+    pub const UINT: Type = Type::scalar(Scalar::Uint);
+    pub const FLOAT: Type = Type::scalar(Scalar::Float);
+
+    /// The type for any of HLSL's forms: a single row or column is a vector, a single component a scalar.
+    pub const fn of(scalar: Scalar, form: Form) -> Type {
+        let form = match form.size() {
+            (1, width) | (width, 1) => Form::wide(width),
+            _ => form,
+        };
+        Type(Numeric::new(scalar, form).index())
+    }
+
+    pub const fn scalar(scalar: Scalar) -> Type {
+        Type::of(scalar, Form::Scalar)
+    }
+
+    /// A vector, or a scalar if `width` is 1.
+    pub const fn vector(scalar: Scalar, width: u8) -> Type {
+        Type::of(scalar, Form::Vector(width))
+    }
+
+    /// What this is, if it is a scalar, vector or matrix.
+    pub const fn numeric(self) -> Option<Numeric> {
+        Numeric::from_index(self.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    Void,
+    Numeric(Numeric),
+    Array(Type, Option<u32>),
+    /// A tuple has no name.
+    Struct {
+        name: Rc<str>,
+        members: Rc<[Type]>,
+    },
+    Handle(HandleType),
+    Pointer(Pointer),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pointer {
+    pub space: Space,
+    pub pointee: Type,
+    /// In the two buffer spaces, the pointee's offsets. A pointer for atomics has none.
+    pub layout: Option<LayoutId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    /// One lane's own: locals and statics.
+    Private,
+    /// A constant table.
+    Table,
+    /// `groupshared`
+    Shared,
+    Input,
+    Output,
+    /// A buffer that cannot be written.
+    ReadOnly,
+    /// An unordered-access buffer or texture.
+    Storage,
+}
+
+impl Space {
+    /// Whether a load gives the same value wherever it stands.
+    pub fn is_immutable(self) -> bool {
+        matches!(self, Space::Table | Space::Input | Space::ReadOnly)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Types {
+    /// Those after the numeric ones, which are not stored.
+    kinds: IndexSet<TypeKind, FxBuildHasher>,
+}
+
+impl Default for Types {
+    fn default() -> Types {
+        Types { kinds: [TypeKind::Void].into_iter().collect() }
+    }
+}
+
+impl Types {
+    pub fn intern(&mut self, kind: TypeKind) -> Type {
+        match kind {
+            TypeKind::Numeric(numeric) => Type::of(numeric.scalar, numeric.form),
+            _ => Type(Numeric::COUNT + self.kinds.insert_full(kind).0 as u32),
+        }
+    }
+
+    pub fn array(&mut self, element: Type, length: u32) -> Type {
+        self.intern(TypeKind::Array(element, Some(length)))
+    }
+
+    pub fn tuple(&mut self, members: &[Type]) -> Type {
+        self.intern(TypeKind::Struct { name: "".into(), members: members.into() })
+    }
+
+    /// A pointer into a space that has no layout.
+    pub fn pointer_to(&mut self, space: Space, pointee: Type) -> Type {
+        self.intern(TypeKind::Pointer(Pointer { space, pointee, layout: None }))
+    }
+
+    pub fn kind(&self, ty: Type) -> TypeKind {
+        ty.numeric().map(TypeKind::Numeric).or_else(|| self.stored(ty).cloned()).unwrap_or(TypeKind::Void)
+    }
+
+    fn stored(&self, ty: Type) -> Option<&TypeKind> {
+        self.kinds.get_index(ty.0.checked_sub(Numeric::COUNT)? as usize)
+    }
+
+    pub fn pointer(&self, ty: Type) -> Option<Pointer> {
+        match self.stored(ty)? {
+            TypeKind::Pointer(pointer) => Some(*pointer),
+            _ => None,
+        }
+    }
+
+    pub fn handle(&self, ty: Type) -> Option<HandleType> {
+        match self.stored(ty)? {
+            TypeKind::Handle(handle) => Some(*handle),
+            _ => None,
+        }
+    }
+
+    /// How many components, rows, elements or members `ty` has; `None` if it has no parts or no bound.
+    pub fn part_count(&self, ty: Type) -> Option<u32> {
+        match (ty.numeric().map(|numeric| numeric.form), self.stored(ty)) {
+            (Some(Form::Vector(count) | Form::Matrix(count, _)), _) => Some(count.into()),
+            (_, Some(TypeKind::Array(_, length))) => *length,
+            (_, Some(TypeKind::Struct { members, .. })) => Some(members.len() as u32),
+            _ => None,
+        }
+    }
+
+    /// The type of a component, row, element or member; `void` if there is none.
+    pub fn part(&self, ty: Type, index: u32) -> Type {
+        match (ty.numeric(), self.stored(ty)) {
+            (Some(Numeric { scalar, form: Form::Vector(_) }), _) => Type::scalar(scalar),
+            (Some(Numeric { scalar, form: Form::Matrix(_, columns) }), _) => Type::vector(scalar, columns),
+            (_, Some(TypeKind::Array(element, _))) => *element,
+            (_, Some(TypeKind::Struct { members, .. })) => {
+                members.get(index as usize).copied().unwrap_or(Type::VOID)
+            }
+            _ => Type::VOID,
+        }
+    }
+}

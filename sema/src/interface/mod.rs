@@ -1,0 +1,184 @@
+//! What a shader shows to the outside: its resources and their bindings, its inputs and outputs,
+//! and how its stage runs. This is plain data, which the back ends and reflection read.
+
+mod layout;
+
+use frontend::arena::Arena;
+use frontend::{Span, define_id};
+pub use layout::{Layout, LayoutId, Layouts, Member};
+use stdlib::{Numeric, ResourceKind, SystemValue, Topology};
+
+use crate::{Descriptor, Norm};
+
+define_id! { pub ResourceId; pub VaryingId; pub SpecializationId }
+
+#[derive(Clone, Debug, Default)]
+pub struct Interface {
+    pub entry_name: String,
+    pub entry_span: Span,
+    pub execution: Execution,
+    /// In the order of declaration, used or not.
+    pub resources: Arena<ResourceId, Resource>,
+    /// In the order of declaration, used or not.
+    pub varyings: Arena<VaryingId, Varying>,
+    pub specializations: Arena<SpecializationId, Specialization>,
+    pub layouts: Layouts,
+    /// The text of `[RootSignature]` or `-rootsig-define`.
+    pub root_signature: Option<(String, Span)>,
+}
+
+/// All that a target needs to know about a handle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct HandleType {
+    pub kind: &'static ResourceKind,
+    /// Of a typed resource, as it was declared.
+    pub texel: Option<Numeric>,
+    pub norm: Option<Norm>,
+    pub samples: u32,
+    /// A constant buffer's struct, or a structured buffer's array without a length.
+    pub contents: Option<LayoutId>,
+}
+
+/// One binding: a resource or an array of them. A `cbuffer`, `$Globals` and the push constants are
+/// each a `ConstantBuffer`. A resource inside a struct is one of these, named `outer.inner`.
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub name: String,
+    pub handle: HandleType,
+    /// Outermost first; only that one can be `None`, for `[]`. Empty for a single resource.
+    pub dimensions: Vec<Option<u32>>,
+    pub is_coherent: bool,
+    /// The number and space that `register(…)` gave.
+    pub register: (Option<u32>, Option<u32>),
+    pub vulkan: VulkanResource,
+    pub span: Span,
+    /// Whether the optimised code uses it. This and the fields below are filled in after the passes.
+    pub is_used: bool,
+    pub has_counter: bool,
+    /// For Direct3D `set` is the space and `binding` the first register, and only a used resource has one.
+    pub place: Option<Descriptor>,
+    /// For Vulkan, where the counter is.
+    pub counter_place: Option<Descriptor>,
+}
+
+/// A resource's `[[vk::…]]` attributes.
+#[derive(Clone, Debug, Default)]
+pub struct VulkanResource {
+    pub binding: Option<Descriptor>,
+    pub counter_binding: Option<u32>,
+    pub is_push_constant: bool,
+    pub is_combined_image_sampler: bool,
+    pub input_attachment: Option<u32>,
+    pub image_format: Option<String>,
+}
+
+/// Which signature a varying belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    Input,
+    Output,
+    /// Written by a hull shader's patch constant function and read by a domain shader.
+    PatchConstant,
+}
+
+/// One input or output: a parameter, result or field with its semantic, after structs are taken apart.
+#[derive(Clone, Debug)]
+pub struct Varying {
+    /// As written, without its index.
+    pub semantic: String,
+    /// One for each row that it takes in Direct3D. They need not be consecutive in an array of structs.
+    pub indices: Vec<u32>,
+    /// Set only where the stage gives the semantic a meaning: `SV_Position` into a vertex shader has none.
+    pub system_value: Option<SystemValue>,
+    pub direction: Direction,
+    /// As it was declared.
+    pub numeric: Numeric,
+    /// Whether a matrix takes a register for each row, not for each column.
+    pub is_row_major: bool,
+    /// The length if it is an array; several dimensions count as one.
+    pub length: Option<u32>,
+    /// If there is one for each vertex or control point, their number: a further, outermost array.
+    pub vertices: Option<u32>,
+    pub interpolation: Interpolation,
+    pub is_precise: bool,
+    /// The geometry shader's stream.
+    pub stream: u8,
+    /// For Vulkan: the location, unless it is a built-in; `vk::index`; `vk::builtin`.
+    pub location: Option<u32>,
+    pub blend_index: Option<u32>,
+    pub builtin: Option<String>,
+    pub span: Span,
+}
+
+/// As declared. Integers and `bool` are always flat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Interpolation {
+    pub flat: bool,
+    pub no_perspective: bool,
+    pub centroid: bool,
+    pub sample: bool,
+}
+
+/// `[[vk::constant_id(id)]]`
+#[derive(Clone, Debug)]
+pub struct Specialization {
+    pub name: String,
+    pub id: u32,
+    pub scalar: stdlib::Scalar,
+    pub default: u64,
+}
+
+/// The entry point's attributes. Those of other stages keep their defaults.
+#[derive(Clone, Debug, Default)]
+pub struct Execution {
+    pub threads: [u32; 3],
+    /// Least, most and preferred; 0 where not given.
+    pub wave_size: Option<[u32; 3]>,
+    pub early_depth_stencil: bool,
+    pub wave_ops_include_helper_lanes: bool,
+    /// Attributes without arguments that are an execution mode, such as `vk::post_depth_coverage`.
+    pub vulkan_modes: Vec<&'static str>,
+    pub input_primitive: Option<Primitive>,
+    /// One for each stream.
+    pub streams: Vec<Topology>,
+    pub max_vertices: u32,
+    pub instances: u32,
+    pub domain: Option<Domain>,
+    pub partitioning: Option<Partitioning>,
+    pub tessellator_output: Option<TessellatorOutput>,
+    pub input_control_points: u32,
+    pub output_control_points: u32,
+    pub max_tess_factor: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Primitive {
+    Point,
+    Line,
+    Triangle,
+    LineAdjacency,
+    TriangleAdjacency,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Domain {
+    Isoline,
+    Triangle,
+    Quad,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Partitioning {
+    Integer,
+    Pow2,
+    FractionalOdd,
+    FractionalEven,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TessellatorOutput {
+    Point,
+    Line,
+    Clockwise,
+    Counterclockwise,
+}
