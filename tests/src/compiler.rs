@@ -1,0 +1,60 @@
+//! The compiler under test: our library, or the program that `$HLSLC_TEST_COMPILER` names.
+//!
+//! Running the tests with DXC is how one checks the tests themselves.
+
+use std::ffi::OsStr;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::Result;
+
+use crate::tools::run;
+
+/// An output format that can be run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Spirv,
+    Dxil,
+}
+
+impl Target {
+    pub const ALL: [Self; 2] = [Self::Spirv, Self::Dxil];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Spirv => "spirv",
+            Self::Dxil => "dxil",
+        }
+    }
+}
+
+/// A SPIR-V module or a DXIL container, with the flags that made it.
+pub struct Shader {
+    pub flags: Vec<String>,
+    pub bytes: Vec<u8>,
+}
+
+impl Shader {
+    pub fn target(&self) -> Target {
+        if self.has_flag("-spirv") { Target::Spirv } else { Target::Dxil }
+    }
+
+    pub(crate) fn has_flag(&self, flag: &str) -> bool {
+        self.flags.iter().any(|given| given == flag)
+    }
+}
+
+/// Compiles `source` with DXC's command-line `flags`.
+pub fn compile(source: &str, flags: Vec<String>) -> Result<Shader> {
+    let program = env::var_os("HLSLC_TEST_COMPILER").unwrap_or("hlslc".into());
+    let bytes = compile_with_program(&program, source, &flags)?;
+    Ok(Shader { flags, bytes })
+}
+
+fn compile_with_program(program: &OsStr, source: &str, flags: &[String]) -> Result<Vec<u8>> {
+    let folder = tempfile::tempdir()?;
+    let (input, output) = (folder.path().join("test.hlsl"), folder.path().join("test.out"));
+    fs::write(&input, source)?;
+    run(Command::new(program).args(flags).arg(input).arg("-Fo").arg(&output), &[])?;
+    Ok(fs::read(output)?)
+}

@@ -1,0 +1,59 @@
+//! Converts the DXIL container on standard input to SPIR-V on standard output, so that lavapipe can run it.
+//!
+//! Every resource lands in descriptor set 0. Register N gets the five bindings from 5 N on, for `t`, `u`,
+//! `b`, `s` and the counter of `u`, in that order.
+
+use std::error::Error;
+use std::io::{self, Read, Write};
+
+use dxil_spirv::binding::{
+    Bindless, CbvVulkanBinding, D3dBinding, ResourceKind, SrvVulkanBinding, UavVulkanBinding, VulkanBinding,
+    VulkanDescriptorType,
+};
+use dxil_spirv::options::ConverterOption;
+use dxil_spirv::{Converter, ParsedBlob};
+
+const LAVAPIPE: [ConverterOption; 5] = [
+    ConverterOption::ScalarBlockLayout { supported: true, supports_per_component_robustness: true },
+    ConverterOption::ShaderDemoteToHelper { supported: true },
+    ConverterOption::SsboAlignment { alignment: 1 },
+    ConverterOption::SubgroupProperties { minimum_size: 8, maximum_size: 8 },
+    ConverterOption::TypedUavReadWithoutFormat { supported: true },
+];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut container = Vec::new();
+    io::stdin().read_to_end(&mut container)?;
+    let parsed = ParsedBlob::parse(&container)?;
+    let mut converter = Converter::new(&parsed)?;
+    for option in &LAVAPIPE {
+        converter.add_option(option)?;
+    }
+    converter.set_srv_remapper(|srv| {
+        let buffer_binding = place(srv, 0);
+        Some(SrvVulkanBinding { buffer_binding, offset_binding: buffer_binding })
+    });
+    converter.set_uav_remapper(|uav| {
+        let buffer_binding = place(&uav.binding, 1);
+        let counter_binding = place(&uav.binding, 4);
+        Some(UavVulkanBinding { buffer_binding, counter_binding, offset_binding: buffer_binding })
+    });
+    converter.set_cbv_remapper(|cbv| Some(CbvVulkanBinding::Uniform(place(cbv, 2))));
+    converter.set_sampler_remapper(|sampler| Some(place(sampler, 3)));
+    converter.run()?;
+    let bytes: Vec<u8> = converter.compiled_spirv()?.iter().flat_map(|word| word.to_le_bytes()).collect();
+    Ok(io::stdout().write_all(&bytes)?)
+}
+
+fn place(resource: &D3dBinding, class: u32) -> VulkanBinding {
+    VulkanBinding {
+        set: 0,
+        binding: 5 * resource.register_index + class,
+        root_constant_index: 0,
+        bindless: Bindless { heap_root_offset: 0, use_heap: false },
+        descriptor_type: match resource.kind {
+            ResourceKind::RawBuffer | ResourceKind::StructuredBuffer => VulkanDescriptorType::Ssbo,
+            _ => VulkanDescriptorType::Identity,
+        },
+    }
+}
