@@ -1,7 +1,12 @@
 //! Where each part of a type lies in a buffer.
 
-use frontend::{arena::Arena, define_id};
+use frontend::define_id;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use stdlib::Scalar;
+
+use super::packing::{Packed, Rules};
+use crate::Type;
 
 define_id! { pub LayoutId }
 
@@ -43,7 +48,32 @@ pub struct Member {
     pub layout: LayoutId,
 }
 
-pub type Layouts = Arena<LayoutId, Layout>;
+/// Interned, so that equal layouts are equal handles.
+#[derive(Clone, Debug, Default)]
+pub struct Layouts {
+    all: IndexSet<Layout, FxBuildHasher>,
+    /// The structs that have been laid out so far.
+    pub(super) records: FxHashMap<(Type, Rules), Packed>,
+}
+
+impl Layouts {
+    pub fn intern(&mut self, layout: Layout) -> LayoutId {
+        LayoutId(self.all.insert_full(layout).0 as u32)
+    }
+
+    /// A layout comes after its parts.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (LayoutId, &Layout)> {
+        self.all.iter().enumerate().map(|(index, layout)| (LayoutId(index as u32), layout))
+    }
+}
+
+impl std::ops::Index<LayoutId> for Layouts {
+    type Output = Layout;
+
+    fn index(&self, id: LayoutId) -> &Layout {
+        &self.all[id.0 as usize]
+    }
+}
 
 impl Layout {
     /// The layout and stride of the parts, unless this is a struct or a scalar.

@@ -2,10 +2,12 @@
 //! and how its stage runs. This is plain data, which the back ends and reflection read.
 
 mod layout;
+mod packing;
 
 use frontend::arena::Arena;
 use frontend::{Span, define_id};
 pub use layout::{Layout, LayoutId, Layouts, Member};
+pub use packing::size_of;
 use stdlib::{Numeric, ResourceKind, SystemValue, Topology};
 
 use crate::{Descriptor, Norm};

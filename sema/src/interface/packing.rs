@@ -1,0 +1,288 @@
+//! The layout engine: gives each part of a type its byte offset, under any target's [`Rules`].
+//!
+//! All rules work alike. A type has a size and an alignment, and a member goes at the next aligned
+//! offset, or on to the next 16-byte row if it may not straddle one. Sizes saturate, so a type that
+//! is too large for any buffer stays too large.
+
+use frontend::ast::{Annotation, MatrixOrder};
+use stdlib::{Class, Family, Form, Numeric, Scalar};
+
+use super::{HandleType, Layout, LayoutId, Layouts, Member};
+use crate::{AttributeValue, Options, Program, Record, ResourceType, Role, Target, Type, TypeKind};
+use crate::{Variable, VulkanLayout};
+
+pub(super) const ROW: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Rules {
+    /// Direct3D's constant buffers: aggregates start a row, and what follows may fill their last one.
+    Rows,
+    /// DXC's imitation of `Rows` for Vulkan, which differs in corners.
+    VulkanRows,
+    /// As in C: Direct3D's structured buffers, and raw buffers.
+    Tight,
+    /// `Tight`, but for the offsets that members ask for: Vulkan's scalar layout.
+    Scalar,
+    /// `Tight` with every matrix stored by rows, whatever it declares.
+    TightByRows,
+    /// `relaxed` aligns a vector as its component, as long as it does not straddle a row.
+    Std140 {
+        relaxed: bool,
+    },
+    Std430 {
+        relaxed: bool,
+    },
+}
+
+impl Rules {
+    /// For a `cbuffer` or, in class `Srv`, a `tbuffer`.
+    pub fn constant(options: &Options, class: Class) -> Rules {
+        match (options.target, options.vulkan.layout) {
+            (Target::Dxil | Target::Amdgpu(_), _) => Rules::Rows,
+            (_, VulkanLayout::Dx) => Rules::VulkanRows,
+            _ => match Rules::structured(options) {
+                Rules::Std430 { relaxed } if class == Class::Cbv => Rules::Std140 { relaxed },
+                rules => rules,
+            },
+        }
+    }
+
+    /// For a structured buffer, and for push constants.
+    pub fn structured(options: &Options) -> Rules {
+        match (options.target, options.vulkan.layout) {
+            (Target::Spirv, VulkanLayout::Relaxed) => Rules::Std430 { relaxed: true },
+            (Target::Spirv, VulkanLayout::Gl) => Rules::Std430 { relaxed: false },
+            (Target::Spirv, _) => Rules::Scalar,
+            _ => Rules::Tight,
+        }
+    }
+
+    fn is_for_vulkan(self) -> bool {
+        !matches!(self, Rules::Rows | Rules::Tight | Rules::TightByRows)
+    }
+
+    fn is_by_rows(self) -> bool {
+        matches!(self, Rules::Rows | Rules::VulkanRows)
+    }
+
+    /// The least alignment of an array, matrix or struct.
+    fn aggregate_alignment(self) -> u32 {
+        if self.is_by_rows() || matches!(self, Rules::Std140 { .. }) { ROW } else { 1 }
+    }
+
+    fn vector_alignment(self, scalar: Scalar, width: u8) -> u32 {
+        match self {
+            Rules::Std140 { .. } | Rules::Std430 { .. } => {
+                scalar.bytes() * u32::from(width).next_power_of_two()
+            }
+            _ => scalar.bytes(),
+        }
+    }
+
+    /// Whether a vector may start anywhere that keeps it within one row.
+    fn fills_rows(self) -> bool {
+        self.is_by_rows() || matches!(self, Rules::Std140 { relaxed: true } | Rules::Std430 { relaxed: true })
+    }
+}
+
+/// A layout, and the room that it takes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Packed {
+    pub layout: LayoutId,
+    pub size: u32,
+    pub alignment: u32,
+    /// The size of a component, if this is a vector with no gaps.
+    component: Option<u32>,
+}
+
+pub(super) fn align(offset: u32, alignment: u32) -> u32 {
+    offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
+}
+
+pub(super) struct Packer<'a> {
+    pub program: &'a Program,
+    pub layouts: &'a mut Layouts,
+    pub rules: Rules,
+}
+
+impl Packer<'_> {
+    pub fn pack(&mut self, ty: Type, order: MatrixOrder) -> Packed {
+        let types = &self.program.types;
+        match types.kind(ty) {
+            TypeKind::Numeric(numeric) => self.numeric(numeric, order),
+            _ if is_only_resources(self.program, ty) => self.nothing(),
+            TypeKind::Array(element, length) => self.array(element, length, order),
+            TypeKind::Record(id) => match self.layouts.records.get(&(ty, self.rules)) {
+                Some(&packed) => packed,
+                None => {
+                    let packed = self.record(&types.records[id]);
+                    self.layouts.records.insert((ty, self.rules), packed);
+                    packed
+                }
+            },
+            _ => self.nothing(),
+        }
+    }
+
+    /// The first offset from `end` on where `member` may lie.
+    pub fn next_offset(&self, end: u32, member: Packed) -> u32 {
+        let Some(component) = member.component.filter(|_| self.rules.fills_rows()) else {
+            return align(end, member.alignment);
+        };
+        let offset = align(end, if component <= 4 { component } else { member.alignment });
+        if offset % ROW + member.size > ROW { align(offset, ROW) } else { offset }
+    }
+
+    /// The offset that `packoffset` or, for Vulkan, `vk::offset` asks for.
+    pub fn requested_offset(&self, variable: &Variable) -> Option<u32> {
+        let program = self.program;
+        let vulkan = program.attribute(variable.attributes, "vk::offset").and_then(|attribute| match program
+            .attribute_values[attribute.values]
+        {
+            [AttributeValue::Int(offset)] if self.rules.is_for_vulkan() => Some(offset as u32),
+            _ => None,
+        });
+        vulkan.or_else(|| {
+            program.annotations[variable.annotations].iter().find_map(|annotation| match *annotation {
+                Annotation::PackOffset { register, component, .. }
+                    if self.rules.fills_rows() || self.rules.is_for_vulkan() =>
+                {
+                    Some(register.saturating_mul(ROW).saturating_add(component * 4))
+                }
+                _ => None,
+            })
+        })
+    }
+
+    /// A struct of members that have been placed and end at `end`.
+    pub fn close(&mut self, name: String, members: Vec<Member>, end: u32, alignment: u32) -> Packed {
+        let alignment = alignment.max(self.rules.aggregate_alignment());
+        let size = if self.rules.is_by_rows() { end } else { align(end, alignment) };
+        let layout = self.layouts.intern(Layout::Struct { name, members, size });
+        Packed { layout, size, alignment, component: None }
+    }
+
+    fn nothing(&mut self) -> Packed {
+        Packed { alignment: 1, ..self.close(String::new(), Vec::new(), 0, 1) }
+    }
+
+    /// A vector whose components are `stride` apart, or a scalar.
+    fn vector(&mut self, scalar: Scalar, width: u8, stride: u32) -> LayoutId {
+        let component = self.layouts.intern(Layout::Scalar(scalar));
+        if width == 1 { component } else { self.layouts.intern(Layout::Vector { component, width, stride }) }
+    }
+
+    fn numeric(&mut self, Numeric { scalar, form }: Numeric, order: MatrixOrder) -> Packed {
+        let (rows, columns) = form.size();
+        let is_matrix = matches!(form, Form::Matrix(..));
+        let by_rows = !is_matrix || order == MatrixOrder::RowMajor || self.rules == Rules::TightByRows;
+        // A matrix is stored as an array of `count` vectors, each `width` wide.
+        let (count, width) = if by_rows { (rows, columns) } else { (columns, rows) };
+        let bytes = scalar.bytes();
+        // DXC reserves 32 bits for each component of a 16-bit matrix, but stores them side by side.
+        let reserved = if is_matrix && self.rules == Rules::Rows { bytes.max(4) } else { bytes };
+        if count == 1 || (width == 1 && !self.rules.is_by_rows()) {
+            let width = form.count();
+            return Packed {
+                layout: self.vector(scalar, width, bytes),
+                size: reserved * u32::from(width),
+                alignment: self.rules.vector_alignment(scalar, width),
+                component: Some(bytes),
+            };
+        }
+        let alignment = self.rules.vector_alignment(scalar, width);
+        let (stride, size, alignment) = self.repeat(reserved * u32::from(width), alignment, count.into());
+        let layout = if width == 1 {
+            self.vector(scalar, count, stride)
+        } else {
+            let (across, down) = if by_rows { (bytes, stride) } else { (stride, bytes) };
+            let row = self.vector(scalar, columns, across);
+            self.layouts.intern(Layout::Matrix { row, rows, stride: down })
+        };
+        let alignment = if self.rules == Rules::VulkanRows { stride } else { alignment };
+        Packed { layout, size, alignment, component: None }
+    }
+
+    /// The stride, size and alignment of `count` elements.
+    fn repeat(&self, size: u32, alignment: u32, count: u32) -> (u32, u32, u32) {
+        let alignment = alignment.max(self.rules.aggregate_alignment());
+        let stride = align(size, alignment);
+        let last = if self.rules.is_by_rows() { size } else { stride };
+        (stride, stride.saturating_mul(count.saturating_sub(1)).saturating_add(last), alignment)
+    }
+
+    fn array(&mut self, element: Type, length: Option<u32>, order: MatrixOrder) -> Packed {
+        let element = self.pack(element, order);
+        // Vulkan allows no stride of 0.
+        let least = if self.rules == Rules::Rows { 0 } else { self.rules.aggregate_alignment() / ROW * ROW };
+        let size = if element.size == 0 { least } else { element.size };
+        let (stride, size, alignment) = self.repeat(size, element.alignment, length.unwrap_or(1));
+        let layout = self.layouts.intern(Layout::Array { element: element.layout, length, stride });
+        Packed { layout, size, alignment, component: None }
+    }
+
+    fn record(&mut self, record: &Record) -> Packed {
+        let mut members = Vec::with_capacity(record.fields.len());
+        let (mut end, mut size, mut alignment) = (0, 0, 1);
+        for (index, field) in record.fields.iter().enumerate() {
+            let member = self.pack(field.ty, field.order);
+            let is_empty_base = member.size == 0 && index < record.bases as usize;
+            let next =
+                if is_empty_base && self.rules == Rules::Rows { end } else { self.next_offset(end, member) };
+            let offset = self.requested_offset(field).unwrap_or(next);
+            let name = self.program.symbols.text(field.name).into();
+            members.push(Member { name, offset, layout: member.layout });
+            size = size.max(offset.saturating_add(member.size));
+            end = if self.rules == Rules::Rows { size } else { offset.saturating_add(member.size) };
+            alignment = alignment.max(member.alignment);
+        }
+        self.close(record.name.clone(), members, size, alignment)
+    }
+}
+
+/// Whether `ty` holds resources and no number beside them, so that it takes no room in a buffer.
+pub(super) fn is_only_resources(program: &Program, ty: Type) -> bool {
+    program.types.record(program.types.innermost(ty)).is_some_and(|record| match record.role {
+        Role::Struct => {
+            record.holds_resources && record.fields.iter().all(|field| is_only_resources(program, field.ty))
+        }
+        _ => true,
+    })
+}
+
+impl Layouts {
+    /// The type of the handle in a resource's record.
+    pub fn handle_type(
+        &mut self,
+        program: &Program,
+        options: &Options,
+        resource: ResourceType,
+    ) -> HandleType {
+        let ResourceType { kind, element, order, .. } = resource;
+        let contents = if kind.family == Family::Constant {
+            let rules = Rules::constant(options, kind.class);
+            Some(Packer { program, layouts: self, rules }.pack(element, order).layout)
+        } else if kind.is_structured() {
+            let rules = Rules::structured(options);
+            Some(Packer { program, layouts: self, rules }.array(element, None, order).layout)
+        } else {
+            None
+        };
+        let texel = element.numeric().filter(|_| kind.is_typed());
+        HandleType { kind, texel, norm: resource.norm, samples: resource.count, contents }
+    }
+
+    /// How a raw buffer's `Load<T>` and `Store<T>` lay `ty` out.
+    pub fn raw(&mut self, program: &Program, options: &Options, ty: Type) -> LayoutId {
+        let by_rows = options.target == Target::Spirv && options.vulkan.legacy_buffer_matrix_order;
+        let rules = if by_rows { Rules::TightByRows } else { Rules::Tight };
+        Packer { program, layouts: self, rules }.pack(ty, MatrixOrder::ColumnMajor).layout
+    }
+}
+
+/// `sizeof(ty)`, which is also the room that it takes in `groupshared` memory.
+pub fn size_of(program: &Program, ty: Type) -> u32 {
+    Packer { program, layouts: &mut Layouts::default(), rules: Rules::Tight }
+        .pack(ty, MatrixOrder::RowMajor)
+        .size
+}
