@@ -10,7 +10,7 @@
 //! [`Label`], across any number of levels, and gives it its results. A function's body is a `block`, so
 //! `return` is an exit too. Every region ends in an exit, in a construct that nothing exits, or, if it
 //! is a loop's own region, in `repeat`, which starts the next iteration. A loop has no other back edge:
-//! `continue` exits a `block` that is the first part of the loop's region.
+//! `continue` exits a `block` in the loop's region.
 //!
 //! Constants, parameters, results and the names of things outside the function are in no region: see
 //! [`Opcode::is_placed`].
@@ -30,15 +30,21 @@
 //! parameters, results, calls, `zip`s, private globals or records that hold handles. A handle is a
 //! `binding`, a chain of `extract`s on one, or `resource.from.heap`.
 
+mod builder;
+mod cells;
+mod control;
+mod fold;
 mod types;
 
+pub use builder::Builder;
+pub use cells::Cell;
 use frontend::arena::{Arena, List, Pool};
 use frontend::define_id;
 pub use frontend::{Diagnostic, Span};
 pub use sema::interface::{self, Interface, ResourceId, SpecializationId, VaryingId};
 pub use sema::{Chip, Descriptor, Environment, Hint, Norm, Options, Target, VulkanLayout, constant};
 use smallvec::SmallVec;
-use stdlib::{Op, Slot};
+use stdlib::{Effect, Op, Slot};
 pub use types::{Pointer, Space, Type, TypeKind, Types};
 
 define_id! { pub Value; pub Label; pub FunctionId; pub GlobalId }
@@ -62,6 +68,13 @@ pub struct Module {
     /// In a hull shader, the like for the patch constant function. It runs once, after every control
     /// point's `entry`, and may read their outputs.
     pub patch_constants: Option<FunctionId>,
+}
+
+impl Module {
+    /// The functions that a back end sees.
+    pub fn entry_points(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        [self.entry].into_iter().chain(self.patch_constants)
+    }
 }
 
 /// A `static` or `groupshared` variable. The entry function initialises the former.
@@ -173,6 +186,16 @@ impl Opcode {
         )
     }
 
+    /// Calls, constructs and exits count as writing.
+    pub fn effect(self) -> Effect {
+        use Opcode::*;
+        match self {
+            Op(op) => op.effect(),
+            Call(_) | Block(_) | If(_) | Switch(_) | Loop(_) | Exit(_) | Repeat(_) => Effect::Writes,
+            _ => Effect::Pure,
+        }
+    }
+
     /// The construct that this instruction is.
     pub fn construct(self) -> Option<Label> {
         match self {
@@ -220,6 +243,37 @@ impl Function {
             Opcode::Constant(bits) => Some(bits),
             _ => None,
         }
+    }
+
+    /// Whether `value` is a constant of any type.
+    pub fn is_constant(&self, value: Value) -> bool {
+        matches!(self[value].opcode, Opcode::Constant(_) | Opcode::Aggregate)
+    }
+
+    /// The parts of `value`, if it was put together from them.
+    pub fn parts(&self, value: Value) -> Option<&[Value]> {
+        matches!(self[value].opcode, Opcode::Construct | Opcode::Aggregate).then(|| self.operands(value))
+    }
+
+    /// Visits the instructions of `region` and of those nested in it, in order.
+    pub fn walk(&self, region: &[Value], visit: &mut impl FnMut(Value)) {
+        for &value in region {
+            visit(value);
+            if let Some(label) = self[value].opcode.construct() {
+                self.constructs[label].regions.iter().for_each(|inner| self.walk(inner, visit));
+            }
+        }
+    }
+
+    /// For each value, by its index, how many operands in the body it is.
+    pub fn use_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.insts.len()];
+        self.walk(self.body(), &mut |user| {
+            for operand in self.operands(user).iter().filter(|&&operand| operand != Value::ABSENT) {
+                counts[operand.index()] += 1;
+            }
+        });
+        counts
     }
 }
 

@@ -84,6 +84,8 @@ pub enum Space {
 }
 
 impl Space {
+    pub const COUNT: usize = Space::Storage as usize + 1;
+
     /// Whether a load gives the same value wherever it stands.
     pub fn is_immutable(self) -> bool {
         matches!(self, Space::Table | Space::Input | Space::ReadOnly)
@@ -142,6 +144,43 @@ impl Types {
         match self.stored(ty)? {
             TypeKind::Handle(handle) => Some(*handle),
             _ => None,
+        }
+    }
+
+    /// The memory that a pointer or a handle reaches.
+    pub fn space(&self, ty: Type) -> Option<Space> {
+        match self.stored(ty)? {
+            TypeKind::Pointer(pointer) => Some(pointer.space),
+            TypeKind::Handle(handle) if handle.kind.is_writable() => Some(Space::Storage),
+            TypeKind::Handle(_) => Some(Space::ReadOnly),
+            _ => None,
+        }
+    }
+
+    pub fn members(&self, ty: Type) -> Option<&Rc<[Type]>> {
+        match self.stored(ty)? {
+            TypeKind::Struct { members, .. } => Some(members),
+            _ => None,
+        }
+    }
+
+    /// The type of an element, if `ty` is an array.
+    pub fn element(&self, ty: Type) -> Option<Type> {
+        match self.stored(ty)? {
+            TypeKind::Array(element, _) => Some(*element),
+            _ => None,
+        }
+    }
+
+    /// Whether `ty` is a handle, or has one in it.
+    pub fn holds_handles(&self, ty: Type) -> bool {
+        match self.stored(ty) {
+            Some(TypeKind::Handle(_)) => true,
+            Some(TypeKind::Array(element, _)) => self.holds_handles(*element),
+            Some(TypeKind::Struct { members, .. }) => {
+                members.iter().any(|&member| self.holds_handles(member))
+            }
+            _ => false,
         }
     }
 

@@ -1,0 +1,286 @@
+//! The one way to make instructions. It folds and numbers values as it emits them.
+//!
+//! The instructions of all open regions stand on one stack, so a value is visible exactly while it is
+//! on that stack, and an equal instruction that is still visible stands in for a new one. A read of
+//! memory that can change does so only if nothing has written to that memory since.
+
+use std::hash::BuildHasher;
+use std::mem::{replace, take};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use sema::interface::Layouts;
+use stdlib::{Effect, Op, Slot};
+
+use super::cells::CellState;
+use super::control::Open;
+use super::{Flags, Function, Inst, Label, Opcode, Pointer, Space, Span, Type, Types, Value, Values};
+
+pub struct Builder {
+    pub types: Types,
+    pub layouts: Layouts,
+    /// Given to what is emitted next, as is `flags`.
+    pub span: Span,
+    pub flags: Flags,
+    pub(super) function: Function,
+    /// The instructions of the open regions, outermost first.
+    pub(super) stack: Vec<Value>,
+    pub(super) open: Vec<Open>,
+    pub(super) reachable: bool,
+    /// For each value, whether it may be used here.
+    pub(super) visible: Vec<bool>,
+    pub(super) cells: Vec<CellState>,
+    /// Instructions that belong just before an exit, but were emitted after its region had closed.
+    pub(super) before_exit: FxHashMap<Value, Vec<Value>>,
+    /// The latest instruction with each hash.
+    numbered: FxHashMap<u64, Value>,
+    /// For each [`Space`], the first value that is newer than every write to it.
+    fresh_from: [usize; Space::COUNT],
+}
+
+impl Builder {
+    /// Starts a function, with [`Function::BODY`] open.
+    pub fn new(types: Types, layouts: Layouts, name: impl Into<String>) -> Self {
+        let mut builder = Builder {
+            types,
+            layouts,
+            span: Span::NONE,
+            flags: Flags::empty(),
+            function: Function { name: name.into(), ..Function::default() },
+            stack: Vec::new(),
+            open: Vec::new(),
+            reachable: true,
+            visible: Vec::new(),
+            cells: Vec::new(),
+            before_exit: FxHashMap::default(),
+            numbered: FxHashMap::default(),
+            fresh_from: [0; Space::COUNT],
+        };
+        builder.open_block();
+        builder
+    }
+
+    /// Sets the current function aside and starts another, which [`Builder::resume`] ends.
+    pub fn suspend(&mut self, name: impl Into<String>) -> Builder {
+        let inner = Builder::new(take(&mut self.types), take(&mut self.layouts), name);
+        replace(self, inner)
+    }
+
+    /// Finishes the current function, and goes on with the one that was set aside.
+    pub fn resume(&mut self, outer: Builder) -> Function {
+        let function;
+        (function, self.types, self.layouts) = replace(self, outer).finish();
+        function
+    }
+
+    /// What has been built so far. Open constructs have no regions yet.
+    pub fn function(&self) -> &Function {
+        &self.function
+    }
+
+    pub fn ty(&self, value: Value) -> Type {
+        self.function[value].ty
+    }
+
+    /// Adds a parameter to the function.
+    pub fn parameter(&mut self, ty: Type) -> Value {
+        self.add_parameter(Function::BODY, ty)
+    }
+
+    pub(super) fn add_parameter(&mut self, label: Label, ty: Type) -> Value {
+        let index = self.function.constructs[label].parameters.len() as u32;
+        let parameter = self.create(Opcode::Parameter(label, index), ty, &[]);
+        self.function.constructs[label].parameters.push(parameter);
+        parameter
+    }
+
+    /// Emits anything but a construct, an exit, a parameter or a result; or finds a value that equals it.
+    pub fn emit(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
+        if !opcode.is_placed() {
+            return self.number(opcode, ty, operands);
+        }
+        if !self.reachable {
+            return self.undefined(ty);
+        }
+        let value = self.fold(opcode, ty, operands).unwrap_or_else(|| self.place(opcode, ty, operands));
+        if self.flags.contains(Flags::PRECISE) {
+            self.mark_precise(value);
+        }
+        value
+    }
+
+    pub fn mark_precise(&mut self, value: Value) {
+        self.function.insts[value].flags |= Flags::PRECISE;
+    }
+
+    fn place(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
+        match opcode.effect() {
+            _ if opcode == Opcode::Variable => self.create(opcode, ty, operands),
+            Effect::Pure | Effect::Reads | Effect::Derivative => self.number(opcode, ty, operands),
+            Effect::Convergent => self.create(opcode, ty, operands),
+            Effect::Writes => self.write(opcode, ty, operands),
+        }
+    }
+
+    fn write(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
+        let value = self.create(opcode, ty, operands);
+        match (opcode, operands.first().and_then(|&target| self.types.space(self.ty(target)))) {
+            (Opcode::Op(_), Some(space)) => self.fresh_from[space as usize] = value.index(),
+            _ => self.forget_memory(),
+        }
+        value
+    }
+
+    /// Keeps every earlier read of memory that can change from standing in for a later one.
+    pub(super) fn forget_memory(&mut self) {
+        self.fresh_from = [self.function.insts.len(); Space::COUNT];
+    }
+
+    /// Whether the instruction would give the same value if it ran again here.
+    pub(super) fn is_fresh(&self, value: Value) -> bool {
+        if self.function[value].opcode.effect() != Effect::Reads {
+            return true;
+        }
+        let space = self.types.space(self.ty(self.function.operands(value)[0]));
+        space.is_some_and(|space| space.is_immutable() || value.index() >= self.fresh_from[space as usize])
+    }
+
+    fn number(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
+        let relaxed = opcode.is_placed() && self.flags.contains(Flags::RELAXED);
+        let hash = FxBuildHasher.hash_one((opcode, ty, relaxed, operands));
+        if let Some(&known) = self.numbered.get(&hash) {
+            let inst = &self.function[known];
+            let is_equal = (inst.opcode, inst.ty) == (opcode, ty)
+                && inst.flags.contains(Flags::RELAXED) == relaxed
+                && self.function.operands(known) == operands;
+            if is_equal && self.visible[known.index()] && self.is_fresh(known) {
+                return known;
+            }
+        }
+        let value = self.create(opcode, ty, operands);
+        self.numbered.insert(hash, value);
+        value
+    }
+
+    pub(super) fn create(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
+        let operands = self.function.operands.add(operands.iter().copied());
+        let flags = if opcode.is_placed() { self.flags } else { Flags::empty() };
+        let value = self.function.insts.push(Inst { opcode, ty, operands, flags, span: self.span });
+        self.visible.push(true);
+        if opcode.is_placed() {
+            self.stack.push(value);
+        }
+        value
+    }
+
+    pub fn op(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        self.emit(Opcode::Op(op), ty, operands)
+    }
+
+    /// Emits an operation that has slots. Those that are not given are absent.
+    pub fn op_with_slots(&mut self, op: Op, ty: Type, given: &[(Slot, Value)]) -> Value {
+        let find = |slot| given.iter().find(|(other, _)| other == slot).map_or(Value::ABSENT, |pair| pair.1);
+        let operands: Values = op.slots().iter().map(find).collect();
+        self.op(op, ty, &operands)
+    }
+
+    /// The constant whose every scalar is `bits`.
+    pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
+        let Some(count) = self.types.part_count(ty) else {
+            return self.emit(Opcode::Constant(bits), ty, &[]);
+        };
+        let parts: Values = (0..count).map(|index| self.constant(self.types.part(ty, index), bits)).collect();
+        self.emit(Opcode::Aggregate, ty, &parts)
+    }
+
+    pub fn uint(&mut self, number: u32) -> Value {
+        self.emit(Opcode::Constant(number.into()), Type::UINT, &[])
+    }
+
+    pub fn undefined(&mut self, ty: Type) -> Value {
+        self.emit(Opcode::Undefined, ty, &[])
+    }
+
+    /// Zero in every scalar. A handle in it is undefined.
+    pub fn zero(&mut self, ty: Type) -> Value {
+        match self.types.part_count(ty) {
+            _ if ty.numeric().is_some() => self.constant(ty, 0),
+            Some(count) => {
+                let parts: Values = (0..count).map(|index| self.zero(self.types.part(ty, index))).collect();
+                self.emit(Opcode::Aggregate, ty, &parts)
+            }
+            None => self.undefined(ty),
+        }
+    }
+
+    pub fn construct(&mut self, ty: Type, parts: &[Value]) -> Value {
+        self.emit(Opcode::Construct, ty, parts)
+    }
+
+    /// The scalar, vector or matrix of type `ty` whose every component is `scalar`.
+    pub fn splat(&mut self, ty: Type, scalar: Value) -> Value {
+        let Some(count) = self.types.part_count(ty) else { return scalar };
+        let part = self.splat(self.types.part(ty, 0), scalar);
+        self.construct(ty, &Values::from_elem(part, count as usize))
+    }
+
+    /// `index` as the number of a part, or 0 if it is only known at run time.
+    fn part_number(&self, index: Value) -> u32 {
+        self.function.constant(index).unwrap_or(0) as u32
+    }
+
+    pub fn extract(&mut self, whole: Value, index: Value) -> Value {
+        let ty = self.types.part(self.ty(whole), self.part_number(index));
+        self.emit(Opcode::Extract, ty, &[whole, index])
+    }
+
+    pub fn extract_at(&mut self, whole: Value, index: u32) -> Value {
+        if let Some(&part) = self.function.parts(whole).and_then(|parts| parts.get(index as usize)) {
+            return part;
+        }
+        let index = self.uint(index);
+        self.extract(whole, index)
+    }
+
+    /// Every component, row, element or member of `whole`.
+    pub fn parts(&mut self, whole: Value) -> Values {
+        let count = self.types.part_count(self.ty(whole)).unwrap_or(0);
+        (0..count).map(|index| self.extract_at(whole, index)).collect()
+    }
+
+    pub fn insert(&mut self, whole: Value, index: Value, part: Value) -> Value {
+        self.emit(Opcode::Insert, self.ty(whole), &[whole, index, part])
+    }
+
+    /// A pointer to new private memory that holds a `pointee`.
+    pub fn variable(&mut self, pointee: Type) -> Value {
+        let ty = self.types.pointer_to(Space::Private, pointee);
+        self.emit(Opcode::Variable, ty, &[])
+    }
+
+    pub fn access(&mut self, pointer: Value, index: Value) -> Value {
+        let number = self.part_number(index);
+        let whole = self.types.pointer(self.ty(pointer)).expect("only a pointer is accessed");
+        let layout = whole.layout.and_then(|layout| self.layouts[layout].part(number)).map(|part| part.0);
+        let part = Pointer { pointee: self.types.part(whole.pointee, number), layout, ..whole };
+        let ty = self.types.intern(super::TypeKind::Pointer(part));
+        self.emit(Opcode::Access, ty, &[pointer, index])
+    }
+
+    pub fn load(&mut self, pointer: Value) -> Value {
+        let ty = self.types.pointer(self.ty(pointer)).expect("only a pointer is loaded from").pointee;
+        self.op(Op::Load, ty, &[pointer])
+    }
+
+    pub fn store(&mut self, pointer: Value, value: Value) {
+        self.op(Op::Store, Type::VOID, &[pointer, value]);
+    }
+
+    /// Converts by value to `ty`, which has the same form.
+    pub fn convert(&mut self, ty: Type, value: Value) -> Value {
+        if self.ty(value) == ty { value } else { self.op(Op::Convert, ty, &[value]) }
+    }
+
+    pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        self.op(Op::Select, self.ty(if_true), &[condition, if_true, if_false])
+    }
+}

@@ -1,0 +1,349 @@
+//! The builder's constructs: opening them, leaving them, and merging what their exits bring.
+//!
+//! A construct is only made if it is needed. A branch on a constant is a `block` of the region that is
+//! taken. A `block` starts at the first instruction that exits it, so one whose only exit is at its
+//! end leaves no trace. A result is only made for a part of a value in which the exits differ.
+
+use sema::interface::Layouts;
+use smallvec::SmallVec;
+
+use super::cells::Cell;
+use super::{Builder, Construct, Function, Hint, Label, Opcode, Region, Span, Type, Types, Value, Values};
+
+/// A construct that is being built.
+pub(super) struct Open {
+    pub label: Label,
+    opcode: Opcode,
+    operands: Values,
+    span: Span,
+    /// Where its current region starts on the builder's stack.
+    start: usize,
+    /// The number of its current region.
+    region: usize,
+    /// For a `block`, the one region that runs. For one in unreachable code, none does.
+    taken: Option<usize>,
+    /// For a `block`, where on the stack the first instruction that exits it stands.
+    first_exit: Option<usize>,
+    exits: SmallVec<[Departure; 2]>,
+    /// The cells that were set inside it, each with the value that it had before.
+    pub changed: Vec<(Cell, Value)>,
+    /// For a `loop`, the cells that its last parameters hold.
+    carried: Vec<Cell>,
+}
+
+/// An `exit`, whose operands are decided when its construct closes.
+struct Departure {
+    inst: Value,
+    values: Values,
+    /// The values of as many of [`Open::changed`] as there were.
+    cells: Values,
+    operands: Values,
+}
+
+impl Open {
+    fn is_block(&self) -> bool {
+        matches!(self.opcode, Opcode::Block(_))
+    }
+}
+
+impl Builder {
+    /// Whether control can get here. If not, what is emitted is dropped.
+    pub fn is_reachable(&self) -> bool {
+        self.reachable
+    }
+
+    pub fn open_block(&mut self) -> Label {
+        self.open_taken(0)
+    }
+
+    pub fn open_if(&mut self, condition: Value, hint: Hint) -> Label {
+        match self.decided(condition) {
+            Some(bits) => self.open_taken(usize::from(bits == 0)),
+            None => self.open_construct(Opcode::If, &[condition], hint),
+        }
+    }
+
+    /// `cases` has the constants that lead to each region but the last, which is the default.
+    pub fn open_switch(&mut self, selector: Value, cases: Vec<Vec<u64>>, hint: Hint) -> Label {
+        if let Some(bits) = self.decided(selector).or(cases.is_empty().then_some(0)) {
+            return self
+                .open_taken(cases.iter().position(|case| case.contains(&bits)).unwrap_or(cases.len()));
+        }
+        let label = self.open_construct(Opcode::Switch, &[selector], hint);
+        self.function.constructs[label].cases = cases;
+        label
+    }
+
+    /// The way that a branch on `value` goes, if that is known or does not matter.
+    fn decided(&self, value: Value) -> Option<u64> {
+        self.function.constant(value).or((self.function[value].opcode == Opcode::Undefined).then_some(0))
+    }
+
+    /// Opens a loop with a parameter for each of `first`: see [`Builder::parameters`].
+    pub fn open_loop(&mut self, first: &[Value], hint: Hint) -> Label {
+        self.open_loop_carrying(first, Vec::new(), hint)
+    }
+
+    /// Opens a loop in which `cells`, and no other older ones, may be set.
+    pub fn open_loop_carrying(&mut self, first: &[Value], cells: Vec<Cell>, hint: Hint) -> Label {
+        let operands = self.with_leaves(first, &cells);
+        let label = self.open_construct(Opcode::Loop, &operands, hint);
+        self.forget_memory();
+        for &value in first {
+            self.add_parameter(label, self.ty(value));
+        }
+        for &cell in &cells {
+            let value = self.leaf_parameters(label, self.ty(self.get(cell)));
+            self.set(cell, value);
+        }
+        self.innermost().carried = cells;
+        label
+    }
+
+    pub fn parameters(&self, label: Label) -> Values {
+        self.function.constructs[label].parameters.clone()
+    }
+
+    /// `values`, and then the values of `cells` with their structs taken apart.
+    fn with_leaves(&mut self, values: &[Value], cells: &[Cell]) -> Values {
+        let mut leaves = Values::from(values);
+        let mut rest: Values = cells.iter().rev().map(|&cell| self.get(cell)).collect();
+        while let Some(value) = rest.pop() {
+            match self.types.members(self.ty(value)) {
+                Some(_) => rest.extend(self.parts(value).into_iter().rev()),
+                None => leaves.push(value),
+            }
+        }
+        leaves
+    }
+
+    fn leaf_parameters(&mut self, label: Label, ty: Type) -> Value {
+        let Some(members) = self.types.members(ty).cloned() else { return self.add_parameter(label, ty) };
+        let parts: Values = members.iter().map(|&member| self.leaf_parameters(label, member)).collect();
+        self.construct(ty, &parts)
+    }
+
+    fn open_taken(&mut self, region: usize) -> Label {
+        let label = self.open_construct(Opcode::Block, &[], Hint::None);
+        self.innermost().taken = self.reachable.then_some(region);
+        self.reachable &= region == 0;
+        label
+    }
+
+    fn open_construct(&mut self, opcode: fn(Label) -> Opcode, operands: &[Value], hint: Hint) -> Label {
+        let label = self.function.constructs.push(Construct { hint, ..Construct::default() });
+        self.open.push(Open {
+            label,
+            opcode: if self.reachable { opcode(label) } else { Opcode::Block(label) },
+            operands: operands.into(),
+            span: self.span,
+            start: self.stack.len(),
+            region: 0,
+            taken: None,
+            first_exit: None,
+            exits: SmallVec::new(),
+            changed: Vec::new(),
+            carried: Vec::new(),
+        });
+        label
+    }
+
+    fn innermost(&mut self) -> &mut Open {
+        self.open.last_mut().expect("the body is open")
+    }
+
+    /// Ends the current region of the innermost `if` or `switch`, and starts its next.
+    pub fn next_region(&mut self) {
+        let label = self.innermost().label;
+        self.exit(label, &[]);
+        let open = self.open.last_mut().expect("the body is open");
+        open.region += 1;
+        if open.is_block() {
+            self.reachable = open.taken == Some(open.region);
+            return;
+        }
+        for &(cell, before) in &open.changed {
+            self.cells[cell.index()].value = before;
+        }
+        let start = open.start;
+        self.end_region(label, start);
+        self.reachable = true;
+    }
+
+    fn end_region(&mut self, label: Label, start: usize) {
+        let region = self.take_from(start);
+        self.function.constructs[label].regions.push(region);
+    }
+
+    /// Takes the top of the stack out of sight.
+    fn take_from(&mut self, start: usize) -> Region {
+        let region = self.stack.split_off(start);
+        for &value in &region {
+            self.visible[value.index()] = false;
+            if let Some(label) = self.function[value].opcode.construct() {
+                for result in &self.function.constructs[label].results {
+                    self.visible[result.index()] = false;
+                }
+            }
+        }
+        region
+    }
+
+    /// Leaves the construct `label`. Results that it does not give are undefined.
+    pub fn exit(&mut self, label: Label, values: &[Value]) {
+        if !self.reachable {
+            return;
+        }
+        let depth = self.open.binary_search_by_key(&label, |open| open.label).expect("the label is open");
+        let start = |open: &Open| if open.is_block() { open.first_exit } else { Some(open.start) };
+        let first_exit = self.open[depth..].iter().find_map(start).unwrap_or(self.stack.len());
+        let cells = self.open[depth].changed.iter().map(|&(cell, _)| self.get(cell)).collect();
+        let inst = self.create(Opcode::Exit(label), Type::VOID, &[]);
+        let open = &mut self.open[depth];
+        open.first_exit = Some(first_exit);
+        open.exits.push(Departure { inst, values: values.into(), cells, operands: Values::new() });
+        self.reachable = false;
+    }
+
+    /// Starts the next iteration of `label`, which is the innermost construct.
+    pub fn repeat(&mut self, label: Label, values: &[Value]) {
+        if self.reachable {
+            let cells = std::mem::take(&mut self.innermost().carried);
+            let operands = self.with_leaves(values, &cells);
+            self.create(Opcode::Repeat(label), Type::VOID, &operands);
+            self.reachable = false;
+        }
+    }
+
+    /// Ends the innermost construct, which is `label`. It has no results if nothing exits it.
+    pub fn close(&mut self, label: Label) -> Values {
+        if matches!(self.innermost().opcode, Opcode::If(_)) && self.innermost().region == 0 {
+            self.next_region();
+        }
+        while self.open.last().is_some_and(|open| open.taken > Some(open.region)) {
+            self.next_region();
+        }
+        self.exit(label, &[]);
+        let mut open = self.open.pop().expect("the body is open");
+        debug_assert_eq!(open.label, label);
+        self.reachable = !open.exits.is_empty();
+        let start = if open.is_block() { open.first_exit } else { Some(open.start) };
+        let Some(start) = start else { return Values::new() };
+        if open.is_block() && self.stack[start] == open.exits[0].inst {
+            self.stack.pop();
+            return std::mem::take(&mut open.exits[0].values);
+        }
+        self.end_region(label, start);
+        for parameter in &self.function.constructs[label].parameters {
+            self.visible[parameter.index()] = false;
+        }
+        let outer_span = std::mem::replace(&mut self.span, open.span);
+        self.create(open.opcode, Type::VOID, &open.operands);
+        let results = if self.reachable { self.merge_exits(&mut open) } else { Values::new() };
+        self.span = outer_span;
+        results
+    }
+
+    /// Closes a construct that yields one value of type `ty`, even if nothing exits it.
+    pub fn close_with_value(&mut self, label: Label, ty: Type) -> Value {
+        self.close(label).first().copied().unwrap_or_else(|| self.undefined(ty))
+    }
+
+    fn merge_exits(&mut self, open: &mut Open) -> Values {
+        let count = self.pad_exits(&mut open.exits);
+        let mut results = Values::new();
+        for index in 0..count {
+            let column: Values = open.exits.iter().map(|exit| exit.values[index]).collect();
+            results.push(self.merge(open.label, &mut open.exits, &column));
+        }
+        for (index, &(cell, before)) in open.changed.iter().enumerate() {
+            let column: Values =
+                open.exits.iter().map(|exit| *exit.cells.get(index).unwrap_or(&before)).collect();
+            self.cells[cell.index()].value = self.merge(open.label, &mut open.exits, &column);
+        }
+        for exit in &open.exits {
+            self.set_operands(exit.inst, &exit.operands);
+        }
+        results
+    }
+
+    /// Gives every exit as many values as the one that has most, and returns that number.
+    fn pad_exits(&mut self, exits: &mut [Departure]) -> usize {
+        let longest = exits.iter().map(|exit| &exit.values).max_by_key(|values| values.len());
+        let longest = longest.cloned().unwrap_or_default();
+        for exit in exits {
+            for &value in &longest[exit.values.len()..] {
+                exit.values.push(self.undefined(self.ty(value)));
+            }
+        }
+        longest.len()
+    }
+
+    fn set_operands(&mut self, inst: Value, operands: &[Value]) {
+        self.function.insts[inst].operands = self.function.operands.add(operands.iter().copied());
+    }
+
+    /// The value that is `column[i]` after the exit `i`.
+    fn merge(&mut self, label: Label, exits: &mut [Departure], column: &[Value]) -> Value {
+        let mut defined = column.iter().filter(|&&value| self.function[value].opcode != Opcode::Undefined);
+        let Some(&first) = defined.next() else { return column[0] };
+        if self.visible[first.index()] && defined.all(|&value| value == first) {
+            return first;
+        }
+        let ty = self.ty(first);
+        let Some(count) = self.types.members(ty).map(|members| members.len() as u32) else {
+            for (exit, &value) in exits.iter_mut().zip(column) {
+                exit.operands.push(value);
+            }
+            return self.add_result(label, ty);
+        };
+        let mut members = Values::new();
+        for index in 0..count {
+            let parts =
+                exits.iter().zip(column).map(|(exit, &value)| self.extract_before(exit.inst, value, index));
+            let parts: Values = parts.collect();
+            members.push(self.merge(label, exits, &parts));
+        }
+        // Not numbered, or what is yet to be emitted before an exit might reuse it.
+        self.create(Opcode::Construct, ty, &members)
+    }
+
+    fn add_result(&mut self, label: Label, ty: Type) -> Value {
+        let index = self.function.constructs[label].results.len() as u32;
+        let result = self.create(Opcode::Result(label, index), ty, &[]);
+        self.function.constructs[label].results.push(result);
+        result
+    }
+
+    /// A member of `whole` for `exit` to use, although its region has closed.
+    fn extract_before(&mut self, exit: Value, whole: Value, index: u32) -> Value {
+        if let Some(parts) = self.function.parts(whole) {
+            return parts[index as usize];
+        }
+        let start = self.stack.len();
+        let part = self.extract_at(whole, index);
+        let emitted = self.take_from(start);
+        self.before_exit.entry(exit).or_default().extend(emitted);
+        part
+    }
+
+    /// Closes the body. Its results are those of its exits.
+    pub fn finish(mut self) -> (Function, Types, Layouts) {
+        self.exit(Function::BODY, &[]);
+        let mut body = self.open.pop().expect("the body is open");
+        debug_assert_eq!(body.label, Function::BODY);
+        self.end_region(Function::BODY, 0);
+        for index in 0..self.pad_exits(&mut body.exits) {
+            self.add_result(Function::BODY, self.ty(body.exits[0].values[index]));
+        }
+        for exit in &body.exits {
+            self.set_operands(exit.inst, &exit.values);
+        }
+        for region in self.function.constructs.iter_mut().flat_map(|(_, construct)| &mut construct.regions) {
+            if let Some(late) = region.last().and_then(|exit| self.before_exit.remove(exit)) {
+                region.splice(region.len() - 1..region.len() - 1, late);
+            }
+        }
+        (self.function, self.types, self.layouts)
+    }
+}

@@ -1,0 +1,206 @@
+//! The one walk that copies a function through the builder, with a hook for each instruction.
+
+use std::mem::{replace, take};
+
+use frontend::arena::Arena;
+
+use crate::ir::{Global, GlobalId, Interface, Builder, Function, FunctionId, Label, Module, Opcode, Span, Value, Values};
+
+/// What a pass changes. A closure is a hook that returns an instruction's new value, or `None` to copy it.
+pub trait Hook {
+    /// Called for each reachable instruction in order, with the builder's span and flags set to its own.
+    /// It emits what should stand for `old`, and calls [`Rewriter::set`] or keeps a record of its own.
+    fn instruction(&mut self, rewriter: &mut Rewriter, old: Value);
+
+    /// Appends the values that carry `old` across the edge of a region.
+    fn pack(&mut self, rewriter: &mut Rewriter, old: Value, values: &mut Values) {
+        values.push(rewriter.get(old));
+    }
+
+    /// Takes from `values` as many as [`Hook::pack`] gives, for the result or loop parameter `old`.
+    fn unpack(&mut self, rewriter: &mut Rewriter, old: Value, values: &mut dyn Iterator<Item = Value>) {
+        let new = values.next().unwrap_or_else(|| rewriter.builder.undefined(rewriter.old[old].ty));
+        rewriter.set(old, new);
+    }
+}
+
+impl<F: FnMut(&mut Rewriter, Value) -> Option<Value>> Hook for F {
+    fn instruction(&mut self, rewriter: &mut Rewriter, old: Value) {
+        match self(rewriter, old) {
+            Some(new) => rewriter.set(old, new),
+            None => rewriter.copy(self, old),
+        }
+    }
+}
+
+/// Replaces a function by its copy. Meanwhile the hook may read the other functions.
+pub fn rewrite(module: &mut Module, id: FunctionId, hook: &mut impl Hook) {
+    let Module { types, interface, globals, functions, .. } = module;
+    let old = &functions[id];
+    let mut builder = Builder::new(take(types), take(&mut interface.layouts), old.name.clone());
+    let parameters = &old.constructs[Function::BODY].parameters;
+    let arguments: Values = parameters.iter().map(|&parameter| builder.parameter(old[parameter].ty)).collect();
+    let mut rewriter = Rewriter { builder, old, interface, globals, functions, copies: Copies::new(old) };
+    rewriter.unpack(hook, parameters, &arguments);
+    rewriter.region(hook, old.body());
+    (functions[id], *types, interface.layouts) = rewriter.builder.finish();
+}
+
+pub struct Rewriter<'a> {
+    pub builder: Builder,
+    /// The function being read.
+    pub old: &'a Function,
+    /// Its layouts are with the builder.
+    pub interface: &'a Interface,
+    pub globals: &'a Arena<GlobalId, Global>,
+    pub functions: &'a Arena<FunctionId, Function>,
+    copies: Copies,
+}
+
+/// What stands for each value and label of the function being read.
+struct Copies {
+    values: Vec<Value>,
+    labels: Vec<Label>,
+    /// For instructions that have no span of their own.
+    span: Span,
+}
+
+impl Copies {
+    fn new(old: &Function) -> Copies {
+        Copies {
+            values: vec![Value::ABSENT; old.insts.len()],
+            labels: vec![Function::BODY; old.constructs.len()],
+            span: Span::NONE,
+        }
+    }
+}
+
+impl<'a> Rewriter<'a> {
+    /// What stands for `old`. Constants and the like are copied on first use.
+    pub fn get(&mut self, old: Value) -> Value {
+        match self.copies.values.get(old.index()) {
+            Some(&Value::ABSENT) => self.copy_unplaced(old),
+            Some(&new) => new,
+            None => Value::ABSENT,
+        }
+    }
+
+    fn copy_unplaced(&mut self, old: Value) -> Value {
+        let inst = self.old[old];
+        debug_assert!(!inst.opcode.is_placed(), "{old:?}, {inst:?} has no copy");
+        let operands = self.operands(old);
+        let new = self.builder.emit(inst.opcode, inst.ty, &operands);
+        self.set(old, new);
+        new
+    }
+
+    pub fn set(&mut self, old: Value, new: Value) {
+        self.copies.values[old.index()] = new;
+    }
+
+    /// What stands for each operand of `old`.
+    pub fn operands(&mut self, old: Value) -> Values {
+        self.old.operands(old).iter().map(|&operand| self.get(operand)).collect()
+    }
+
+    /// Where exits from the construct `old` go.
+    pub fn label(&self, old: Label) -> Label {
+        self.copies.labels[old.index()]
+    }
+
+    pub fn set_label(&mut self, old: Label, new: Label) {
+        self.copies.labels[old.index()] = new;
+    }
+
+    /// Hands each instruction to the hook, for as long as they can be reached.
+    pub fn region(&mut self, hook: &mut impl Hook, region: &[Value]) {
+        for &old in region {
+            if !self.builder.is_reachable() {
+                break;
+            }
+            let inst = &self.old[old];
+            self.builder.span = if inst.span.is_none() { self.copies.span } else { inst.span };
+            self.builder.flags = inst.flags;
+            hook.instruction(self, old);
+        }
+    }
+
+    /// Copies one instruction. Those in a construct's regions go to the hook.
+    pub fn copy(&mut self, hook: &mut impl Hook, old: Value) {
+        let inst = &self.old[old];
+        let (label, new) = match inst.opcode {
+            Opcode::Block(label) => (label, self.builder.open_block()),
+            Opcode::If(label) => {
+                let condition = self.pack(hook, self.old.operands(old))[0];
+                (label, self.builder.open_if(condition, self.old.constructs[label].hint))
+            }
+            Opcode::Switch(label) => {
+                let selector = self.pack(hook, self.old.operands(old))[0];
+                let construct = &self.old.constructs[label];
+                (label, self.builder.open_switch(selector, construct.cases.clone(), construct.hint))
+            }
+            Opcode::Loop(label) => {
+                let first = self.pack(hook, self.old.operands(old));
+                (label, self.builder.open_loop(&first, self.old.constructs[label].hint))
+            }
+            Opcode::Exit(label) => {
+                let values = self.pack(hook, self.old.operands(old));
+                return self.builder.exit(self.label(label), &values);
+            }
+            Opcode::Repeat(label) => {
+                let values = self.pack(hook, self.old.operands(old));
+                return self.builder.repeat(self.label(label), &values);
+            }
+            opcode => {
+                let operands = self.operands(old);
+                let new = self.builder.emit(opcode, inst.ty, &operands);
+                return self.set(old, new);
+            }
+        };
+        self.fill(hook, label, new);
+    }
+
+    /// Copies the regions of the construct `old` into `new`, which has just been opened, and closes that.
+    pub fn fill(&mut self, hook: &mut impl Hook, old: Label, new: Label) {
+        let construct = &self.old.constructs[old];
+        self.set_label(old, new);
+        self.unpack(hook, &construct.parameters, &self.builder.parameters(new));
+        for (index, region) in construct.regions.iter().enumerate() {
+            if index > 0 {
+                self.builder.next_region();
+            }
+            self.region(hook, region);
+        }
+        let results = self.builder.close(new);
+        self.unpack(hook, &construct.results, &results);
+    }
+
+    pub fn pack(&mut self, hook: &mut impl Hook, old: &[Value]) -> Values {
+        let mut values = Values::new();
+        for &value in old {
+            hook.pack(self, value, &mut values);
+        }
+        values
+    }
+
+    pub fn unpack(&mut self, hook: &mut impl Hook, old: &[Value], new: &[Value]) {
+        if self.builder.is_reachable() {
+            let mut values = new.iter().copied();
+            for &value in old {
+                hook.unpack(self, value, &mut values);
+            }
+        }
+    }
+
+    /// Copies the body of `callee` to here, as a `block`, and returns its results.
+    pub fn inline(&mut self, hook: &mut impl Hook, callee: &'a Function, arguments: &[Value]) -> Values {
+        let copies = Copies { span: self.builder.span, ..Copies::new(callee) };
+        let caller = (replace(&mut self.old, callee), replace(&mut self.copies, copies));
+        let block = self.builder.open_block();
+        self.set_label(Function::BODY, block);
+        self.unpack(hook, &callee.constructs[Function::BODY].parameters, arguments);
+        self.region(hook, callee.body());
+        (self.old, self.copies) = caller;
+        self.builder.close(block)
+    }
+}
