@@ -1,0 +1,148 @@
+//! Calls and the functions that they reach.
+//!
+//! An `in` argument is a value. `this` is a pointer to the object, wherever that lies, so a function
+//! is lowered once for each list of parameter types. An `out` or `inout` argument is a pointer to a
+//! temporary that is copied back after the call, from left to right, unless the callee cannot tell
+//! the difference or has to reach the memory itself.
+
+use frontend::ast::Modifiers;
+use sema::{Argument, ExprId, ExprKind, FunctionId, LocalId};
+use smallvec::SmallVec;
+
+use super::place::Place;
+use super::{Lowerer, usage};
+use crate::ir::{self, Diagnostic, Flags, Function, Opcode, Space, Type, TypeKind, Value, Values};
+
+/// A function with the types of its parameters, `this` first.
+pub(super) type Instance = (FunctionId, SmallVec<[Type; 8]>);
+
+impl Lowerer<'_> {
+    pub(super) fn call(&mut self, id: FunctionId, this: Option<ExprId>, arguments: &[Argument]) -> Value {
+        let program = self.program;
+        let mut values: Values = this.map(|object| self.address_of(object)).into_iter().collect();
+        let mut lent: SmallVec<[LocalId; 4]> =
+            this.and_then(|object| self.owner(object)).into_iter().collect();
+        let mut copies = Vec::new();
+        for (&parameter, argument) in program.functions[id].parameters.iter().zip(arguments) {
+            let modifiers = program.locals[parameter].modifiers;
+            if !modifiers.contains(Modifiers::OUT) {
+                values.push(self.expr(argument.value));
+                continue;
+            }
+            let place = self.place(argument.value);
+            let owner = self.owner(argument.value).filter(|owner| !lent.contains(owner));
+            if let Some(pointer) = self.reference(&place, argument, parameter, owner) {
+                lent.extend(owner);
+                values.push(pointer);
+                continue;
+            }
+            let ty = self.ty(argument.ty);
+            let temporary = self.variable(ty, Flags::empty());
+            if modifiers.contains(Modifiers::IN) {
+                let value = self.load(&place);
+                let value = self.convert(value, program.exprs[argument.value].ty, argument.ty);
+                self.b.store(temporary, value);
+            }
+            values.push(temporary);
+            copies.push((argument, place, temporary));
+        }
+        let result = self.call_with(id, &values);
+        for (argument, place, temporary) in copies {
+            let value = self.b.load(temporary);
+            self.write_back(argument, &place, value);
+        }
+        result
+    }
+
+    /// Gives an `out` argument its value, which has the parameter's type.
+    pub(super) fn write_back(&mut self, argument: &Argument, place: &Place, value: Value) {
+        let value = self.convert(value, argument.ty, self.program.exprs[argument.value].ty);
+        self.assign(argument.value, place, value);
+    }
+
+    fn address_of(&mut self, object: ExprId) -> Value {
+        match self.place(object) {
+            Place::Memory(pointer) => pointer,
+            place => {
+                let value = self.load(&place);
+                let temporary = self.variable(self.b.ty(value), Flags::empty());
+                self.b.store(temporary, value);
+                temporary
+            }
+        }
+    }
+
+    /// The local that `place` is a part of. A callee has no other way to reach it.
+    fn owner(&self, place: ExprId) -> Option<LocalId> {
+        match usage::root(self.program, place) {
+            ExprKind::Local(local) => Some(local),
+            _ => None,
+        }
+    }
+
+    /// The pointer to pass for `place`, if it needs no temporary. `owner` is its local, if no earlier
+    /// argument points into that.
+    fn reference(
+        &mut self,
+        place: &Place,
+        argument: &Argument,
+        parameter: LocalId,
+        owner: Option<LocalId>,
+    ) -> Option<Value> {
+        let &Place::Memory(value) = place else { return None };
+        let pointer = self.pointer(value);
+        let is_allowed = match pointer.space {
+            Space::Private => owner.is_some() && !self.is_precise(argument.value),
+            // Copying back a whole array would undo other lanes' stores to it.
+            _ => self.usage.is_atomic(parameter) || self.holds_array(pointer.pointee),
+        };
+        (is_allowed && pointer.pointee == self.ty(argument.ty)).then_some(value)
+    }
+
+    fn holds_array(&self, ty: Type) -> bool {
+        match self.b.types.kind(ty) {
+            TypeKind::Array(..) => true,
+            TypeKind::Struct { members, .. } => members.iter().any(|&member| self.holds_array(member)),
+            _ => false,
+        }
+    }
+
+    /// Calls a function with its arguments as it takes them: values for `in`, otherwise pointers.
+    pub(super) fn call_with(&mut self, id: FunctionId, arguments: &[Value]) -> Value {
+        let instance = (id, arguments.iter().map(|&argument| self.b.ty(argument)).collect());
+        let callee = self.instances.get(&instance).copied().unwrap_or_else(|| self.instantiate(instance));
+        let ty = self.ty(self.program.functions[id].result.ty);
+        self.b.emit(Opcode::Call(callee), ty, arguments)
+    }
+
+    fn instantiate(&mut self, instance: Instance) -> ir::FunctionId {
+        let source = &self.program.functions[instance.0];
+        let name = self.name(&source.result);
+        if source.body.is_none() {
+            let error = Diagnostic::error(self.b.span, format!("'{name}' is called but never defined"));
+            self.report(error.note(source.result.span, "it is declared here"));
+        }
+        let function = self.function(&name, &instance.1, |this, values| this.function_body(source, values));
+        let id = self.functions.push(function);
+        self.instances.insert(instance, id);
+        id
+    }
+
+    fn function_body(&mut self, source: &sema::Function, parameters: &[Value]) {
+        let (this, parameters) = parameters.split_at(source.this.is_some().into());
+        self.b.span = source.result.span;
+        self.frame.this = this.first().copied();
+        self.frame.has_precise_result = source.result.modifiers.contains(Modifiers::PRECISE);
+        for (&local, &value) in source.parameters.iter().zip(parameters) {
+            if self.program.locals[local].modifiers.contains(Modifiers::OUT) {
+                self.frame.locals.insert(local, Place::Memory(value));
+            } else {
+                self.declare(local, Some(value));
+            }
+        }
+        self.block(source.body.unwrap_or_default());
+        let result = self.ty(source.result.ty);
+        let result = (result != Type::VOID).then(|| self.b.undefined(result));
+        self.b.exit(Function::BODY, result.as_slice());
+    }
+}

@@ -1,0 +1,162 @@
+//! Expressions, as values.
+
+use sema::{Expr, ExprId, ExprKind};
+use stdlib::{Form, Op};
+
+use super::Lowerer;
+use super::place::{Place, component_count};
+use crate::ir::{Flags, Hint, Type, Value, Values, constant};
+
+impl Lowerer<'_> {
+    /// The value of an expression. That of a `void` one has that type and means nothing.
+    pub(super) fn expr(&mut self, id: ExprId) -> Value {
+        let expr = &self.program.exprs[id];
+        let outer = (self.b.span, self.b.flags);
+        self.b.span = expr.span;
+        self.b.flags.set(Flags::RELAXED, self.is_relaxed(expr.ty));
+        let value = self.evaluate(id, expr);
+        (self.b.span, self.b.flags) = outer;
+        value
+    }
+
+    fn exprs(&mut self, ids: &[ExprId]) -> Values {
+        ids.iter().map(|&id| self.expr(id)).collect()
+    }
+
+    fn evaluate(&mut self, id: ExprId, expr: &Expr) -> Value {
+        let program = self.program;
+        let ty = self.ty(expr.ty);
+        match expr.kind {
+            ExprKind::Constant(bits) => {
+                let scalars = expr.ty.numeric().zip(ty.numeric());
+                let bits = scalars.map_or(bits, |(from, to)| constant::convert(from.scalar, to.scalar, bits));
+                self.b.constant(ty, bits)
+            }
+            ExprKind::Local(_)
+            | ExprKind::Global(_)
+            | ExprKind::This
+            | ExprKind::Field(..)
+            | ExprKind::BitField { .. }
+            | ExprKind::Index(..)
+            | ExprKind::Swizzle(..)
+            | ExprKind::Contents(_)
+            | ExprKind::Element { .. } => {
+                let place = self.place(id);
+                self.load(&place)
+            }
+            ExprKind::Convert(operand) => {
+                let value = self.expr(operand);
+                self.convert(value, program.exprs[operand].ty, expr.ty)
+            }
+            ExprKind::Compose(operands) => {
+                let operands = self.exprs(&program.expr_lists[operands]);
+                self.compose(&operands, ty)
+            }
+            ExprKind::Operation(op, operands) => {
+                let operands = &program.expr_lists[operands];
+                let values = self.exprs(operands);
+                match op {
+                    Op::MatrixProduct => self.matrix_product(program.exprs[operands[0]].ty, &values, ty),
+                    _ => self.operation(op, ty, &values),
+                }
+            }
+            ExprKind::Intrinsic(op, arguments) => self.intrinsic(op, &program.arguments[arguments], ty),
+            ExprKind::Call { function, this, arguments } => {
+                self.call(function, this, &program.arguments[arguments])
+            }
+            ExprKind::Conditional { condition, then, otherwise } => {
+                self.conditional(condition, [then, otherwise], ty)
+            }
+            ExprKind::Assign { place: target, value } => {
+                let value = self.expr(value);
+                let place = self.place(target);
+                self.assign(target, &place, value)
+            }
+            ExprKind::Modify { place, op, operand, yields_old } => {
+                let (old, new) = self.modify(place, op, operand);
+                if yields_old { old } else { new }
+            }
+            ExprKind::Comma(first, second) => {
+                self.expr(first);
+                self.expr(second)
+            }
+            ExprKind::Unsupported(what) => {
+                self.error(expr.span, format!("{} is not supported yet", program.symbols.text(what)));
+                self.b.undefined(ty)
+            }
+            ExprKind::Poison => unreachable!("a program with errors is not lowered"),
+        }
+    }
+
+    /// Stores to the place that `target` names, and gives what it then holds.
+    pub(super) fn assign(&mut self, target: ExprId, place: &Place, value: Value) -> Value {
+        let value = if self.is_precise(target) { self.precise(value) } else { value };
+        self.store(place, value);
+        match *place {
+            Place::Bits { width, ty, .. } if ty != Type::BOOL => self.extract_bits(value, 0, width, ty),
+            _ => value,
+        }
+    }
+
+    /// Gives the values before and after.
+    fn modify(&mut self, target: ExprId, op: Op, operand: ExprId) -> (Value, Value) {
+        let (place_type, working_type) = (self.program.exprs[target].ty, self.program.exprs[operand].ty);
+        let right = self.expr(operand);
+        let place = self.place(target);
+        let old = self.load(&place);
+        self.b.flags.set(Flags::RELAXED, self.is_relaxed(working_type));
+        let left = self.convert(old, place_type, working_type);
+        let result = self.operation(op, self.b.ty(right), &[left, right]);
+        let new = self.convert(result, working_type, place_type);
+        (old, self.assign(target, &place, new))
+    }
+
+    fn conditional(&mut self, condition: ExprId, sides: [ExprId; 2], ty: Type) -> Value {
+        let condition = self.expr(condition);
+        let label = self.b.open_if(condition, Hint::None);
+        for (index, side) in sides.into_iter().enumerate() {
+            if index > 0 {
+                self.b.next_region();
+            }
+            let value = self.expr(side);
+            self.b.exit(label, (ty != Type::VOID).then_some(value).as_slice());
+        }
+        self.b.close_with_value(label, ty)
+    }
+
+    /// An operation without slots.
+    pub(super) fn operation(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        let is_matrix =
+            |ty: Type| ty.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Matrix(..)));
+        match (op, operands) {
+            (Op::Shl | Op::Shr, &[value, count]) => {
+                let bits = ty.numeric().map_or(32, |numeric| numeric.scalar.bits());
+                let count = self.with_constant(Op::And, count, u64::from(bits - 1));
+                self.b.op(op, ty, &[value, count])
+            }
+            (Op::Transpose | Op::Determinant, &[value]) if !is_matrix(self.b.ty(value)) => value,
+            (Op::HeapHandle, _) if self.b.types.handle(ty).is_none() => {
+                let handle = self.b.op(op, self.b.types.part(ty, 0), operands);
+                self.resource_record(ty, handle)
+            }
+            _ => self.b.op(op, ty, operands),
+        }
+    }
+
+    /// The IR has no matrix of one row or column, so a product with one may be an inner or an outer one.
+    fn matrix_product(&mut self, left_type: sema::Type, operands: &[Value], ty: Type) -> Value {
+        let (rows, inner) = left_type.numeric().map_or((1, 1), |numeric| numeric.form.size());
+        if inner > 1 {
+            let op = if component_count(ty) == 1 { Op::Dot } else { Op::MatrixProduct };
+            return self.b.op(op, ty, operands);
+        }
+        let row_type = self.b.ty(operands[1]);
+        let factors = self.components(operands[0], 0..rows);
+        let row = |factor| {
+            let factor = self.reshape(factor, row_type);
+            self.b.op(Op::Mul, row_type, &[factor, operands[1]])
+        };
+        let rows: Values = factors.into_iter().map(row).collect();
+        self.compose(&rows, ty)
+    }
+}

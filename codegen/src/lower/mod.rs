@@ -1,0 +1,142 @@
+//! Lowering: the typed program to IR.
+//!
+//! It starts at the entry point and lowers a function or a static's initialiser when it first meets
+//! it, so what is never reached costs nothing. A local that is written lives in a `variable`, which the
+//! passes promote; one that is only initialised is just its value.
+
+mod call;
+mod convert;
+mod entry;
+mod expr;
+mod intrinsic;
+mod place;
+mod resource;
+mod statement;
+mod statics;
+mod types;
+mod uniforms;
+mod usage;
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use frontend::arena::Arena;
+use rustc_hash::FxHashMap;
+use sema::interface::Entry;
+use sema::{LocalId, Program};
+
+use self::call::Instance;
+use self::place::Place;
+use self::statics::Static;
+use self::usage::Usage;
+use crate::ir::{self, Builder, Diagnostic, Flags, Label, Module, Options, Span, Type, Value, Values};
+
+/// How deep calls, and statics that are initialised from one another, may nest.
+const MAX_DEPTH: u32 = 256;
+
+/// Lowers all that `entry` reaches.
+pub fn lower(program: &Program, mut entry: Entry, options: &Options) -> Result<Module, Vec<Diagnostic>> {
+    let b = Builder::new(ir::Types::default(), mem::take(&mut entry.interface.layouts), "");
+    let mut lowerer = Lowerer {
+        program,
+        options,
+        entry,
+        usage: Usage::of(program),
+        b,
+        frame: Frame::default(),
+        types: FxHashMap::default(),
+        instances: FxHashMap::default(),
+        statics: BTreeMap::new(),
+        globals: Arena::default(),
+        functions: Arena::default(),
+        errors: Vec::new(),
+    };
+    let (entry, patch_constants) = lowerer.lower_entries();
+    let Lowerer { b, globals, functions, errors, entry: Entry { mut interface, .. }, .. } = lowerer;
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    interface.layouts = b.layouts;
+    Ok(Module { types: b.types, interface, globals, functions, entry, patch_constants })
+}
+
+struct Lowerer<'a> {
+    program: &'a Program,
+    options: &'a Options,
+    entry: Entry,
+    usage: Usage,
+    /// Builds the function that `frame` describes.
+    b: Builder,
+    frame: Frame,
+    types: FxHashMap<sema::Type, Type>,
+    instances: FxHashMap<Instance, ir::FunctionId>,
+    /// The `static` and `groupshared` variables reached so far, in the order of declaration.
+    statics: BTreeMap<sema::GlobalId, Static>,
+    globals: Arena<ir::GlobalId, ir::Global>,
+    functions: Arena<ir::FunctionId, ir::Function>,
+    errors: Vec<Diagnostic>,
+}
+
+/// What is known inside the function being lowered.
+#[derive(Default)]
+struct Frame {
+    depth: u32,
+    locals: FxHashMap<LocalId, Place>,
+    this: Option<Value>,
+    has_precise_result: bool,
+    break_to: Option<Label>,
+    continue_to: Option<Label>,
+}
+
+impl Lowerer<'_> {
+    /// Builds a function in the middle of another. `body` is given its parameters.
+    fn function(
+        &mut self,
+        name: &str,
+        parameters: &[Type],
+        body: impl FnOnce(&mut Self, &[Value]),
+    ) -> ir::Function {
+        let outer = self.b.suspend(name);
+        self.b.span = outer.span;
+        self.b.flags.set(Flags::PRECISE, self.options.ieee_strict);
+        let parameters: Values = parameters.iter().map(|&ty| self.b.parameter(ty)).collect();
+        let depth = self.frame.depth + 1;
+        let outer_frame = mem::replace(&mut self.frame, Frame { depth, ..Frame::default() });
+        if depth <= MAX_DEPTH {
+            body(self, &parameters);
+        } else {
+            self.error(self.b.span, format!("calls and initialisers nest more than {MAX_DEPTH} deep"));
+        }
+        self.frame = outer_frame;
+        self.b.resume(outer)
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(span, message));
+    }
+
+    /// A function may be lowered several times, but its faults are shown once.
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if !self.errors.contains(&diagnostic) {
+            self.errors.push(diagnostic);
+        }
+    }
+
+    fn name(&self, variable: &sema::Variable) -> String {
+        self.program.symbols.text(variable.name).into()
+    }
+
+    /// `value`, with all that feeds it computed as written.
+    fn precise(&mut self, value: Value) -> Value {
+        let variable = self.variable(self.b.ty(value), Flags::PRECISE);
+        self.b.store(variable, value);
+        self.b.load(variable)
+    }
+
+    fn variable(&mut self, ty: Type, flags: Flags) -> Value {
+        let outer = mem::replace(&mut self.b.flags, flags);
+        let variable = self.b.variable(ty);
+        self.b.flags = outer;
+        variable
+    }
+}

@@ -1,0 +1,199 @@
+//! Statements, as the IR's nested constructs.
+
+use frontend::ast::Modifiers;
+use sema::{Block, Case, ExprId, LocalId, Statement, StatementKind};
+
+use super::Lowerer;
+use super::place::Place;
+use crate::ir::{Flags, Function, Hint, Label, Type, Value};
+
+/// Neighbouring labels of a `switch`, with the statements that they share.
+#[derive(Default)]
+struct Arm {
+    values: Vec<u64>,
+    is_default: bool,
+    body: Block,
+    /// If the arm before runs on into this one: the block after which `body` stands.
+    landing: Option<Label>,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn block(&mut self, block: Block) {
+        for statement in &self.program.statements[block] {
+            if self.b.is_reachable() {
+                self.statement(statement);
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        self.b.span = statement.span;
+        match statement.kind {
+            StatementKind::Evaluate(expr) => _ = self.expr(expr),
+            StatementKind::Declare(local, initializer) => {
+                let value = initializer.map(|expr| self.expr(expr));
+                self.declare(local, value);
+            }
+            StatementKind::If { condition, then, otherwise, hint } => {
+                let condition = self.expr(condition);
+                let label = self.b.open_if(condition, hint);
+                self.block(then);
+                self.b.next_region();
+                self.block(otherwise);
+                self.b.close(label);
+            }
+            StatementKind::Loop { condition, step, body, tests_first, hint } => {
+                let label = self.b.open_loop(&[], hint);
+                self.leave_unless(condition.filter(|_| tests_first), label);
+                self.loop_body(body, label);
+                step.into_iter().for_each(|step| _ = self.expr(step));
+                self.leave_unless(condition.filter(|_| !tests_first), label);
+                self.b.span = statement.span;
+                self.b.repeat(label, &[]);
+                self.b.close(label);
+            }
+            StatementKind::Switch { selector, cases, hint } => {
+                let selector = self.expr(selector);
+                self.switch(selector, &self.program.cases[cases], hint);
+            }
+            StatementKind::Break => self.jump(self.frame.break_to),
+            StatementKind::Continue => self.jump(self.frame.continue_to),
+            StatementKind::Return(result) => self.return_from_function(result),
+        }
+    }
+
+    /// Starts the life of a local or of an `in` parameter.
+    pub(super) fn declare(&mut self, local: LocalId, value: Option<Value>) {
+        let is_precise = self.program.locals[local].modifiers.contains(Modifiers::PRECISE);
+        if !self.frame.locals.contains_key(&local) {
+            match value {
+                Some(value) if !is_precise && !self.usage.writes_local(local) => {
+                    self.frame.locals.insert(local, Place::Value(value));
+                    return;
+                }
+                _ => self.allocate(local),
+            }
+        }
+        if let (Some(value), Some(&Place::Memory(variable))) = (value, self.frame.locals.get(&local)) {
+            self.b.store(variable, value);
+        }
+    }
+
+    fn allocate(&mut self, local: LocalId) {
+        let declared = &self.program.locals[local];
+        let mut flags = Flags::empty();
+        flags.set(Flags::PRECISE, declared.modifiers.contains(Modifiers::PRECISE));
+        let ty = self.ty(declared.ty);
+        let variable = self.variable(ty, flags);
+        self.frame.locals.insert(local, Place::Memory(variable));
+    }
+
+    fn jump(&mut self, label: Option<Label>) {
+        self.b.exit(label.expect("sema allows a jump only where it has a target"), &[]);
+    }
+
+    fn return_from_function(&mut self, result: Option<ExprId>) {
+        let value = result.map(|expr| self.expr(expr));
+        let value = value.filter(|&value| self.b.ty(value) != Type::VOID);
+        let value =
+            value.map(|value| if self.frame.has_precise_result { self.precise(value) } else { value });
+        self.b.exit(Function::BODY, value.as_slice());
+    }
+
+    fn leave_unless(&mut self, condition: Option<ExprId>, label: Label) {
+        let Some(condition) = condition else { return };
+        let condition = self.expr(condition);
+        let test = self.b.open_if(condition, Hint::None);
+        self.b.next_region();
+        self.b.exit(label, &[]);
+        self.b.close(test);
+    }
+
+    fn loop_body(&mut self, body: Block, label: Label) {
+        let iteration = self.b.open_block();
+        let outer = (self.frame.break_to.replace(label), self.frame.continue_to.replace(iteration));
+        self.block(body);
+        (self.frame.break_to, self.frame.continue_to) = outer;
+        self.b.close(iteration);
+    }
+
+    /// An arm that another runs on into has two ways in, so it stands after a block that both exit:
+    ///
+    /// ```text
+    /// block done { block b { switch { 1: A; exit b  2: exit b  default: exit done } }  B }
+    /// ```
+    fn switch(&mut self, selector: Value, cases: &[Case], hint: Hint) {
+        let mut arms = arms(cases);
+        self.allocate_shared_locals(&arms);
+        let mut outermost = None;
+        for index in (1..arms.len()).rev() {
+            if self.may_run_off(arms[index - 1].body) {
+                outermost.get_or_insert_with(|| self.b.open_block());
+                arms[index].landing = Some(self.b.open_block());
+            }
+        }
+        let values = arms.iter().filter(|arm| !arm.is_default).map(|arm| arm.values.clone()).collect();
+        let switch = self.b.open_switch(selector, values, hint);
+        let done = outermost.unwrap_or(switch);
+        let outer = self.frame.break_to.replace(done);
+        for index in (0..arms.len()).filter(|&index| !arms[index].is_default) {
+            self.enter_arm(&arms[index..], done);
+            self.b.next_region();
+        }
+        let default = arms.iter().position(|arm| arm.is_default).unwrap_or(arms.len());
+        self.enter_arm(&arms[default..], done);
+        self.b.close(switch);
+        for (index, arm) in arms.iter().enumerate() {
+            if let Some(landing) = arm.landing {
+                self.b.close(landing);
+                self.run_arm(&arms[index..], done);
+            }
+        }
+        outermost.into_iter().for_each(|label| _ = self.b.close(label));
+        self.frame.break_to = outer;
+    }
+
+    /// Goes to the first of `arms`, or past the `switch` if there is none.
+    fn enter_arm(&mut self, arms: &[Arm], done: Label) {
+        match arms.first() {
+            Some(Arm { landing: None, .. }) => self.run_arm(arms, done),
+            arm => self.b.exit(arm.and_then(|arm| arm.landing).unwrap_or(done), &[]),
+        }
+    }
+
+    fn run_arm(&mut self, arms: &[Arm], done: Label) {
+        self.block(arms[0].body);
+        self.b.exit(arms.get(1).and_then(|next| next.landing).unwrap_or(done), &[]);
+    }
+
+    /// A local that one arm declares is in scope in the later ones, which its declaration does not dominate.
+    fn allocate_shared_locals(&mut self, arms: &[Arm]) {
+        for arm in arms.iter().rev().skip(1) {
+            for statement in &self.program.statements[arm.body] {
+                if let StatementKind::Declare(local, _) = statement.kind {
+                    self.allocate(local);
+                }
+            }
+        }
+    }
+
+    fn may_run_off(&self, block: Block) -> bool {
+        self.program.statements[block].iter().all(|statement| match statement.kind {
+            StatementKind::Break | StatementKind::Continue | StatementKind::Return(_) => false,
+            StatementKind::If { then, otherwise, .. } => {
+                self.may_run_off(otherwise) || self.may_run_off(then)
+            }
+            _ => true,
+        })
+    }
+}
+
+fn arms(cases: &[Case]) -> Vec<Arm> {
+    let arm = |labels: &[Case]| Arm {
+        values: labels.iter().filter_map(|case| case.value).collect(),
+        is_default: labels.iter().any(|case| case.value.is_none()),
+        body: labels[labels.len() - 1].body,
+        landing: None,
+    };
+    cases.split_inclusive(|case| !case.body.is_empty()).map(arm).collect()
+}

@@ -1,0 +1,112 @@
+//! `static` and `groupshared` variables.
+//!
+//! A static's initialiser is lowered as a function of its own. If that folds to a constant and
+//! nothing writes the static, its uses get the constant. Otherwise it is a global, which the entry
+//! function initialises.
+
+use frontend::ast::Modifiers;
+use sema::{GlobalId, Storage};
+
+use super::Lowerer;
+use super::place::Place;
+use crate::ir::{self, Builder, Function, Opcode, Space, Value, Values};
+
+#[derive(Default)]
+pub(super) struct Static {
+    initializer: Option<ir::FunctionId>,
+    /// What `initializer` returns, if that stands for the static.
+    constant: Option<Value>,
+    variable: Option<ir::GlobalId>,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn global(&mut self, id: GlobalId) -> Place {
+        let space = match self.program.globals[id].storage {
+            Storage::Static => Space::Private,
+            Storage::Shared => Space::Shared,
+            _ => return Place::Value(self.uniform(id)),
+        };
+        if !self.statics.contains_key(&id) {
+            self.reach(id);
+        }
+        if let Static { initializer: Some(function), constant: Some(constant), .. } = self.statics[&id] {
+            return Place::Value(copy_constant(&mut self.b, &self.functions[function], constant));
+        }
+        let variable = self.static_variable(id, space);
+        Place::Memory(self.b.emit(Opcode::Global(variable), self.globals[variable].ty, &[]))
+    }
+
+    fn reach(&mut self, id: GlobalId) {
+        // Entered first, because an initialiser may name its own variable.
+        self.statics.insert(id, Static::default());
+        let global = &self.program.globals[id];
+        let Some(initializer) = global.initializer else { return };
+        let function = self.function(&self.name(&global.variable), &[], |this, _| {
+            let mut value = this.expr(initializer);
+            if global.variable.modifiers.contains(Modifiers::PRECISE) {
+                value = this.precise(value);
+            }
+            this.b.exit(Function::BODY, &[value]);
+        });
+        let state = self.statics.entry(id).or_default();
+        if !self.usage.writes_global(id) {
+            state.constant = returned_constant(&function);
+        }
+        state.initializer = Some(self.functions.push(function));
+    }
+
+    fn static_variable(&mut self, id: GlobalId, space: Space) -> ir::GlobalId {
+        if let Some(variable) = self.statics[&id].variable {
+            return variable;
+        }
+        let declared = &self.program.globals[id].variable;
+        let pointee = self.ty(declared.ty);
+        let ty = self.b.types.pointer_to(space, pointee);
+        let variable = self.globals.push(ir::Global { name: self.name(declared), ty, span: declared.span });
+        self.statics.entry(id).or_default().variable = Some(variable);
+        variable
+    }
+
+    /// A function that initialises the statics which `body` reaches, and then runs it.
+    pub(super) fn entry_function(&mut self, name: &str, body: impl FnOnce(&mut Self)) -> ir::FunctionId {
+        let function = self.function(name, &[], |this, _| body(this));
+        let body = self.functions.push(function);
+        let is_private = |id: GlobalId| self.program.globals[id].storage == Storage::Static;
+        let statics: Vec<_> = (self.statics.iter().filter(|(id, _)| is_private(**id)))
+            .filter_map(|(&id, state)| Some((id, state.variable?, state.initializer)))
+            .collect();
+        if statics.is_empty() {
+            return body;
+        }
+        let function = self.function(&format!("{name}.start"), &[], |this, _| {
+            for (id, variable, initializer) in statics {
+                let ir::Global { ty: pointer_type, span, .. } = this.globals[variable];
+                this.b.span = span;
+                let ty = this.ty(this.program.globals[id].variable.ty);
+                let value = match initializer {
+                    Some(function) => this.b.emit(Opcode::Call(function), ty, &[]),
+                    None => this.b.zero(ty),
+                };
+                let pointer = this.b.emit(Opcode::Global(variable), pointer_type, &[]);
+                this.b.store(pointer, value);
+            }
+            this.b.emit(Opcode::Call(body), ir::Type::VOID, &[]);
+        });
+        self.functions.push(function)
+    }
+}
+
+/// The constant that `function` returns, if it does nothing else.
+fn returned_constant(function: &Function) -> Option<Value> {
+    let (&exit, before) = function.body().split_last()?;
+    let &[value] = function.operands(exit) else { return None };
+    let is_idle = |&inst: &Value| matches!(function[inst].opcode, Opcode::Construct | Opcode::Extract);
+    let is_constant = matches!(function[value].opcode, Opcode::Constant(_) | Opcode::Aggregate);
+    (function[exit].opcode == Opcode::Exit(Function::BODY) && is_constant && before.iter().all(is_idle))
+        .then_some(value)
+}
+
+fn copy_constant(b: &mut Builder, from: &Function, constant: Value) -> Value {
+    let parts: Values = from.operands(constant).iter().map(|&part| copy_constant(b, from, part)).collect();
+    b.emit(from[constant].opcode, from[constant].ty, &parts)
+}

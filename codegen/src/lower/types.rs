@@ -1,0 +1,52 @@
+//! The IR's type for each type of the typed program.
+
+use sema::TypeKind;
+use stdlib::Scalar;
+
+use super::Lowerer;
+use crate::ir::{self, Target, Type};
+
+impl Lowerer<'_> {
+    pub(super) fn scalar(&self, scalar: Scalar) -> Scalar {
+        match (scalar, self.options.target) {
+            (Scalar::Min16Float, Target::Dxil) => Scalar::Float16,
+            (Scalar::Min16Int, Target::Dxil) => Scalar::Int16,
+            (Scalar::Min16Uint, Target::Dxil) => Scalar::Uint16,
+            _ => scalar.concrete(),
+        }
+    }
+
+    /// Whether `ty` has minimum precision that its IR type does not show.
+    pub(super) fn is_relaxed(&self, ty: sema::Type) -> bool {
+        self.options.target != Target::Dxil
+            && ty.numeric().is_some_and(|numeric| numeric.scalar.is_min_precision())
+    }
+
+    pub(super) fn ty(&mut self, ty: sema::Type) -> Type {
+        if let Some(numeric) = ty.numeric() {
+            return Type::of(self.scalar(numeric.scalar), numeric.form);
+        }
+        if let Some(&known) = self.types.get(&ty) {
+            return known;
+        }
+        let program = self.program;
+        let kind = match program.types.kind(ty) {
+            TypeKind::Array(element, length) => ir::TypeKind::Array(self.ty(element), length),
+            TypeKind::Record(id) => {
+                let record = &program.types.records[id];
+                let members = record.fields.iter().map(|field| self.ty(field.ty)).collect();
+                ir::TypeKind::Struct { name: record.name.as_str().into(), members }
+            }
+            TypeKind::Handle(resource) => ir::TypeKind::Handle(self.handle_type(resource)),
+            _ => return Type::VOID,
+        };
+        let lowered = self.b.types.intern(kind);
+        self.types.insert(ty, lowered);
+        lowered
+    }
+}
+
+/// The numeric type `ty` with another scalar.
+pub(super) fn with_scalar(ty: Type, scalar: Scalar) -> Type {
+    ty.numeric().map_or(ty, |numeric| Type::of(scalar, numeric.form))
+}
