@@ -1,3 +1,4 @@
 //! IR to SPIR-V, DXIL and AMDGPU: an internal part of hlslc.
 
+pub mod dxil;
 pub mod llvm;

@@ -36,6 +36,8 @@ pub struct Options {
     pub debug_info: bool,
     /// `-all-resources-bound`
     pub all_resources_bound: bool,
+    /// `-force-rootsig-ver rootsig_1_0`
+    pub root_signature_1_0: bool,
     /// `-auto-binding-space`: the space or set of a resource that names none.
     pub default_space: u32,
     pub vulkan: VulkanOptions,
@@ -55,6 +57,7 @@ impl Options {
             ieee_strict: false,
             debug_info: false,
             all_resources_bound: false,
+            root_signature_1_0: false,
             default_space: 0,
             vulkan: VulkanOptions::default(),
         }

@@ -4,17 +4,20 @@
 //! Code is added through a [`Builder`]. A function's blocks are laid out in the order in which they were
 //! first entered, and that order must put every definition before its uses, except those by phis.
 
+pub mod bitcode;
+mod bitstream;
 mod builder;
 mod instruction;
 mod module;
+mod print;
 mod prune;
+mod usage;
 
 pub use builder::Builder;
+use codegen::ir::Span;
 pub use instruction::{AtomicOp, Attachment, BinaryOp, CastOp, Instruction, Op, Predicate};
 pub use module::{
     Block, BlockId, Constant, ConstantId, Effect, Function, FunctionId, Global, GlobalId, InstructionId,
     Linkage, Metadata, MetadataId, Module, Type, TypeKind, Value,
 };
-
-/// Where in the source an instruction came from.
-pub type Span = (u32, u32);
+pub use print::print;

@@ -162,6 +162,8 @@ pub struct Function {
     /// The type of the function's address.
     pub(super) pointer: Type,
     pub effect: Effect,
+    /// Those of the form `"key"="value"`. The value may be empty.
+    pub attributes: Vec<(&'static str, String)>,
     /// The body in layout order; empty for a declaration.
     pub blocks: Vec<BlockId>,
 }
@@ -268,6 +270,14 @@ impl Module {
         }
     }
 
+    /// The number of scalars in a variable of this type.
+    pub fn scalar_count(&self, ty: Type) -> u64 {
+        match self[ty] {
+            TypeKind::Array(element, length) => u64::from(length) * self.scalar_count(element),
+            _ => 1,
+        }
+    }
+
     pub fn constant(&mut self, constant: Constant) -> Value {
         Value::Constant(ConstantId(self.constants.insert_full(constant).0 as u32))
     }
@@ -344,7 +354,10 @@ impl Module {
         self.find_function(name).unwrap_or_else(|| {
             let ty = self.intern_type(TypeKind::Function { result, parameters: parameters.into() });
             let pointer = self.pointer_type(ty, 0);
-            self.functions.insert(name.into(), Function { ty, pointer, effect, blocks: Vec::new() });
+            self.functions.insert(
+                name.into(),
+                Function { ty, pointer, effect, attributes: Vec::new(), blocks: Vec::new() },
+            );
             FunctionId(self.functions.len() as u32 - 1)
         })
     }

@@ -1,0 +1,98 @@
+//! The `DXBC` container: a header with a digest, then named parts. Direct3D loads it only if the digest is right.
+
+use md5::block_api::compress;
+use md5::{Digest, Md5};
+
+/// Little-endian bytes under construction.
+#[derive(Clone, Default)]
+pub struct Bytes(pub Vec<u8>);
+
+impl Bytes {
+    pub fn from_words(words: &[u32]) -> Bytes {
+        let mut bytes = Bytes::default();
+        bytes.words(words);
+        bytes
+    }
+
+    pub fn words(&mut self, words: &[u32]) {
+        self.0.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    /// Appends a C string, and gives its offset.
+    pub fn string(&mut self, text: &str) -> u32 {
+        let offset = self.size();
+        self.0.extend(text.bytes().chain([0]));
+        offset
+    }
+
+    pub fn pad_to_word(&mut self) {
+        self.0.resize(self.0.len().next_multiple_of(4), 0);
+    }
+
+    pub fn size(&self) -> u32 {
+        self.0.len() as u32
+    }
+}
+
+pub type Part = (&'static [u8; 4], Bytes);
+
+/// Where the bytes under the digest start: just after it.
+const DIGEST_END: usize = 20;
+
+/// Joins the parts, each a whole number of words, and signs the result.
+pub fn assemble(parts: &[Part]) -> Vec<u8> {
+    const VERSION_1_0: u32 = 1;
+    let header_size = 32 + 4 * parts.len() as u32;
+    let (mut offsets, mut body) = (Vec::new(), Bytes::default());
+    for (name, contents) in parts {
+        offsets.push(header_size + body.size());
+        body.words(&[u32::from_le_bytes(**name), contents.size()]);
+        body.bytes(&contents.0);
+    }
+    let mut container = Bytes::from_words(&[u32::from_le_bytes(*b"DXBC"), 0, 0, 0, 0]);
+    container.words(&[VERSION_1_0, header_size + body.size(), parts.len() as u32]);
+    container.words(&offsets);
+    container.bytes(&body.0);
+    let digest = Bytes::from_words(&digest(&container.0[DIGEST_END..]));
+    container.0[4..DIGEST_END].copy_from_slice(&digest.0);
+    container.0
+}
+
+/// The `HASH` part, by which tools and caches name the shader.
+pub fn hash_part(bitcode: &[u8]) -> Part {
+    const OF_THE_BITCODE: u32 = 0;
+    let mut part = Bytes::from_words(&[OF_THE_BITCODE]);
+    part.bytes(&Md5::digest(bitcode));
+    (b"HASH", part)
+}
+
+/// The `DXIL` part, for shader model 6.`minor`.
+pub fn program_part(shader_kind: u32, minor: u32, bitcode: &[u8]) -> Part {
+    const BITCODE_OFFSET: u32 = 16;
+    let size = bitcode.len() as u32;
+    let mut part = Bytes::from_words(&[shader_kind << 16 | 6 << 4 | minor, 6 + size / 4]);
+    part.words(&[u32::from_le_bytes(*b"DXIL"), 1 << 8 | minor, BITCODE_OFFSET, size]);
+    part.bytes(bitcode);
+    (b"DXIL", part)
+}
+
+/// MD5's rounds with other padding: the last block holds the length in its first and last words.
+fn digest(bytes: &[u8]) -> [u32; 4] {
+    let mut state = [0x6745_2301, 0xEFCD_AB89, 0x98BA_DCFE, 0x1032_5476];
+    let (blocks, tail) = bytes.as_chunks::<64>();
+    compress(&mut state, blocks);
+
+    let length = bytes.len() as u32;
+    let mut padded = [[0; 64]; 2];
+    let (first_block, tail_at) = if tail.len() < 56 { (1, 4) } else { (0, 0) };
+    padded[first_block][tail_at..][..tail.len()].copy_from_slice(tail);
+    padded[first_block][tail_at + tail.len()] = 0x80;
+    padded[1][..4].copy_from_slice(&(length << 3).to_le_bytes());
+    padded[1][60..].copy_from_slice(&(length << 1 | 1).to_le_bytes());
+    compress(&mut state, &padded[first_block..]);
+    state
+}

@@ -1,0 +1,228 @@
+//! Works out which input components each output component depends on. Drivers use this to drop work
+//! across stages and to share it between views, so it may say too much but never too little.
+//!
+//! Sets of inputs flow forward through operands, through memory (one set for a whole variable) and from a
+//! branch's condition into the blocks that the branch controls, until nothing grows.
+
+use std::ops::BitOrAssign;
+
+use codegen::ir::interface::Direction;
+use petgraph::algo::dominators;
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
+use stdlib::Stage;
+
+use super::op::DxOp;
+use super::signature::{Access, Signatures};
+use crate::llvm::{BlockId, FunctionId, Instruction, Module, Op, Value};
+
+/// Which components of one signature depend on which of another.
+pub struct Table {
+    pub outputs: u32,
+    /// Bit masks of the outputs, in whole words. The first is empty if the shader has no use for the view.
+    pub of_view: Vec<u32>,
+    pub of_inputs: Vec<Vec<u32>>,
+}
+
+pub struct Dependencies {
+    pub inputs: u32,
+    pub patch_constants: Option<u32>,
+    /// One for each stream, then for a hull or domain shader one to or from the patch constants.
+    pub tables: Vec<Table>,
+}
+
+impl Dependencies {
+    pub fn new(module: &Module, signatures: &Signatures, stage: Stage, uses_view: bool) -> Dependencies {
+        let mut flow = Flow::new(module, signatures);
+        if stage != Stage::Compute {
+            module.definitions().for_each(|function| flow.run(function));
+        }
+        let count = |direction, stream| signatures[direction].component_count(stream);
+        let table = |from: Direction, to: Direction, stream: u32| {
+            let outputs = count(to, stream);
+            let mask = |depends: &dyn Fn(Sources) -> bool| {
+                let mut words = vec![0; outputs.div_ceil(32) as usize];
+                for output in 0..outputs {
+                    let sources = flow.outputs.get(&(to, stream, output)).copied().unwrap_or_default();
+                    words[output as usize / 32] |= u32::from(depends(sources)) << (output % 32);
+                }
+                words
+            };
+            let has_view = uses_view && from == Direction::Input;
+            Table {
+                outputs,
+                of_view: if has_view { mask(&|sources| sources.view) } else { Vec::new() },
+                of_inputs: (0..count(from, 0))
+                    .map(|input| mask(&|mut sources| *sources.of(from) >> input & 1 != 0))
+                    .collect(),
+            }
+        };
+        let streams = if stage == Stage::Geometry { 4 } else { 1 };
+        let mut tables: Vec<_> =
+            (0..streams).map(|stream| table(Direction::Input, Direction::Output, stream)).collect();
+        tables.extend(match stage {
+            Stage::Hull => Some(table(Direction::Input, Direction::PatchConstant, 0)),
+            Stage::Domain => Some(table(Direction::PatchConstant, Direction::Output, 0)),
+            _ => None,
+        });
+        let patch_constants =
+            matches!(stage, Stage::Hull | Stage::Domain).then(|| count(Direction::PatchConstant, 0));
+        Dependencies { inputs: count(Direction::Input, 0), patch_constants, tables }
+    }
+
+    /// The words of `dx.viewIdState`.
+    pub fn serialize(&self) -> Vec<u32> {
+        let mut words = vec![self.inputs];
+        for (index, table) in self.tables.iter().enumerate() {
+            words.push(self.patch_constants.filter(|_| index > 0).unwrap_or(table.outputs));
+            words.extend(table.of_view.iter().chain(table.of_inputs.iter().flatten()));
+        }
+        words
+    }
+}
+
+/// What a value depends on. A signature has at most 128 components.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Sources {
+    inputs: u128,
+    patch_constants: u128,
+    view: bool,
+}
+
+impl Sources {
+    fn of(&mut self, direction: Direction) -> &mut u128 {
+        if direction == Direction::Input { &mut self.inputs } else { &mut self.patch_constants }
+    }
+
+    /// Adds `more`, and says whether that changed anything.
+    fn grow(&mut self, more: Sources) -> bool {
+        let before = *self;
+        *self |= more;
+        *self != before
+    }
+}
+
+impl BitOrAssign for Sources {
+    fn bitor_assign(&mut self, other: Sources) {
+        self.inputs |= other.inputs;
+        self.patch_constants |= other.patch_constants;
+        self.view |= other.view;
+    }
+}
+
+struct Flow<'a> {
+    module: &'a Module,
+    signatures: &'a Signatures,
+    /// By instruction. A terminator's are what decides whether each of its edges is taken.
+    values: Vec<Sources>,
+    variables: FxHashMap<Value, Sources>,
+    /// By signature, stream and component.
+    outputs: FxHashMap<(Direction, u32, u32), Sources>,
+}
+
+impl<'a> Flow<'a> {
+    fn new(module: &'a Module, signatures: &'a Signatures) -> Self {
+        let values = vec![Sources::default(); module.instruction_count()];
+        Flow { module, signatures, values, variables: FxHashMap::default(), outputs: FxHashMap::default() }
+    }
+
+    fn run(&mut self, function: FunctionId) {
+        let module = self.module;
+        let controllers = controllers(module, function);
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for &block in &module[function].blocks {
+                let control = self.decisions(&controllers[block.index()]);
+                for &id in &module[block].instructions {
+                    let sources = self.instruction(&module[id], control);
+                    has_grown |= self.values[id.index()].grow(sources);
+                }
+            }
+        }
+    }
+
+    /// What the branches that end these blocks depend on.
+    fn decisions(&self, blocks: &[BlockId]) -> Sources {
+        let mut sources = Sources::default();
+        for terminator in blocks.iter().filter_map(|&block| self.module[block].instructions.last()) {
+            sources |= self.values[terminator.index()];
+        }
+        sources
+    }
+
+    fn instruction(&mut self, instruction: &Instruction, mut sources: Sources) -> Sources {
+        for operand in &instruction.operands {
+            if let Value::Instruction(id) = operand {
+                sources |= self.values[id.index()];
+            }
+        }
+        match instruction.op {
+            Op::Phi => sources |= self.decisions(&instruction.blocks),
+            Op::Load => sources |= *self.variable(instruction.operands[0]),
+            Op::Store => *self.variable(instruction.operands[1]) |= sources,
+            Op::Call(_) => match Access::of(self.module, instruction) {
+                Some(access) => self.access(&access, &mut sources),
+                None => sources.view |= DxOp::of(self.module, instruction) == Some(DxOp::ViewId),
+            },
+            _ => {}
+        }
+        sources
+    }
+
+    fn access(&mut self, access: &Access, sources: &mut Sources) {
+        let element = &self.signatures[access.direction].elements[access.element];
+        for component in element.components(access.row, access.column) {
+            let key = (access.direction, element.stream, component);
+            if access.is_store {
+                *self.outputs.entry(key).or_default() |= *sources;
+            } else if let Some(&stored) = self.outputs.get(&key) {
+                *sources |= stored;
+            } else if access.direction != Direction::Output {
+                *sources.of(access.direction) |= 1 << component;
+            }
+        }
+    }
+
+    /// What has been stored anywhere in the variable that `pointer` leads into.
+    fn variable(&mut self, mut pointer: Value) -> &mut Sources {
+        let base = |pointer| match pointer {
+            Value::Instruction(id) if self.module[id].op != Op::Alloca => self.module[id].operands.first(),
+            Value::Constant(id) => self.module[id].operands().first(),
+            _ => None,
+        };
+        while let Some(&inner) = base(pointer) {
+            pointer = inner;
+        }
+        self.variables.entry(pointer).or_default()
+    }
+}
+
+/// For each block, those whose branch decides whether it runs: it lies on the way from one of their
+/// successors to their immediate post-dominator.
+fn controllers(module: &Module, function: FunctionId) -> Vec<Vec<BlockId>> {
+    let node = |block: BlockId| NodeIndex::new(block.index());
+    let exit = NodeIndex::new(module.block_count());
+    let mut reversed = DiGraph::<(), ()>::new();
+    for &block in &module[function].blocks {
+        match module.successors(block) {
+            [] => reversed.extend_with_edges([(exit, node(block))]),
+            successors => {
+                reversed.extend_with_edges(successors.iter().map(|&next| (node(next), node(block))))
+            }
+        }
+    }
+    let mut controllers = vec![Vec::new(); module.block_count()];
+    if reversed.node_count() <= exit.index() {
+        return controllers;
+    }
+    let tree = dominators::simple_fast(&reversed, exit);
+    for &block in &module[function].blocks {
+        let join = tree.immediate_dominator(node(block));
+        for &successor in module.successors(block) {
+            let path = tree.dominators(node(successor)).into_iter().flatten();
+            path.take_while(|&step| Some(step) != join)
+                .for_each(|step| controllers[step.index()].push(block));
+        }
+    }
+    controllers
+}

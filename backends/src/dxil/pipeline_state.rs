@@ -1,0 +1,139 @@
+//! The `PSV0` part, version 3: what Direct3D checks when it builds a pipeline, without reading the bitcode.
+
+use codegen::ir::interface::Direction;
+use stdlib::{Class, Stage, SystemValue};
+
+use super::Description;
+use super::container::Bytes;
+use super::flags::Flags;
+use super::resources::{Kind, Range};
+use super::signature::{self, DIRECTIONS, Element};
+use super::stage::Codes;
+
+const RESOURCE_SIZE: u32 = 24;
+const ELEMENT_SIZE: u32 = 16;
+
+pub fn serialize(shader: &Description) -> Bytes {
+    let mut elements = Elements::default();
+    elements.strings.string("");
+    DIRECTIONS
+        .iter()
+        .flat_map(|&direction| &shader.signatures[direction].elements)
+        .for_each(|it| elements.add(it));
+    let mut info = runtime_info(shader);
+    info.words(&[elements.strings.string(&shader.interface.entry_name)]);
+    elements.strings.pad_to_word();
+
+    let mut part = Bytes::from_words(&[info.size()]);
+    part.bytes(&info.0);
+    let resources: Vec<_> = shader.resources.all().map(|range| resource(shader, range)).collect();
+    part.words(&[resources.len() as u32]);
+    if !resources.is_empty() {
+        part.words(&[RESOURCE_SIZE]);
+        part.words(resources.as_flattened());
+    }
+    part.words(&[elements.strings.size()]);
+    part.bytes(&elements.strings.0);
+    part.words(&[elements.indices.len() as u32]);
+    part.words(&elements.indices);
+    if elements.records.size() > 0 {
+        part.words(&[ELEMENT_SIZE]);
+        part.bytes(&elements.records.0);
+    }
+
+    shader.dependencies.tables.iter().for_each(|table| part.words(&table.of_view));
+    for table in &shader.dependencies.tables {
+        table.of_inputs.iter().for_each(|mask| part.words(mask));
+        // Here inputs come in whole registers.
+        let spare_inputs = table.of_inputs.len().next_multiple_of(4) - table.of_inputs.len();
+        part.words(&vec![0; spare_inputs * table.outputs.div_ceil(32) as usize]);
+    }
+    part
+}
+
+/// All of the header but its last field, the entry point's name.
+fn runtime_info(shader: &Description) -> Bytes {
+    let execution = &shader.interface.execution;
+    let [inputs, outputs, constants] = DIRECTIONS.map(|direction| &shader.signatures[direction]);
+    let mut info = Bytes::from_words(&stage_info(shader));
+    info.words(&execution.wave_size.map_or([0, u32::MAX], |[least, most, _]| [least, most.max(least)]));
+    info.bytes(&[shader.stage as u8, shader.flags.contains(Flags::VIEW_ID).into()]);
+    let vertices_or_registers =
+        if shader.stage == Stage::Geometry { execution.max_vertices } else { constants.register_count(0) };
+    info.bytes(&(vertices_or_registers as u16).to_le_bytes());
+    info.bytes(&[inputs, outputs, constants].map(|signature| signature.elements.len() as u8));
+    info.bytes(&[inputs.register_count(0) as u8]);
+    info.bytes(&[0, 1, 2, 3].map(|stream| outputs.register_count(stream) as u8));
+    info.words(&execution.threads);
+    info
+}
+
+fn stage_info(shader: &Description) -> [u32; 4] {
+    let execution = &shader.interface.execution;
+    let codes = Codes::of(execution);
+    let (inputs, outputs) = (&shader.signatures[Direction::Input], &shader.signatures[Direction::Output]);
+    let writes_position = outputs.has(SystemValue::Position).into();
+    let points = execution.input_control_points;
+    match shader.stage {
+        Stage::Vertex => [writes_position, 0, 0, 0],
+        Stage::Hull => [points, execution.output_control_points, codes.domain, codes.tessellator_output],
+        Stage::Domain => [points, writes_position, codes.domain, 0],
+        Stage::Geometry => [codes.input_primitive, codes.topology, codes.stream_mask, writes_position],
+        Stage::Pixel => {
+            let writes_depth = outputs.elements.iter().any(Element::is_depth);
+            [u32::from_le_bytes([writes_depth.into(), inputs.is_per_sample().into(), 0, 0]), 0, 0, 0]
+        }
+        Stage::Compute => [0; 4],
+    }
+}
+
+fn resource(shader: &Description, range: &Range) -> [u32; 6] {
+    let (resource, registers) = (&shader.interface.resources[range.resource], range.registers);
+    let kind = Kind::of(resource.handle);
+    // Views are numbered typed, raw, structured, and structured with a counter.
+    let view = match kind {
+        Kind::RawBuffer | Kind::AccelerationStructure => 1,
+        Kind::StructuredBuffer => 2 + u32::from(resource.has_counter),
+        _ => 0,
+    };
+    let access = match registers.class {
+        Class::Sampler => 1,
+        Class::Cbv => 2,
+        Class::Srv => 3 + view,
+        Class::Uav => 6 + view,
+    };
+    let has_atomic64 = shader.atomic64.contains(&range.resource);
+    [access, registers.space, registers.first, registers.last, kind as u32, has_atomic64.into()]
+}
+
+/// The records of signature elements, and the two tables that they point into.
+#[derive(Default)]
+struct Elements {
+    records: Bytes,
+    strings: Bytes,
+    indices: Vec<u32>,
+}
+
+impl Elements {
+    fn add(&mut self, element: &Element) {
+        const HAS_PLACE: u32 = 0x40;
+        let name = if element.system_value.is_some() { 0 } else { self.strings.string(&element.name) };
+        let known = self.indices.windows(element.indices.len()).position(|window| window == element.indices);
+        let indices = known.unwrap_or(self.indices.len());
+        if known.is_none() {
+            self.indices.extend(&element.indices);
+        }
+        let (row, column) = element.place.map_or((0, 0), |place| (place.row, place.column << 4 | HAS_PLACE));
+        self.records.words(&[name, indices as u32]);
+        self.records.bytes(&[
+            element.rows() as u8,
+            row as u8,
+            (element.columns | column) as u8,
+            element.semantic_kind(),
+            signature::component_code(element.scalar).0,
+            element.interpolation as u8,
+            element.indexed | (element.stream as u8) << 4,
+            0,
+        ]);
+    }
+}

@@ -1,0 +1,156 @@
+//! The root signature language as tables: its clauses, their fields and the names of values.
+//!
+//! A clause's fields stand in the order in which the `RTS0` part stores them.
+
+use stdlib::Class;
+
+/// How a field's value is written. Names are matched without regard to case.
+#[derive(Clone, Copy)]
+pub enum Syntax {
+    /// `t3`, with no key.
+    Register,
+    Number,
+    /// A number, or this name for `u32::MAX`.
+    NumberOr(&'static str),
+    Float,
+    /// A prefix and one of these names, which count from the number given.
+    Choice(&'static str, u32, &'static [&'static str]),
+    /// `0`, or some of these names joined by `|`.
+    Flags(&'static [(&'static str, u32)]),
+    /// `FILTER_`, perhaps one of [`REDUCTIONS`], then one of [`FILTERS`].
+    Filter,
+}
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub key: &'static str,
+    pub syntax: Syntax,
+    /// `None` if the field must be given.
+    pub default: Option<u32>,
+}
+
+const fn field(key: &'static str, syntax: Syntax, default: u32) -> Field {
+    Field { key, syntax, default: Some(default) }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Flags,
+    Table,
+    Range(Class),
+    Constants,
+    Descriptor(Class),
+    StaticSampler,
+}
+
+pub struct Form {
+    pub name: &'static str,
+    pub role: Role,
+    pub fields: &'static [Field],
+}
+
+const fn form(name: &'static str, role: Role, fields: &'static [Field]) -> Form {
+    Form { name, role, fields }
+}
+
+pub const TOP_LEVEL: &[Form] = &[
+    form("RootFlags", Role::Flags, &[ROOT_FLAGS]),
+    form("DescriptorTable", Role::Table, &[VISIBILITY]),
+    form("RootConstants", Role::Constants, &[REGISTER, SPACE, CONSTANT_COUNT, VISIBILITY]),
+    form("CBV", Role::Descriptor(Class::Cbv), DESCRIPTOR),
+    form("SRV", Role::Descriptor(Class::Srv), DESCRIPTOR),
+    form("UAV", Role::Descriptor(Class::Uav), DESCRIPTOR),
+    form("StaticSampler", Role::StaticSampler, STATIC_SAMPLER),
+];
+
+pub const IN_TABLE: &[Form] = &[
+    form("CBV", Role::Range(Class::Cbv), RANGE),
+    form("SRV", Role::Range(Class::Srv), RANGE),
+    form("UAV", Role::Range(Class::Uav), RANGE),
+    form("Sampler", Role::Range(Class::Sampler), RANGE),
+];
+
+const DESCRIPTOR: &[Field] = &[REGISTER, SPACE, field(FLAGS.key, Syntax::Flags(DATA_FLAGS), 0), VISIBILITY];
+const RANGE: &[Field] = &[COUNT, REGISTER, SPACE, FLAGS, OFFSET];
+const STATIC_SAMPLER: &[Field] = &[
+    FILTER,
+    field("addressU", ADDRESS_MODE, 1),
+    field("addressV", ADDRESS_MODE, 1),
+    field("addressW", ADDRESS_MODE, 1),
+    LOD_BIAS,
+    ANISOTROPY,
+    COMPARISON,
+    field("borderColor", BORDER_COLOR, 2),
+    field("minLOD", Syntax::Float, 0),
+    field("maxLOD", Syntax::Float, f32::MAX.to_bits()),
+    REGISTER,
+    SPACE,
+    VISIBILITY,
+];
+
+pub const REGISTER: Field = Field { key: "register", syntax: Syntax::Register, default: None };
+pub const SPACE: Field = field("space", Syntax::Number, 0);
+pub const COUNT: Field = field("numDescriptors", Syntax::NumberOr("unbounded"), 1);
+pub const OFFSET: Field = field("offset", Syntax::NumberOr("DESCRIPTOR_RANGE_OFFSET_APPEND"), u32::MAX);
+pub const FLAGS: Field = field("flags", Syntax::Flags(RANGE_FLAGS), 0);
+pub const FILTER: Field = field("filter", Syntax::Filter, 0x55);
+pub const LOD_BIAS: Field = field("mipLODBias", Syntax::Float, 0);
+pub const ANISOTROPY: Field = field("maxAnisotropy", Syntax::Number, 16);
+pub const COMPARISON: Field = field("comparisonFunc", Syntax::Choice("COMPARISON_", 0, COMPARISONS), 4);
+pub const VISIBILITY: Field = field("visibility", Syntax::Choice("SHADER_VISIBILITY_", 0, VISIBILITIES), 0);
+pub const ROOT_FLAGS: Field = field("RootFlags", Syntax::Flags(ROOT_FLAG_NAMES), 0);
+const CONSTANT_COUNT: Field = Field { key: "num32BitConstants", syntax: Syntax::Number, default: None };
+
+const VISIBILITIES: &[&str] =
+    &["ALL", "VERTEX", "HULL", "DOMAIN", "GEOMETRY", "PIXEL", "AMPLIFICATION", "MESH"];
+const COMPARISONS: &[&str] =
+    &["NONE", "NEVER", "LESS", "EQUAL", "LESS_EQUAL", "GREATER", "NOT_EQUAL", "GREATER_EQUAL", "ALWAYS"];
+const ADDRESS_MODE: Syntax =
+    Syntax::Choice("TEXTURE_ADDRESS_", 1, &["WRAP", "MIRROR", "CLAMP", "BORDER", "MIRROR_ONCE"]);
+const BORDER_COLOR: Syntax = Syntax::Choice(
+    "STATIC_BORDER_COLOR_",
+    0,
+    &["TRANSPARENT_BLACK", "OPAQUE_BLACK", "OPAQUE_WHITE", "OPAQUE_BLACK_UINT", "OPAQUE_WHITE_UINT"],
+);
+
+pub const COMPARING_FILTER: u32 = 0x80;
+pub const REDUCTIONS: &[(&str, u32)] =
+    &[("COMPARISON_", COMPARING_FILTER), ("MINIMUM_", 0x100), ("MAXIMUM_", 0x180), ("", 0)];
+pub const FILTERS: &[(&str, u32)] = &[
+    ("MIN_MAG_MIP_POINT", 0x00),
+    ("MIN_MAG_POINT_MIP_LINEAR", 0x01),
+    ("MIN_POINT_MAG_LINEAR_MIP_POINT", 0x04),
+    ("MIN_POINT_MAG_MIP_LINEAR", 0x05),
+    ("MIN_LINEAR_MAG_MIP_POINT", 0x10),
+    ("MIN_LINEAR_MAG_POINT_MIP_LINEAR", 0x11),
+    ("MIN_MAG_LINEAR_MIP_POINT", 0x14),
+    ("MIN_MAG_MIP_LINEAR", 0x15),
+    ("ANISOTROPIC", 0x55),
+];
+
+pub const DESCRIPTORS_VOLATILE: u32 = 0x1;
+pub const DATA_STATIC: u32 = 0x8;
+pub const ANY_DATA_FLAG: u32 = 0xE;
+const RANGE_FLAGS: &[(&str, u32)] = &[
+    ("DATA_VOLATILE", 0x2),
+    ("DATA_STATIC_WHILE_SET_AT_EXECUTE", 0x4),
+    ("DATA_STATIC", DATA_STATIC),
+    ("DESCRIPTORS_VOLATILE", DESCRIPTORS_VOLATILE),
+    ("DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS", 0x10000),
+];
+const DATA_FLAGS: &[(&str, u32)] = RANGE_FLAGS.split_at(3).0;
+
+/// The flag that denies a classic stage is 1 shifted by the stage's visibility.
+const ROOT_FLAG_NAMES: &[(&str, u32)] = &[
+    ("ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT", 0x1),
+    ("DENY_VERTEX_SHADER_ROOT_ACCESS", 0x2),
+    ("DENY_HULL_SHADER_ROOT_ACCESS", 0x4),
+    ("DENY_DOMAIN_SHADER_ROOT_ACCESS", 0x8),
+    ("DENY_GEOMETRY_SHADER_ROOT_ACCESS", 0x10),
+    ("DENY_PIXEL_SHADER_ROOT_ACCESS", 0x20),
+    ("ALLOW_STREAM_OUTPUT", 0x40),
+    ("DENY_AMPLIFICATION_SHADER_ROOT_ACCESS", 0x100),
+    ("DENY_MESH_SHADER_ROOT_ACCESS", 0x200),
+    ("CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED", 0x400),
+    ("SAMPLER_HEAP_DIRECTLY_INDEXED", 0x800),
+];

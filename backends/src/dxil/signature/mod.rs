@@ -1,0 +1,321 @@
+//! The input, output and patch constant signatures: which varyings are in them, and in which registers.
+
+mod packing;
+mod part;
+mod rules;
+
+use codegen::ir::interface::{Direction, Interface, Varying};
+use codegen::ir::{Diagnostic, Span, VaryingId};
+use stdlib::{Scalar, Stage, SystemValue};
+
+use super::op::DxOp;
+use crate::llvm::{Instruction, Module};
+use packing::{Block, Packer};
+pub use part::{Entry, component_code};
+
+/// How an element is given its register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    User,
+    System,
+    /// Made by the rasteriser rather than by the stage before.
+    Generated,
+    Distance,
+    TessFactor,
+    Target,
+    /// Listed, but with no register.
+    Unpacked,
+    /// Listed with no register, and read by an operation of its own.
+    Shadow,
+}
+
+/// With DXIL's numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    Undefined,
+    Constant,
+    Linear,
+    Centroid,
+    NoPerspective,
+    NoPerspectiveCentroid,
+    Sample,
+    NoPerspectiveSample,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub row: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Element {
+    pub varying: VaryingId,
+    pub name: String,
+    /// The semantic index of each row.
+    pub indices: Vec<u32>,
+    pub system_value: Option<SystemValue>,
+    pub role: Role,
+    /// `uint` for a `bool`.
+    pub scalar: Scalar,
+    pub columns: u32,
+    pub interpolation: Interpolation,
+    pub stream: u32,
+    pub place: Option<Place>,
+    /// Masks of the columns that the code touches at all, and of those whose row it picks at run time.
+    pub used: u8,
+    pub indexed: u8,
+    pub span: Span,
+}
+
+impl Element {
+    pub fn rows(&self) -> u32 {
+        self.indices.len() as u32
+    }
+
+    pub fn is(&self, value: SystemValue) -> bool {
+        self.system_value == Some(value)
+    }
+
+    pub fn is_depth(&self) -> bool {
+        use SystemValue::{Depth, DepthGreaterEqual, DepthLessEqual};
+        matches!(self.system_value, Some(Depth | DepthGreaterEqual | DepthLessEqual))
+    }
+
+    /// DXIL's `SemanticKind`. Up to `SV_ShadingRate`, the last that can be listed, it has `SystemValue`'s order.
+    pub fn semantic_kind(&self) -> u8 {
+        self.system_value.map_or(0, |value| value as u8 + 1)
+    }
+
+    /// The numbers, at four to a register, of the components of one column: in one row, or in all.
+    pub fn components(&self, row: Option<u32>, column: u32) -> impl Iterator<Item = u32> {
+        let rows = (0..self.rows()).filter(move |&each| row.is_none_or(|row| row == each));
+        rows.filter_map(move |row| self.place.map(|place| (place.row + row) * 4 + place.column + column))
+    }
+}
+
+/// An element's position in its signature is its id.
+#[derive(Clone, Debug, Default)]
+pub struct Signature {
+    pub elements: Vec<Element>,
+}
+
+impl Signature {
+    pub fn has(&self, value: SystemValue) -> bool {
+        self.elements.iter().any(|element| element.is(value))
+    }
+
+    /// Whether these inputs make a pixel shader run once for each sample.
+    pub fn is_per_sample(&self) -> bool {
+        use Interpolation::{NoPerspectiveSample, Sample};
+        self.has(SystemValue::SampleIndex)
+            || self.elements.iter().any(|input| matches!(input.interpolation, Sample | NoPerspectiveSample))
+    }
+
+    /// The number of components of a stream up to the last that is taken.
+    pub fn component_count(&self, stream: u32) -> u32 {
+        let end = |element: &Element| element.components(None, element.columns - 1).last();
+        self.elements
+            .iter()
+            .filter(|element| element.stream == stream)
+            .filter_map(end)
+            .max()
+            .map_or(0, |last| last + 1)
+    }
+
+    pub fn register_count(&self, stream: u32) -> u32 {
+        self.component_count(stream).div_ceil(4)
+    }
+
+    fn pack(&mut self, stage: Stage, direction: Direction) -> Result<[Packer; 4], Diagnostic> {
+        let mut streams: [Packer; 4] = Default::default();
+        let mut next_row = 0;
+        for element in &mut self.elements {
+            element.place = match element.role {
+                Role::Unpacked | Role::Shadow => continue,
+                Role::Target => Some(Place { row: element.indices[0], column: 0 }),
+                _ if (stage, direction) == (Stage::Vertex, Direction::Input) => {
+                    next_row += element.rows();
+                    (next_row <= packing::ROWS).then(|| Place { row: next_row - element.rows(), column: 0 })
+                }
+                _ => streams[element.stream as usize].pack(Block::of(element)),
+            };
+            if element.place.is_none() {
+                let limit = match element.role {
+                    Role::Distance => "clip and cull distances must fit in two registers",
+                    _ => "a signature has 32 registers of four components",
+                };
+                return Err(Diagnostic::error(
+                    element.span,
+                    format!("there is no room for `{}`: {limit}", element.name),
+                ));
+            }
+        }
+        Ok(streams)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Signatures([Signature; 3]);
+
+pub const DIRECTIONS: [Direction; 3] = [Direction::Input, Direction::Output, Direction::PatchConstant];
+
+impl std::ops::Index<Direction> for Signatures {
+    type Output = Signature;
+    fn index(&self, direction: Direction) -> &Signature {
+        &self.0[direction as usize]
+    }
+}
+
+impl Signatures {
+    pub fn new(interface: &Interface, stage: Stage) -> Result<Signatures, Diagnostic> {
+        let mut signatures = Signatures(Default::default());
+        for (id, varying) in interface.varyings.iter() {
+            signatures.0[varying.direction as usize].elements.extend(elements(id, varying, stage));
+        }
+        rules::check(&signatures, interface, stage)?;
+        let view =
+            interface.varyings.values().find(|varying| varying.system_value == Some(SystemValue::ViewId));
+        for direction in DIRECTIONS {
+            let [mut free, ..] = signatures.0[direction as usize].pack(stage, direction)?;
+            let slot = Block {
+                role: Role::Generated,
+                rows: 1,
+                columns: 1,
+                format: (Interpolation::Constant as u8, false),
+            };
+            if let (Some(view), Stage::Pixel, Direction::Input) = (view, stage, direction)
+                && free.pack(slot).is_none()
+            {
+                return Err(Diagnostic::error(
+                    view.span,
+                    "there is no room for `SV_ViewID` among the inputs",
+                ));
+            }
+        }
+        Ok(signatures)
+    }
+
+    /// A varying's element and its id, unless it is a system value that an operation of its own reads.
+    /// An array of targets is an element for each row: this is the first, and the others follow it.
+    pub fn element(&self, varying: VaryingId) -> Option<(u32, &Element)> {
+        let mut all = self.0.iter().flat_map(|signature| (0..).zip(&signature.elements));
+        all.find(|(_, element)| element.varying == varying && element.role != Role::Shadow)
+    }
+
+    /// Records which columns the finished code touches, and checks that it writes all that it must.
+    pub fn mark_usage(&mut self, module: &Module, stage: Stage) -> Result<(), Diagnostic> {
+        for access in module.code().filter_map(|id| Access::of(module, &module[id])) {
+            let element = &mut self.0[access.direction as usize].elements[access.element];
+            element.used |= 1 << access.column;
+            element.indexed |= u8::from(access.row.is_none()) << access.column;
+        }
+        let written = if stage == Stage::Hull { Direction::PatchConstant } else { Direction::Output };
+        rules::check_written(&self[written])
+    }
+}
+
+/// A call that reads or writes one component of an element.
+pub struct Access {
+    pub direction: Direction,
+    pub is_store: bool,
+    pub element: usize,
+    /// `None` if it is known only at run time.
+    pub row: Option<u32>,
+    pub column: u32,
+}
+
+impl Access {
+    pub fn of(module: &Module, call: &Instruction) -> Option<Access> {
+        use DxOp::*;
+        let (direction, is_store) = match DxOp::of(module, call)? {
+            LoadInput | EvalSnapped | EvalSampleIndex | EvalCentroid | AttributeAtVertex => {
+                (Direction::Input, false)
+            }
+            LoadOutputControlPoint => (Direction::Output, false),
+            StoreOutput => (Direction::Output, true),
+            LoadPatchConstant => (Direction::PatchConstant, false),
+            StorePatchConstant => (Direction::PatchConstant, true),
+            _ => return None,
+        };
+        let [element, row, column] =
+            [1, 2, 3].map(|index| module.as_bits(call.operands[index]).map(|bits| bits as u32));
+        Some(Access { direction, is_store, element: element? as usize, row, column: column? })
+    }
+}
+
+/// A varying's elements: none for a system value that is not listed, and one for each target.
+fn elements(id: VaryingId, varying: &Varying, stage: Stage) -> Vec<Element> {
+    let Some(role) = role(varying, stage) else { return Vec::new() };
+    let scalar = varying.numeric.scalar;
+    let components = u32::from(varying.numeric.form.count()) * varying.length.unwrap_or(1);
+    let element = |indices: &[u32]| Element {
+        varying: id,
+        name: varying.system_value.map_or(&*varying.semantic, |value| value.name()).into(),
+        indices: indices.into(),
+        system_value: varying.system_value,
+        role,
+        scalar: if scalar == Scalar::Bool { Scalar::Uint } else { scalar },
+        columns: components / varying.indices.len() as u32,
+        interpolation: interpolation(varying, stage),
+        stream: varying.stream.into(),
+        place: None,
+        used: 0,
+        indexed: 0,
+        span: varying.span,
+    };
+    varying.indices.chunks(if role == Role::Target { 1 } else { usize::MAX }).map(element).collect()
+}
+
+fn role(varying: &Varying, stage: Stage) -> Option<Role> {
+    use SystemValue::*;
+    let Some(value) = varying.system_value else { return Some(Role::User) };
+    let is_input = varying.direction == Direction::Input;
+    match value {
+        VertexId | InstanceId | Position | RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate => {
+            Some(Role::System)
+        }
+        ClipDistance | CullDistance => Some(Role::Distance),
+        TessFactor | InsideTessFactor => Some(Role::TessFactor),
+        Target => Some(Role::Target),
+        Depth | DepthLessEqual | DepthGreaterEqual | StencilRef | Barycentrics => Some(Role::Unpacked),
+        Coverage => (!is_input).then_some(Role::Unpacked),
+        SampleIndex => Some(Role::Shadow),
+        PrimitiveId if matches!(stage, Stage::Hull | Stage::Domain) => None,
+        PrimitiveId if stage == Stage::Geometry && is_input => Some(Role::Shadow),
+        PrimitiveId | IsFrontFace => Some(Role::Generated),
+        OutputControlPointId
+        | DomainLocation
+        | GsInstanceId
+        | InnerCoverage
+        | DispatchThreadId
+        | GroupId
+        | GroupIndex
+        | GroupThreadId
+        | ViewId
+        | StartVertexLocation
+        | StartInstanceLocation => None,
+    }
+}
+
+fn interpolation(varying: &Varying, stage: Stage) -> Interpolation {
+    let is_per_vertex = match (stage, varying.direction) {
+        (Stage::Vertex, Direction::Input)
+        | (Stage::Pixel, Direction::Output)
+        | (_, Direction::PatchConstant) => false,
+        (Stage::Geometry, Direction::Input) => varying.vertices.is_some(),
+        _ => true,
+    };
+    let declared = varying.interpolation;
+    let no_perspective = declared.no_perspective || varying.system_value == Some(SystemValue::Position);
+    match (no_perspective, declared.sample, declared.centroid) {
+        _ if !is_per_vertex => Interpolation::Undefined,
+        _ if declared.flat || !varying.numeric.scalar.is_float() => Interpolation::Constant,
+        (false, true, _) => Interpolation::Sample,
+        (false, _, true) => Interpolation::Centroid,
+        (false, ..) => Interpolation::Linear,
+        (true, true, _) => Interpolation::NoPerspectiveSample,
+        (true, _, true) => Interpolation::NoPerspectiveCentroid,
+        (true, ..) => Interpolation::NoPerspective,
+    }
+}
