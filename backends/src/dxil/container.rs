@@ -96,3 +96,22 @@ fn digest(bytes: &[u8]) -> [u32; 4] {
     compress(&mut state, &padded[first_block..]);
     state
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The expected digests are those of Microsoft's implementation, for each way in which a tail can fall.
+    #[test]
+    fn digests_match_the_validators() {
+        let bytes: Vec<u8> = (0..124).collect();
+        for (length, expected) in [
+            (52, [0x05FA28B4, 0x2D17E09E, 0x3201A45B, 0xB5075B2E]),
+            (56, [0x96CCF900, 0x81ECF24F, 0x3F4A9D95, 0x3FE62C09]),
+            (64, [0x6CB02EF4, 0x78C821A9, 0xB8E335E4, 0x132BF9D4]),
+            (124, [0x5E4B55C3, 0xE8759D0E, 0x01DA97F8, 0x79C3614C]),
+        ] {
+            assert_eq!(digest(&bytes[..length]), expected, "{length} bytes");
+        }
+    }
+}

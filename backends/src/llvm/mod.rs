@@ -11,6 +11,8 @@ mod instruction;
 mod module;
 mod print;
 mod prune;
+#[cfg(test)]
+mod tests;
 mod usage;
 
 pub use builder::Builder;

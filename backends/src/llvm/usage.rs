@@ -41,9 +41,11 @@ impl Usage {
         functions.sort_by_key(|&id| module[id].blocks.is_empty().then(|| module.function_name(id)));
         let mut constants = marked(&marks.constants, ConstantId);
         // Bitcode restates the type whenever it changes, so those that refer to no other are grouped by it.
-        constants.sort_by_key(|&id| {
-            module[id].operands().is_empty().then(|| module[id].ty().0).unwrap_or(u32::MAX)
-        });
+        constants.sort_by_key(
+            |&id| {
+                if module[id].operands().is_empty() { module[id].ty().0 } else { u32::MAX }
+            },
+        );
         Usage {
             types: marked(&marks.types, Type),
             globals: marked(&marks.globals, GlobalId),
