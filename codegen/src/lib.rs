@@ -1,3 +1,4 @@
 //! The IR, lowering into it and its passes: an internal part of hlslc.
 
 pub mod ir;
+pub mod passes;

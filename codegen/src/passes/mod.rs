@@ -1,7 +1,9 @@
 //! The passes, and the fixed order in which they run.
 
+mod expand;
 mod rewrite;
 
+pub use expand::expand;
 pub use rewrite::{Hook, Rewriter, rewrite};
 
 use crate::ir::{Diagnostic, Module, Options};

@@ -1,0 +1,99 @@
+//! Replaces each operation that the target lacks by simpler ones.
+//!
+//! A componentwise operation on a matrix, array or struct becomes one on each part. Any other has a
+//! formula, with the results that DXC's has at the edges. Formulas go through the same choice, so they
+//! may use operations that the target lacks too.
+
+mod bits;
+mod formulas;
+mod linear;
+mod native;
+mod term;
+
+use std::cell::RefCell;
+
+use stdlib::{Form, Op};
+
+use self::term::{Term, Terms};
+use super::{Rewriter, rewrite};
+use crate::ir::{Builder, FunctionId, Module, Opcode, Target, Type, Value, Values};
+
+pub fn expand(module: &mut Module, function: FunctionId, target: Target) {
+    rewrite(module, function, &mut |rewriter: &mut Rewriter, old: Value| {
+        let inst = rewriter.old[old];
+        let Opcode::Op(op) = inst.opcode else { return None };
+        if !op.slots().is_empty() {
+            return None;
+        }
+        let operands = rewriter.operands(old);
+        let expander = Expander { builder: RefCell::new(&mut rewriter.builder), target };
+        let operands: Terms = operands.iter().map(|&operand| expander.term(operand)).collect();
+        Some(expander.op(op, inst.ty, &operands).value)
+    });
+}
+
+/// Shared by the [`Term`]s of a formula, which emit as they are combined.
+struct Expander<'a> {
+    builder: RefCell<&'a mut Builder>,
+    target: Target,
+}
+
+impl<'a> Expander<'a> {
+    fn term(&'a self, value: Value) -> Term<'a> {
+        Term { value, ty: self.builder.borrow().ty(value), expander: self }
+    }
+
+    fn build(&'a self, emit: impl FnOnce(&mut Builder) -> Value) -> Term<'a> {
+        let value = emit(&mut self.builder.borrow_mut());
+        self.term(value)
+    }
+
+    fn construct(&'a self, ty: Type, parts: impl IntoIterator<Item = Term<'a>>) -> Term<'a> {
+        let parts: Values = parts.into_iter().map(|part| part.value).collect();
+        self.build(|builder| builder.construct(ty, &parts))
+    }
+
+    /// Emits `op`, or what stands for it on this target.
+    fn op(&'a self, op: Op, ty: Type, operands: &[Term<'a>]) -> Term<'a> {
+        let expanded = if is_rowwise(op) && self.is_compound(ty) {
+            (!native::has_whole(self.target, op, operands)).then(|| self.part_by_part(op, ty, operands))
+        } else if native::has(self.target, op, operands) {
+            None
+        } else {
+            formulas::arithmetic(op, ty, operands)
+                .or_else(|| linear::algebra(op, ty, operands))
+                .or_else(|| bits::manipulation(op, ty, operands))
+        };
+        expanded.unwrap_or_else(|| {
+            let operands: Values = operands.iter().map(|operand| operand.value).collect();
+            self.build(|builder| builder.op(op, ty, &operands))
+        })
+    }
+
+    fn is_compound(&self, ty: Type) -> bool {
+        match ty.numeric() {
+            Some(numeric) => matches!(numeric.form, Form::Matrix(..)),
+            None => self.builder.borrow().types.part_count(ty).is_some(),
+        }
+    }
+
+    fn part_by_part(&'a self, op: Op, ty: Type, operands: &[Term<'a>]) -> Term<'a> {
+        let count = self.builder.borrow().types.part_count(ty).unwrap_or(0);
+        let part = |index| {
+            let part_of =
+                |&whole: &Term<'a>| if self.is_compound(whole.ty) { whole.at(index) } else { whole };
+            let part_type = self.builder.borrow().types.part(ty, index);
+            self.op(op, part_type, &operands.iter().map(part_of).collect::<Terms>())
+        };
+        self.construct(ty, (0..count).map(part))
+    }
+}
+
+/// Whether each row of the result depends only on the same row of the operands that have rows.
+fn is_rowwise(op: Op) -> bool {
+    use Op::*;
+    op.is_componentwise()
+        || matches!(op, EvaluateCentroid | EvaluateAtSample | EvaluateSnapped | AttributeAtVertex)
+        || matches!(op, WaveMultiPrefixAnd | WaveMultiPrefixOr | WaveMultiPrefixXor)
+        || matches!(op, WaveMultiPrefixSum | WaveMultiPrefixProduct)
+}
