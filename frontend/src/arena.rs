@@ -72,6 +72,11 @@ impl<I: Id, T> Arena<I, T> {
         self.items.len()
     }
 
+    /// Removes and gives all but the first `len` items.
+    pub fn split_off(&mut self, len: usize) -> Vec<T> {
+        self.items.split_off(len)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
     }

@@ -13,7 +13,7 @@ pub use numeric::{Form, Numeric, Scalar};
 pub use op::{Effect, Op, Slot};
 pub use resource::{Class, Dimension, Family, RESOURCES, ResourceKind, Shape, Topology};
 pub use stage::{ShaderModel, Stage, Stages};
-pub use system_value::SystemValue;
+pub use system_value::{Components, Ports, SemanticRules, SystemValue};
 
 /// Whether `name` names a built-in type or type template.
 pub fn is_type_name(name: &str) -> bool {

@@ -1,14 +1,27 @@
 //! What a shader shows to the outside: its resources and their bindings, its inputs and outputs,
 //! and how its stage runs. This is plain data, which the back ends and reflection read.
+//!
+//! [`describe`] works it out from the typed program. [`bind`] adds the registers or descriptors,
+//! once the optimised code has shown which resources are used.
 
+mod bind;
+mod blocks;
+mod entry;
+mod execution;
 mod layout;
+mod locations;
 mod packing;
+mod resources;
+mod semantics;
+mod varyings;
 
+pub use bind::bind;
+pub use entry::{Entry, Handles, Parameter, Signature, Uniform, Wiring, describe};
 use frontend::arena::Arena;
 use frontend::{Span, define_id};
 pub use layout::{Layout, LayoutId, Layouts, Member};
 pub use packing::size_of;
-use stdlib::{Numeric, ResourceKind, SystemValue, Topology};
+use stdlib::{Class, Numeric, ResourceKind, SystemValue, Topology};
 
 use crate::{Descriptor, Norm};
 
@@ -27,6 +40,20 @@ pub struct Interface {
     pub layouts: Layouts,
     /// The text of `[RootSignature]` or `-rootsig-define`.
     pub root_signature: Option<(String, Span)>,
+    /// Which heaps the optimised code uses. This and the next are filled in after the passes.
+    pub uses_heaps: Heaps,
+    /// For Vulkan, where the heaps of resources, of samplers and of counters are.
+    pub heaps: [Option<Descriptor>; 3],
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Heaps: u8 {
+        const RESOURCES = 1;
+        const SAMPLERS = 2;
+        /// Those of the structured buffers in the resource heap.
+        const COUNTERS = 4;
+    }
 }
 
 /// All that a target needs to know about a handle.
@@ -50,6 +77,7 @@ pub struct Resource {
     /// Outermost first; only that one can be `None`, for `[]`. Empty for a single resource.
     pub dimensions: Vec<Option<u32>>,
     pub is_coherent: bool,
+    pub origin: Origin,
     /// The number and space that `register(…)` gave.
     pub register: (Option<u32>, Option<u32>),
     pub vulkan: VulkanResource,
@@ -63,11 +91,31 @@ pub struct Resource {
     pub counter_place: Option<Descriptor>,
 }
 
+impl Resource {
+    /// How many handles it has; `None` if there is no bound.
+    pub fn count(&self) -> Option<u32> {
+        self.dimensions.iter().try_fold(1u32, |count, &length| Some(count.saturating_mul(length?)))
+    }
+}
+
+/// How a resource was declared, which decides its turn when numbers are handed out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Declared,
+    /// `$Globals`
+    Globals,
+    /// Inside a variable that holds `total` handles, of which `position` come before this.
+    Member { position: u32, total: u32 },
+}
+
 /// A resource's `[[vk::…]]` attributes.
 #[derive(Clone, Debug, Default)]
 pub struct VulkanResource {
     pub binding: Option<Descriptor>,
     pub counter_binding: Option<u32>,
+    /// The letter in its `register(…)`, which picks the shift and need not be its own class.
+    pub register_class: Option<Class>,
     pub is_push_constant: bool,
     pub is_combined_image_sampler: bool,
     pub input_attachment: Option<u32>,

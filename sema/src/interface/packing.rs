@@ -57,7 +57,7 @@ impl Rules {
         }
     }
 
-    fn is_for_vulkan(self) -> bool {
+    pub fn is_for_vulkan(self) -> bool {
         !matches!(self, Rules::Rows | Rules::Tight | Rules::TightByRows)
     }
 

@@ -1,0 +1,273 @@
+//! Gives each resource its register or descriptor, as DXC does.
+//!
+//! On every target the numbers that were asked for are taken first, and each of the rest gets the
+//! lowest that is free. Direct3D counts each class of register apart, and only the resources that
+//! are used. Vulkan counts all resources together.
+
+use std::collections::BTreeMap;
+
+use frontend::Diagnostic;
+use rustc_hash::FxHashMap;
+use stdlib::{Class, Family};
+
+use super::{Heaps, Interface, Layout, Origin, Resource};
+use crate::{Descriptor, Options, Target};
+
+/// How many registers a space has, and so how many an array without a length takes at most.
+const ALL: u64 = 1 << 32;
+
+/// The most bytes in a Direct3D constant buffer.
+const CONSTANT_BUFFER_SIZE: u32 = 1 << 16;
+
+/// Fills in the places of resources, counters and heaps, given which are used.
+pub fn bind(interface: &mut Interface, options: &Options) -> Result<(), Vec<Diagnostic>> {
+    let errors = match options.target {
+        Target::Spirv if options.vulkan.bind_registers.is_empty() => {
+            bind_descriptors(interface, options);
+            Vec::new()
+        }
+        Target::Spirv => map_registers(interface, options),
+        Target::Dxil | Target::Amdgpu(_) => bind_registers(interface, options),
+    };
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+/// A set of numbers, as the starts and ends of runs that do not touch.
+#[derive(Default)]
+pub(super) struct Taken(BTreeMap<u64, u64>);
+
+impl Taken {
+    pub fn take(&mut self, first: u32, count: u64) {
+        let (mut start, mut end) = (u64::from(first), u64::from(first) + count);
+        while let Some((&other, &other_end)) = self.0.range(..=end).next_back().filter(|run| *run.1 >= start)
+        {
+            self.0.remove(&other);
+            (start, end) = (start.min(other), end.max(other_end));
+        }
+        self.0.insert(start, end);
+    }
+
+    /// The start of the lowest `count` free numbers from `least` up.
+    pub fn find(&self, least: u32, count: u64) -> Option<u32> {
+        let mut first = u64::from(least);
+        for (&start, &end) in &self.0 {
+            if start >= first + count {
+                break;
+            }
+            first = first.max(end);
+        }
+        first.try_into().ok()
+    }
+
+    /// Takes what [`Taken::find`] finds.
+    pub fn take_next(&mut self, least: u32, count: u64) -> Option<u32> {
+        self.find(least, count).inspect(|&first| self.take(first, count))
+    }
+}
+
+fn bind_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnostic> {
+    let mut used: Vec<_> =
+        interface.resources.iter_mut().map(|entry| entry.1).filter(|it| it.is_used).collect();
+    used.sort_by_key(|resource| {
+        let kind = resource.handle.kind;
+        let is_tbuffer = kind.family == Family::Constant && kind.class == Class::Srv;
+        let is_member = matches!(resource.origin, Origin::Member { .. });
+        (resource.register.0.is_none(), resource.origin != Origin::Globals, is_tbuffer, is_member)
+    });
+    let mut spaces = FxHashMap::<(Class, u32), Taken>::default();
+    let mut errors = Vec::new();
+    for resource in &mut used {
+        let (number, space) = resource.register;
+        let set = space.unwrap_or(if number.is_some() { 0 } else { options.default_space });
+        let taken = spaces.entry((resource.handle.kind.class, set)).or_default();
+        let count = resource.count().map_or(ALL, u64::from);
+        let fits = |&first: &u32| resource.count().is_none() || u64::from(first) + count <= ALL;
+        match number.or_else(|| taken.find(0, count)).filter(fits) {
+            Some(binding) => {
+                taken.take(binding, count);
+                resource.place = Some(Descriptor { set, binding });
+            }
+            None => errors.push(error(resource, &format!("does not fit the registers left in space {set}"))),
+        }
+        if let Some(Layout::Struct { size, .. }) = resource.handle.contents.map(|id| &interface.layouts[id])
+            && resource.handle.kind.class == Class::Cbv
+            && *size > CONSTANT_BUFFER_SIZE
+        {
+            errors.push(error(
+                resource,
+                &format!("takes {size} bytes, but the limit is {CONSTANT_BUFFER_SIZE}"),
+            ));
+        }
+    }
+    used.sort_by_key(|resource| (resource.handle.kind.class, resource.place));
+    errors.extend(used.windows(2).filter_map(|pair| overlap(pair[0], pair[1])));
+    errors
+}
+
+fn error(resource: &Resource, fault: &str) -> Diagnostic {
+    Diagnostic::error(resource.span, format!("'{}' {fault}", resource.name))
+}
+
+/// `second` starts no earlier than `first`.
+fn overlap(first: &Resource, second: &Resource) -> Option<Diagnostic> {
+    let (start, Descriptor { set, binding }, class) = (first.place?, second.place?, first.handle.kind.class);
+    let overlaps = (class, start.set) == (second.handle.kind.class, set)
+        && first.count().is_none_or(|count| binding - start.binding < count);
+    overlaps.then(|| {
+        let fault = format!("overlaps '{}' at register {}{binding}, space {set}", first.name, class.letter());
+        error(second, &fault).note(first.span, format!("'{}' is declared here", first.name))
+    })
+}
+
+/// The descriptor sets while they fill.
+struct Sets<'a> {
+    options: &'a Options,
+    taken: FxHashMap<u32, Taken>,
+    /// Once any struct holds resources, DXC counts a number for each element of every array.
+    counts_elements: bool,
+}
+
+impl Sets<'_> {
+    fn count(&self, resource: &Resource) -> u64 {
+        resource.count().filter(|_| self.counts_elements).unwrap_or(1).into()
+    }
+
+    fn take(&mut self, place: Descriptor, count: u64) -> Descriptor {
+        self.taken.entry(place.set).or_default().take(place.binding, count);
+        place
+    }
+
+    fn shift(&self, class: Class, set: u32) -> u32 {
+        let shifts = || self.options.vulkan.shifts.iter().rev().filter(|shift| shift.class == class);
+        let shift = shifts()
+            .find(|shift| shift.space == Some(set))
+            .or_else(|| shifts().find(|it| it.space.is_none()));
+        shift.map_or(0, |shift| shift.amount)
+    }
+
+    fn set_of(&self, resource: &Resource) -> u32 {
+        let set = resource.vulkan.binding.map(|place| place.set);
+        set.or(resource.register.1).unwrap_or(self.options.default_space)
+    }
+
+    /// The place that an attribute, a register or a flag asks for.
+    fn requested(&self, resource: &Resource) -> Option<Descriptor> {
+        resource.vulkan.binding.or_else(|| {
+            let (vulkan, set) = (&resource.vulkan, self.set_of(resource));
+            let class = match vulkan.register_class.unwrap_or(resource.handle.kind.class) {
+                Class::Sampler if vulkan.is_combined_image_sampler => Class::Srv,
+                class => class,
+            };
+            Some(Descriptor { set, binding: resource.register.0?.wrapping_add(self.shift(class, set)) })
+        })
+    }
+
+    /// Where the search for a free number starts.
+    fn floor(&self, class: Class, set: u32) -> u32 {
+        if self.options.vulkan.auto_shift_bindings { self.shift(class, set) } else { 0 }
+    }
+
+    fn next(&mut self, set: u32, least: u32, count: u64) -> Option<Descriptor> {
+        let binding = self.taken.entry(set).or_default().take_next(least, count)?;
+        Some(Descriptor { set, binding })
+    }
+
+    fn place_counter(&mut self, resource: &mut Resource) {
+        if resource.counter_place.is_none() {
+            resource.counter_place = self.next(self.set_of(resource), 0, 1);
+        }
+    }
+
+    fn place_heaps(&mut self, interface: &mut Interface) {
+        for (index, requested) in requested_heaps(self.options).into_iter().enumerate() {
+            if interface.uses_heaps.contains(Heaps::from_bits_retain(1 << index)) {
+                interface.heaps[index] = requested.or_else(|| self.next(0, 0, 1));
+            }
+        }
+    }
+}
+
+fn requested_heaps(Options { vulkan, .. }: &Options) -> [Option<Descriptor>; 3] {
+    [vulkan.bind_resource_heap, vulkan.bind_sampler_heap, vulkan.bind_counter_heap]
+}
+
+fn always_has_counter(resource: &Resource) -> bool {
+    matches!(resource.handle.kind.family, Family::Append | Family::Consume)
+}
+
+fn with_descriptors(interface: &mut Interface) -> Vec<&mut Resource> {
+    let all = interface.resources.iter_mut().map(|(_, resource)| resource);
+    all.filter(|resource| !resource.vulkan.is_push_constant).collect()
+}
+
+fn bind_descriptors(interface: &mut Interface, options: &Options) {
+    let mut resources = with_descriptors(interface);
+    let counts_elements = resources.iter().any(|resource| matches!(resource.origin, Origin::Member { .. }));
+    let mut sets = Sets { options, taken: FxHashMap::default(), counts_elements };
+    for place in requested_heaps(options).into_iter().flatten() {
+        sets.take(place, 1);
+    }
+    for resource in &mut resources {
+        resource.place = sets.requested(resource).map(|place| sets.take(place, sets.count(resource)));
+        let counter =
+            resource.vulkan.counter_binding.filter(|_| resource.has_counter || always_has_counter(resource));
+        resource.counter_place =
+            counter.map(|binding| sets.take(Descriptor { set: sets.set_of(resource), binding }, 1));
+    }
+    // Where the current variable's members start.
+    let mut run = None;
+    for resource in &mut resources {
+        let set = sets.set_of(resource);
+        let floor = sets.floor(resource.handle.kind.class, set);
+        resource.place = resource.place.or_else(|| match (resource.origin, options.vulkan.bind_globals) {
+            (Origin::Globals, Some(Descriptor { set, binding })) => {
+                Some(Descriptor { set, binding: binding.wrapping_add(sets.floor(Class::Cbv, set)) })
+            }
+            (Origin::Member { position, total }, _) => {
+                run = if position == 0 { sets.next(set, 0, total.into()) } else { run };
+                run.map(|run| Descriptor { set, binding: run.binding.wrapping_add(position) })
+            }
+            _ => sets.next(set, floor, sets.count(resource)),
+        });
+        if always_has_counter(resource) {
+            sets.place_counter(resource);
+        }
+    }
+    for resource in resources.into_iter().filter(|resource| resource.has_counter) {
+        sets.place_counter(resource);
+    }
+    sets.place_heaps(interface);
+}
+
+/// `-fvk-bind-register`, which leaves nothing to be worked out.
+fn map_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for resource in with_descriptors(interface) {
+        let (number, space) = (resource.register.0, resource.register.1.unwrap_or(options.default_space));
+        let wanted = (resource.vulkan.register_class, number, space);
+        let mappings = options.vulkan.bind_registers.iter();
+        let mapping = mappings.rev().find(|it| (Some(it.class), Some(it.number), it.space) == wanted);
+        let (place, fault) = match resource.origin {
+            Origin::Globals => {
+                (options.vulkan.bind_globals, "needs -fvk-bind-globals beside -fvk-bind-register")
+            }
+            _ => (mapping.map(|it| it.descriptor), "needs a register, and a -fvk-bind-register for it"),
+        };
+        resource.place = place;
+        if place.is_none() {
+            errors.push(error(resource, fault));
+        } else if resource.has_counter {
+            errors.push(error(resource, "has a counter, which -fvk-bind-register cannot place"));
+        }
+    }
+    for (index, (place, heap)) in
+        requested_heaps(options).into_iter().zip(["resource", "sampler", "counter"]).enumerate()
+    {
+        interface.heaps[index] = place;
+        if place.is_none() && interface.uses_heaps.contains(Heaps::from_bits_retain(1 << index)) {
+            let message = format!("the {heap} heap needs -fvk-bind-{heap}-heap beside -fvk-bind-register");
+            errors.push(Diagnostic::error(interface.entry_span, message));
+        }
+    }
+    errors
+}
