@@ -1,4 +1,7 @@
 //! The IR, lowering into it and its passes: an internal part of hlslc.
 
 pub mod ir;
+mod lower;
 pub mod passes;
+
+pub use lower::lower;

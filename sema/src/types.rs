@@ -160,6 +160,15 @@ impl Types {
         self.record(self.innermost(ty)).is_some_and(|record| record.holds_resources)
     }
 
+    /// Whether `ty` holds resources and no number beside them, so that it takes no room in a buffer.
+    pub fn is_only_resources(&self, ty: Type) -> bool {
+        self.record(self.innermost(ty)).is_some_and(|record| {
+            record.role != Role::Struct
+                || (record.holds_resources
+                    && record.fields.iter().all(|field| self.is_only_resources(field.ty)))
+        })
+    }
+
     /// As HLSL spells it.
     pub fn name(&self, ty: Type) -> String {
         match self.kind(ty) {

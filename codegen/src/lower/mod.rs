@@ -45,6 +45,7 @@ pub fn lower(program: &Program, mut entry: Entry, options: &Options) -> Result<M
         b,
         frame: Frame::default(),
         types: FxHashMap::default(),
+        blocks: FxHashMap::default(),
         instances: FxHashMap::default(),
         statics: BTreeMap::new(),
         globals: Arena::default(),
@@ -69,6 +70,8 @@ struct Lowerer<'a> {
     b: Builder,
     frame: Frame,
     types: FxHashMap<sema::Type, Type>,
+    /// The struct that each constant buffer holds.
+    blocks: FxHashMap<ir::ResourceId, Type>,
     instances: FxHashMap<Instance, ir::FunctionId>,
     /// The `static` and `groupshared` variables reached so far, in the order of declaration.
     statics: BTreeMap<sema::GlobalId, Static>,

@@ -44,13 +44,12 @@ pub enum Parameter {
     },
 }
 
-/// The varyings that carry a value. Unless it is split into `Elements`, an array leaves no trace
-/// here: its elements lie one after another in each of the varyings below it.
+/// The varyings that carry a value. An array leaves no trace here: its elements lie one after
+/// another in each of the varyings below it.
 #[derive(Clone, Debug)]
 pub enum Wiring {
     Varying(VaryingId),
     Fields(Vec<Wiring>),
-    Elements(Vec<Wiring>),
 }
 
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use frontend::ast::{Annotation, MatrixOrder};
 use stdlib::{Class, Family, Form, Numeric, Scalar};
 
 use super::{HandleType, Layout, LayoutId, Layouts, Member};
-use crate::{AttributeValue, Options, Program, Record, ResourceType, Role, Target, Type, TypeKind};
+use crate::{AttributeValue, Options, Program, Record, ResourceType, Target, Type, TypeKind};
 use crate::{Variable, VulkanLayout};
 
 pub(super) const ROW: u32 = 16;
@@ -110,7 +110,7 @@ impl Packer<'_> {
         let types = &self.program.types;
         match types.kind(ty) {
             TypeKind::Numeric(numeric) => self.numeric(numeric, order),
-            _ if is_only_resources(self.program, ty) => self.nothing(),
+            _ if types.is_only_resources(ty) => self.nothing(),
             TypeKind::Array(element, length) => self.array(element, length, order),
             TypeKind::Record(id) => match self.layouts.records.get(&(ty, self.rules)) {
                 Some(&packed) => packed,
@@ -238,16 +238,6 @@ impl Packer<'_> {
         }
         self.close(record.name.clone(), members, size, alignment)
     }
-}
-
-/// Whether `ty` holds resources and no number beside them, so that it takes no room in a buffer.
-pub(super) fn is_only_resources(program: &Program, ty: Type) -> bool {
-    program.types.record(program.types.innermost(ty)).is_some_and(|record| match record.role {
-        Role::Struct => {
-            record.holds_resources && record.fields.iter().all(|field| is_only_resources(program, field.ty))
-        }
-        _ => true,
-    })
 }
 
 impl Layouts {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use stdlib::{Class, Family, RESOURCES, ResourceKind, Stage};
 
 use super::entry::{Describer, Handles, Uniform};
-use super::packing::{Packer, Rules, is_only_resources};
+use super::packing::{Packer, Rules};
 use super::{HandleType, LayoutId, Origin, Resource, ResourceId, Specialization, VulkanResource};
 use crate::{Descriptor, ExprKind, Global, GlobalId, ResourceType, Role, Storage, Type, TypeKind, Variable};
 
@@ -38,7 +38,7 @@ impl<'a> Describer<'a> {
             if let Some(buffer) = self.buffer_of(global) {
                 let (members, last) = buffers.entry(buffer).or_insert((Vec::new(), id));
                 let ty = global.variable.ty;
-                members.extend((ty != Type::STRING && !is_only_resources(program, ty)).then_some(id));
+                members.extend((ty != Type::STRING && !program.types.is_only_resources(ty)).then_some(id));
                 *last = id;
             }
         }

@@ -294,17 +294,6 @@ impl<'a> Walker<'a, '_> {
                 Wiring::Fields(Vec::new())
             }
             TypeKind::Numeric(numeric) => self.leaf(variable, numeric, site, inherited),
-            // Direct3D cannot index render targets.
-            TypeKind::Array(element, Some(length @ ..=8))
-                if site.port == Ports::PIXEL_OUT
-                    && inherited.semantic.is_some()
-                    && inherited.length.is_none()
-                    && !self.describer.is_vulkan() =>
-            {
-                Wiring::Elements(
-                    (0..length).map(|_| self.parts(variable, element, site, inherited)).collect(),
-                )
-            }
             TypeKind::Array(element, Some(length)) => {
                 let length = Some(count.saturating_mul(length).min(MOST_ROWS + 1));
                 self.parts(variable, element, site, Inherited { length, ..inherited })
@@ -396,9 +385,6 @@ impl<'a> Walker<'a, '_> {
         let types = &self.describer.program.types;
         match (types.kind(ty), wiring) {
             _ if self.rows > MOST_ROWS => {}
-            (TypeKind::Array(element, _), Wiring::Elements(elements)) => {
-                elements.iter().for_each(|wiring| self.number(element, wiring, next));
-            }
             (TypeKind::Array(element, length), _) => {
                 (0..length.unwrap_or(0)).for_each(|_| self.number(element, wiring, next));
             }
@@ -429,9 +415,7 @@ impl<'a> Walker<'a, '_> {
 
     fn rewire(&mut self, wiring: &mut Wiring, fresh: &mut impl Iterator<Item = (Varying, Source<'a>)>) {
         match wiring {
-            Wiring::Fields(parts) | Wiring::Elements(parts) => {
-                parts.iter_mut().for_each(|part| self.rewire(part, fresh))
-            }
+            Wiring::Fields(parts) => parts.iter_mut().for_each(|part| self.rewire(part, fresh)),
             Wiring::Varying(id) => {
                 let Some((wanted, source)) = fresh.next() else { return };
                 let varyings = &mut self.describer.interface.varyings;

@@ -1,0 +1,252 @@
+//! The functions that the pipeline calls: they load the inputs, call the user's function and store
+//! the outputs.
+//!
+//! An array of vertices is a `zip` of each varying's array, so indexing it at run time loads only
+//! what is used.
+
+use sema::interface::{Parameter, Signature, VaryingId, Wiring};
+use stdlib::{Op, Stage, SystemValue};
+
+use super::Lowerer;
+use crate::ir::interface::Direction;
+use crate::ir::{FunctionId, Hint, Opcode, Space, Target, Type, TypeKind, Value, Values};
+
+/// Which of the values in the varyings below a [`Wiring`] is meant.
+#[derive(Clone, Copy, Default)]
+struct Position {
+    vertex: Option<Value>,
+    /// Counts through all the arrays that enclose it.
+    element: u32,
+}
+
+impl Position {
+    fn inside(self, length: u32, index: u32) -> Position {
+        Position { element: self.element * length + index, ..self }
+    }
+}
+
+impl Lowerer<'_> {
+    /// The entry function, and a hull shader's patch constant function.
+    pub(super) fn lower_entries(&mut self) -> (FunctionId, Option<FunctionId>) {
+        let (main, patch_constants) = (self.entry.main.clone(), self.entry.patch_constants.clone());
+        let main = self.wrapper(&main, self.entry.control_point);
+        (main, patch_constants.map(|signature| self.wrapper(&signature, None)))
+    }
+
+    /// Outputs go to the vertex that the input `vertex` names, if there is one.
+    fn wrapper(&mut self, signature: &Signature, vertex: Option<VaryingId>) -> FunctionId {
+        let program = self.program;
+        let function = &program.functions[signature.function];
+        self.b.span = function.result.span;
+        self.entry_function(&format!("{}.entry", self.name(&function.result)), |this| {
+            let parameters =
+                || function.parameters.iter().map(|&id| &program.locals[id]).zip(&signature.parameters);
+            let arguments: Values =
+                parameters().map(|(variable, wired)| this.entry_argument(variable, wired)).collect();
+            this.b.span = function.result.span;
+            let result = this.call_with(signature.function, &arguments);
+            let vertex = vertex.map(|varying| {
+                let pointer = this.varying(varying);
+                let index = this.b.load(pointer);
+                this.b.convert(Type::UINT, index)
+            });
+            let at = Position { vertex, element: 0 };
+            if let Some(wiring) = &signature.result {
+                this.write_output(wiring, at, result);
+            }
+            for ((variable, parameter), &pointer) in parameters().zip(&arguments) {
+                if let Parameter::Plain { output: Some(wiring), .. } = parameter {
+                    this.b.span = variable.span;
+                    let value = this.b.load(pointer);
+                    this.write_output(wiring, at, value);
+                }
+            }
+        })
+    }
+
+    fn entry_argument(&mut self, variable: &sema::Variable, parameter: &Parameter) -> Value {
+        self.b.span = variable.span;
+        let ty = self.ty(variable.ty);
+        let (value, is_pointer) = match parameter {
+            Parameter::Plain { input, output } => (
+                input.as_ref().map(|wiring| self.read_input(wiring, Position::default(), ty)),
+                output.is_some(),
+            ),
+            Parameter::Vertices(wiring) => (Some(self.read_vertices(wiring, ty)), false),
+            Parameter::Patch(wiring) => {
+                let points = self.read_vertices(wiring, self.b.types.part(ty, 0));
+                (Some(self.b.construct(ty, &[points])), false)
+            }
+            &Parameter::Stream { number, .. } => {
+                let number = self.b.uint(number);
+                (Some(self.b.construct(ty, &[number])), true)
+            }
+        };
+        if let (Some(value), false) = (value, is_pointer) {
+            return value;
+        }
+        let pointer = self.b.variable(ty);
+        if let Some(value) = value {
+            self.b.store(pointer, value);
+        }
+        pointer
+    }
+
+    /// A pointer to all of a varying.
+    fn varying(&mut self, id: VaryingId) -> Value {
+        let varying = &self.entry.interface.varyings[id];
+        let numeric = Type::of(self.scalar(varying.numeric.scalar), varying.numeric.form);
+        let lengths = [varying.length, varying.vertices].into_iter().flatten();
+        let pointee = lengths.fold(numeric, |ty, length| self.b.types.array(ty, length));
+        let space = match (varying.direction, self.options.stage) {
+            (Direction::Output, _) | (Direction::PatchConstant, Stage::Hull) => Space::Output,
+            _ => Space::Input,
+        };
+        let ty = self.b.types.pointer_to(space, pointee);
+        self.b.emit(Opcode::Varying(id), ty, &[])
+    }
+
+    /// A pointer to one scalar, vector or matrix of a varying.
+    fn varying_element(&mut self, id: VaryingId, at: Position) -> Value {
+        let element = self.entry.interface.varyings[id].length.map(|_| self.b.uint(at.element));
+        let pointer = self.varying(id);
+        [at.vertex, element]
+            .into_iter()
+            .flatten()
+            .fold(pointer, |pointer, index| self.b.access(pointer, index))
+    }
+
+    /// All of a varying in one load, if that is a `ty`. It can then be indexed at run time in place.
+    fn read_whole(&mut self, wiring: &Wiring, ty: Type) -> Option<Value> {
+        let &Wiring::Varying(id) = wiring else { return None };
+        let pointer = self.varying(id);
+        (self.b.types.pointer(self.b.ty(pointer))?.pointee == ty).then(|| self.b.load(pointer))
+    }
+
+    /// How a part of a `ty` is wired, and where it lies.
+    fn wired_part<'w>(
+        &self,
+        wiring: &'w Wiring,
+        at: Position,
+        ty: Type,
+        index: u32,
+    ) -> (&'w Wiring, Position) {
+        match (self.b.types.kind(ty), wiring) {
+            (TypeKind::Array(..), Wiring::Elements(parts))
+            | (TypeKind::Struct { .. }, Wiring::Fields(parts)) => (&parts[index as usize], at),
+            _ => (wiring, at.inside(self.b.types.part_count(ty).unwrap_or(0), index)),
+        }
+    }
+
+    fn read_input(&mut self, wiring: &Wiring, at: Position, ty: Type) -> Value {
+        if let (&Wiring::Varying(id), Some(_)) = (wiring, ty.numeric()) {
+            let pointer = self.varying_element(id, at);
+            let value = self.b.load(pointer);
+            let inverts_w = self.options.vulkan.dx_position_w && self.options.stage == Stage::Pixel;
+            return if inverts_w && self.is_vulkan_position(id) { self.invert_w(value) } else { value };
+        }
+        let whole = if at.vertex.is_none() { self.read_whole(wiring, ty) } else { None };
+        whole.unwrap_or_else(|| {
+            let count = self.b.types.part_count(ty).unwrap_or(0);
+            let part = |index| {
+                let (wiring, at) = self.wired_part(wiring, at, ty, index);
+                self.read_input(wiring, at, self.b.types.part(ty, index))
+            };
+            let parts: Values = (0..count).map(part).collect();
+            self.b.construct(ty, &parts)
+        })
+    }
+
+    /// The array `ty`, which has an element for each vertex.
+    fn read_vertices(&mut self, wiring: &Wiring, ty: Type) -> Value {
+        let (vertex, count) = (self.b.types.part(ty, 0), self.b.types.part_count(ty).unwrap_or(0));
+        if let (TypeKind::Struct { members, .. }, Wiring::Fields(fields)) =
+            (self.b.types.kind(vertex), wiring)
+            && !fields.is_empty()
+        {
+            let field = |(&member, wiring)| {
+                let array = self.b.types.array(member, count);
+                self.read_vertices(wiring, array)
+            };
+            let arrays: Values = members.iter().zip(fields).map(field).collect();
+            return self.b.emit(Opcode::Zip, ty, &arrays);
+        }
+        self.read_whole(wiring, ty).unwrap_or_else(|| {
+            let one = |index| {
+                let at = Position { vertex: Some(self.b.uint(index)), element: 0 };
+                self.read_input(wiring, at, vertex)
+            };
+            let vertices: Values = (0..count).map(one).collect();
+            self.b.construct(ty, &vertices)
+        })
+    }
+
+    fn write_output(&mut self, wiring: &Wiring, at: Position, mut value: Value) {
+        let ty = self.b.ty(value);
+        let (&Wiring::Varying(id), Some(_)) = (wiring, ty.numeric()) else {
+            for (index, part) in (0..).zip(self.b.parts(value)) {
+                let (wiring, at) = self.wired_part(wiring, at, ty, index);
+                self.write_output(wiring, at, part);
+            }
+            return;
+        };
+        if self.options.vulkan.invert_y && self.options.stage != Stage::Hull && self.is_vulkan_position(id) {
+            value = self.invert_y(value);
+        }
+        if self.entry.interface.varyings[id].is_precise {
+            value = self.precise(value);
+        }
+        let pointer = self.varying_element(id, at);
+        self.b.store(pointer, value);
+    }
+
+    fn is_vulkan_position(&self, id: VaryingId) -> bool {
+        self.options.target == Target::Spirv
+            && self.entry.interface.varyings[id].system_value == Some(SystemValue::Position)
+    }
+
+    fn invert_y(&mut self, position: Value) -> Value {
+        let index = self.b.uint(1);
+        let y = self.b.extract(position, index);
+        let y = self.b.op(Op::Neg, self.b.ty(y), &[y]);
+        self.b.insert(position, index, y)
+    }
+
+    fn invert_w(&mut self, position: Value) -> Value {
+        let index = self.b.uint(3);
+        let w = self.b.extract(position, index);
+        let one = self.b.constant(self.b.ty(w), 1f64.to_bits());
+        let w = self.b.op(Op::Div, self.b.ty(w), &[one, w]);
+        self.b.insert(position, index, w)
+    }
+
+    /// `Append` on a stream of vertices of type `ty`.
+    pub(super) fn append_vertex(&mut self, stream: Value, vertex: Value, ty: sema::Type) {
+        let (program, main) = (self.program, self.entry.main.clone());
+        let declared = program.functions[main.function].parameters.iter().map(|&id| program.locals[id].ty);
+        let streams = declared.zip(&main.parameters).filter_map(|(declared, parameter)| match parameter {
+            Parameter::Stream { number, vertex } if program.types.resource(declared)?.element == ty => {
+                Some((*number, vertex))
+            }
+            _ => None,
+        });
+        let streams: Vec<_> = streams.collect();
+        if streams.is_empty() {
+            self.error(self.b.span, "this stream is none of a geometry shader's parameters");
+        }
+        // Where several streams carry the same type, the test folds away once the call is inlined.
+        for &(number, wiring) in &streams {
+            let number = self.b.uint(number);
+            let test = (streams.len() > 1).then(|| {
+                let is_meant = self.b.op(Op::Equal, Type::BOOL, &[stream, number]);
+                self.b.open_if(is_meant, Hint::None)
+            });
+            self.write_output(wiring, Position::default(), vertex);
+            self.b.op(Op::EmitVertex, Type::VOID, &[number]);
+            if let Some(label) = test {
+                self.b.next_region();
+                self.b.close(label);
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The values that the application provides.
+//!
+//! A uniform's numbers are a load from its constant buffer, which the builder narrows to the parts
+//! that are used. Its handles come from bindings, and are written into every field of a resource's
+//! record that holds one.
+
+use sema::interface::{HandleType, Handles, LayoutId, ResourceId, Uniform};
+use sema::{GlobalId, ResourceType, Role};
+
+use super::Lowerer;
+use crate::ir::{Opcode, Type, TypeKind, Value, Values};
+
+impl Lowerer<'_> {
+    pub(super) fn handle_type(&mut self, resource: ResourceType) -> HandleType {
+        self.b.layouts.handle_type(self.program, self.options, resource)
+    }
+
+    pub(super) fn raw_layout(&mut self, ty: sema::Type) -> LayoutId {
+        self.b.layouts.raw(self.program, self.options, ty)
+    }
+
+    pub(super) fn uniform(&mut self, id: GlobalId) -> Value {
+        let declared = self.program.globals[id].variable.ty;
+        let ty = self.ty(declared);
+        match self.entry.uniforms.get(&id).cloned() {
+            Some(Uniform::Specialization(constant)) => self.b.emit(Opcode::Specialization(constant), ty, &[]),
+            Some(Uniform::Bound { numbers, handles }) => {
+                let pointer = numbers.map(|(buffer, member)| self.numbers(buffer, member, ty));
+                self.assemble(ty, pointer, &handles)
+            }
+            None => self.b.undefined(ty),
+        }
+    }
+
+    /// A pointer to a member of a buffer, or to all of it, which is then a `ty`.
+    fn numbers(&mut self, buffer: ResourceId, member: Option<u32>, ty: Type) -> Value {
+        let handle = self.binding(buffer);
+        let Some(member) = member else { return self.contents(handle, ty) };
+        let block = self.block_type(buffer);
+        let (contents, index) = (self.contents(handle, block), self.b.uint(member));
+        self.b.access(contents, index)
+    }
+
+    fn block_type(&mut self, buffer: ResourceId) -> Type {
+        if let Some(&known) = self.blocks.get(&buffer) {
+            return known;
+        }
+        let globals = self.entry.blocks[&buffer].clone().into_iter();
+        let members =
+            globals.map(|member| self.stored_type(self.program.globals[member].variable.ty)).collect();
+        let name = self.entry.interface.resources[buffer].name.as_str().into();
+        let ty = self.b.types.intern(TypeKind::Struct { name, members });
+        self.blocks.insert(buffer, ty);
+        ty
+    }
+
+    /// What a buffer holds of `ty`: an empty struct stands for each part that is only resources.
+    fn stored_type(&mut self, ty: sema::Type) -> Type {
+        let types = &self.program.types;
+        let kind = match (types.kind(ty), types.record(ty)) {
+            _ if !types.holds_resources(ty) => return self.ty(ty),
+            _ if types.is_only_resources(ty) => return self.b.types.tuple(&[]),
+            (sema::TypeKind::Array(element, length), _) => TypeKind::Array(self.stored_type(element), length),
+            (_, Some(record)) if record.role == Role::Struct => TypeKind::Struct {
+                name: record.name.as_str().into(),
+                members: record.fields.iter().map(|field| self.stored_type(field.ty)).collect(),
+            },
+            _ => TypeKind::Void,
+        };
+        self.b.types.intern(kind)
+    }
+
+    /// A `ty` whose numbers lie at `pointer`.
+    fn assemble(&mut self, ty: Type, pointer: Option<Value>, handles: &Handles) -> Value {
+        let stored = pointer.and_then(|pointer| self.b.types.pointer(self.b.ty(pointer)));
+        match (handles, pointer) {
+            (&Handles::Resource(resource), _) => {
+                let handles = self.binding(resource);
+                self.records(ty, handles)
+            }
+            (Handles::Parts(parts), _) => {
+                let has_numbers =
+                    stored.is_some_and(|stored| self.b.types.part_count(stored.pointee) != Some(0));
+                let part = |(index, handles)| {
+                    let number = self.b.uint(index);
+                    let pointer =
+                        pointer.filter(|_| has_numbers).map(|pointer| self.b.access(pointer, number));
+                    self.assemble(self.b.types.part(ty, index), pointer, handles)
+                };
+                let parts: Values = (0..).zip(parts).map(part).collect();
+                self.b.construct(ty, &parts)
+            }
+            (Handles::None, Some(pointer)) if stored.is_some_and(|stored| stored.pointee == ty) => {
+                self.b.load(pointer)
+            }
+            (Handles::None, _) => self.b.undefined(ty),
+        }
+    }
+
+    fn binding(&mut self, id: ResourceId) -> Value {
+        let (resource, types) = (&self.entry.interface.resources[id], &mut self.b.types);
+        let handle = types.intern(TypeKind::Handle(resource.handle));
+        let ty =
+            resource.dimensions.iter().rfold(handle, |ty, &length| types.intern(TypeKind::Array(ty, length)));
+        self.b.emit(Opcode::Binding(id), ty, &[])
+    }
+
+    /// The record of type `ty` around a handle, or the array of records around an array of handles.
+    fn records(&mut self, ty: Type, handles: Value) -> Value {
+        let held = self.b.ty(handles);
+        match self.b.types.kind(ty) {
+            _ if ty == held => handles,
+            TypeKind::Array(..) => {
+                let field = |index| {
+                    let fields = self.array_of_field(ty, index)?;
+                    Some(self.records(fields, handles))
+                };
+                let fields: Values = (0..).map_while(field).collect();
+                self.b.emit(Opcode::Zip, ty, &fields)
+            }
+            // Push constants are laid out by rules of their own, so their handle has a type of its own.
+            TypeKind::Struct { name, members } if members[0] != held => {
+                let ty = self.b.types.intern(TypeKind::Struct { name, members: [held].into() });
+                self.b.construct(ty, &[handles])
+            }
+            _ => self.resource_record(ty, handles),
+        }
+    }
+
+    /// For an array of records, of any number of dimensions, the like array of one of their fields.
+    fn array_of_field(&mut self, ty: Type, index: usize) -> Option<Type> {
+        match self.b.types.kind(ty) {
+            TypeKind::Array(element, length) => {
+                let element = self.array_of_field(element, index)?;
+                Some(self.b.types.intern(TypeKind::Array(element, length)))
+            }
+            TypeKind::Struct { members, .. } => members.get(index).copied(),
+            _ => None,
+        }
+    }
+}
