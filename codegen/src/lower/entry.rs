@@ -132,8 +132,7 @@ impl Lowerer<'_> {
         index: u32,
     ) -> (&'w Wiring, Position) {
         match (self.b.types.kind(ty), wiring) {
-            (TypeKind::Array(..), Wiring::Elements(parts))
-            | (TypeKind::Struct { .. }, Wiring::Fields(parts)) => (&parts[index as usize], at),
+            (TypeKind::Struct { .. }, Wiring::Fields(parts)) => (&parts[index as usize], at),
             _ => (wiring, at.inside(self.b.types.part_count(ty).unwrap_or(0), index)),
         }
     }
