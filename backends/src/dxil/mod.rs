@@ -61,7 +61,6 @@ pub fn emit(source: &ir::Module, options: &Options) -> Result<Shader, Vec<Diagno
 
 fn compile(source: &ir::Module, options: &Options) -> Result<Shader, Diagnostic> {
     let (interface, stage) = (&source.interface, options.stage);
-    stage::check_limits(interface, stage)?;
     let mut signatures = Signatures::new(interface, stage)?;
     let resources = Resources::new(interface, stage)?;
     let root_signature = compile_root_signature(interface, &resources, options)?;
@@ -105,7 +104,7 @@ fn compile_root_signature(
         signature.check_covers(stage::visibility(options.stage), range.registers, needs_table).map_err(
             |fault| {
                 let resources::Registers { class, space, first, .. } = range.registers;
-                let binding = format!("`{}` ({}{first}, space{space})", resource.name, class.letter());
+                let binding = format!("'{}' ({}{first}, space{space})", resource.name, class.letter());
                 Diagnostic::error(
                     resource.span,
                     format!("the root signature does not bind {binding}: {fault}"),

@@ -1,6 +1,6 @@
-//! The entry point's attributes: DXIL's numbers for them, and Direct3D's limits.
+//! DXIL's numbers for the stages and their attributes, and the limit on a group's memory.
 
-use codegen::ir::interface::{Domain, Execution, Interface, Primitive, TessellatorOutput};
+use codegen::ir::interface::{Execution, Interface, Primitive};
 use codegen::ir::{Diagnostic, Options};
 use stdlib::{Stage, Topology};
 
@@ -55,48 +55,6 @@ pub fn visibility(stage: Stage) -> u32 {
     }
 }
 
-pub fn check_limits(interface: &Interface, stage: Stage) -> Result<(), Diagnostic> {
-    let execution = &interface.execution;
-    let [x, y, z] = execution.threads;
-    let is_isoline = execution.domain == Some(Domain::Isoline);
-    let rules: &[(bool, &str)] = match stage {
-        Stage::Compute => &[
-            (
-                (1..=1024).contains(&x.saturating_mul(y).saturating_mul(z)),
-                "a group has from 1 to 1024 threads",
-            ),
-            (z <= 64, "the third number of `numthreads` is at most 64"),
-        ],
-        Stage::Geometry => &[
-            (execution.max_vertices <= 1024, "`maxvertexcount` is at most 1024"),
-            ((1..=32).contains(&execution.instances), "`instance` is from 1 to 32"),
-            ((1..=4).contains(&execution.streams.len()), "a geometry shader has from 1 to 4 streams"),
-            (
-                execution.streams.len() == 1 || execution.streams.iter().all(|&it| it == Topology::Points),
-                "if there are several streams, each must be a `PointStream`",
-            ),
-        ],
-        Stage::Hull => &[
-            (execution.input_control_points <= 32, "a patch has at most 32 control points"),
-            ((1..=32).contains(&execution.output_control_points), "`outputcontrolpoints` is from 1 to 32"),
-            (
-                execution.max_tess_factor.is_none_or(|factor| (1.0..=64.0).contains(&factor)),
-                "`maxtessfactor` is from 1 to 64",
-            ),
-            (
-                execution.tessellator_output.is_some_and(|output| {
-                    output == TessellatorOutput::Point || (output == TessellatorOutput::Line) == is_isoline
-                }),
-                "`outputtopology` must suit the domain: points, else lines for isolines and triangles for the others",
-            ),
-        ],
-        Stage::Domain => &[(execution.input_control_points <= 32, "a patch has at most 32 control points")],
-        Stage::Vertex | Stage::Pixel => &[],
-    };
-    let broken = rules.iter().find(|(holds, _)| !holds);
-    broken.map_or(Ok(()), |(_, rule)| Err(Diagnostic::error(interface.entry_span, *rule)))
-}
-
 /// Checks the size of the `groupshared` variables that the code uses.
 pub fn check_shared_memory(
     module: &Module,
@@ -110,7 +68,7 @@ pub fn check_shared_memory(
         .sum();
     if bytes > MAX_SHARED_BYTES {
         let message =
-            format!("`groupshared` variables take {bytes} bytes, but a group has {MAX_SHARED_BYTES}");
+            format!("'groupshared' variables take {bytes} bytes, but a group has {MAX_SHARED_BYTES}");
         return Err(Diagnostic::error(interface.entry_span, message));
     }
     Ok(())

@@ -147,7 +147,7 @@ impl Signature {
                 };
                 return Err(Diagnostic::error(
                     element.span,
-                    format!("there is no room for `{}`: {limit}", element.name),
+                    format!("there is no room for '{}': {limit}", element.name),
                 ));
             }
         }
@@ -173,7 +173,7 @@ impl Signatures {
         for (id, varying) in interface.varyings.iter() {
             signatures.0[varying.direction as usize].elements.extend(elements(id, varying, stage));
         }
-        rules::check(&signatures, interface, stage)?;
+        rules::check_depth(&signatures[Direction::Input], &signatures[Direction::Output])?;
         let view =
             interface.varyings.values().find(|varying| varying.system_value == Some(SystemValue::ViewId));
         for direction in DIRECTIONS {
@@ -189,7 +189,7 @@ impl Signatures {
             {
                 return Err(Diagnostic::error(
                     view.span,
-                    "there is no room for `SV_ViewID` among the inputs",
+                    "there is no room for 'SV_ViewID' among the inputs",
                 ));
             }
         }
@@ -248,7 +248,6 @@ impl Access {
 fn elements(id: VaryingId, varying: &Varying, stage: Stage) -> Vec<Element> {
     let Some(role) = role(varying, stage) else { return Vec::new() };
     let scalar = varying.numeric.scalar;
-    let components = u32::from(varying.numeric.form.count()) * varying.length.unwrap_or(1);
     let element = |indices: &[u32]| Element {
         varying: id,
         name: varying.system_value.map_or(&*varying.semantic, |value| value.name()).into(),
@@ -256,7 +255,7 @@ fn elements(id: VaryingId, varying: &Varying, stage: Stage) -> Vec<Element> {
         system_value: varying.system_value,
         role,
         scalar: if scalar == Scalar::Bool { Scalar::Uint } else { scalar },
-        columns: components / varying.indices.len() as u32,
+        columns: varying.shape().1.into(),
         interpolation: interpolation(varying, stage),
         stream: varying.stream.into(),
         place: None,
@@ -310,7 +309,7 @@ fn interpolation(varying: &Varying, stage: Stage) -> Interpolation {
     let no_perspective = declared.no_perspective || varying.system_value == Some(SystemValue::Position);
     match (no_perspective, declared.sample, declared.centroid) {
         _ if !is_per_vertex => Interpolation::Undefined,
-        _ if declared.flat || !varying.numeric.scalar.is_float() => Interpolation::Constant,
+        _ if declared.flat => Interpolation::Constant,
         (false, true, _) => Interpolation::Sample,
         (false, _, true) => Interpolation::Centroid,
         (false, ..) => Interpolation::Linear,
