@@ -3,14 +3,22 @@
 //!
 //! Nothing here runs at start-up, and nothing here knows of a later phase.
 
+mod function;
+mod intrinsics;
+mod methods;
 mod numeric;
 mod op;
+mod predefined;
 mod resource;
 mod stage;
 mod system_value;
 
+pub use function::{Action, Forms, Function, Parameter, Receivers, Scalars, Ty, rows_named};
+pub use intrinsics::INTRINSICS;
+pub use methods::METHODS;
 pub use numeric::{Form, Numeric, Scalar};
 pub use op::{Effect, Op, Slot};
+pub use predefined::{ATTRIBUTES, CONSTANTS, ENUMS, HEAPS, STRUCTS, UNSUPPORTED_ATTRIBUTES};
 pub use resource::{Class, Dimension, Family, RESOURCES, ResourceKind, Shape, Topology};
 pub use stage::{ShaderModel, Stage, Stages};
 pub use system_value::{Components, Ports, SemanticRules, SystemValue};
@@ -19,5 +27,7 @@ pub use system_value::{Components, Ports, SemanticRules, SystemValue};
 pub fn is_type_name(name: &str) -> bool {
     Numeric::parse(name, false).is_some()
         || ResourceKind::named(name).is_some()
-        || matches!(name, "void" | "vector" | "matrix" | "string")
+        || ENUMS.contains(&name)
+        || STRUCTS.iter().any(|row| row.0 == name)
+        || matches!(name, "void" | "vector" | "matrix" | "string" | "auto")
 }

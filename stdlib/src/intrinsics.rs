@@ -1,0 +1,292 @@
+//! The built-in functions.
+
+use crate::Scalar::{Bool, Double, Float, Float16, Int, Int16, Uint, Uint16};
+use crate::function::Scalars::{Any, Atomic, Bits, Floats, FloatsOrDoubles, Integers, Numbers, Only};
+use crate::function::Ty::{Is, Like, ScalarsOfT, T};
+use crate::function::{BOOL, FLOAT, INT, UINT, input, output, parameter};
+use crate::{Action, Forms, Function, Op, Parameter, Scalars, Slot, Ty};
+
+const X: Parameter = input("x", T);
+const Y: Parameter = input("y", T);
+const Z: Parameter = input("z", T);
+const CONDITION: Parameter = input("condition", BOOL);
+const MASK: Parameter = input("mask", Is(Uint, 4));
+const LANE: Parameter = input("lane", UINT);
+const PACKED: Parameter = input("packed", UINT);
+const DESTINATION: Parameter = parameter("destination", T, Slot::Pointer);
+const COMPARE: Parameter = parameter("compare", T, Slot::Compare);
+const VALUE: Parameter = parameter("value", T, Slot::Value);
+const ORIGINAL: Parameter = output("original", T);
+const ANYTHING: [Parameter; 8] = [input("argument", Ty::Any); 8];
+
+const fn call(name: &'static str, op: Op) -> Function {
+    Function::new(name, Action::Op(op))
+}
+
+/// `T name(T x)`
+const fn unary(name: &'static str, op: Op, scalars: Scalars) -> Function {
+    call(name, op).over(scalars).takes(&[X]).returns(T)
+}
+
+const fn binary(name: &'static str, op: Op, scalars: Scalars) -> Function {
+    unary(name, op, scalars).takes(&[X, Y])
+}
+
+const fn ternary(name: &'static str, op: Op, scalars: Scalars) -> Function {
+    unary(name, op, scalars).takes(&[X, Y, Z])
+}
+
+const fn atomic(name: &'static str, op: Op) -> Function {
+    call(name, op).over(Atomic).shaped(Forms::Scalar).takes(&[DESTINATION, VALUE]).optional(&[ORIGINAL])
+}
+
+const fn compare_store(name: &'static str) -> Function {
+    atomic(name, Op::AtomicCompareExchange).takes(&[DESTINATION, COMPARE, VALUE]).optional(&[])
+}
+
+const fn compare_exchange(name: &'static str) -> Function {
+    compare_store(name).takes(&[DESTINATION, COMPARE, VALUE, ORIGINAL])
+}
+
+/// Takes `Barrier`'s two flags.
+macro_rules! barrier {
+    ($name:literal, $memory:literal, $semantics:literal) => {
+        call($name, Op::Barrier).implies(&[(Slot::Operand, Uint, $memory), (Slot::Operand, Uint, $semantics)])
+    };
+}
+
+const fn vote(name: &'static str, op: Op, result: Ty) -> Function {
+    call(name, op).takes(&[CONDITION]).returns(result)
+}
+
+const fn multi_prefix(name: &'static str, op: Op, scalars: Scalars) -> Function {
+    unary(name, op, scalars).takes(&[X, MASK])
+}
+
+const fn pack(name: &'static str, op: Op) -> Function {
+    unary(name, op, Integers).shaped(Forms::Wide(4)).returns(UINT)
+}
+
+const fn unsupported(name: &'static str, feature: &'static str, result: Ty) -> Function {
+    Function::new(name, Action::Unsupported(feature)).optional(&ANYTHING).returns(result)
+}
+
+pub(crate) const fn ray(name: &'static str, result: Ty) -> Function {
+    unsupported(name, "ray tracing", result)
+}
+
+const fn tessellation_helper(name: &'static str) -> Function {
+    unsupported(name, "processing tessellation factors", Ty::Void)
+}
+
+#[rustfmt::skip]
+pub static INTRINSICS: &[Function] = &[
+    Function::new("mul", Action::Product).takes(&[input("x", Ty::Any), input("y", Ty::Any)]),
+    unary("abs", Op::Abs, Numbers),
+    unary("acos", Op::Acos, Floats),
+    unary("asin", Op::Asin, Floats),
+    unary("atan", Op::Atan, Floats),
+    binary("atan2", Op::Atan2, Floats),
+    unary("ceil", Op::Ceil, Floats),
+    ternary("clamp", Op::Clamp, Numbers),
+    unary("cos", Op::Cos, Floats),
+    unary("cosh", Op::Cosh, Floats),
+    unary("degrees", Op::Degrees, Floats),
+    unary("exp", Op::Exp, Floats),
+    unary("exp2", Op::Exp2, Floats),
+    unary("floor", Op::Floor, Floats),
+    ternary("fma", Op::Fma, Only(Double)),
+    binary("fmod", Op::Fmod, Floats),
+    unary("frac", Op::Frac, Floats),
+    unary("frexp", Op::Frexp, Only(Float)).takes(&[X, output("exponent", T)]),
+    unary("isfinite", Op::IsFinite, Floats).returns(Like(Bool)),
+    unary("isinf", Op::IsInf, Floats).returns(Like(Bool)),
+    unary("isnan", Op::IsNan, Floats).returns(Like(Bool)),
+    unary("isnormal", Op::IsNormal, Floats).returns(Like(Bool)),
+    binary("ldexp", Op::Ldexp, Floats),
+    ternary("lerp", Op::Lerp, Floats),
+    unary("log", Op::Log, Floats),
+    unary("log10", Op::Log10, Floats),
+    unary("log2", Op::Log2, Floats),
+    ternary("mad", Op::Mad, Numbers),
+    binary("max", Op::Max, Numbers),
+    binary("min", Op::Min, Numbers),
+    unary("modf", Op::Modf, Floats).takes(&[X, output("whole", T)]),
+    binary("pow", Op::Pow, Floats),
+    unary("radians", Op::Radians, Floats),
+    unary("rcp", Op::Rcp, FloatsOrDoubles),
+    unary("round", Op::Round, Floats),
+    unary("rsqrt", Op::Rsqrt, Floats),
+    unary("saturate", Op::Saturate, FloatsOrDoubles),
+    unary("sign", Op::Sign, Numbers).returns(Like(Int)),
+    unary("sin", Op::Sin, Floats),
+    call("sincos", Op::SinCos).over(Floats).takes(&[X, output("sine", T), output("cosine", T)]),
+    unary("sinh", Op::Sinh, Floats),
+    ternary("smoothstep", Op::Smoothstep, Floats),
+    unary("sqrt", Op::Sqrt, Floats),
+    binary("step", Op::Step, Floats),
+    unary("tan", Op::Tan, Floats),
+    unary("tanh", Op::Tanh, Floats),
+    unary("trunc", Op::Trunc, Floats),
+
+    unary("all", Op::All, Only(Bool)).returns(BOOL),
+    unary("any", Op::Any, Only(Bool)).returns(BOOL),
+    binary("and", Op::And, Only(Bool)),
+    binary("or", Op::Or, Only(Bool)),
+    unary("select", Op::Select, Any).shaped(Forms::Anything).takes(&[input("condition", Like(Bool)), X, Y]),
+
+    binary("cross", Op::Cross, Floats).shaped(Forms::Wide(3)),
+    unary("determinant", Op::Determinant, Floats).shaped(Forms::Square).returns(ScalarsOfT(1)),
+    binary("distance", Op::Distance, Floats).shaped(Forms::Vector).returns(ScalarsOfT(1)),
+    binary("dot", Op::Dot, Numbers).shaped(Forms::Vector).returns(ScalarsOfT(1)),
+    binary("dst", Op::Dst, Numbers).shaped(Forms::Wide(4)),
+    ternary("faceforward", Op::FaceForward, Floats).shaped(Forms::Vector),
+    unary("length", Op::Length, Floats).shaped(Forms::Vector).returns(ScalarsOfT(1)),
+    ternary("lit", Op::Lit, Floats).shaped(Forms::Scalar).returns(ScalarsOfT(4)),
+    unary("normalize", Op::Normalize, Floats).shaped(Forms::Vector),
+    binary("reflect", Op::Reflect, Floats).shaped(Forms::Vector),
+    binary("refract", Op::Refract, Floats).shaped(Forms::Vector).takes(&[X, Y, input("ratio", ScalarsOfT(1))]),
+    unary("transpose", Op::Transpose, Any).shaped(Forms::Matrix).returns(Ty::Transposed),
+
+    unary("asfloat", Op::Bitcast, Bits(32)).returns(Like(Float)),
+    unary("asint", Op::Bitcast, Bits(32)).returns(Like(Int)),
+    unary("asuint", Op::Bitcast, Bits(32)).returns(Like(Uint)),
+    call("asuint", Op::SplitDouble).over(Only(Double)).takes(&[X, output("low", Like(Uint)), output("high", Like(Uint))]),
+    unary("asfloat16", Op::Bitcast, Bits(16)).returns(Like(Float16)),
+    unary("asint16", Op::Bitcast, Bits(16)).returns(Like(Int16)),
+    unary("asuint16", Op::Bitcast, Bits(16)).returns(Like(Uint16)),
+    binary("asdouble", Op::MakeDouble, Only(Uint)).returns(Like(Double)),
+    unary("countbits", Op::CountBits, Integers).returns(Like(Uint)),
+    unary("firstbithigh", Op::FirstBitHigh, Integers).returns(Like(Uint)),
+    unary("firstbitlow", Op::FirstBitLow, Integers).returns(Like(Uint)),
+    unary("reversebits", Op::ReverseBits, Integers),
+    unary("f16tof32", Op::F16ToF32, Only(Uint)).returns(Like(Float)),
+    unary("f32tof16", Op::F32ToF16, Only(Float)).returns(Like(Uint)),
+    binary("AddUint64", Op::AddUint64, Only(Uint)).shaped(Forms::Wide(4)),
+    binary("AddUint64", Op::AddUint64, Only(Uint)).shaped(Forms::Wide(2)),
+    call("D3DCOLORtoUBYTE4", Op::ColorToBytes).takes(&[input("color", Is(Float, 4))]).returns(Is(Int, 4)),
+    call("msad4", Op::Msad4).takes(&[input("reference", UINT), input("source", Is(Uint, 2)), input("sum", Is(Uint, 4))]).returns(Is(Uint, 4)),
+    call("dot2add", Op::Dot2Add).takes(&[input("x", Is(Float16, 2)), input("y", Is(Float16, 2)), input("sum", FLOAT)]).returns(FLOAT),
+    call("dot4add_i8packed", Op::Dot4AddPacked).takes(&[PACKED, PACKED, input("sum", INT)]).returns(INT),
+    call("dot4add_u8packed", Op::Dot4AddPacked).takes(&[PACKED, PACKED, input("sum", UINT)]).returns(UINT),
+    call("unpack_s8s16", Op::Unpack).takes(&[PACKED]).returns(Is(Int16, 4)),
+    call("unpack_u8u16", Op::Unpack).takes(&[PACKED]).returns(Is(Uint16, 4)),
+    call("unpack_s8s32", Op::Unpack).takes(&[PACKED]).returns(Is(Int, 4)),
+    call("unpack_u8u32", Op::Unpack).takes(&[PACKED]).returns(Is(Uint, 4)),
+    pack("pack_s8", Op::Pack),
+    pack("pack_u8", Op::Pack),
+    pack("pack_clamp_s8", Op::PackClampSigned),
+    pack("pack_clamp_u8", Op::PackClampUnsigned),
+
+    atomic("InterlockedAdd", Op::AtomicAdd),
+    atomic("InterlockedAnd", Op::AtomicAnd),
+    atomic("InterlockedOr", Op::AtomicOr),
+    atomic("InterlockedXor", Op::AtomicXor),
+    atomic("InterlockedMin", Op::AtomicMin),
+    atomic("InterlockedMax", Op::AtomicMax),
+    atomic("InterlockedExchange", Op::AtomicExchange),
+    atomic("InterlockedExchange", Op::AtomicExchange).over(Only(Float)),
+    compare_store("InterlockedCompareStore"),
+    compare_exchange("InterlockedCompareExchange"),
+    compare_store("InterlockedCompareStoreFloatBitwise").over(Only(Float)),
+    compare_exchange("InterlockedCompareExchangeFloatBitwise").over(Only(Float)),
+    barrier!("GroupMemoryBarrier", 2, 2),
+    barrier!("GroupMemoryBarrierWithGroupSync", 2, 3),
+    barrier!("DeviceMemoryBarrier", 1, 4),
+    barrier!("DeviceMemoryBarrierWithGroupSync", 1, 5),
+    barrier!("AllMemoryBarrier", 15, 4),
+    barrier!("AllMemoryBarrierWithGroupSync", 15, 5),
+    call("Barrier", Op::Barrier).takes(&[input("memory", UINT), input("semantics", UINT)]).since(8),
+
+    unary("NonUniformResourceIndex", Op::NonUniform, Any),
+    call("CheckAccessFullyMapped", Op::FullyMapped).takes(&[input("status", UINT)]).returns(BOOL),
+    unary("ddx", Op::Ddx, Floats),
+    unary("ddy", Op::Ddy, Floats),
+    unary("ddx_coarse", Op::DdxCoarse, Floats),
+    unary("ddy_coarse", Op::DdyCoarse, Floats),
+    unary("ddx_fine", Op::DdxFine, Floats),
+    unary("ddy_fine", Op::DdyFine, Floats),
+    unary("fwidth", Op::Fwidth, Floats),
+    unary("clip", Op::Clip, Only(Float)).returns(Ty::Void),
+    call("IsHelperLane", Op::IsHelperLane).returns(BOOL),
+    unary("EvaluateAttributeCentroid", Op::EvaluateCentroid, Numbers),
+    unary("EvaluateAttributeAtSample", Op::EvaluateAtSample, Numbers).takes(&[X, input("sample", UINT)]),
+    unary("EvaluateAttributeSnapped", Op::EvaluateSnapped, Numbers).takes(&[X, input("offset", Is(Int, 2))]),
+    unary("GetAttributeAtVertex", Op::AttributeAtVertex, Numbers).takes(&[X, input("vertex", UINT)]),
+    call("GetRenderTargetSampleCount", Op::TargetSampleCount).returns(UINT),
+    call("GetRenderTargetSamplePosition", Op::TargetSamplePosition).takes(&[input("sample", INT)]).returns(Is(Float, 2)),
+
+    call("WaveGetLaneIndex", Op::WaveLaneIndex).returns(UINT),
+    call("WaveGetLaneCount", Op::WaveLaneCount).returns(UINT),
+    call("WaveIsFirstLane", Op::WaveIsFirstLane).returns(BOOL),
+    vote("WaveActiveAnyTrue", Op::WaveAny, BOOL),
+    vote("WaveActiveAllTrue", Op::WaveAll, BOOL),
+    vote("WaveActiveBallot", Op::WaveBallot, Is(Uint, 4)),
+    vote("WaveActiveCountBits", Op::WaveCountBits, UINT),
+    vote("WavePrefixCountBits", Op::WavePrefixCountBits, UINT),
+    unary("WaveActiveAllEqual", Op::WaveAllEqual, Any).returns(Like(Bool)),
+    unary("WaveReadLaneAt", Op::WaveReadLane, Any).shaped(Forms::Anything).takes(&[X, LANE]),
+    unary("WaveReadLaneFirst", Op::WaveReadFirst, Any).shaped(Forms::Anything),
+    unary("WaveActiveSum", Op::WaveSum, Numbers),
+    unary("WaveActiveProduct", Op::WaveProduct, Numbers),
+    unary("WaveActiveMin", Op::WaveMin, Numbers),
+    unary("WaveActiveMax", Op::WaveMax, Numbers),
+    unary("WaveActiveBitAnd", Op::WaveAnd, Integers),
+    unary("WaveActiveBitOr", Op::WaveOr, Integers),
+    unary("WaveActiveBitXor", Op::WaveXor, Integers),
+    unary("WavePrefixSum", Op::WavePrefixSum, Numbers),
+    unary("WavePrefixProduct", Op::WavePrefixProduct, Numbers),
+    unary("WaveMatch", Op::WaveMatch, Numbers).returns(Is(Uint, 4)),
+    multi_prefix("WaveMultiPrefixBitAnd", Op::WaveMultiPrefixAnd, Integers),
+    multi_prefix("WaveMultiPrefixBitOr", Op::WaveMultiPrefixOr, Integers),
+    multi_prefix("WaveMultiPrefixBitXor", Op::WaveMultiPrefixXor, Integers),
+    multi_prefix("WaveMultiPrefixSum", Op::WaveMultiPrefixSum, Numbers),
+    multi_prefix("WaveMultiPrefixProduct", Op::WaveMultiPrefixProduct, Numbers),
+    call("WaveMultiPrefixCountBits", Op::WaveMultiPrefixCountBits).takes(&[CONDITION, MASK]).returns(UINT),
+    unary("QuadReadLaneAt", Op::QuadReadLane, Numbers).takes(&[X, LANE]),
+    unary("QuadReadAcrossX", Op::QuadReadAcrossX, Numbers),
+    unary("QuadReadAcrossY", Op::QuadReadAcrossY, Numbers),
+    unary("QuadReadAcrossDiagonal", Op::QuadReadAcrossDiagonal, Numbers),
+    vote("QuadAny", Op::QuadAny, BOOL),
+    vote("QuadAll", Op::QuadAll, BOOL),
+
+    ray("TraceRay", Ty::Void),
+    ray("CallShader", Ty::Void),
+    ray("IgnoreHit", Ty::Void),
+    ray("AcceptHitAndEndSearch", Ty::Void),
+    ray("ReportHit", BOOL),
+    ray("DispatchRaysIndex", Is(Uint, 3)),
+    ray("DispatchRaysDimensions", Is(Uint, 3)),
+    ray("WorldRayOrigin", Is(Float, 3)),
+    ray("WorldRayDirection", Is(Float, 3)),
+    ray("ObjectRayOrigin", Is(Float, 3)),
+    ray("ObjectRayDirection", Is(Float, 3)),
+    ray("RayTMin", FLOAT),
+    ray("RayTCurrent", FLOAT),
+    ray("PrimitiveIndex", UINT),
+    ray("InstanceID", UINT),
+    ray("InstanceIndex", UINT),
+    ray("GeometryIndex", UINT),
+    ray("HitKind", UINT),
+    ray("RayFlags", UINT),
+    ray("ObjectToWorld", Ty::FloatMatrix(3, 4)),
+    ray("WorldToObject", Ty::FloatMatrix(3, 4)),
+    ray("ObjectToWorld3x4", Ty::FloatMatrix(3, 4)),
+    ray("WorldToObject3x4", Ty::FloatMatrix(3, 4)),
+    ray("ObjectToWorld4x3", Ty::FloatMatrix(4, 3)),
+    ray("WorldToObject4x3", Ty::FloatMatrix(4, 3)),
+    unsupported("SetMeshOutputCounts", "mesh shading", Ty::Void),
+    unsupported("DispatchMesh", "mesh shading", Ty::Void),
+    unsupported("printf", "`printf`", Ty::Void),
+    unsupported("abort", "`abort`", Ty::Void),
+    tessellation_helper("ProcessIsolineTessFactors"),
+    tessellation_helper("ProcessTriTessFactorsAvg"),
+    tessellation_helper("ProcessTriTessFactorsMax"),
+    tessellation_helper("ProcessTriTessFactorsMin"),
+    tessellation_helper("ProcessQuadTessFactorsAvg"),
+    tessellation_helper("ProcessQuadTessFactorsMax"),
+    tessellation_helper("ProcessQuadTessFactorsMin"),
+    tessellation_helper("Process2DQuadTessFactorsAvg"),
+    tessellation_helper("Process2DQuadTessFactorsMax"),
+    tessellation_helper("Process2DQuadTessFactorsMin"),
+];
