@@ -5,9 +5,20 @@
 pub mod arena;
 pub mod ast;
 mod diagnostic;
+mod lexer;
+mod literal;
+mod operator;
+mod parser;
+pub mod preprocessor;
 mod source;
 mod symbol;
+mod token;
 
 pub use diagnostic::{Diagnostic, Note, Severity};
+pub use parser::parse;
+pub use preprocessor::{Preprocessed, preprocess};
 pub use source::{File, FileId, Location, Sources, Span, Step};
 pub use symbol::{Symbol, Symbols};
+
+/// The most diagnostics that the preprocessor or the parser collects.
+const MAX_DIAGNOSTICS: usize = 10_000;

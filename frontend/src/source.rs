@@ -167,6 +167,15 @@ impl Sources {
         Some(Location { file: id, bytes, name, line, column: (start - line_start) as u32 + 1 })
     }
 
+    /// A key that sorts spans in the order the preprocessor read them: the byte in each open file.
+    pub fn order(&self, span: Span) -> Vec<usize> {
+        let place = |span: Span| self.written_at(span.start, |used_at| used_at.start);
+        let places = std::iter::successors(place(span), |&(file, _)| place(self.files[file].included_at));
+        let mut bytes: Vec<_> = places.map(|(_, byte)| byte).collect();
+        bytes.reverse();
+        bytes
+    }
+
     /// The macros that `span` starts in, innermost first.
     pub fn expansions(&self, mut span: Span) -> impl Iterator<Item = Step> {
         std::iter::from_fn(move || {

@@ -4,6 +4,8 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
+use crate::token::WORDS;
+
 crate::define_id! {
     /// A name or a literal's text. Equal texts have equal symbols.
     pub Symbol
@@ -26,7 +28,13 @@ pub struct Symbols {
 
 impl Default for Symbols {
     fn default() -> Self {
-        Self { buffer: String::new(), bounds: vec![0, 0], slots: vec![Symbol::EMPTY; 1024] }
+        let buffer = String::with_capacity(4096);
+        let mut symbols = Self { buffer, bounds: vec![0, 0], slots: vec![Symbol::EMPTY; 1024] };
+        // A keyword's symbol is its row in the table.
+        for (word, ..) in WORDS {
+            symbols.intern(word);
+        }
+        symbols
     }
 }
 

@@ -1,0 +1,148 @@
+//! What decorates a declaration: attributes before it, and semantics, `register` and `packoffset` after.
+
+use chumsky::prelude::*;
+
+use super::input::{Input, Parsed, Steps, commas, name, name_of, optional, parenthesised, token};
+use super::{State, expression};
+use crate::arena::List;
+use crate::ast::{Annotation, Attribute, Literal, Name, Register};
+use crate::token::Kind;
+use crate::{Span, Symbol};
+
+/// Any number of `[a(..)]` and `[[n::a(..), b]]`.
+#[inline]
+pub fn attributes(input: &mut Input) -> Parsed<Vec<Attribute>> {
+    let mut attributes = Vec::new();
+    while input.kind() == Kind::OpenBracket {
+        let (open, close) = (token(Kind::OpenBracket), token(Kind::CloseBracket));
+        let list = commas(custom(attribute)).delimited_by(open, close);
+        let is_double = input.ahead(1).kind == Kind::OpenBracket;
+        attributes.extend(if is_double {
+            input.parse(list.delimited_by(open, close))
+        } else {
+            input.parse(list)
+        }?);
+    }
+    Ok(attributes)
+}
+
+fn attribute(input: &mut Input) -> Parsed<Attribute> {
+    let start = input.position();
+    let (namespace, name) = match input.parse(custom(word).then(optional(Kind::Scope, custom(word))))? {
+        (namespace, Some(name)) => (Some(namespace), name),
+        (name, None) => (None, name),
+    };
+    let arguments = if input.kind() == Kind::OpenParen { expression::arguments(input)? } else { List::EMPTY };
+    Ok(Attribute { namespace, name, arguments, span: input.since(start) })
+}
+
+/// A name or a keyword.
+fn word(input: &mut Input) -> Parsed<Name> {
+    let next = input.ahead(0);
+    let is_literal = matches!(next.kind, Kind::Number | Kind::String | Kind::Char | Kind::Invalid);
+    if next.symbol == Symbol::EMPTY || is_literal { name(input) } else { Ok(name_of(input.bump())) }
+}
+
+/// Any number of `: SEMANTIC`, `: register(..)` and `: packoffset(..)`. It stops before a bit-field's width.
+pub fn annotations(input: &mut Input) -> Parsed<List<Annotation>> {
+    let mut annotations = Vec::new();
+    while input.kind() == Kind::Colon {
+        let (colon, next, after) = (token(Kind::Colon), input.ahead(1), input.ahead(2).kind);
+        let is_access =
+            matches!(next.text(input.state().symbols), "read" | "write") && after == Kind::OpenParen;
+        let continues_expression = after != Kind::Comma
+            && after != Kind::Assign
+            && after != Kind::Less
+            && (crate::operator::infix(after).is_some() || matches!(after, Kind::Scope | Kind::OpenParen));
+        match next.kind {
+            Kind::Register => annotations.push(input.parse(colon.ignore_then(custom(register)))?),
+            Kind::Packoffset => annotations.push(input.parse(colon.ignore_then(custom(pack_offset)))?),
+            // Which ray-tracing stages may touch a payload's field. No other stage is affected.
+            Kind::Name if is_access => {
+                input.check(group((colon, custom(name), parenthesised(commas(custom(name))))))?
+            }
+            Kind::Name if !continues_expression => {
+                annotations.push(input.parse(colon.ignore_then(custom(name)).map(Annotation::Semantic))?);
+            }
+            _ => break,
+        }
+    }
+    Ok(input.state().ast.annotations.add(annotations))
+}
+
+fn register(input: &mut Input) -> Parsed<Annotation> {
+    let start = input.position();
+    let offset = optional(Kind::OpenBracket, custom(register_offset).then_ignore(token(Kind::CloseBracket)));
+    let parts = custom(name).then(offset).separated_by(token(Kind::Comma)).at_least(1).collect::<Vec<_>>();
+    let parts = input.parse(token(Kind::Register).ignore_then(parenthesised(parts)))?;
+    let mut register = Register { profile: None, slot: None, space: None, span: input.since(start) };
+    let state = input.state();
+    for (position, &(name, offset)) in parts.iter().enumerate() {
+        let text = state.symbols.text(name.symbol);
+        let is_profile =
+            matches!(text.as_bytes(), [b'v' | b'p' | b'g' | b'h' | b'd' | b'c', b's'] | [_, b's', b'_', ..]);
+        if position == 0 && is_profile && parts.len() > 1 {
+            register.profile = Some(name);
+        } else if let (Some(space), None) = (numbered(text, "space"), register.space) {
+            register.space = Some(space);
+        } else if let (Some(slot), None, None) =
+            (slot(text, offset.unwrap_or(0)), register.slot, register.space)
+        {
+            register.slot = Some(slot);
+        } else {
+            state.error(
+                name.span,
+                format!("'{text}' is not a register such as 't0', or a space such as 'space1'"),
+            );
+        }
+    }
+    Ok(Annotation::Register(register))
+}
+
+fn register_offset(input: &mut Input) -> Parsed<u32> {
+    let next = input.ahead(0);
+    if next.kind != Kind::Number {
+        input.expect(Kind::Number)?;
+    }
+    match expression::number(input) {
+        Literal::Int { value, .. } if value <= u32::MAX.into() => Ok(value as u32),
+        _ => Ok(input.state().invalid(next.span, "a register's offset must be a 32-bit integer")),
+    }
+}
+
+fn slot(text: &str, offset: u32) -> Option<(char, u32)> {
+    let letter = text.chars().next().filter(char::is_ascii_alphabetic)?;
+    Some((letter.to_ascii_lowercase(), numbered(text, &text[..1])?.checked_add(offset)?))
+}
+
+/// The number that follows `prefix`, which may be in either letter case.
+fn numbered(text: &str, prefix: &str) -> Option<u32> {
+    let (start, digits) = text.split_at_checked(prefix.len())?;
+    digits.parse().ok().filter(|_| start.eq_ignore_ascii_case(prefix))
+}
+
+fn pack_offset(input: &mut Input) -> Parsed<Annotation> {
+    let start = input.position();
+    let place = custom(name).then(optional(Kind::Dot, custom(name)));
+    let (register, component) = input.parse(token(Kind::Packoffset).ignore_then(parenthesised(place)))?;
+    let span = input.since(start);
+    let state = input.state();
+    let register = numbered(state.symbols.text(register.symbol), "c")
+        .unwrap_or_else(|| state.invalid(register.span, "expected a constant register such as 'c0'"));
+    let component = component.map_or(0, |component| match state.symbols.text(component.symbol) {
+        "x" | "r" => 0,
+        "y" | "g" => 1,
+        "z" | "b" => 2,
+        "w" | "a" => 3,
+        _ => state.invalid(component.span, "expected one component: 'x', 'y', 'z' or 'w'"),
+    });
+    Ok(Annotation::PackOffset { register, component, span })
+}
+
+impl State<'_> {
+    /// Reports a malformed number, and returns one to go on with.
+    fn invalid(&mut self, span: Span, message: &str) -> u32 {
+        self.error(span, message);
+        0
+    }
+}

@@ -1,0 +1,343 @@
+//! Declarations, in every scope.
+
+use chumsky::prelude::*;
+use smallvec::{SmallVec, smallvec};
+
+use super::error::Expected;
+use super::input::{
+    Input, Parsed, Steps, angled_commas, commas, items, name, nested, optional, optional_name,
+};
+use super::input::{parenthesised, scoped, token, within};
+use super::scope::{Meaning, ScopeId};
+use super::types::{self, Position, Preamble};
+use super::{State, annotation, effect, expression, statement};
+use crate::Symbol;
+use crate::arena::List;
+use crate::ast::{Attribute, Buffer, DeclId, DeclKind, Function, Modifiers, Name, Path, TemplateArgument};
+use crate::ast::{TemplateParameter, Type, Variable};
+use crate::token::Kind;
+
+/// What one declaration in the source becomes: `struct S { .. } a, b;` is three.
+pub type Decls = SmallVec<[DeclId; 4]>;
+
+pub fn translation_unit(input: &mut Input) -> Parsed<List<DeclId>> {
+    let mut decls = Vec::new();
+    loop {
+        items(input, custom(declaration), |more| decls.extend(more))?;
+        if input.kind() == Kind::End {
+            return Ok(input.state().ast.decl_lists.add(decls));
+        }
+        let brace = input.bump().span;
+        input.state().error(brace, "this '}' closes nothing");
+    }
+}
+
+/// `{ declarations }`
+pub fn members(input: &mut Input) -> Parsed<List<DeclId>> {
+    let mut decls = Vec::new();
+    input.expect(Kind::OpenBrace)?;
+    items(input, custom(declaration), |more| decls.extend(more))?;
+    input.expect(Kind::CloseBrace)?;
+    Ok(input.state().ast.decl_lists.add(decls))
+}
+
+fn declaration(input: &mut Input) -> Parsed<Decls> {
+    let attributes = annotation::attributes(input)?;
+    if effect::skip_declaration(input)? { Ok(Decls::new()) } else { after_attributes(input, attributes) }
+}
+
+pub fn after_attributes(input: &mut Input, attributes: Vec<Attribute>) -> Parsed<Decls> {
+    after_preamble(input, Preamble { attributes, ..Preamble::default() })
+}
+
+fn after_preamble(input: &mut Input, preamble: Preamble) -> Parsed<Decls> {
+    nested(input, |input| {
+        let start = input.position();
+        let kind = match (input.kind(), input.ahead(1).kind) {
+            (Kind::Semicolon, _) => return input.expect(Kind::Semicolon).map(|_| Decls::new()),
+            (Kind::Template, _) => return template(input, preamble),
+            (Kind::Namespace, _) | (Kind::Modifier, Kind::Namespace) => return namespace(input),
+            (Kind::Cbuffer | Kind::Tbuffer, _) => buffer(input)?,
+            (Kind::Using, _) => using(input, preamble.template_of)?,
+            (Kind::StaticAssert, _) => static_assert(input)?,
+            (Kind::Operator, _) => conversion(input)?,
+            _ => return declarators(input, preamble),
+        };
+        Ok(smallvec![finish(input, kind, &preamble.attributes, start)])
+    })
+}
+
+fn finish(input: &mut Input, kind: DeclKind, attributes: &[Attribute], start: usize) -> DeclId {
+    let span = input.since(start);
+    let state = input.state();
+    let attributes = state.ast.attributes.add(attributes.iter().copied());
+    state.decl(kind, attributes, span)
+}
+
+/// Specifiers, and then a function, or any number of variables or type names.
+fn declarators(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
+    let start = input.position();
+    let ty = types::specifiers(input, &mut preamble)?;
+    let mut decls = std::mem::take(&mut preamble.definitions);
+    if !decls.is_empty() && input.eat(Kind::Semicolon) {
+        return Ok(decls);
+    }
+    loop {
+        let path = declarator_name(input)?;
+        let kind = if preamble.is_typedef {
+            let name = input.state().ast.last(path).name;
+            let ty = types::with_dimensions(input, ty)?;
+            input.state().alias(name, ty, None)
+        } else {
+            input.state().declare_value(path, preamble.template_of);
+            match input.kind() {
+                Kind::OpenParen => DeclKind::Function(function(input, ty, path)?),
+                _ => DeclKind::Variable(variable(input, ty, path, &mut preamble.attributes)?),
+            }
+        };
+        let has_body = matches!(kind, DeclKind::Function(Function { body: Some(_), .. }));
+        let is_last = has_body || !input.eat(Kind::Comma);
+        decls.push(finish(input, kind, &preamble.attributes, start));
+        if is_last {
+            return if has_body { Ok(decls) } else { input.expect(Kind::Semicolon).map(|_| decls) };
+        }
+    }
+}
+
+fn declarator_name(input: &mut Input) -> Parsed<Path> {
+    if input.kind() == Kind::Colon {
+        let unnamed_bit_field = optional_name(input);
+        return Ok(input.state().simple_path(unnamed_bit_field));
+    }
+    Ok(types::path(input, Position::Declarator)?.0)
+}
+
+/// What follows a variable's name.
+fn variable(input: &mut Input, ty: Type, path: Path, attributes: &mut Vec<Attribute>) -> Parsed<Variable> {
+    let state = input.state();
+    let last = state.ast.last(path);
+    if last.arguments.is_some() {
+        state.error(last.name.span, "specialising a variable template is not supported");
+    }
+    let ty = types::with_dimensions(input, ty)?;
+    attributes.extend(annotation::attributes(input)?);
+    let annotations = annotation::annotations(input)?;
+    let bit_width = input.after(Kind::Colon, expression::single)?;
+    effect::skip_annotations(input)?;
+    effect::skip_state(input)?;
+    let initializer = input.after(Kind::Assign, expression::single)?;
+    Ok(Variable { ty, qualifier: qualifier(path), name: last.name, annotations, bit_width, initializer })
+}
+
+/// All of `path` but its last segment, if that leaves any.
+fn qualifier(path: Path) -> Option<Path> {
+    let outer = path.segments.len() - 1;
+    (outer > 0).then(|| Path { segments: path.segments.slice(0..outer), ..path })
+}
+
+/// `T x = value` in a condition.
+pub fn condition_variable(input: &mut Input) -> Parsed<Variable> {
+    let variable = single_variable(input, &mut Preamble::default())?;
+    if variable.name.symbol == Symbol::EMPTY {
+        return input.fail(Expected::Token(Kind::Name));
+    }
+    if variable.initializer.is_some() { Ok(variable) } else { input.fail(Expected::Token(Kind::Assign)) }
+}
+
+/// A variable with specifiers of its own, and perhaps no name.
+fn single_variable(input: &mut Input, preamble: &mut Preamble) -> Parsed<Variable> {
+    let ty = types::specifiers(input, preamble)?;
+    let name = optional_name(input);
+    let state = input.state();
+    if !preamble.definitions.is_empty() {
+        state.error(ty.span, "a type cannot be defined here");
+    }
+    let path = state.simple_path(name);
+    state.declare_value(path, None);
+    variable(input, ty, path, &mut preamble.attributes)
+}
+
+fn parameter(input: &mut Input) -> Parsed<DeclId> {
+    let mut preamble = Preamble { attributes: annotation::attributes(input)?, ..Preamble::default() };
+    let start = input.position();
+    let variable = single_variable(input, &mut preamble)?;
+    Ok(finish(input, DeclKind::Variable(variable), &preamble.attributes, start))
+}
+
+/// What follows a function's name.
+fn function(input: &mut Input, result: Type, name: Path) -> Parsed<Function> {
+    scoped(input, |input| {
+        let state = input.state();
+        // Defined out of line, it still sees the names of its struct or namespace, and of those around it.
+        for outer in std::iter::successors(qualifier(name), |&inner| qualifier(inner)).take(8) {
+            let members = state.resolve(outer).members();
+            state.scopes.import(state.scopes.current, members);
+        }
+        let is_void =
+            input.ahead(1).text(input.state().symbols) == "void" && input.ahead(2).kind == Kind::CloseParen;
+        let parameters = match is_void {
+            true => input.parse(parenthesised(custom(self::name)).map(|_| Vec::new()))?,
+            false => input.parse(parenthesised(commas(custom(parameter))))?,
+        };
+        let parameters = input.state().ast.decl_lists.add(parameters);
+        let is_const = input.ahead(0).modifier() == Modifiers::CONST && input.eat(Kind::Modifier);
+        let result = types::with_dimensions(input, result)?;
+        let annotations = annotation::annotations(input)?;
+        effect::skip_annotations(input)?;
+        let body = (input.kind() == Kind::OpenBrace).then(|| statement::block(input)).transpose()?;
+        Ok(Function { result, name, parameters, is_const, annotations, body })
+    })
+}
+
+/// `operator T() { .. }`
+fn conversion(input: &mut Input) -> Parsed<DeclKind> {
+    let keyword = super::input::name_of(input.bump());
+    let result = types::specifiers(input, &mut Preamble::default())?;
+    let name = input.state().simple_path(keyword);
+    let function = function(input, result, name)?;
+    if function.body.is_none() {
+        input.expect(Kind::Semicolon)?;
+    }
+    Ok(DeclKind::Function(function))
+}
+
+fn buffer(input: &mut Input) -> Parsed<DeclKind> {
+    let is_tbuffer = input.bump().kind == Kind::Tbuffer;
+    let head =
+        custom(name).then(custom(annotation::annotations)).then_ignore(custom(effect::skip_annotations));
+    let ((name, annotations), members) = input.parse(head.then(custom(members)))?;
+    Ok(DeclKind::Buffer(Buffer { is_tbuffer, name, annotations, members }))
+}
+
+fn namespace(input: &mut Input) -> Parsed<Decls> {
+    let start = input.position();
+    let is_inline = input.ahead(0).modifier() == Modifiers::INLINE && input.eat(Kind::Modifier);
+    input.expect(Kind::Namespace)?;
+    if input.kind() == Kind::OpenBrace {
+        let kind = DeclKind::Namespace { name: None, members: members(input)? };
+        return Ok(smallvec![finish(input, kind, &[], start)]);
+    }
+    let (name, scope, decl) = named_namespace(input)?;
+    let mut decls = smallvec![decl];
+    if is_inline {
+        let state = input.state();
+        state.scopes.import(state.scopes.current, Some(scope));
+        let kind = DeclKind::UsingNamespace(state.simple_path(name));
+        decls.push(finish(input, kind, &[], start));
+    }
+    Ok(decls)
+}
+
+/// `a { .. }` or `a::b { .. }`
+fn named_namespace(input: &mut Input) -> Parsed<(Name, ScopeId, DeclId)> {
+    let start = input.position();
+    let name = name(input)?;
+    let State { scopes, symbols, .. } = input.state();
+    let scope = scopes
+        .declared(scopes.current, name.symbol)
+        .and_then(Meaning::members)
+        .unwrap_or_else(|| scopes.add());
+    scopes.declare(scopes.current, name.symbol, Meaning::Namespace(scope), symbols);
+    let members = within(input, scope, |input| {
+        match input.after(Kind::Scope, |input| nested(input, named_namespace))? {
+            Some((.., inner)) => Ok(input.state().ast.decl_lists.add([inner])),
+            None => members(input),
+        }
+    })?;
+    Ok((name, scope, finish(input, DeclKind::Namespace { name: Some(name), members }, &[], start)))
+}
+
+fn using(input: &mut Input, template_of: Option<ScopeId>) -> Parsed<DeclKind> {
+    input.bump();
+    let kind = if input.ahead(1).kind == Kind::Assign {
+        let (name, ty) =
+            input.parse(custom(name).then_ignore(token(Kind::Assign)).then(custom(types::type_name)))?;
+        input.state().alias(name, ty, template_of)
+    } else if input.eat(Kind::Namespace) {
+        let (path, meaning) = types::path(input, Position::Type)?;
+        let scopes = &mut input.state().scopes;
+        scopes.import(scopes.current, meaning.members());
+        DeclKind::UsingNamespace(path)
+    } else {
+        let says_type = input.eat(Kind::Typename);
+        let (path, meaning) = types::path(input, Position::Type)?;
+        let state = input.state();
+        state.declare(
+            state.ast.last(path).name,
+            if says_type { Meaning::Type(meaning.members()) } else { meaning },
+            None,
+        );
+        DeclKind::Using(path)
+    };
+    input.expect(Kind::Semicolon).map(|_| kind)
+}
+
+fn static_assert(input: &mut Input) -> Parsed<DeclKind> {
+    let arguments = custom(expression::single).then(optional(Kind::Comma, custom(expression::string)));
+    let assertion = parenthesised(arguments).delimited_by(token(Kind::StaticAssert), token(Kind::Semicolon));
+    input.parse(assertion.map(|(condition, message)| DeclKind::StaticAssert { condition, message }))
+}
+
+fn template(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
+    let start = input.position();
+    preamble.template_of.get_or_insert(input.state().scopes.current);
+    let (parameters, decls) = scoped(input, |input| {
+        let parameters =
+            input.parse(token(Kind::Template).ignore_then(angled_commas(custom(template_parameter))))?;
+        preamble.attributes.extend(annotation::attributes(input)?);
+        Ok((parameters, after_preamble(input, preamble)?))
+    })?;
+    let span = input.since(start);
+    let state = input.state();
+    let [decl] = decls[..] else {
+        state.error(span, "a template must declare exactly one thing");
+        return Ok(Decls::new());
+    };
+    let parameters = state.ast.template_parameters.add(parameters);
+    Ok(smallvec![state.decl(DeclKind::Template { parameters, decl }, List::EMPTY, span)])
+}
+
+fn template_parameter(input: &mut Input) -> Parsed<TemplateParameter> {
+    let next = input.ahead(0);
+    if next.kind == Kind::Template {
+        input.parse(
+            token(Kind::Template).then(angled_commas(custom(|input| nested(input, template_parameter)))),
+        )?;
+        input.state().error(next.span, "template template parameters are not supported");
+    }
+    // `typename T::type n` is a value.
+    let is_type = matches!(input.kind(), Kind::Typename | Kind::Class)
+        && !(input.ahead(1).kind == Kind::Name && matches!(input.ahead(2).kind, Kind::Scope | Kind::Less));
+    let value_type = if is_type { input.parse(any().to(None))? } else { Some(types::type_name(input)?) };
+    let name = optional_name(input);
+    let default = input.after(Kind::Assign, |input| match is_type {
+        true => types::type_name(input).map(TemplateArgument::Type),
+        false => expression::in_angle_brackets(input).map(TemplateArgument::Value),
+    })?;
+    input.state().declare(name, if is_type { Meaning::Type(None) } else { Meaning::Value }, None);
+    Ok(TemplateParameter { name, value_type, default })
+}
+
+impl State<'_> {
+    /// Declares `name` in `owner`, or else in the current scope.
+    fn declare(&mut self, name: Name, meaning: Meaning, owner: Option<ScopeId>) {
+        self.scopes.declare(owner.unwrap_or(self.scopes.current), name.symbol, meaning, self.symbols);
+    }
+
+    /// Declares a variable or function, unless `path` is qualified and so names one that is declared already.
+    fn declare_value(&mut self, path: Path, template_of: Option<ScopeId>) {
+        if let Some(name) = self.ast.simple_name(path) {
+            self.declare(
+                name,
+                if template_of.is_some() { Meaning::Template } else { Meaning::Value },
+                template_of,
+            );
+        }
+    }
+
+    fn alias(&mut self, name: Name, ty: crate::ast::TypeId, template_of: Option<ScopeId>) -> DeclKind {
+        let meaning = self.type_meaning(self.ast[ty].base);
+        self.declare(name, meaning, template_of);
+        DeclKind::Alias { name, ty }
+    }
+}

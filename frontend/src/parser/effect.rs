@@ -1,0 +1,84 @@
+//! The syntax of Direct3D's old effect files, which is skipped with a warning.
+
+use super::input::{Input, Parsed, Steps, skip_item};
+use crate::Diagnostic;
+use crate::token::Kind;
+
+const OBJECT_TYPES: &[&str] = &[
+    "BlendState",
+    "ComputeShader",
+    "DepthStencilState",
+    "DepthStencilView",
+    "DomainShader",
+    "GeometryShader",
+    "HullShader",
+    "PixelShader",
+    "RasterizerState",
+    "RenderTargetView",
+    "Texture",
+    "VertexShader",
+    "pixelfragment",
+    "pixelshader",
+    "texture",
+    "vertexfragment",
+    "vertexshader",
+];
+
+/// Skips a technique or the declaration of an effect object, and says whether one came next.
+pub fn skip_declaration(input: &mut Input) -> Parsed<bool> {
+    let mut distance = 0;
+    while !input.ahead(distance).modifier().is_empty() {
+        distance += 1;
+    }
+    let (first, second) = (input.ahead(distance), input.ahead(distance + 1));
+    let state = input.state();
+    let is_object = second.kind == Kind::Name
+        && OBJECT_TYPES.contains(&first.text(state.symbols))
+        && !state.scopes.is_ever_declared(first.symbol, state.symbols);
+    if !is_object && first.kind != Kind::Technique {
+        return Ok(false);
+    }
+    warn(input, if is_object { "object" } else { "technique" });
+    while !matches!(input.kind(), Kind::Less | Kind::OpenBrace | Kind::Semicolon | Kind::End) {
+        input.bump();
+    }
+    skip_annotations(input)?;
+    skip_item(input).map(|()| true)
+}
+
+/// Skips `< string name = "x"; >`, if it comes next.
+pub fn skip_annotations(input: &mut Input) -> Parsed<()> {
+    if input.kind() == Kind::Less {
+        warn(input, "annotation");
+        input.bump();
+        while !matches!(input.kind(), Kind::Greater | Kind::CloseBrace | Kind::End) {
+            skip_item(input)?;
+        }
+        input.expect(Kind::Greater)?;
+    }
+    Ok(())
+}
+
+/// Skips `= sampler_state { .. }` or `{ .. }` after a variable, if either comes next.
+pub fn skip_state(input: &mut Input) -> Parsed<()> {
+    if input.kind() == Kind::Assign && input.ahead(1).kind == Kind::SamplerState {
+        input.bump();
+        warn(input, "sampler state");
+        input.bump();
+    } else if input.kind() == Kind::OpenBrace {
+        warn(input, "state block");
+    } else {
+        return Ok(());
+    }
+    input.expect(Kind::OpenBrace)?;
+    while !matches!(input.kind(), Kind::CloseBrace | Kind::End) {
+        skip_item(input)?;
+    }
+    input.expect(Kind::CloseBrace).map(drop)
+}
+
+fn warn(input: &mut Input, what: &str) {
+    let message = format!("this {what} is ignored: effect syntax is deprecated");
+    let warning = Diagnostic::warning(input.ahead(0).span, "effects-syntax", message);
+    input.state().reports.push(warning);
+}

@@ -1,0 +1,203 @@
+//! Expressions: one precedence climb over operands with their prefixes and postfixes.
+
+use chumsky::prelude::*;
+
+use super::error::Expected;
+use super::input::{Input, Parsed, Steps, braced_commas, commas, deepen, nested, parenthesised, token};
+use super::scope::Meaning;
+use super::types::{self, Position};
+use crate::arena::List;
+use crate::ast::{ExprId, ExprKind, Literal, UnaryOp};
+use crate::operator::{Infix, Precedence, infix};
+use crate::token::Kind;
+use crate::{Symbol, literal};
+
+/// What a `>` is, outside any brackets.
+#[derive(Clone, Copy, PartialEq)]
+enum Greater {
+    Operator,
+    ClosesTemplate,
+}
+
+/// Any expression, commas included.
+pub fn any(input: &mut Input) -> Parsed<ExprId> {
+    climb(input, Precedence::Lowest, Greater::Operator)
+}
+
+/// An expression that stops at a comma.
+pub fn single(input: &mut Input) -> Parsed<ExprId> {
+    climb(input, Precedence::Comma, Greater::Operator)
+}
+
+/// An expression that stops at a comma or a `>`.
+pub fn in_angle_brackets(input: &mut Input) -> Parsed<ExprId> {
+    climb(input, Precedence::Comma, Greater::ClosesTemplate)
+}
+
+/// `(a, b)`
+pub fn arguments(input: &mut Input) -> Parsed<List<ExprId>> {
+    let arguments = input.parse(parenthesised(commas(custom(single))))?;
+    Ok(input.state().ast.expr_lists.add(arguments))
+}
+
+/// An expression whose operators all bind tighter than `floor`.
+fn climb(input: &mut Input, floor: Precedence, greater: Greater) -> Parsed<ExprId> {
+    nested(input, |input| {
+        let start = input.position();
+        let mut left = operand(input)?;
+        loop {
+            let next = input.kind();
+            let Some((operator, precedence)) = infix(next) else { return Ok(left) };
+            let closes =
+                greater == Greater::ClosesTemplate && matches!(next, Kind::Greater | Kind::ShiftRight);
+            if precedence <= floor || closes {
+                return Ok(left);
+            }
+            deepen(input)?;
+            input.bump();
+            if next == Kind::ShiftRight {
+                input.bump();
+            }
+            let kind = match operator {
+                Infix::Binary(op) => ExprKind::Binary(op, left, climb(input, precedence, greater)?),
+                Infix::Comma => ExprKind::Comma(left, climb(input, precedence, greater)?),
+                Infix::Assign(op) => {
+                    ExprKind::Assign { op, target: left, value: climb(input, Precedence::Comma, greater)? }
+                }
+                Infix::Conditional => {
+                    let then = any(input)?;
+                    input.expect(Kind::Colon)?;
+                    let otherwise = climb(input, Precedence::Comma, greater)?;
+                    ExprKind::Conditional { condition: left, then, otherwise }
+                }
+            };
+            left = finish(input, kind, start);
+        }
+    })
+}
+
+#[inline]
+fn finish(input: &mut Input, kind: ExprKind, start: usize) -> ExprId {
+    let span = input.since(start);
+    input.state().expr(kind, span)
+}
+
+/// An expression with no binary operator outside brackets.
+fn operand(input: &mut Input) -> Parsed<ExprId> {
+    let start = input.position();
+    let kind = match input.kind() {
+        Kind::Plus => prefixed(input, UnaryOp::Plus)?,
+        Kind::Minus => prefixed(input, UnaryOp::Negate)?,
+        Kind::Not => prefixed(input, UnaryOp::Not)?,
+        Kind::Tilde => prefixed(input, UnaryOp::Complement)?,
+        Kind::Increment => prefixed(input, UnaryOp::PreIncrement)?,
+        Kind::Decrement => prefixed(input, UnaryOp::PreDecrement)?,
+        Kind::Sizeof => size_of(input)?,
+        Kind::OpenParen if input.state().starts_cast(start) => cast(input)?,
+        Kind::OpenParen => {
+            input.bump();
+            let inner = any(input)?;
+            input.expect(Kind::CloseParen)?;
+            return postfixes(input, inner, start);
+        }
+        _ => {
+            let kind = primary(input)?;
+            let primary = finish(input, kind, start);
+            return postfixes(input, primary, start);
+        }
+    };
+    Ok(finish(input, kind, start))
+}
+
+fn prefixed(input: &mut Input, op: UnaryOp) -> Parsed<ExprKind> {
+    input.bump();
+    Ok(ExprKind::Unary(op, nested(input, operand)?))
+}
+
+fn cast(input: &mut Input) -> Parsed<ExprKind> {
+    let cast = parenthesised(custom(types::type_name)).then(custom(operand));
+    nested(input, |input| input.parse(cast.map(|(ty, value)| ExprKind::Cast { ty, value })))
+}
+
+fn size_of(input: &mut Input) -> Parsed<ExprKind> {
+    input.bump();
+    let inside = input.position() + 1;
+    nested(input, |input| match input.kind() == Kind::OpenParen && input.state().starts_type(inside) {
+        true => input.parse(parenthesised(custom(types::type_name))).map(ExprKind::SizeOfType),
+        false => operand(input).map(ExprKind::SizeOfValue),
+    })
+}
+
+#[inline]
+fn postfixes(input: &mut Input, mut base: ExprId, start: usize) -> Parsed<ExprId> {
+    loop {
+        let kind = match input.kind() {
+            Kind::Dot => {
+                input.bump();
+                ExprKind::Member { base, member: types::path(input, Position::Member)?.0 }
+            }
+            Kind::OpenParen => ExprKind::Call { callee: base, arguments: arguments(input)? },
+            Kind::OpenBracket => {
+                let index = custom(any).delimited_by(token(Kind::OpenBracket), token(Kind::CloseBracket));
+                ExprKind::Index { base, index: input.parse(index)? }
+            }
+            Kind::Increment | Kind::Decrement => match input.bump().kind {
+                Kind::Increment => ExprKind::Unary(UnaryOp::PostIncrement, base),
+                _ => ExprKind::Unary(UnaryOp::PostDecrement, base),
+            },
+            _ => return Ok(base),
+        };
+        deepen(input)?;
+        base = finish(input, kind, start);
+    }
+}
+
+#[inline]
+fn primary(input: &mut Input) -> Parsed<ExprKind> {
+    let start = input.position();
+    Ok(match input.kind() {
+        Kind::Name | Kind::Scope | Kind::Operator => match types::path(input, Position::Expression)? {
+            (path, Meaning::Type(_)) if input.kind() == Kind::OpenParen => {
+                let span = input.since(start);
+                ExprKind::Construct { ty: input.state().named_type(path, span), arguments: arguments(input)? }
+            }
+            (path, _) => ExprKind::Path(path),
+        },
+        Kind::Typename | Kind::Decltype | Kind::Modifier => {
+            ExprKind::Construct { ty: nested(input, types::type_name)?, arguments: arguments(input)? }
+        }
+        Kind::Number | Kind::Char => ExprKind::Literal(number(input)),
+        Kind::True | Kind::False => ExprKind::Literal(Literal::Bool(input.bump().kind == Kind::True)),
+        Kind::String => ExprKind::Literal(Literal::String(string(input)?)),
+        Kind::This => input.parse(token(Kind::This).to(ExprKind::This))?,
+        Kind::OpenBrace => {
+            let elements = input.parse(braced_commas(custom(single)))?;
+            ExprKind::InitList(input.state().ast.expr_lists.add(elements))
+        }
+        _ => return input.fail(Expected::Expression),
+    })
+}
+
+/// Reads a number or character token.
+pub fn number(input: &mut Input) -> Literal {
+    let token = input.bump();
+    let state = input.state();
+    let text = token.text(state.symbols);
+    let value = if token.kind == Kind::Char {
+        literal::character(text).map(Literal::Char)
+    } else {
+        literal::number(text)
+    };
+    value.unwrap_or_else(|message| {
+        state.error(token.span, message);
+        Literal::Bool(false)
+    })
+}
+
+/// One or more strings, joined.
+pub fn string(input: &mut Input) -> Parsed<Symbol> {
+    let tokens: Vec<_> = input.parse(token(Kind::String).repeated().at_least(1).collect())?;
+    let symbols = &mut *input.state().symbols;
+    let text: String = tokens.iter().map(|token| literal::unquote(token.text(symbols))).collect();
+    Ok(symbols.intern(&text))
+}

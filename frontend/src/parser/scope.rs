@@ -1,0 +1,185 @@
+//! Just enough name lookup to parse: which names are types, templates and namespaces.
+//!
+//! A value is recorded only where it hides one of those, so looking up most names costs one byte's test.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::arena::Arena;
+use crate::ast::{Path, Segment};
+use crate::{Symbol, Symbols, define_id};
+
+define_id! { pub ScopeId }
+
+/// How many scopes one lookup may visit through bases and `using namespace`.
+const MAX_IMPORTS: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    /// Or a name that we know nothing of.
+    Value,
+    /// A function or variable template.
+    Template,
+    /// With the scope of its members, where that is known.
+    Type(Option<ScopeId>),
+    Namespace(ScopeId),
+}
+
+impl Meaning {
+    pub fn members(self) -> Option<ScopeId> {
+        match self {
+            Self::Type(scope) => scope,
+            Self::Namespace(scope) => Some(scope),
+            Self::Value | Self::Template => None,
+        }
+    }
+}
+
+/// What comes before a name's `::`.
+#[derive(Clone, Copy)]
+pub enum Qualifier {
+    None,
+    Scope(ScopeId),
+    /// A name with no known members: a template parameter, or a built-in namespace.
+    Opaque(Symbol),
+}
+
+impl Qualifier {
+    pub const GLOBAL: Self = Self::Scope(ScopeId::new(0));
+
+    pub fn of(name: Symbol, meaning: Meaning) -> Self {
+        meaning.members().map_or(Self::Opaque(name), Self::Scope)
+    }
+}
+
+bitflags::bitflags! {
+    /// What is known of a symbol, in any scope.
+    #[derive(Clone, Copy)]
+    struct Facts: u8 {
+        const ASKED = 1;
+        const BUILT_IN = 2;
+        const DECLARED = 4;
+        const TEMPLATE = 8;
+    }
+}
+
+#[derive(Default)]
+struct Scope {
+    parent: Option<ScopeId>,
+    /// Bases, and namespaces that are used here.
+    imports: SmallVec<[ScopeId; 2]>,
+}
+
+pub struct Scopes {
+    pub current: ScopeId,
+    scopes: Arena<ScopeId, Scope>,
+    names: FxHashMap<(ScopeId, Symbol), Meaning>,
+    facts: Vec<Facts>,
+    is_builtin_type: fn(&str) -> bool,
+}
+
+impl Scopes {
+    pub fn new(is_builtin_type: fn(&str) -> bool) -> Self {
+        let mut scopes = Arena::default();
+        let current = scopes.push(Scope::default());
+        Self { current, scopes, names: FxHashMap::default(), facts: Vec::new(), is_builtin_type }
+    }
+
+    /// A new scope inside the current one.
+    pub fn add(&mut self) -> ScopeId {
+        self.scopes.push(Scope { parent: Some(self.current), imports: SmallVec::new() })
+    }
+
+    /// Makes the members of `imported` visible in `scope`.
+    pub fn import(&mut self, scope: ScopeId, imported: Option<ScopeId>) {
+        let imports = &mut self.scopes[scope].imports;
+        imports
+            .extend(imported.filter(|imported| imports.len() < MAX_IMPORTS && !imports.contains(imported)));
+    }
+
+    pub fn declare(&mut self, scope: ScopeId, name: Symbol, meaning: Meaning, symbols: &Symbols) {
+        let facts = self.facts(name, symbols);
+        if meaning == Meaning::Value && !facts.intersects(Facts::BUILT_IN | Facts::DECLARED) {
+            return;
+        }
+        *facts |=
+            if meaning == Meaning::Template { Facts::DECLARED | Facts::TEMPLATE } else { Facts::DECLARED };
+        let entry = self.names.entry((scope, name)).or_insert(meaning);
+        // A plain overload does not hide a function template.
+        if (*entry, meaning) != (Meaning::Template, Meaning::Value) {
+            *entry = meaning;
+        }
+    }
+
+    /// What `name` was declared as in `scope` itself.
+    pub fn declared(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {
+        self.names.get(&(scope, name)).copied()
+    }
+
+    /// Whether any scope has a function template of this name.
+    pub fn is_ever_template(&mut self, name: Symbol, symbols: &Symbols) -> bool {
+        self.facts(name, symbols).contains(Facts::TEMPLATE)
+    }
+
+    /// Whether any scope has declared this name as more than a value.
+    pub fn is_ever_declared(&mut self, name: Symbol, symbols: &Symbols) -> bool {
+        self.facts(name, symbols).contains(Facts::DECLARED)
+    }
+
+    #[inline]
+    pub fn look_up(&mut self, qualifier: Qualifier, name: Symbol, symbols: &Symbols) -> Meaning {
+        let facts = *self.facts(name, symbols);
+        let declared = match qualifier {
+            Qualifier::Opaque(outer) => {
+                let is_type =
+                    (self.is_builtin_type)(&format!("{}::{}", symbols.text(outer), symbols.text(name)));
+                return if is_type { Meaning::Type(None) } else { Meaning::Value };
+            }
+            _ if !facts.contains(Facts::DECLARED) => None,
+            Qualifier::Scope(scope) => self.member(scope, name),
+            Qualifier::None => std::iter::successors(Some(self.current), |&scope| self.scopes[scope].parent)
+                .find_map(|scope| self.member(scope, name)),
+        };
+        declared.unwrap_or(if facts.contains(Facts::BUILT_IN) { Meaning::Type(None) } else { Meaning::Value })
+    }
+
+    pub fn resolve(&mut self, path: Path, segments: &[Segment], symbols: &Symbols) -> Meaning {
+        let mut qualifier = if path.is_global { Qualifier::GLOBAL } else { Qualifier::None };
+        let mut meaning = Meaning::Value;
+        for segment in segments {
+            meaning = self.look_up(qualifier, segment.name.symbol, symbols);
+            qualifier = Qualifier::of(segment.name.symbol, meaning);
+        }
+        meaning
+    }
+
+    /// Searches `scope`, and then breadth first what it imports.
+    fn member(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {
+        let mut queue: SmallVec<[ScopeId; 8]> = smallvec::smallvec![scope];
+        for visited in 0..MAX_IMPORTS {
+            let scope = *queue.get(visited)?;
+            if let Some(meaning) = self.declared(scope, name) {
+                return Some(meaning);
+            }
+            for import in &self.scopes[scope].imports {
+                if queue.len() < MAX_IMPORTS && !queue.contains(import) {
+                    queue.push(*import);
+                }
+            }
+        }
+        None
+    }
+
+    #[inline]
+    fn facts(&mut self, name: Symbol, symbols: &Symbols) -> &mut Facts {
+        if name.index() >= self.facts.len() {
+            self.facts.resize(symbols.len(), Facts::empty());
+        }
+        let facts = &mut self.facts[name.index()];
+        if facts.is_empty() {
+            *facts = Facts::ASKED;
+            facts.set(Facts::BUILT_IN, (self.is_builtin_type)(symbols.text(name)));
+        }
+        facts
+    }
+}

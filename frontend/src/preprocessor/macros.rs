@@ -1,0 +1,197 @@
+//! The table of macros, and `#define`.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::Preprocessor;
+use crate::token::{Flags, Kind, Token};
+use crate::{Diagnostic, Span, Symbol, Symbols};
+
+pub struct Macro {
+    pub name: Token,
+    /// How many parameters a function-like macro has, `...` included.
+    pub parameters: Option<usize>,
+    pub is_variadic: bool,
+    /// Uses of parameters are [`Kind::Parameter`] tokens.
+    pub body: Vec<Token>,
+    pub built_in: Option<BuiltIn>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum BuiltIn {
+    File,
+    Line,
+    Counter,
+    Pragma,
+    HasInclude,
+    /// Asks about one of Clang's extensions, none of which we have.
+    HasExtension,
+}
+
+const BUILT_INS: &[(&str, BuiltIn, Option<usize>)] = &[
+    ("__FILE__", BuiltIn::File, None),
+    ("__LINE__", BuiltIn::Line, None),
+    ("__COUNTER__", BuiltIn::Counter, None),
+    ("_Pragma", BuiltIn::Pragma, Some(1)),
+    ("__has_include", BuiltIn::HasInclude, Some(1)),
+    ("__has_attribute", BuiltIn::HasExtension, Some(1)),
+    ("__has_builtin", BuiltIn::HasExtension, Some(1)),
+    ("__has_cpp_attribute", BuiltIn::HasExtension, Some(1)),
+    ("__has_extension", BuiltIn::HasExtension, Some(1)),
+    ("__has_feature", BuiltIn::HasExtension, Some(1)),
+];
+
+#[derive(Clone, Default)]
+struct Entry {
+    definition: Option<Rc<Macro>>,
+    is_expanding: bool,
+}
+
+/// Indexed by symbol.
+pub struct Macros(Vec<Entry>);
+
+impl Macros {
+    pub fn built_in(symbols: &mut Symbols) -> Self {
+        let mut macros = Self(Vec::new());
+        for &(name, built_in, parameters) in BUILT_INS {
+            let name = Token::new(Kind::Name, symbols.intern(name), Span::NONE);
+            macros.define(Macro {
+                name,
+                parameters,
+                is_variadic: false,
+                body: Vec::new(),
+                built_in: Some(built_in),
+            });
+        }
+        macros
+    }
+
+    #[inline]
+    pub fn get(&self, name: Symbol) -> Option<&Rc<Macro>> {
+        self.0.get(name.index())?.definition.as_ref()
+    }
+
+    pub fn undefine(&mut self, name: Symbol) {
+        self.entry(name).definition = None;
+    }
+
+    pub fn is_expanding(&self, name: Symbol) -> bool {
+        self.0.get(name.index()).is_some_and(|entry| entry.is_expanding)
+    }
+
+    pub fn set_expanding(&mut self, name: Symbol, is_expanding: bool) {
+        self.entry(name).is_expanding = is_expanding;
+    }
+
+    fn define(&mut self, definition: Macro) {
+        let entry = self.entry(definition.name.symbol);
+        entry.definition = Some(Rc::new(definition));
+    }
+
+    fn entry(&mut self, name: Symbol) -> &mut Entry {
+        if name.index() >= self.0.len() {
+            self.0.resize(name.index() + 1, Entry::default());
+        }
+        &mut self.0[name.index()]
+    }
+}
+
+impl Macro {
+    pub fn body_span(&self) -> Span {
+        self.body.first().zip(self.body.last()).map_or(Span::NONE, |(first, last)| first.span.to(last.span))
+    }
+
+    fn is_same_as(&self, other: &Self) -> bool {
+        let meaning = |token: &Token| (token.kind, token.symbol);
+        (self.parameters, self.is_variadic, self.built_in)
+            == (other.parameters, other.is_variadic, other.built_in)
+            && self.body.iter().map(meaning).eq(other.body.iter().map(meaning))
+    }
+}
+
+impl Preprocessor<'_, '_> {
+    pub(super) fn define(&mut self, directive: Span) {
+        let line = self.read_line();
+        let definition = match definition(&line, directive, self.symbols) {
+            Ok(definition) => definition,
+            Err(error) => return self.report(error),
+        };
+        let name = definition.name;
+        if let Some(old) = self.macros.get(name.symbol).filter(|old| !old.is_same_as(&definition)) {
+            let message = format!("the macro '{}' is redefined", self.text(name));
+            let warning = Diagnostic::warning(name.span, "macro-redefined", message);
+            self.report(warning.note(old.name.span, "the previous definition is here"));
+        }
+        self.macros.define(definition);
+    }
+}
+
+fn definition(mut line: &[Token], directive: Span, symbols: &mut Symbols) -> Result<Macro, Diagnostic> {
+    let is_name = |token: &&Token| token.kind == Kind::Name && token.text(symbols) != "defined";
+    let Some(&name) = line.split_off_first().filter(is_name) else {
+        return Err(Diagnostic::error(directive, "expected the name of a macro after '#define'"));
+    };
+    let mut definition =
+        Macro { name, parameters: None, is_variadic: false, body: Vec::new(), built_in: None };
+    let mut positions = FxHashMap::default();
+    if let [open @ Token { kind: Kind::OpenParen, .. }, rest @ ..] = line
+        && !open.flags.contains(Flags::AFTER_SPACE)
+    {
+        let Some(close) = rest.iter().position(|token| token.kind == Kind::CloseParen) else {
+            return Err(Diagnostic::error(open.span, "the macro's parameters have no closing ')'"));
+        };
+        (positions, definition.is_variadic) = parameters(&rest[..close], open.span, symbols)?;
+        definition.parameters = Some(positions.len());
+        line = &rest[close + 1..];
+    }
+    let mark_parameter = |&token: &Token| match positions.get(&token.symbol) {
+        Some(&position) => Token { kind: Kind::Parameter, symbol: Symbol::new(position), ..token },
+        None => token,
+    };
+    definition.body = line.iter().map(mark_parameter).collect();
+    check_operators(&definition)?;
+    Ok(definition)
+}
+
+/// The position of each parameter, and whether the last is variadic.
+fn parameters(
+    tokens: &[Token],
+    open: Span,
+    symbols: &mut Symbols,
+) -> Result<(FxHashMap<Symbol, usize>, bool), Diagnostic> {
+    let mut positions = FxHashMap::default();
+    let mut is_variadic = false;
+    for parameter in tokens.split(|token| token.kind == Kind::Comma).filter(|_| !tokens.is_empty()) {
+        let span = parameter.first().map_or(open, |first| first.span);
+        let name = match parameter {
+            _ if is_variadic => {
+                return Err(Diagnostic::error(span, "'...' must be the macro's last parameter"));
+            }
+            [Token { kind: Kind::Ellipsis, .. }] => symbols.intern("__VA_ARGS__"),
+            [name] | [name, Token { kind: Kind::Ellipsis, .. }] if name.kind == Kind::Name => name.symbol,
+            _ => return Err(Diagnostic::error(span, "expected the name of a macro parameter")),
+        };
+        is_variadic = parameter.iter().any(|token| token.kind == Kind::Ellipsis);
+        if positions.insert(name, positions.len()).is_some() {
+            return Err(Diagnostic::error(span, "the macro already has a parameter of this name"));
+        }
+    }
+    Ok((positions, is_variadic))
+}
+
+/// Checks that each `#` and `##` has its operands.
+fn check_operators(definition: &Macro) -> Result<(), Diagnostic> {
+    for (index, token) in definition.body.iter().enumerate() {
+        let next = definition.body.get(index + 1).map(|next| next.kind);
+        let message = match token.kind {
+            Kind::Paste if index == 0 || next.is_none() => "'##' cannot be at either end of a macro",
+            Kind::Hash if definition.parameters.is_some() && next != Some(Kind::Parameter) => {
+                "'#' must be followed by a parameter of the macro"
+            }
+            _ => continue,
+        };
+        return Err(Diagnostic::error(token.span, message));
+    }
+    Ok(())
+}

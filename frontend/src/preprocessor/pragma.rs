@@ -1,0 +1,110 @@
+//! `#pragma`: `once`, `pack_matrix`, `message` and `dxc diagnostic`. Like DXC, we ignore all others,
+//! among them FXC's `warning`, whose numbers name no warning of ours.
+
+use super::{Guard, Preprocessor};
+use crate::token::{Flags, Kind, Token};
+use crate::{Diagnostic, Sources, Span, literal};
+
+/// What becomes of a warning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WarningLevel {
+    Ignored,
+    Warning,
+    Error,
+}
+
+/// Every `#pragma dxc diagnostic`, in source order.
+#[derive(Debug, Default)]
+pub struct WarningPragmas {
+    settings: Vec<Setting>,
+    /// From each place on, the newest setting in force.
+    changes: Vec<(Span, Option<usize>)>,
+    pushed: Vec<Option<usize>>,
+}
+
+#[derive(Debug)]
+struct Setting {
+    name: String,
+    level: WarningLevel,
+    /// The newest setting that was in force before this one.
+    previous: Option<usize>,
+}
+
+impl WarningPragmas {
+    /// The level that pragmas give the warning `name` at `span`, if they give it one.
+    pub fn level(&self, name: &str, span: Span, sources: &Sources) -> Option<WarningLevel> {
+        let before = self.changes.partition_point(|&(at, _)| sources.order(at) <= sources.order(span));
+        let setting = |index: Option<usize>| Some(&self.settings[index?]);
+        std::iter::successors(setting(self.changes[..before].last()?.1), |newer| setting(newer.previous))
+            .find(|setting| setting.name == name || setting.name == "everything")
+            .map(|setting| setting.level)
+    }
+
+    fn newest(&self) -> Option<usize> {
+        self.changes.last()?.1
+    }
+
+    /// Obeys the words after `#pragma dxc diagnostic`. Returns `None` if they make no sense.
+    fn obey(&mut self, words: &[&str], span: Span) -> Option<()> {
+        match *words {
+            ["push"] => self.pushed.push(self.newest()),
+            ["pop"] => self.changes.push((span, self.pushed.pop()?)),
+            [level, option] => {
+                let level = match level {
+                    "ignored" => WarningLevel::Ignored,
+                    "warning" => WarningLevel::Warning,
+                    "error" | "fatal" => WarningLevel::Error,
+                    _ => return None,
+                };
+                let name = option.strip_prefix("\"-W")?.strip_suffix('"')?.into();
+                self.settings.push(Setting { name, level, previous: self.newest() });
+                self.changes.push((span, Some(self.settings.len() - 1)));
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+impl Preprocessor<'_, '_> {
+    pub(super) fn pragma(&mut self, line: &[Token], span: Span) {
+        let words: Vec<_> = line.iter().map(|token| token.text(self.symbols)).collect();
+        match words[..] {
+            ["once", ..] => {
+                let identity = self.files.last().and_then(|file| file.identity);
+                return self.guards.extend(identity.map(|identity| (identity, Guard::Once)));
+            }
+            ["pack_matrix", ..] => self.pack_matrix(&line[1..], span),
+            ["message", ..] => {
+                let strings =
+                    self.expand_list(&line[1..]).into_iter().filter(|token| token.kind == Kind::String);
+                let message: String = strings.map(|token| literal::unquote(self.text(token))).collect();
+                self.report(Diagnostic::warning(span, "#pragma-messages", message));
+            }
+            ["dxc", "diagnostic", ref rest @ ..] => {
+                if self.output.warning_pragmas.obey(rest, span).is_none() {
+                    let help = "it takes 'push', a matching 'pop', or 'ignored', 'warning' or 'error' and \"-Wname\"";
+                    self.report(
+                        Diagnostic::warning(span, "unknown-pragmas", "this pragma is ignored").help(help),
+                    );
+                }
+            }
+            _ => {}
+        }
+        self.output.pragmas.push((self.output.tokens.len(), self.spell(line)));
+    }
+
+    fn pack_matrix(&mut self, tokens: &[Token], span: Span) {
+        let tokens = self.expand_list(tokens);
+        match tokens.iter().map(|&token| self.text(token)).collect::<Vec<_>>()[..] {
+            ["(", "row_major", ")"] => self.pack_matrix = Flags::ROW_MAJOR,
+            ["(", "column_major", ")"] => self.pack_matrix = Flags::COLUMN_MAJOR,
+            // DXC ignores the pragma when more follows it, and the layout must be the one that DXC gives.
+            ["(", "row_major" | "column_major", ")", ..] => {
+                let message = "this pragma is ignored, since there is more on its line";
+                self.report(Diagnostic::warning(span, "ignored-pragmas", message));
+            }
+            _ => self.error(span, "expected '(row_major)' or '(column_major)' after '#pragma pack_matrix'"),
+        }
+    }
+}
