@@ -3,12 +3,17 @@
 //! [`analyse`] resolves names, types, overloads and templates in the whole translation unit.
 //! [`interface`] then works out what the entry point shows to the outside.
 
+pub mod builtin;
+mod check;
 pub mod constant;
+mod dump;
 pub mod interface;
 mod options;
 mod program;
 mod types;
 
+pub use check::analyse;
+pub use dump::dump;
 pub use options::*;
 pub use program::*;
 pub use types::*;

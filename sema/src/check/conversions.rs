@@ -1,0 +1,350 @@
+//! Which types convert to which, what that costs an overload, and what becomes of literals.
+//!
+//! A literal has no width until something converts it, so `1.0 / 3` is computed in 64 bits and
+//! `c ? 1 : 2` takes the type that is asked of it.
+
+use frontend::Diagnostic;
+use stdlib::{Family, Form, Numeric, Op, Scalar};
+
+use super::{Checker, Exprs, POISON};
+use crate::{Expr, ExprId, ExprKind, Type, TypeKind, constant};
+
+/// The scalar in which two meet.
+pub fn combine(a: Scalar, b: Scalar) -> Scalar {
+    let (low, high) = (a.min(b), a.max(b));
+    match (low, high) {
+        _ if a == b => a,
+        (Scalar::LiteralInt, Scalar::LiteralFloat) => high,
+        (_, Scalar::LiteralFloat) | (Scalar::Min16Float, Scalar::Half) => Scalar::Float,
+        (Scalar::Bool, Scalar::LiteralInt) => Scalar::Int,
+        // Unlike in C, an unsigned operand makes even a wider one unsigned.
+        _ if low.is_integer() && !low.is_signed() => high.unsigned(),
+        _ => high,
+    }
+}
+
+/// Whether one form converts to another by repeating a scalar, dropping components or regrouping them.
+pub fn reshapes(from: Form, to: Form) -> bool {
+    let is_line = |form: Form| form.size().0 == 1 || form.size().1 == 1;
+    match (from, to) {
+        _ if from.count() == 1 || to.count() == 1 => true,
+        (Form::Matrix(rows, columns), Form::Matrix(to_rows, to_columns)) => {
+            to_rows <= rows && to_columns <= columns
+        }
+        _ => from.count() == to.count() || (is_line(from) && is_line(to) && to.count() < from.count()),
+    }
+}
+
+/// The form in which two meet: the larger if the other is a scalar, and otherwise the smaller.
+pub fn common_form(a: Form, b: Form) -> Option<Form> {
+    let (large, small) = if a.count() >= b.count() { (a, b) } else { (b, a) };
+    [(small, large), (large, small)].into_iter().find(|&(from, to)| reshapes(from, to)).map(|(_, to)| to)
+}
+
+/// What makes one overload worse than another, the mildest first, in DXC's order. Each counts in
+/// a field of its own, so that no number of milder ones outweighs a graver one.
+#[derive(Clone, Copy)]
+enum Cost {
+    /// Ours: where DXC finds a call ambiguous, a literal prefers `int` or `float`.
+    Literal,
+    Splat,
+    Promotion,
+    SignLost,
+    SignChanged,
+    Narrowing,
+    Conversion,
+    Truncation,
+}
+
+impl Cost {
+    fn when(self, condition: bool) -> u64 {
+        u64::from(condition) << (self as u32 * 8)
+    }
+}
+
+fn scalar_cost(from: Scalar, to: Scalar) -> u64 {
+    let both = combine(from, to);
+    let step = |wide: Scalar, narrow: Scalar, sign: Cost, other: Cost| {
+        let is_alike = wide.is_float() == narrow.is_float() && narrow != Scalar::Bool;
+        match narrow {
+            _ if wide == narrow => 0,
+            _ if !is_alike || (narrow.is_literal() && wide.is_min_precision()) => other.when(true),
+            Scalar::LiteralInt | Scalar::LiteralFloat => Cost::Literal.when(wide != narrow.concrete()),
+            _ if wide.unsigned() == narrow.unsigned() && !wide.is_min_precision() => sign.when(true),
+            _ if matches!(other, Cost::Conversion) && wide.unsigned() > narrow.unsigned() => {
+                Cost::Promotion.when(true)
+            }
+            _ => other.when(true),
+        }
+    };
+    step(both, to, Cost::SignLost, Cost::Narrowing) + step(both, from, Cost::SignChanged, Cost::Conversion)
+}
+
+impl Checker<'_> {
+    /// What an implicit conversion costs, if there is one.
+    pub(super) fn cost(&self, from: Type, to: Type) -> Option<u64> {
+        match (from.numeric(), to.numeric()) {
+            _ if from == to => Some(0),
+            (Some(from), Some(to)) => reshapes(from.form, to.form).then(|| {
+                let (had, has) = (from.form.count(), to.form.count());
+                let regrouping = Cost::Literal.when(had == has && from.form != to.form);
+                scalar_cost(from.scalar, to.scalar)
+                    + Cost::Splat.when(had < has)
+                    + Cost::Truncation.when(has < had)
+                    + regrouping
+            }),
+            (None, None) => self.converts_implicitly(from, to).then(|| {
+                let dropped = self.leaf_count(from).saturating_sub(self.leaf_count(to));
+                Cost::Splat.when(true) + Cost::Truncation.when(dropped > 0) + dropped.min(255)
+            }),
+            _ => None,
+        }
+    }
+
+    /// For arrays and records.
+    fn converts_implicitly(&self, from: Type, to: Type) -> bool {
+        let types = &self.program.types;
+        match (types.kind(from), types.kind(to)) {
+            _ if self.contents_type(from) == Some(to) || self.base_path(from, to).is_some() => true,
+            _ if self.is_heap_element(from) => {
+                types.resource(to).is_some_and(|resource| self.heap_holds(from, resource.kind))
+            }
+            (TypeKind::Array(from, _), TypeKind::Array(to, None)) => from == to,
+            (TypeKind::Record(_), _) | (_, TypeKind::Record(_)) if self.options.version >= 2021 => false,
+            (TypeKind::Array(..) | TypeKind::Record(_), TypeKind::Array(..) | TypeKind::Record(_)) => {
+                self.leaf_count(from) == self.leaf_count(to) && self.leaves_agree(from, to, |a, b| a == b)
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn converts_explicitly(&self, from: Type, to: Type) -> bool {
+        let (had, has) = (self.leaf_count(from), self.leaf_count(to));
+        let is_value = |ty| {
+            !matches!(
+                self.program.types.kind(ty),
+                TypeKind::Void | TypeKind::String | TypeKind::Array(_, None)
+            )
+        };
+        match (from.numeric(), to.numeric()) {
+            _ if self.cost(from, to).is_some() => true,
+            (Some(_), Some(_)) => false,
+            _ if !is_value(from) || !is_value(to) => false,
+            (Some(_), None) if had == 1 => !self.program.types.holds_resources(to),
+            _ => {
+                had >= has
+                    && self.leaves_agree(from, to, |a, b| {
+                        a == b || (a.numeric().is_some() && b.numeric().is_some())
+                    })
+            }
+        }
+    }
+
+    /// Whether each scalar or handle of `to` and the one of `from` in its place satisfy `agree`.
+    fn leaves_agree(&self, from: Type, to: Type, agree: impl Fn(Type, Type) -> bool) -> bool {
+        /// Beyond the first elements, an array only repeats itself.
+        const COMPARED: u64 = 4096;
+        (0..self.leaf_count(to).min(COMPARED))
+            .all(|position| agree(self.leaf(from, position), self.leaf(to, position)))
+    }
+
+    /// The `T` of a `ConstantBuffer<T>` or `TextureBuffer<T>`.
+    pub(super) fn contents_type(&self, ty: Type) -> Option<Type> {
+        self.program
+            .types
+            .resource(ty)
+            .filter(|resource| resource.kind.family == Family::Constant)
+            .map(|resource| resource.element)
+    }
+
+    /// A constant buffer's struct; any other value stays as it is.
+    pub(super) fn unwrap_buffer(&mut self, value: ExprId) -> ExprId {
+        self.contents_type(self.ty(value))
+            .map_or(value, |ty| self.add(ExprKind::Contents(value), ty, self.span(value)))
+    }
+
+    /// The fields that lead from a struct to one of its bases, or to itself, the last first.
+    pub(super) fn base_path(&self, from: Type, to: Type) -> Option<Vec<(u32, Type)>> {
+        if from == to {
+            return Some(Vec::new());
+        }
+        let record = self.program.types.record(from)?;
+        (0..record.bases).zip(&record.fields).find_map(|(index, base)| {
+            let mut path = self.base_path(base.ty, to)?;
+            path.push((index, base.ty));
+            Some(path)
+        })
+    }
+
+    /// Converts implicitly, or reports why not.
+    pub(super) fn coerce(&mut self, value: ExprId, to: Type) -> ExprId {
+        let from = self.ty(value);
+        if from == to {
+            return value;
+        }
+        if from == Type::ERROR || to == Type::ERROR {
+            return POISON;
+        }
+        if self.cost(from, to).is_none() {
+            let mut diagnostic = self.cannot_convert(value, to);
+            if diagnostic.help.is_none() && self.converts_explicitly(from, to) {
+                diagnostic = diagnostic.help(format!("a cast would: `({})`", self.type_name(to)));
+            }
+            return self.report(diagnostic);
+        }
+        self.warn_of_truncation(value, to);
+        self.cast(value, to)
+    }
+
+    fn warn_of_truncation(&mut self, value: ExprId, to: Type) {
+        if let (Some(from), Some(to)) = (self.ty(value).numeric(), to.numeric())
+            && to.form.count() < from.form.count()
+        {
+            self.warn(self.span(value), "conversion", format!("implicit truncation of `{from}` to `{to}`"));
+        }
+    }
+
+    #[cold]
+    pub(super) fn cannot_convert(&self, value: ExprId, to: Type) -> Diagnostic {
+        self.unfinished_access(value).unwrap_or_else(|| {
+            Diagnostic::error(
+                self.span(value),
+                format!("cannot convert `{}` to `{}`", self.type_name(self.ty(value)), self.type_name(to)),
+            )
+        })
+    }
+
+    /// Converts, where that is known to be allowed. The result is a place if a part of a place will do.
+    pub(super) fn cast(&mut self, mut value: ExprId, to: Type) -> ExprId {
+        let Expr { kind, ty: from, span } = self.program.exprs[value];
+        match (from.numeric(), to.numeric(), kind) {
+            _ if from == to || value == POISON => return value,
+            (Some(from), Some(Numeric { scalar, form }), ExprKind::Constant(bits)) => {
+                value = self.constant(scalar, constant::convert(from.scalar, scalar, bits), span);
+                if form == Form::Scalar {
+                    return value;
+                }
+            }
+            (Some(from), Some(to), _) if from.scalar.is_literal() && from.scalar != to.scalar => {
+                let settled = self.settle(value, to.scalar);
+                return self.cast(settled, to.into());
+            }
+            (Some(Numeric { scalar, form: Form::Vector(width) }), Some(to), _)
+                if scalar == to.scalar && to.form.count() < width && !matches!(to.form, Form::Matrix(..)) =>
+            {
+                return self.add(ExprKind::Swizzle(value, [0, 1, 2, 3]), to.into(), span);
+            }
+            (Some(_), Some(_), _) => {}
+            (Some(_), None, _) => value = self.make_concrete(value),
+            (None, ..) if self.contents_type(from).is_some() && self.contents_type(to).is_none() => {
+                let contents = self.unwrap_buffer(value);
+                return self.cast(contents, to);
+            }
+            (None, ..) if self.is_heap_element(from) => return self.add(kind, to, span),
+            (None, ..) if matches!(self.program.types.kind(to), TypeKind::Array(_, None)) => {}
+            (None, ..) => {
+                if let Some(path) = self.base_path(from, to) {
+                    return path
+                        .into_iter()
+                        .rev()
+                        .fold(value, |part, (index, ty)| self.add(ExprKind::Field(part, index), ty, span));
+                }
+            }
+        }
+        self.add(ExprKind::Convert(value), to, span)
+    }
+
+    /// The type that a value has when nothing asks for another.
+    pub(super) fn concrete(&self, ty: Type) -> Type {
+        match ty.numeric() {
+            Some(Numeric { scalar, form }) if scalar.is_literal() => Type::of(scalar.concrete(), form),
+            _ => ty,
+        }
+    }
+
+    /// Gives a literal the type that it has when nothing asks for another.
+    pub(super) fn make_concrete(&mut self, value: ExprId) -> ExprId {
+        match self.ty(value).numeric() {
+            Some(numeric) if numeric.scalar.is_literal() => {
+                self.settle(value, self.natural_scalar(value, numeric.scalar))
+            }
+            _ => value,
+        }
+    }
+
+    /// `int` or `float`, unless the value is an integer that needs more.
+    pub(super) fn natural_scalar(&self, value: ExprId, scalar: Scalar) -> Scalar {
+        match self.program.exprs[value].kind {
+            _ if !scalar.is_literal() => scalar,
+            ExprKind::Constant(bits)
+                if scalar == Scalar::LiteralInt && i32::try_from(bits as i64).is_err() =>
+            {
+                if u32::try_from(bits).is_ok() { Scalar::Uint } else { Scalar::Int64 }
+            }
+            _ => scalar.concrete(),
+        }
+    }
+
+    /// Rebuilds an expression of a literal type so that it has the scalar `to`.
+    pub(super) fn settle(&mut self, value: ExprId, to: Scalar) -> ExprId {
+        let Expr { kind, ty, span } = self.program.exprs[value];
+        let Some(Numeric { scalar: from, form }) = ty.numeric().filter(|numeric| numeric.scalar.is_literal())
+        else {
+            return value;
+        };
+        // Arithmetic keeps to the literal's own kind, and to signed integers.
+        let computed = match to {
+            _ if to.is_float() && from.is_float() => to,
+            Scalar::Int64 | Scalar::Uint64 if !from.is_float() => Scalar::Int64,
+            _ => from.concrete(),
+        };
+        let (kind, scalar) = match kind {
+            ExprKind::Constant(bits) => (ExprKind::Constant(constant::convert(from, to, bits)), to),
+            ExprKind::Swizzle(base, lanes) => (ExprKind::Swizzle(self.settle(base, to), lanes), to),
+            ExprKind::Index(base, index) => (ExprKind::Index(self.settle(base, to), index), to),
+            ExprKind::Comma(first, last) => (ExprKind::Comma(first, self.settle(last, to)), to),
+            ExprKind::Conditional { condition, then, otherwise } => (
+                ExprKind::Conditional {
+                    condition,
+                    then: self.settle(then, to),
+                    otherwise: self.settle(otherwise, to),
+                },
+                to,
+            ),
+            ExprKind::Convert(operand) => (ExprKind::Convert(self.settle(operand, to)), to),
+            ExprKind::Operation(op, operands) => {
+                let scalar = if op == Op::Select { to } else { computed };
+                let operands = Exprs::from_slice(&self.program.expr_lists[operands]);
+                let operands: Exprs =
+                    operands.into_iter().map(|operand| self.settle(operand, scalar)).collect();
+                (ExprKind::Operation(op, self.program.expr_lists.add(operands)), scalar)
+            }
+            _ => (kind, computed),
+        };
+        let settled = self.add(kind, Type::of(scalar, form), span);
+        self.cast(settled, Type::of(to, form))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use stdlib::Scalar::*;
+
+    use super::*;
+
+    #[test]
+    fn scalars_meet_as_in_dxc() {
+        let rows = [
+            (Int, Uint, Uint),
+            (Uint, Int64, Uint64),
+            (LiteralFloat, Int, Float),
+            (LiteralFloat, Min16Float, Min16Float),
+            (Int64, Half, Half),
+            (Bool, LiteralInt, Int),
+            (Min16Uint, Int, Uint),
+        ];
+        for (a, b, both) in rows {
+            assert_eq!((combine(a, b), combine(b, a)), (both, both));
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Constructors and initialiser lists. Both pour the scalars of their operands, in order, into those
+//! of the result, whatever the braces and the operands' own types.
+
+use frontend::Span;
+use frontend::arena::List;
+use frontend::ast;
+use stdlib::Op;
+
+use super::{Checker, Exprs, POISON};
+use crate::{ExprId, ExprKind, Type, TypeKind, constant};
+
+impl Checker<'_> {
+    /// The value for a variable of type `ty`. If that is an array without a length, the value has one.
+    pub(super) fn initializer(&mut self, written: ast::ExprId, mut ty: Type) -> ExprId {
+        let ast::Expr { kind, span } = self.ast[written];
+        let is_unbounded = matches!(self.program.types.kind(ty), TypeKind::Array(_, None));
+        let ast::ExprKind::InitList(items) = kind else {
+            let value = self.expression(written);
+            let converted = self.coerce(value, ty);
+            return if is_unbounded && converted != POISON { value } else { converted };
+        };
+        let mut values = Exprs::new();
+        self.flatten(items, &mut values);
+        if let TypeKind::Array(element, None) = self.program.types.kind(ty) {
+            let given: u64 = values.iter().map(|&value| self.leaf_count(self.ty(value))).sum();
+            let length = given.div_ceil(self.initialised_count(element).max(1)).max(1);
+            ty = self
+                .array_of(element, Some(length.try_into().unwrap_or(u32::MAX)), span)
+                .unwrap_or(Type::ERROR);
+        }
+        self.compose(ty, values, span)
+    }
+
+    fn flatten(&mut self, items: List<ast::ExprId>, values: &mut Exprs) {
+        for &item in &self.ast[items] {
+            match self.ast[item].kind {
+                ast::ExprKind::InitList(inner) => self.flatten(inner, values),
+                _ => values.push(self.expression(item)),
+            }
+        }
+    }
+
+    /// `T(arguments)`
+    pub(super) fn construct(&mut self, ty: Type, arguments: List<ast::ExprId>, span: Span) -> ExprId {
+        let mut values = Exprs::new();
+        self.flatten(arguments, &mut values);
+        let is_scalar = ty.numeric().is_none_or(|numeric| numeric.form == stdlib::Form::Scalar);
+        match values[..] {
+            [value] if is_scalar || self.ty(value) == ty => self.explicit_cast(value, ty, span),
+            _ if ty.numeric().is_none() && ty != Type::ERROR => self.error(
+                span,
+                format!(
+                    "`{}` has no constructor; initialise a variable with a list in braces",
+                    self.type_name(ty)
+                ),
+            ),
+            _ => self.compose(ty, values, span),
+        }
+    }
+
+    fn compose(&mut self, ty: Type, mut values: Exprs, span: Span) -> ExprId {
+        if values.contains(&POISON) || self.require_complete(ty, span).is_none() {
+            return POISON;
+        }
+        let holds_resources = self.program.types.holds_resources(ty);
+        let mut position = 0;
+        for value in &mut values {
+            let wanted = self.leaf(ty, position);
+            if !matches!(self.program.types.kind(wanted), TypeKind::Handle(_)) {
+                *value = self.unwrap_buffer(*value);
+            }
+            let given = self.ty(*value);
+            let fits = |offset| match (self.leaf(given, offset), self.leaf(ty, position + offset)) {
+                (_, Type::ERROR) => true,
+                (from, to) => from == to || (from.numeric().is_some() && to.numeric().is_some()),
+            };
+            let has_handles = holds_resources || self.program.types.holds_resources(given);
+            if matches!(given, Type::VOID | Type::STRING)
+                || self.is_heap_element(given)
+                || has_handles && !(0..self.leaf_count(given)).all(fits)
+            {
+                return self.report(self.cannot_convert(*value, wanted));
+            }
+            *value = match (given.numeric(), wanted.numeric()) {
+                (Some(given), Some(wanted)) if given.form.count() == 1 || ty.numeric().is_some() => {
+                    self.cast(*value, Type::of(wanted.scalar, given.form))
+                }
+                _ => self.make_concrete(*value),
+            };
+            position += self.leaf_count(given);
+        }
+        let needed = self.initialised_count(ty);
+        if position != needed {
+            return self.error(
+                span,
+                format!("`{}` takes {needed} values, but {position} are given", self.type_name(ty)),
+            );
+        }
+        match values[..] {
+            [value] if self.ty(value) == ty => value,
+            _ if self.has_bit_fields(ty) && position != values.len() as u64 => self.error(
+                span,
+                "a list for a struct with bit-fields must be all scalars; others are not supported yet",
+            ),
+            _ if self.has_bit_fields(ty) => self.pack(ty, &mut values.into_iter(), span),
+            _ => self.add_composition(ty, values, span),
+        }
+    }
+
+    fn add_composition(&mut self, ty: Type, values: Exprs, span: Span) -> ExprId {
+        let values = self.program.expr_lists.add(values);
+        self.add(ExprKind::Compose(values), ty, span)
+    }
+
+    fn has_bit_fields(&self, ty: Type) -> bool {
+        self.facts(self.program.types.innermost(ty)).is_some_and(|facts| !facts.bit_fields.is_empty())
+    }
+
+    /// As [`Checker::leaf_count`], but each bit-field counts.
+    fn initialised_count(&self, ty: Type) -> u64 {
+        match self.program.types.kind(ty) {
+            _ if !self.has_bit_fields(ty) => self.leaf_count(ty),
+            TypeKind::Array(element, length) => {
+                self.initialised_count(element) * u64::from(length.unwrap_or(0))
+            }
+            _ => self.facts(ty).map_or(0, |facts| {
+                facts.bit_fields.iter().map(|field| self.initialised_count(field.ty)).sum()
+            }),
+        }
+    }
+
+    /// Builds a value that has bit-fields from scalars, by shifting each into its place.
+    fn pack(&mut self, ty: Type, scalars: &mut impl Iterator<Item = ExprId>, span: Span) -> ExprId {
+        let parts = match self.program.types.kind(ty) {
+            _ if !self.has_bit_fields(ty) => scalars.take(self.leaf_count(ty) as usize).collect(),
+            TypeKind::Array(element, length) => {
+                (0..length.unwrap_or(0)).map(|_| self.pack(element, scalars, span)).collect()
+            }
+            TypeKind::Record(id) => {
+                let mut parts = Exprs::from_elem(
+                    self.constant(stdlib::Scalar::Uint, 0, span),
+                    self.program.types.records[id].fields.len(),
+                );
+                for field in self.records[id].bit_fields.clone() {
+                    let (index, value) = (field.index as usize, self.pack(field.ty, scalars, span));
+                    let storage = self.program.types.records[id].fields[index].ty;
+                    parts[index] =
+                        field.bits.map_or(value, |bits| self.insert_bits(parts[index], value, storage, bits));
+                }
+                parts
+            }
+            _ => Exprs::new(),
+        };
+        self.add_composition(ty, parts, span)
+    }
+
+    fn insert_bits(&mut self, word: ExprId, value: ExprId, ty: Type, (offset, width): (u8, u8)) -> ExprId {
+        let (span, Some(numeric)) = (self.span(value), ty.numeric()) else { return POISON };
+        let [mask, offset] = [u64::MAX >> (64 - width), offset.into()]
+            .map(|bits| self.constant(numeric.scalar, constant::integer(numeric.scalar, bits), span));
+        let (word, value) = (self.cast(word, ty), self.cast(value, ty));
+        let value = self.operation(Op::And, ty, &[value, mask], span);
+        let value = self.operation(Op::Shl, ty, &[value, offset], span);
+        self.operation(Op::Or, ty, &[word, value], span)
+    }
+}

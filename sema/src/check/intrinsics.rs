@@ -1,0 +1,244 @@
+//! Calls of intrinsics and of the built-in types' methods.
+
+use frontend::{Diagnostic, Span};
+use smallvec::SmallVec;
+use stdlib::{Action, Family, Form, Function, Numeric, Op, Scalar, Slot, Ty};
+
+use super::calls::Call;
+use super::conversions::combine;
+use super::generics::{Mismatch, Overload};
+use super::misuse::coordinates;
+use super::names::Builtin;
+use super::{Checker, Exprs, POISON};
+use crate::{Argument, ExprId, ExprKind, Target, Type, constant};
+
+impl Checker<'_> {
+    pub(super) fn intrinsic_fits(&mut self, rows: &'static [Function], call: Call) -> bool {
+        let is_numeric = |&argument: &ExprId| self.ty(argument).numeric().is_some();
+        (rows[0].action != Action::Product || call.arguments.iter().all(is_numeric))
+            && rows.iter().any(|row| self.overload(row, call).is_ok())
+    }
+
+    pub(super) fn call_intrinsic(&mut self, rows: &'static [Function], call: Call) -> ExprId {
+        self.call_rows(rows.iter(), call)
+    }
+
+    /// `None` if `object` has no such method.
+    pub(super) fn call_method(&mut self, object: ExprId, call: Call) -> Option<ExprId> {
+        let (_, receivers) = self.resource_behind(self.ty(object))?;
+        let rows = match self.builtin(call.name.name.symbol) {
+            Builtin::Method(rows) => rows,
+            _ => stdlib::rows_named(stdlib::METHODS, self.text(call.name.name.symbol)),
+        };
+        let rows = rows.iter().filter(|row| row.receivers.intersects(receivers));
+        rows.clone().next().map(|_| self.call_rows(rows, call))
+    }
+
+    fn call_rows(&mut self, rows: impl Iterator<Item = &'static Function> + Clone, call: Call) -> ExprId {
+        let mut failure = None;
+        for row in rows.clone() {
+            match self.overload(row, call) {
+                Ok(overload) => return self.apply_overload(&overload, call),
+                Err(Mismatch::Argument(index, wanted)) => failure = failure.or(Some((row, index, wanted))),
+                Err(Mismatch::Count) => {}
+            }
+        }
+        if matches!(failure, Some((_, _, Some(Type::ERROR)))) {
+            return POISON;
+        }
+        let receiver = call
+            .object
+            .and_then(|object| self.resource_behind(self.ty(object)))
+            .map(|(resource, _)| resource);
+        let forms: Vec<String> = rows
+            .map(|row| format!("`{}`", crate::builtin::signature(&self.program.types, row, receiver)))
+            .collect();
+        let diagnostic = match failure {
+            Some((row, index, wanted)) => self.wrong_argument(row, call, index, wanted),
+            None => Diagnostic::error(call.span, format!("no overload matches {}", self.call_text(call))),
+        };
+        let help =
+            diagnostic.help.clone().unwrap_or_else(|| format!("it is declared as {}", forms.join(" and ")));
+        self.report(diagnostic.help(help))
+    }
+
+    #[cold]
+    fn wrong_argument(&self, row: &Function, call: Call, index: usize, wanted: Option<Type>) -> Diagnostic {
+        let argument = call.arguments[index];
+        let kind = call
+            .object
+            .and_then(|object| self.resource_behind(self.ty(object)))
+            .map(|(resource, _)| resource.kind);
+        let given = self.type_name(self.concrete(self.ty(argument)));
+        let pattern = row.parameters(kind).nth(index).map(|(parameter, _)| parameter.ty);
+        let spelling = kind.and_then(|kind| kind.shape()).and_then(|shape| match pattern? {
+            Ty::Coord(scalar) => Some(coordinates(shape, scalar.name(), None)),
+            Ty::CoordAndLevel => Some(coordinates(shape, "int", Some("level"))),
+            _ => None,
+        });
+        let diagnostic = |message| Diagnostic::error(self.span(argument), message);
+        self.unfinished_access(argument).unwrap_or_else(|| match (kind.zip(spelling), wanted) {
+            (Some((kind, spelling)), _) => Diagnostic {
+                help: call
+                    .object
+                    .and_then(|object| self.help_to_read(self.ty(object)))
+                    .filter(|_| row.action == Action::Subscript),
+                ..diagnostic(format!("a `{}` is addressed here by `{spelling}`, not by `{given}`", kind.name))
+            },
+            (None, Some(wanted)) => diagnostic(format!(
+                "argument {} of `{}` is `{given}`, which does not fit `{}`",
+                index + 1,
+                row.name,
+                self.type_name(wanted)
+            )),
+            (None, None) => {
+                diagnostic(format!("argument {} of `{}` cannot be `{given}`", index + 1, row.name))
+            }
+        })
+    }
+
+    fn apply_overload(&mut self, overload: &Overload, call: Call) -> ExprId {
+        let (row, result, span) = (overload.row, overload.result, call.span);
+        if row.model > self.options.model.0 && self.options.target == Target::Dxil {
+            return self.unsupported(
+                &format!("`{}` below shader model 6.{}", row.name, row.model),
+                result,
+                span,
+            );
+        }
+        let op = match row.action {
+            Action::Op(op) => op,
+            Action::Product => return self.product(call.arguments[0], call.arguments[1], span),
+            Action::Unsupported(feature) => return self.unsupported(feature, result, span),
+            Action::Subscript | Action::Slice => Op::Load,
+        };
+        let mut arguments = SmallVec::<[Argument; 8]>::new();
+        for (&(parameter, ty), &value) in overload.parameters.iter().zip(call.arguments) {
+            arguments.push(self.argument(value, parameter.slot, ty));
+        }
+        for &(slot, scalar, value) in row.implied {
+            let value = self.constant(scalar, constant::convert(Scalar::Uint, scalar, value.into()), span);
+            arguments.push(Argument { value, slot, ty: Type::scalar(scalar) });
+        }
+        if arguments.iter().any(|argument| argument.value == POISON) {
+            return POISON;
+        }
+        if let Some(object) = call.object {
+            match arguments.first() {
+                Some(&Argument { slot: Slot::Address, value: index, .. }) => {
+                    let ty = if overload.generic == Type::VOID { result } else { overload.generic };
+                    arguments[0] =
+                        Argument { value: self.element(object, index, ty, span), slot: Slot::Pointer, ty };
+                }
+                _ => arguments.insert(0, self.handle_of(object, Slot::Handle)),
+            }
+        }
+        let values: Exprs = arguments.iter().map(|argument| argument.value).collect();
+        match (op, &values[..]) {
+            _ if row.action == Action::Slice => {
+                let fields = self.program.expr_lists.add(values);
+                self.add(ExprKind::Compose(fields), result, span)
+            }
+            (Op::Load, &[element]) if row.action == Action::Subscript => element,
+            (Op::Load, &[element]) => self.add(ExprKind::Convert(element), result, span),
+            (Op::Store, &[place, value]) => {
+                let store = self.add(ExprKind::Assign { place, value }, self.ty(place), span);
+                self.explicit_cast(store, Type::VOID, span)
+            }
+            (Op::Bitcast, &[value]) if self.ty(value) == result => {
+                self.add(ExprKind::Convert(value), result, span)
+            }
+            _ if arguments.iter().all(|argument| argument.slot == Slot::Operand) => {
+                self.plain_intrinsic(op, result, values, span)
+            }
+            _ => {
+                let arguments = self.program.arguments.add(arguments);
+                self.add(ExprKind::Intrinsic(op, arguments), result, span)
+            }
+        }
+    }
+
+    /// An intrinsic of literals is a literal only if it folds.
+    fn plain_intrinsic(&mut self, op: Op, mut result: Type, mut operands: Exprs, span: Span) -> ExprId {
+        if op != Op::Select && self.fold(op, result, &operands).is_none() {
+            result = self.concrete(result);
+            operands = operands
+                .into_iter()
+                .map(|operand| self.cast(operand, self.concrete(self.ty(operand))))
+                .collect();
+        }
+        self.operation(op, result, &operands, span)
+    }
+
+    fn argument(&mut self, value: ExprId, slot: Slot, ty: Type) -> Argument {
+        match slot {
+            Slot::Pointer | Slot::Result => {
+                let value = self.require_writable(value).map_or(POISON, |()| value);
+                Argument { value, slot, ty: self.concrete(ty) }
+            }
+            Slot::Sampler => {
+                let sampler = self.coerce(value, ty);
+                self.handle_of(sampler, slot)
+            }
+            _ => Argument { value: self.coerce(value, ty), slot, ty },
+        }
+    }
+
+    /// The first field of a built-in record.
+    fn handle_of(&mut self, record: ExprId, slot: Slot) -> Argument {
+        let ty = self.program.types.record(self.ty(record)).map_or(Type::ERROR, |record| record.fields[0].ty);
+        Argument { value: self.add(ExprKind::Field(record, 0), ty, self.span(record)), slot, ty }
+    }
+
+    fn element(&mut self, resource: ExprId, index: ExprId, ty: Type, span: Span) -> ExprId {
+        let kind = match self.resource_behind(self.ty(resource)).map(|(resource, _)| resource.kind.family) {
+            Some(Family::Patch { .. }) => {
+                ExprKind::Index(self.handle_of(resource, Slot::Handle).value, index)
+            }
+            _ => ExprKind::Element { resource, index },
+        };
+        self.add(kind, ty, span)
+    }
+
+    fn unsupported(&mut self, feature: &str, ty: Type, span: Span) -> ExprId {
+        let feature = self.program.symbols.intern(feature);
+        self.add(ExprKind::Unsupported(feature), ty, span)
+    }
+
+    /// `mul`. A vector is a row on the left and a column on the right; what does not line up is dropped.
+    fn product(&mut self, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        let (Some(a), Some(b)) = (self.ty(left).numeric(), self.ty(right).numeric()) else {
+            let [left, right] = [left, right].map(|operand| self.type_name(self.ty(operand)));
+            return self.error(
+                span,
+                format!("`mul` takes scalars, vectors and matrices, not `{left}` and `{right}`"),
+            );
+        };
+        let scalar = match combine(a.scalar, b.scalar) {
+            Scalar::Bool => Scalar::Float,
+            scalar if scalar.is_literal() => scalar.concrete(),
+            scalar => scalar,
+        };
+        let (op, forms) = match (a.form, b.form) {
+            (Form::Scalar, form) | (form, Form::Scalar) => (Op::Mul, [form; 3]),
+            (Form::Vector(a), Form::Vector(b)) => {
+                (Op::Dot, [Form::Vector(a.min(b)), Form::Vector(a.min(b)), Form::Scalar])
+            }
+            (Form::Vector(a), Form::Matrix(b, columns)) => (
+                Op::MatrixProduct,
+                [Form::Vector(a.min(b)), Form::Matrix(a.min(b), columns), Form::Vector(columns)],
+            ),
+            (Form::Matrix(rows, a), Form::Vector(b)) => (
+                Op::MatrixProduct,
+                [Form::Matrix(rows, a.min(b)), Form::Vector(a.min(b)), Form::Vector(rows)],
+            ),
+            (Form::Matrix(rows, a), Form::Matrix(b, columns)) => (
+                Op::MatrixProduct,
+                [Form::Matrix(rows, a.min(b)), Form::Matrix(a.min(b), columns), Form::Matrix(rows, columns)],
+            ),
+        };
+        let [left_type, right_type, result] = forms.map(|form| Numeric::new(scalar, form).into());
+        let operands = [self.coerce(left, left_type), self.coerce(right, right_type)];
+        self.operation(op, result, &operands, span)
+    }
+}

@@ -1,0 +1,185 @@
+//! Fields, swizzles and subscripts.
+
+use frontend::ast::{self, Name, Path};
+use frontend::{Diagnostic, Span};
+use stdlib::{Class, Family, Form, Numeric, Op, ResourceKind, Scalar};
+
+use super::names::{Entity, Field, Kind};
+use super::{Checker, POISON};
+use crate::{ExprId, ExprKind, Type, TypeKind};
+
+/// The components that `.xyz`, `.rgb`, `._m00_m11` or `._11_22` names, and their number.
+fn parse_swizzle(text: &str, form: Form) -> Option<([u8; 4], u8)> {
+    let (mut lanes, mut count) = ([0; 4], 0);
+    let mut push = |lane: u8| {
+        *lanes.get_mut(usize::from(count))? = lane;
+        count += 1;
+        Some(())
+    };
+    match form {
+        Form::Matrix(rows, columns) => {
+            let (separator, first) = if text.starts_with("_m") { ("_m", b'0') } else { ("_", b'1') };
+            for cell in text.strip_prefix(separator)?.split(separator) {
+                let &[row, column] = cell.as_bytes() else { return None };
+                let (row, column) = (row.wrapping_sub(first), column.wrapping_sub(first));
+                push((row < rows && column < columns).then(|| row * columns + column)?)?;
+            }
+        }
+        _ => {
+            let letters = if text.starts_with(['x', 'y', 'z', 'w']) { b"xyzw" } else { b"rgba" };
+            for letter in text.bytes() {
+                push(letters[..form.count().into()].iter().position(|&known| known == letter)? as u8)?;
+            }
+        }
+    }
+    Some((lanes, count))
+}
+
+impl Checker<'_> {
+    pub(super) fn member(&mut self, base: ast::ExprId, member: Path, span: Span) -> Option<ExprId> {
+        let (base, name) = (self.expression(base), self.ast.last(member).name);
+        if let Some(numeric) = self.ty(base).numeric() {
+            return Some(self.swizzle(base, numeric, name, span));
+        }
+        let base = self.unwrap_buffer(base);
+        if let Some(entity) = self.find_member(base, member)? {
+            return Some(self.entity_value(entity, Some(base), span));
+        }
+        let length =
+            match (self.program.types.kind(self.ty(base)), self.program.types.resource(self.ty(base))) {
+                (TypeKind::Array(_, length), _) => length,
+                (_, Some(resource)) if matches!(resource.kind.family, Family::Patch { .. }) => {
+                    Some(resource.count)
+                }
+                _ => None,
+            };
+        Some(match length.filter(|_| self.text(name.symbol) == "Length") {
+            Some(length) => self.constant(Scalar::Uint, length.into(), span),
+            None => self.report(self.no_such_member(base, name)),
+        })
+    }
+
+    /// As [`Checker::find_path`], in the struct that `object` is.
+    pub(super) fn find_member(&mut self, object: ExprId, member: Path) -> Option<Option<Entity>> {
+        if object == POISON {
+            return None;
+        }
+        let scope = self.qualifier(member)?.or_else(|| self.facts(self.ty(object)).map(|facts| facts.scope));
+        Some(scope.and_then(|scope| self.names.member(scope, self.ast.last(member).name.symbol, Kind::Value)))
+    }
+
+    fn swizzle(&mut self, base: ExprId, numeric: Numeric, name: Name, span: Span) -> ExprId {
+        let Some((mut lanes, count)) = parse_swizzle(self.text(name.symbol), numeric.form) else {
+            let help = match numeric.form {
+                Form::Matrix(rows, columns) => format!(
+                    "name up to four of `_m00` to `_m{}{}`, or of `_11` to `_{rows}{columns}`",
+                    rows - 1,
+                    columns - 1
+                ),
+                form => format!(
+                    "name up to four of `{}`, or of `{}`",
+                    &"xyzw"[..form.count().into()],
+                    &"rgba"[..form.count().into()]
+                ),
+            };
+            return self.report(
+                Diagnostic::error(name.span, format!("`{numeric}` has no `{}`", self.text(name.symbol)))
+                    .help(help),
+            );
+        };
+        let ty = Type::of(numeric.scalar, Form::wide(count));
+        match self.program.exprs[base].kind {
+            ExprKind::Constant(_) => self.cast(base, ty),
+            ExprKind::Swizzle(inner, first) => {
+                lanes = lanes.map(|lane| first[usize::from(lane)]);
+                self.add(ExprKind::Swizzle(inner, lanes), ty, span)
+            }
+            _ => self.add(ExprKind::Swizzle(base, lanes), ty, span),
+        }
+    }
+
+    /// `object` as the struct `owner`, which is its type or a base of that.
+    pub(super) fn as_owner(&mut self, object: ExprId, owner: Type) -> ExprId {
+        match self.ty(object) {
+            Type::ERROR => POISON,
+            ty if self.base_path(ty, owner).is_some() => self.cast(object, owner),
+            ty => self.error(
+                self.span(object),
+                format!("this is a member of `{}`, not of `{}`", self.type_name(owner), self.type_name(ty)),
+            ),
+        }
+    }
+
+    pub(super) fn field(&mut self, object: ExprId, field: Field, span: Span) -> ExprId {
+        let object = self.as_owner(object, field.owner);
+        let Some(record) = self.program.types.record(self.ty(object)) else { return POISON };
+        let storage =
+            self.add(ExprKind::Field(object, field.index), record.fields[field.index as usize].ty, span);
+        field.bits.map_or(storage, |(offset, width)| {
+            self.add(ExprKind::BitField { storage, offset, width }, field.ty, span)
+        })
+    }
+
+    pub(super) fn index(&mut self, base: ast::ExprId, index: ast::ExprId, span: Span) -> ExprId {
+        if let Some(heap) = self.heap_named(base) {
+            let index = self.expression(index);
+            let (index, ty) = (self.coerce(index, Type::UINT), self.predefined_struct(heap, &[]));
+            return self.operation(Op::HeapHandle, ty, &[index], span);
+        }
+        let (base, index) = (self.expression(base), self.expression(index));
+        let (element, length) = match self.program.types.kind(self.ty(base)) {
+            _ if base == POISON || index == POISON => return POISON,
+            TypeKind::Array(element, length) => (element, length),
+            TypeKind::Numeric(Numeric { scalar, form: Form::Vector(width) }) => {
+                (Type::scalar(scalar), Some(width.into()))
+            }
+            TypeKind::Numeric(Numeric { scalar, form: Form::Matrix(rows, columns) }) => {
+                (Type::of(scalar, Form::Vector(columns)), Some(rows.into()))
+            }
+            _ => {
+                return self
+                    .overloaded("[]", base, &[index], span)
+                    .unwrap_or_else(|| self.report(self.no_subscript(base)));
+            }
+        };
+        let index = match self.ty(index).numeric() {
+            Some(Numeric { scalar, form }) if form.count() == 1 => {
+                self.cast(index, if scalar.is_signed() { Type::INT } else { Type::UINT })
+            }
+            _ => {
+                return self.error(
+                    self.span(index),
+                    format!("an index must be a scalar, not `{}`", self.type_name(self.ty(index))),
+                );
+            }
+        };
+        if let ExprKind::Constant(value) = self.program.exprs[index].kind
+            && value >= length.unwrap_or(u32::MAX).into()
+        {
+            let message =
+                format!("index {} is out of bounds for `{}`", value as i64, self.type_name(self.ty(base)));
+            return self.error(self.span(index), message);
+        }
+        self.add(ExprKind::Index(base, index), element, span)
+    }
+
+    fn heap_named(&self, written: ast::ExprId) -> Option<&'static str> {
+        let ast::ExprKind::Path(path) = self.ast[written].kind else { return None };
+        let symbol = self.ast.last(path).name.symbol;
+        let &(heap, _) = stdlib::HEAPS.iter().find(|row| row.0 == self.text(symbol))?;
+        self.find(symbol, Kind::Value).is_none().then_some(heap)
+    }
+
+    /// Whether this is the type of `ResourceDescriptorHeap[i]` or its like, which waits to be converted.
+    pub(super) fn is_heap_element(&self, ty: Type) -> bool {
+        !self.predefined.is_empty() && stdlib::HEAPS.iter().any(|row| self.predefined.get(row.0) == Some(&ty))
+    }
+
+    pub(super) fn heap_holds(&self, element: Type, kind: &ResourceKind) -> bool {
+        let is_sampler = kind.class == Class::Sampler;
+        kind.is_bound()
+            && stdlib::HEAPS
+                .iter()
+                .any(|row| row.1 == is_sampler && self.predefined.get(row.0) == Some(&element))
+    }
+}

@@ -1,0 +1,244 @@
+//! Unary, binary and conditional operators.
+
+use frontend::ast::{self, BinaryOp, UnaryOp};
+use frontend::{Diagnostic, Span};
+use stdlib::{Form, Numeric, Op, Scalar};
+
+use super::conversions::{combine, common_form};
+use super::{Checker, POISON};
+use crate::{ExprId, ExprKind, Type, constant};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Group {
+    Arithmetic,
+    Shift,
+    Bitwise,
+    Comparison,
+    Logical,
+}
+
+fn describe(op: BinaryOp) -> (Op, Group) {
+    match op {
+        BinaryOp::Add => (Op::Add, Group::Arithmetic),
+        BinaryOp::Subtract => (Op::Sub, Group::Arithmetic),
+        BinaryOp::Multiply => (Op::Mul, Group::Arithmetic),
+        BinaryOp::Divide => (Op::Div, Group::Arithmetic),
+        BinaryOp::Remainder => (Op::Rem, Group::Arithmetic),
+        BinaryOp::ShiftLeft => (Op::Shl, Group::Shift),
+        BinaryOp::ShiftRight => (Op::Shr, Group::Shift),
+        BinaryOp::BitAnd => (Op::And, Group::Bitwise),
+        BinaryOp::BitOr => (Op::Or, Group::Bitwise),
+        BinaryOp::BitXor => (Op::Xor, Group::Bitwise),
+        BinaryOp::Less => (Op::Less, Group::Comparison),
+        BinaryOp::Greater => (Op::Greater, Group::Comparison),
+        BinaryOp::LessEqual => (Op::LessEqual, Group::Comparison),
+        BinaryOp::GreaterEqual => (Op::GreaterEqual, Group::Comparison),
+        BinaryOp::Equal => (Op::Equal, Group::Comparison),
+        BinaryOp::NotEqual => (Op::NotEqual, Group::Comparison),
+        BinaryOp::And => (Op::And, Group::Logical),
+        BinaryOp::Or => (Op::Or, Group::Logical),
+    }
+}
+
+fn int_if_bool(scalar: Scalar) -> Scalar {
+    if scalar == Scalar::Bool { Scalar::Int } else { scalar }
+}
+
+impl Checker<'_> {
+    fn operand(&mut self, value: ExprId, spelling: &str) -> Option<Numeric> {
+        let numeric = self.ty(value).numeric();
+        if numeric.is_none() && value != POISON {
+            let message = format!("`{spelling}` does not apply to `{}`", self.type_name(self.ty(value)));
+            self.report(
+                self.unfinished_access(value).unwrap_or(Diagnostic::error(self.span(value), message)),
+            );
+        }
+        numeric
+    }
+
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: ast::ExprId, span: Span) -> ExprId {
+        let operand = self.expression(operand);
+        if let Some(result) = self.overloaded(op.spelling(), operand, &[], span) {
+            return result;
+        }
+        let Some(Numeric { scalar, form }) = self.operand(operand, op.spelling()) else { return POISON };
+        let (operation, scalar) = match op {
+            UnaryOp::Plus => return self.cast(operand, Type::of(int_if_bool(scalar), form)),
+            UnaryOp::Negate => (Op::Neg, int_if_bool(scalar)),
+            UnaryOp::Not => (Op::Not, Scalar::Bool),
+            UnaryOp::Complement if scalar.is_float() => return self.error(span, "`~` needs an integer"),
+            UnaryOp::Complement => (Op::Not, int_if_bool(scalar)),
+            _ if scalar == Scalar::Bool => {
+                return self.error(span, format!("`{}` does not apply to `bool`", op.spelling()));
+            }
+            _ if self.require_writable(operand).is_none() => return POISON,
+            _ => {
+                let one = self.constant(scalar, constant::convert(Scalar::Int, scalar, 1), span);
+                let kind = ExprKind::Modify {
+                    place: operand,
+                    op: if matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement) {
+                        Op::Add
+                    } else {
+                        Op::Sub
+                    },
+                    operand: self.cast(one, self.ty(operand)),
+                    yields_old: matches!(op, UnaryOp::PostIncrement | UnaryOp::PostDecrement),
+                };
+                return self.add(kind, self.ty(operand), span);
+            }
+        };
+        let operand = self.cast(operand, Type::of(scalar, form));
+        self.operation(operation, Type::of(scalar, form), &[operand], span)
+    }
+
+    /// The scalar in which `op` works on these operands.
+    fn working_scalar(&mut self, op: BinaryOp, left: Scalar, right: Scalar, span: Span) -> Option<Scalar> {
+        Some(match describe(op) {
+            (_, Group::Shift | Group::Bitwise) if left.is_float() || right.is_float() => {
+                return self.fail(span, format!("`{}` needs integers", op.spelling()));
+            }
+            (_, Group::Shift) if left.is_literal() && right == Scalar::Uint => Scalar::Uint,
+            (_, Group::Shift) if left.is_literal() && !right.is_literal() => Scalar::Int,
+            (_, Group::Shift) => int_if_bool(left),
+            (_, Group::Logical) => Scalar::Bool,
+            (Op::Equal | Op::NotEqual, _) | (_, Group::Bitwise) => combine(left, right),
+            _ => int_if_bool(combine(left, right)),
+        })
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ast::ExprId,
+        right: ast::ExprId,
+        span: Span,
+    ) -> ExprId {
+        let (left, right) = (self.expression(left), self.expression(right));
+        self.overloaded(op.spelling(), left, &[right], span)
+            .or_else(|| self.builtin_binary(op, left, right, span))
+            .unwrap_or(POISON)
+    }
+
+    fn builtin_binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Option<ExprId> {
+        let (a, b) = (self.operand(left, op.spelling())?, self.operand(right, op.spelling())?);
+        let (operation, group) = describe(op);
+        let mut scalar = self.working_scalar(op, a.scalar, b.scalar, span)?;
+        let Some(form) = common_form(a.form, b.form) else {
+            return self.fail(span, format!("`{}` cannot combine `{a}` with `{b}`", op.spelling()));
+        };
+        if group == Group::Logical && self.options.version >= 2021 {
+            return Some(self.short_circuit(op, left, right, form, span));
+        }
+        // The result is no literal, so nothing later would settle the operands.
+        if group == Group::Comparison
+            && scalar.is_literal()
+            && self.fold(operation, Type::BOOL, &[left, right]).is_none()
+        {
+            scalar = scalar.concrete();
+        }
+        let operands = [left, right].map(|operand| self.coerce(operand, Type::of(scalar, form)));
+        let result = Type::of(if group == Group::Comparison { Scalar::Bool } else { scalar }, form);
+        let value = self.operation(operation, result, &operands, span);
+        Some(if group == Group::Bitwise {
+            self.cast(value, Type::of(int_if_bool(scalar), form))
+        } else {
+            value
+        })
+    }
+
+    fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId, form: Form, span: Span) -> ExprId {
+        if form.count() > 1 {
+            let message = format!("from HLSL 2021 `{}` takes only scalars", op.spelling());
+            let function = if op == BinaryOp::And { "and" } else { "or" };
+            return self.report(
+                Diagnostic::error(span, message)
+                    .help(format!("use `{function}(a, b)`, or compile with `-HV 2018`")),
+            );
+        }
+        let (condition, rest) = (self.cast(left, Type::BOOL), self.cast(right, Type::BOOL));
+        let decided = self.constant(Scalar::Bool, (op == BinaryOp::Or).into(), span);
+        let (then, otherwise) = if op == BinaryOp::And { (rest, decided) } else { (decided, rest) };
+        self.choice(condition, then, otherwise, span)
+    }
+
+    fn choice(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, span: Span) -> ExprId {
+        match self.fold(Op::Select, self.ty(then), &[condition, then, otherwise]) {
+            Some((scalar, bits)) => self.constant(scalar, bits, span),
+            None => self.add(ExprKind::Conditional { condition, then, otherwise }, self.ty(then), span),
+        }
+    }
+
+    pub(super) fn compound_assignment(
+        &mut self,
+        op: BinaryOp,
+        target: ast::ExprId,
+        value: ast::ExprId,
+        span: Span,
+    ) -> ExprId {
+        let (place, value) = (self.expression(target), self.expression(value));
+        let mut check = || {
+            let (a, b) = (self.operand(place, op.spelling())?, self.operand(value, op.spelling())?);
+            self.require_writable(place)?;
+            let scalar = self.working_scalar(op, a.scalar, b.scalar, span)?;
+            let operand = self.coerce(value, Type::of(scalar, a.form));
+            Some(self.add(
+                ExprKind::Modify { place, op: describe(op).0, operand, yields_old: false },
+                a.into(),
+                span,
+            ))
+        };
+        check().unwrap_or(POISON)
+    }
+
+    pub(super) fn conditional(
+        &mut self,
+        condition: ast::ExprId,
+        then: ast::ExprId,
+        otherwise: ast::ExprId,
+        span: Span,
+    ) -> ExprId {
+        let [condition, then, otherwise] =
+            [condition, then, otherwise].map(|operand| self.expression(operand));
+        let Some(Numeric { form: lanes, .. }) = self.operand(condition, "?:") else { return POISON };
+        if lanes.count() > 1 && self.options.version >= 2021 {
+            let diagnostic = Diagnostic::error(
+                self.span(condition),
+                "from HLSL 2021 the condition of `?:` must be a scalar",
+            );
+            return self.report(diagnostic.help("use `select(condition, a, b)`, or compile with `-HV 2018`"));
+        }
+        let (a, b) = (self.ty(then), self.ty(otherwise));
+        let ty = match (a.numeric(), b.numeric()) {
+            _ if a == Type::ERROR || b == Type::ERROR => return POISON,
+            (Some(a), Some(b)) => common_form(a.form, b.form)
+                .and_then(|form| common_form(form, lanes))
+                .map(|form| Type::of(combine(a.scalar, b.scalar), form)),
+            _ if lanes.count() > 1 || self.is_heap_element(a) && self.is_heap_element(b) => None,
+            _ => [(b, a), (a, b)]
+                .into_iter()
+                .find(|&(from, to)| self.cost(from, to).is_some())
+                .map(|(_, to)| to),
+        };
+        let Some(ty) = ty else {
+            return self.error(
+                span,
+                format!("`?:` cannot choose between `{}` and `{}`", self.type_name(a), self.type_name(b)),
+            );
+        };
+        let (then, otherwise) = (self.coerce(then, ty), self.coerce(otherwise, ty));
+        match ty.numeric() {
+            // Before HLSL 2021 both sides are evaluated.
+            Some(Numeric { form, .. }) if self.options.version < 2021 => {
+                let condition = self.coerce(
+                    condition,
+                    Type::of(Scalar::Bool, if lanes.count() > 1 { form } else { Form::Scalar }),
+                );
+                self.operation(Op::Select, ty, &[condition, then, otherwise], span)
+            }
+            _ => {
+                let condition = self.cast(condition, Type::BOOL);
+                self.choice(condition, then, otherwise, span)
+            }
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Synthesises the records of the built-in types, the first time that each is named.
+//!
+//! ```text
+//! Texture2D<T>     { __handle; mips_type mips; }
+//! mips_type        { __handle; }
+//! mips_slice_type  { __handle; int __level; }
+//! ```
+//!
+//! Their methods stay rows of [`stdlib::METHODS`] until they are called.
+
+use frontend::ast::{MatrixOrder, Modifiers, Name, TemplateArgument};
+use frontend::{Diagnostic, Span};
+use stdlib::{Family, Form, Numeric, ResourceKind, Scalar};
+
+use super::Checker;
+use super::names::{Entity, Field, ScopeId};
+use super::types::Declared;
+use crate::{Norm, ResourceType, Role, Type, TypeKind};
+
+const MAX_CONTROL_POINTS: u32 = 32;
+
+impl Checker<'_> {
+    pub(super) fn resource_named(
+        &mut self,
+        kind: &'static ResourceKind,
+        arguments: &[TemplateArgument],
+        span: Span,
+    ) -> Option<Type> {
+        let is_counted = kind.shape().is_some_and(|shape| shape.multisampled)
+            || matches!(kind.family, Family::Patch { .. });
+        let takes_element =
+            !matches!(kind.family, Family::Raw | Family::Sampler { .. } | Family::AccelerationStructure);
+        let element = match arguments.first() {
+            // A ray query's flags matter only to its methods.
+            _ if kind.family == Family::RayQuery => Type::VOID.into(),
+            _ if arguments.len() > usize::from(takes_element) + usize::from(is_counted) => {
+                return self.fail(span, format!("too many template arguments for `{}`", kind.name));
+            }
+            Some(&argument) => self.type_argument(argument)?,
+            None if kind.is_typed() => Type::of(Scalar::Float, Form::Vector(4)).into(),
+            None if takes_element => {
+                return self.fail(span, format!("`{0}` needs an element type: `{0}<T>`", kind.name));
+            }
+            None => Declared::from(Type::VOID),
+        };
+        let count = match arguments.get(1) {
+            Some(&argument) if is_counted => {
+                u32::try_from(self.value_argument(argument)?).unwrap_or(u32::MAX)
+            }
+            _ => 0,
+        };
+        let norm = [(Modifiers::UNORM, Norm::Unsigned), (Modifiers::SNORM, Norm::Signed)]
+            .into_iter()
+            .find_map(|(modifier, norm)| element.modifiers.contains(modifier).then_some(norm));
+        let has_order = element.ty.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Matrix(..)));
+        let order = if has_order { self.order(element) } else { MatrixOrder::ColumnMajor };
+        let resource = ResourceType { kind, element: element.ty, count, norm, order };
+        if let Some(&known) = self.resources.get(&resource) {
+            return Some(known);
+        }
+        if takes_element && kind.family != Family::RayQuery {
+            self.check_element(resource, span)?;
+        }
+        let ty = self.synthesise(resource);
+        self.resources.insert(resource, ty);
+        Some(ty)
+    }
+
+    fn check_element(&mut self, resource: ResourceType, span: Span) -> Option<()> {
+        let ResourceType { kind, element, count, .. } = resource;
+        self.require_complete(element, span)?;
+        let types = &self.program.types;
+        let rule = match (kind.family, element.numeric()) {
+            (_, Some(Numeric { form: Form::Matrix(..), .. }) | None) if kind.is_typed() => {
+                "a scalar or a vector"
+            }
+            (_, Some(Numeric { scalar, form }))
+                if kind.is_typed() && scalar.bytes() * u32::from(form.count()) > 16 =>
+            {
+                "at most 16 bytes"
+            }
+            (Family::Constant, _)
+                if types.record(element).is_none_or(|record| record.role != Role::Struct) =>
+            {
+                "a struct"
+            }
+            _ if kind.family != Family::Constant && types.holds_resources(element) => {
+                "numbers, with no resource among them"
+            }
+            (Family::Patch { .. }, _) if !(1..=MAX_CONTROL_POINTS).contains(&count) => {
+                return self.fail(
+                    span,
+                    format!("a patch has 1 to {MAX_CONTROL_POINTS} control points: `{}<T, N>`", kind.name),
+                );
+            }
+            _ => return Some(()),
+        };
+        let message = format!("`{}` cannot hold `{}`", kind.name, self.type_name(element));
+        self.report(Diagnostic::error(span, message).help(format!("its element must be {rule}")));
+        None
+    }
+
+    fn synthesise(&mut self, resource: ResourceType) -> Type {
+        let name = self.program.types.resource_name(resource);
+        let handle = ("__handle", self.program.types.intern(TypeKind::Handle(resource)));
+        let fields = match (resource.kind.family, resource.kind.levels_field()) {
+            (Family::RayQuery, _) => vec![],
+            (Family::Stream(_), _) => vec![("__stream", Type::UINT)],
+            (Family::Patch { .. }, _) => {
+                vec![(
+                    "__points",
+                    self.program.types.intern(TypeKind::Array(resource.element, Some(resource.count))),
+                )]
+            }
+            (_, None) => vec![handle],
+            (_, Some(field)) => {
+                self.builtin_record(
+                    format!("{name}::{field}_slice_type"),
+                    Role::Slice(resource),
+                    &[handle, ("__level", Type::INT)],
+                );
+                vec![
+                    handle,
+                    (
+                        field,
+                        self.builtin_record(
+                            format!("{name}::{field}_type"),
+                            Role::Levels(resource),
+                            &[handle],
+                        ),
+                    ),
+                ]
+            }
+        };
+        self.builtin_record(name, Role::Resource(resource), &fields)
+    }
+
+    /// The `mips_slice_type` that goes with a `mips_type`, which was synthesised just before it.
+    pub(super) fn slice_type(&mut self, levels: Type) -> Type {
+        let slice = self.record_id(levels).map(|id| crate::RecordId::new(id.index() - 1));
+        slice.map_or(Type::ERROR, |id| self.program.types.intern(TypeKind::Record(id)))
+    }
+
+    pub(super) fn predefined_struct(&mut self, name: &'static str, fields: &[(&str, Numeric)]) -> Type {
+        if let Some(&known) = self.predefined.get(name) {
+            return known;
+        }
+        let fields: Vec<(&str, Type)> =
+            fields.iter().map(|&(name, numeric)| (name, numeric.into())).collect();
+        let ty = self.builtin_record(name.into(), Role::Struct, &fields);
+        self.predefined.insert(name, ty);
+        ty
+    }
+
+    /// Fields whose names begin with `__` cannot be named by the program.
+    fn builtin_record(&mut self, name: String, role: Role, fields: &[(&str, Type)]) -> Type {
+        let (id, owner) = self.new_record(name, role, ScopeId::default(), Span::NONE);
+        for &(text, ty) in fields {
+            let symbol = self.program.symbols.intern(text);
+            let index = self.add_field(id, self.plain_variable(symbol, ty, Span::NONE));
+            if !text.starts_with("__") {
+                let field = Entity::Field(Field { owner, index, ty, bits: None });
+                self.names.insert(self.records[id].scope, Name { symbol, span: Span::NONE }, field);
+            }
+        }
+        self.records[id].is_complete = true;
+        owner
+    }
+}

@@ -1,0 +1,565 @@
+//! Templates. One is kept as syntax, and is checked anew for each list of arguments, in a scope that
+//! binds its parameters to them.
+
+use frontend::arena::{Arena, List};
+use frontend::ast::{self, BaseType, DeclId, DeclKind, Modifiers, Path, TemplateArgument, TemplateParameter};
+use frontend::{Diagnostic, Span, define_id};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Checker;
+use super::functions::Callee;
+use super::names::{Builtin, Entity, Kind, ScopeId};
+use super::types::Declared;
+use crate::{ExprId, FunctionId, Role, Type, TypeKind, constant};
+
+const MAX_DEPTH: u32 = 128;
+const MAX_INSTANCES: usize = 50_000;
+
+define_id! { pub TemplateId }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Argument {
+    Type(Type, Modifiers),
+    Value(i64),
+}
+
+pub type Arguments = SmallVec<[Argument; 3]>;
+
+/// The arguments that are known so far, one slot for each parameter.
+type Deduced = SmallVec<[Option<Argument>; 3]>;
+
+/// A declaration with the parameters that it may name.
+#[derive(Clone, Copy)]
+struct Generic {
+    parameters: List<TemplateParameter>,
+    decl: DeclId,
+    scope: ScopeId,
+}
+
+struct Template {
+    primary: Generic,
+    /// The parameters of the first declaration, whose defaults hold for later ones.
+    first_parameters: List<TemplateParameter>,
+    /// A struct's explicit and partial specialisations, each with the arguments that it matches.
+    specializations: Vec<(Generic, List<TemplateArgument>)>,
+    /// A struct's methods that are defined outside it.
+    definitions: Vec<Generic>,
+}
+
+#[derive(Default)]
+pub struct Templates {
+    all: Arena<TemplateId, Template>,
+    types: FxHashMap<(TemplateId, Arguments), Declared>,
+    functions: FxHashMap<(TemplateId, Arguments), FunctionId>,
+    /// Instances that are called and not yet checked, with the call and its depth of instantiation.
+    called: Vec<(FunctionId, Span, u32)>,
+    /// The type that each struct or enum declaration made, the last time that it was checked.
+    pub defined: FxHashMap<DeclId, Declared>,
+}
+
+impl Checker<'_> {
+    pub(super) fn declare_template(
+        &mut self,
+        parameters: List<TemplateParameter>,
+        decl: DeclId,
+    ) -> Option<()> {
+        let ast = self.ast;
+        let generic = Generic { parameters, decl, scope: self.context.scope };
+        match ast[decl].kind {
+            _ if self.options.version < 2021 => {
+                return self.fail(ast[decl].span, "templates need `-HV 2021`");
+            }
+            DeclKind::Function(function) => self.declare_function_template(generic, function.name)?,
+            DeclKind::Alias { name, .. } => {
+                let template = self.add_template(generic);
+                self.bind(name, Entity::Template(template));
+            }
+            DeclKind::Struct(ast::Struct { name: Some(path), members, .. }) => {
+                let ast::Segment { name, arguments } = ast.last(path);
+                match (arguments, self.bound_here(name.symbol, Kind::Type)) {
+                    (Some(arguments), _) => {
+                        let template = self.template_named(path)?;
+                        self.templates.all[template].specializations.push((generic, arguments));
+                    }
+                    (None, Some(Entity::Template(template))) if members.is_some() => {
+                        self.templates.all[template].primary = generic
+                    }
+                    (None, Some(Entity::Template(_))) => {}
+                    (None, _) => {
+                        let template = self.add_template(generic);
+                        self.bind(name, Entity::Template(template));
+                    }
+                }
+            }
+            _ => return self.fail(ast[decl].span, "this kind of template is not supported yet"),
+        }
+        Some(())
+    }
+
+    fn add_template(&mut self, primary: Generic) -> TemplateId {
+        let (specializations, definitions) = (Vec::new(), Vec::new());
+        self.templates.all.push(Template {
+            primary,
+            first_parameters: primary.parameters,
+            specializations,
+            definitions,
+        })
+    }
+
+    fn template_named(&mut self, path: Path) -> Option<TemplateId> {
+        match self.find_path(path, Kind::Type)? {
+            Some(Entity::Template(template)) => Some(template),
+            _ => self.fail(self.ast.last(path).name.span, "this is not a template"),
+        }
+    }
+
+    fn declare_function_template(&mut self, generic: Generic, path: Path) -> Option<()> {
+        let (name, count) = (self.ast.last(path).name, path.segments.len());
+        let owner = Path { segments: path.segments.slice(0..count - 1), ..path };
+        if count > 1 && self.ast.last(owner).arguments.is_some() && !generic.parameters.is_empty() {
+            let template = self.template_named(owner)?;
+            self.templates.all[template].definitions.push(generic);
+            return Some(());
+        }
+        let scope = self.qualifier(path)?.unwrap_or(self.context.scope);
+        let (generic, set) = (Generic { scope, ..generic }, self.overloads_in(scope, name));
+        let templates = self.overloads[set].clone().into_iter().filter_map(|callee| match callee {
+            Callee::Template(template) => Some(template),
+            Callee::Function(_) => None,
+        });
+        if generic.parameters.is_empty() {
+            return self.specialise_function(generic, path, templates);
+        }
+        // A definition takes the place of the prototype that has as many parameters.
+        let outline = |generic: Generic| {
+            self.function_of(generic).map(|function| (generic.parameters.len(), function.parameters.len()))
+        };
+        let prototype = templates.into_iter().find(|&template| {
+            let primary = self.templates.all[template].primary;
+            outline(primary) == outline(generic)
+                && self.function_of(primary).is_some_and(|function| function.body.is_none())
+        });
+        match prototype.filter(|_| self.function_of(generic).is_some_and(|function| function.body.is_some()))
+        {
+            Some(template) => self.templates.all[template].primary = generic,
+            None => {
+                let template = self.add_template(generic);
+                self.overloads[set].push(Callee::Template(template));
+            }
+        }
+        Some(())
+    }
+
+    fn function_of(&self, generic: Generic) -> Option<ast::Function> {
+        match self.ast[generic.decl].kind {
+            DeclKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// `template<> float f<float>(float x) { … }`
+    fn specialise_function(
+        &mut self,
+        generic: Generic,
+        path: Path,
+        templates: impl Iterator<Item = TemplateId>,
+    ) -> Option<()> {
+        let (function, signature) =
+            self.signature(generic.decl, generic.scope, self.names.scopes[generic.scope].owner)?;
+        let types: Vec<Type> =
+            function.parameters.iter().map(|&local| self.program.locals[local].ty).collect();
+        let segment = self.ast.last(path);
+        for template in templates {
+            let instance = self.instantiate_function(
+                template,
+                segment.arguments.unwrap_or_default(),
+                &types,
+                segment.name.span,
+            );
+            if let Some(id) =
+                instance.filter(|&id| self.has_same_parameters(&self.program.functions[id], &function))
+            {
+                self.signatures[id].body = None;
+                return self.redeclare(id, function, signature).map(drop);
+            }
+        }
+        self.fail(segment.name.span, "no function template matches this specialisation")
+    }
+
+    /// Evaluates the arguments that were written out, in the current scope.
+    fn explicit_arguments(
+        &mut self,
+        generic: Generic,
+        written: List<TemplateArgument>,
+        span: Span,
+    ) -> Option<Deduced> {
+        if written.len() > generic.parameters.len() {
+            return self.fail(span, "too many template arguments");
+        }
+        let mut deduced = Deduced::from_elem(None, generic.parameters.len());
+        for (index, &argument) in self.ast[written].iter().enumerate() {
+            deduced[index] = Some(self.template_argument(self.ast[generic.parameters][index], argument)?);
+        }
+        Some(deduced)
+    }
+
+    fn template_argument(
+        &mut self,
+        parameter: TemplateParameter,
+        written: TemplateArgument,
+    ) -> Option<Argument> {
+        match parameter.value_type {
+            Some(_) => self.value_argument(written).map(Argument::Value),
+            None => {
+                self.type_argument(written).map(|declared| Argument::Type(declared.ty, declared.modifiers))
+            }
+        }
+    }
+
+    /// Fills in the defaults.
+    fn complete(&mut self, template: TemplateId, deduced: Deduced, span: Span) -> Option<Arguments> {
+        let Template { primary, first_parameters, .. } = self.templates.all[template];
+        let mut arguments = Arguments::new();
+        for (index, argument) in deduced.into_iter().enumerate() {
+            let with_default = [primary.parameters, first_parameters].into_iter().find_map(|parameters| {
+                let parameter = *self.ast[parameters].get(index)?;
+                Some((parameters, parameter, parameter.default?))
+            });
+            arguments.push(match (argument, with_default) {
+                (Some(argument), _) => argument,
+                (None, Some((parameters, parameter, default))) => {
+                    let scope = self.bind_parameters(Generic { parameters, ..primary }, &arguments);
+                    self.in_scope(scope, |this| this.template_argument(parameter, default))?
+                }
+                (None, None) => {
+                    let name = self.text(self.ast[primary.parameters][index].name.symbol);
+                    return self
+                        .fail(span, format!("the template argument `{name}` is neither given nor deduced"));
+                }
+            });
+        }
+        Some(arguments)
+    }
+
+    fn bind_parameters(&mut self, generic: Generic, arguments: &[Argument]) -> ScopeId {
+        let scope = self.names.new_scope(generic.scope);
+        for (parameter, &argument) in self.ast[generic.parameters].iter().zip(arguments) {
+            let entity = match (argument, parameter.value_type) {
+                (Argument::Type(ty, modifiers), _) => Entity::Type(Declared { modifiers, ..ty.into() }),
+                (Argument::Value(value), written) => {
+                    let ty = written.map(|written| self.in_scope(scope, |this| this.resolve(written).ty));
+                    let scalar =
+                        ty.and_then(Type::numeric).map_or(stdlib::Scalar::Int, |numeric| numeric.scalar);
+                    Entity::Constant(
+                        Type::scalar(scalar),
+                        constant::convert(stdlib::Scalar::Int64, scalar, value as u64),
+                    )
+                }
+            };
+            self.names.insert(scope, parameter.name, entity);
+        }
+        scope
+    }
+
+    /// Runs `action` one instantiation deeper than `depth`, and ties its errors to `span`.
+    fn instantiating<R>(
+        &mut self,
+        span: Span,
+        depth: u32,
+        action: impl FnOnce(&mut Self) -> Option<R>,
+    ) -> Option<R> {
+        if depth >= MAX_DEPTH || self.templates.types.len() + self.templates.functions.len() >= MAX_INSTANCES
+        {
+            let message =
+                format!("templates may nest {MAX_DEPTH} deep and have {MAX_INSTANCES} instances at most");
+            let is_reported = self.diagnostics.iter().any(|diagnostic| diagnostic.message == message);
+            return if is_reported { None } else { self.fail(span, message) };
+        }
+        let (first, outer) = (self.diagnostics.len(), self.context.instantiation_depth);
+        self.context.instantiation_depth = depth + 1;
+        let result = action(self);
+        self.context.instantiation_depth = outer;
+        for diagnostic in self.diagnostics[first..].iter_mut().filter(|diagnostic| diagnostic.notes.len() < 4)
+        {
+            *diagnostic = Diagnostic::note(diagnostic.clone(), span, "in the template that is used here");
+        }
+        result
+    }
+
+    pub(super) fn instantiate_type(
+        &mut self,
+        template: TemplateId,
+        written: List<TemplateArgument>,
+        span: Span,
+    ) -> Option<Declared> {
+        let primary = self.templates.all[template].primary;
+        let deduced = self.explicit_arguments(primary, written, span)?;
+        let key = (template, self.complete(template, deduced, span)?);
+        if let Some(&known) = self.templates.types.get(&key) {
+            return Some(known);
+        }
+        self.instantiating(span, self.context.instantiation_depth, |this| {
+            let (generic, arguments) =
+                this.specialization(template, &key.1).unwrap_or((primary, key.1.clone()));
+            let scope = this.bind_parameters(generic, &arguments);
+            match this.ast[generic.decl].kind {
+                DeclKind::Struct(written) => {
+                    let name = this.ast.last(written.name?).name;
+                    let text = format!("{}<{}>", this.text(name.symbol), this.arguments_text(&key.1));
+                    let (id, ty) = this.new_record(text, Role::Struct, scope, name.span);
+                    this.records[id].instance = Some(key.clone());
+                    this.templates.types.insert(key, ty.into());
+                    this.in_scope(scope, |this| this.define_struct(id, ty, written));
+                    Some(ty.into())
+                }
+                DeclKind::Alias { ty, .. } => Some(this.in_scope(scope, |this| this.resolve(ty))),
+                _ => None,
+            }
+        })
+    }
+
+    fn arguments_text(&self, arguments: &[Argument]) -> String {
+        /// Keeps the names of nested instances from doubling at each level.
+        const LONGEST: usize = 200;
+        let text = |argument: &Argument| match *argument {
+            Argument::Type(ty, _) => self.type_name(ty).chars().take(LONGEST).collect(),
+            Argument::Value(value) => value.to_string(),
+        };
+        arguments.iter().map(text).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The specialisation that matches `arguments` and leaves the least open, with its own arguments.
+    fn specialization(
+        &mut self,
+        template: TemplateId,
+        arguments: &[Argument],
+    ) -> Option<(Generic, Arguments)> {
+        let (primary, mut best) = (self.templates.all[template].primary, None);
+        for (generic, patterns) in self.templates.all[template].specializations.clone() {
+            let mut deduced = Deduced::from_elem(None, generic.parameters.len());
+            self.deduce_all(generic, &self.ast[patterns], arguments, &mut deduced);
+            let Some(own) = deduced.into_iter().collect::<Option<Arguments>>() else { continue };
+            // Deduction only proposes: the patterns must give the arguments back.
+            let scope = self.bind_parameters(generic, &own);
+            let again = self.quietly(|this| {
+                let explicit =
+                    this.in_scope(scope, |this| this.explicit_arguments(primary, patterns, Span::NONE))?;
+                this.complete(template, explicit, Span::NONE)
+            });
+            let is_bare = |&&pattern: &&TemplateArgument| self.parameter_named(generic, pattern).is_some();
+            let openness = (self.ast[patterns].iter().filter(is_bare).count(), own.len());
+            if again.as_deref() == Some(arguments) && best.as_ref().is_none_or(|&(least, _)| openness < least)
+            {
+                best = Some((openness, (generic, own)));
+            }
+        }
+        best.map(|(_, best)| best)
+    }
+
+    /// Runs `action`, and turns any error of its into `None` without reporting it.
+    fn quietly<R>(&mut self, action: impl FnOnce(&mut Self) -> Option<R>) -> Option<R> {
+        let first = self.diagnostics.len();
+        let result = action(self);
+        let has_failed = self.diagnostics.drain(first..).any(|diagnostic| diagnostic.is_error());
+        result.filter(|_| !has_failed)
+    }
+
+    /// The instance that arguments of these types call for; `None`, silently, if there is none.
+    pub(super) fn instantiate_function(
+        &mut self,
+        template: TemplateId,
+        written: List<TemplateArgument>,
+        types: &[Type],
+        span: Span,
+    ) -> Option<FunctionId> {
+        let (ast, generic) = (self.ast, self.templates.all[template].primary);
+        let parameters = &ast[self.function_of(generic)?.parameters];
+        let arguments = self.quietly(|this| {
+            let mut deduced = this.explicit_arguments(generic, written, span)?;
+            // A literal decides only what no other argument does.
+            let is_literal = |ty: Type| ty.numeric().is_some_and(|numeric| numeric.scalar.is_literal());
+            for takes_literals in [false, true] {
+                for (&parameter, &ty) in
+                    parameters.iter().zip(types).filter(|&(_, &ty)| is_literal(ty) == takes_literals)
+                {
+                    let DeclKind::Variable(parameter) = ast[parameter].kind else { continue };
+                    this.deduce(
+                        generic,
+                        TemplateArgument::Type(parameter.ty),
+                        Argument::Type(this.concrete(ty), Modifiers::empty()),
+                        &mut deduced,
+                    );
+                }
+            }
+            this.complete(template, deduced, span)
+        })?;
+        let key = (template, arguments);
+        if let Some(&known) = self.templates.functions.get(&key) {
+            return Some(known);
+        }
+        let (function, signature) = self.instantiating(span, self.context.instantiation_depth, |this| {
+            let scope = this.bind_parameters(generic, &key.1);
+            this.quietly(|this| this.signature(generic.decl, scope, this.names.scopes[generic.scope].owner))
+        })?;
+        let id = self.add_function(function, signature);
+        self.templates.functions.insert(key, id);
+        Some(id)
+    }
+
+    /// How many of a function template's parameters are a bare template parameter, which match anything.
+    pub(super) fn openness(&self, template: TemplateId) -> usize {
+        let generic = self.templates.all[template].primary;
+        let is_bare = |&&decl: &&DeclId| match self.ast[decl].kind {
+            DeclKind::Variable(parameter) => {
+                self.parameter_named(generic, TemplateArgument::Type(parameter.ty)).is_some()
+            }
+            _ => false,
+        };
+        self.function_of(generic)
+            .map_or(0, |function| self.ast[function.parameters].iter().filter(is_bare).count())
+    }
+
+    pub(super) fn template_scope(&self, template: TemplateId) -> ScopeId {
+        self.templates.all[template].primary.scope
+    }
+
+    pub(super) fn template_span(&self, template: TemplateId) -> Span {
+        self.function_of(self.templates.all[template].primary)
+            .map_or(Span::NONE, |function| self.ast.last(function.name).name.span)
+    }
+
+    /// The index of the parameter that `pattern` is, with nothing around it.
+    fn parameter_named(&self, generic: Generic, pattern: TemplateArgument) -> Option<usize> {
+        let ast = self.ast;
+        match pattern {
+            TemplateArgument::Type(ty) if ast[ty].dimensions.is_empty() => {
+                self.parameter_at(generic, ast[ty].base)
+            }
+            TemplateArgument::Value(value) => match ast[value].kind {
+                ast::ExprKind::Path(path) => self.parameter_at(generic, BaseType::Named(path)),
+                _ => None,
+            },
+            TemplateArgument::Type(_) => None,
+        }
+    }
+
+    fn parameter_at(&self, generic: Generic, base: BaseType) -> Option<usize> {
+        let BaseType::Named(path) = base else { return None };
+        let symbol = self.ast.simple_name(path)?.symbol;
+        self.ast[generic.parameters].iter().position(|parameter| parameter.name.symbol == symbol)
+    }
+
+    fn deduce_all(
+        &mut self,
+        generic: Generic,
+        patterns: &[TemplateArgument],
+        actual: &[Argument],
+        deduced: &mut Deduced,
+    ) {
+        for (&pattern, &actual) in patterns.iter().zip(actual) {
+            self.deduce(generic, pattern, actual, deduced);
+        }
+    }
+
+    /// Fills the parameters that `pattern` names with the parts of `actual` that stand in their places.
+    fn deduce(
+        &mut self,
+        generic: Generic,
+        pattern: TemplateArgument,
+        actual: Argument,
+        deduced: &mut Deduced,
+    ) -> Option<()> {
+        if let Some(index) = self.parameter_named(generic, pattern) {
+            deduced[index].get_or_insert(actual);
+            return Some(());
+        }
+        let (TemplateArgument::Type(pattern), Argument::Type(mut ty, _)) = (pattern, actual) else {
+            return None;
+        };
+        let pattern = &self.ast[pattern];
+        for &dimension in &self.ast[pattern.dimensions] {
+            let TypeKind::Array(element, length) = self.program.types.kind(ty) else { return None };
+            if let (Some(dimension), Some(length)) = (dimension, length) {
+                self.deduce(
+                    generic,
+                    TemplateArgument::Value(dimension),
+                    Argument::Value(length.into()),
+                    deduced,
+                );
+            }
+            ty = element;
+        }
+        let plain = |ty| Argument::Type(ty, Modifiers::empty());
+        if let Some(index) = self.parameter_at(generic, pattern.base) {
+            deduced[index].get_or_insert(plain(ty));
+            return Some(());
+        }
+        let BaseType::Named(path) = pattern.base else { return None };
+        let ast::Segment { name, arguments } = self.ast.last(path);
+        let actual: Arguments = match (ty.numeric(), self.program.types.resource(ty)) {
+            (Some(numeric), _) => {
+                let (scalar, (rows, columns)) = (plain(Type::scalar(numeric.scalar)), numeric.form.size());
+                let [rows, columns] = [rows, columns].map(|size| Argument::Value(size.into()));
+                match (self.text(name.symbol), numeric.form) {
+                    ("vector", stdlib::Form::Vector(_)) => [scalar, columns][..].into(),
+                    ("matrix", stdlib::Form::Matrix(..)) => [scalar, rows, columns].into(),
+                    _ => return None,
+                }
+            }
+            (_, Some(resource)) if matches!(self.builtin(name.symbol), Builtin::Resource(_)) => {
+                let norm = resource.norm.map(|norm| {
+                    if norm == crate::Norm::Signed { Modifiers::SNORM } else { Modifiers::UNORM }
+                });
+                [
+                    Argument::Type(resource.element, norm.unwrap_or_default()),
+                    Argument::Value(resource.count.into()),
+                ][..]
+                    .into()
+            }
+            _ => self.facts(ty)?.instance.as_ref()?.1.clone(),
+        };
+        self.deduce_all(generic, &self.ast[arguments?], &actual, deduced);
+        Some(())
+    }
+
+    /// Notes a call, which is what makes an instance's body worth checking.
+    pub(super) fn note_call(&mut self, function: FunctionId, call: ExprId) {
+        let span = self.span(call);
+        self.calls.push((self.context.function, function, span));
+        if std::mem::take(&mut self.signatures[function].awaits_call) {
+            self.templates.called.push((function, span, self.context.instantiation_depth));
+        }
+    }
+
+    pub(super) fn check_instances(&mut self) {
+        while let Some((function, span, depth)) = self.templates.called.pop() {
+            self.instantiating(span, depth, |this| {
+                if this.signatures[function].body.is_none() {
+                    this.find_definition(function);
+                }
+                this.check_body(function);
+                Some(())
+            });
+        }
+    }
+
+    /// Gives a method of a struct's instance the body that was written outside the struct.
+    fn find_definition(&mut self, id: FunctionId) -> Option<()> {
+        let scope = self.signatures[id].scope;
+        let owner = self.names.scopes[scope].owner?;
+        let (template, arguments) = self.facts(owner)?.instance.clone()?;
+        for generic in self.templates.all[template].definitions.clone() {
+            if self.ast.last(self.function_of(generic)?.name).name.symbol
+                == self.program.functions[id].result.name
+            {
+                let scope = self.bind_parameters(Generic { scope, ..generic }, &arguments);
+                let (function, signature) = self.signature(generic.decl, scope, Some(owner))?;
+                if self.has_same_parameters(&self.program.functions[id], &function) {
+                    return self.redeclare(id, function, signature).map(drop);
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,297 @@
+//! Type expressions to types.
+
+use frontend::Span;
+use frontend::ast::{self, BaseType, MatrixOrder, Modifiers, Path, Segment, TemplateArgument};
+use stdlib::{Form, Numeric, Scalar};
+
+use super::Checker;
+use super::names::{Builtin, Entity, Kind, ScopeId};
+use crate::{Type, TypeKind};
+
+/// The most scalars that one type may hold.
+pub const MAX_SCALARS: u64 = 1 << 26;
+
+/// The modifiers that a `typedef` passes on.
+const STICKY: Modifiers = Modifiers::CONST
+    .union(Modifiers::ROW_MAJOR)
+    .union(Modifiers::COLUMN_MAJOR)
+    .union(Modifiers::UNORM)
+    .union(Modifiers::SNORM)
+    .union(Modifiers::GLOBALLYCOHERENT)
+    .union(Modifiers::PRECISE);
+const ORDERS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
+
+/// A type with what was written around it.
+#[derive(Clone, Copy, Debug)]
+pub struct Declared {
+    pub ty: Type,
+    pub modifiers: Modifiers,
+    /// For an enum, where its enumerators are.
+    pub enumerators: Option<ScopeId>,
+}
+
+impl From<Type> for Declared {
+    fn from(ty: Type) -> Declared {
+        Declared { ty, modifiers: Modifiers::empty(), enumerators: None }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn resolve(&mut self, id: ast::TypeId) -> Declared {
+        self.try_resolve(id).unwrap_or(Type::ERROR.into())
+    }
+
+    fn try_resolve(&mut self, id: ast::TypeId) -> Option<Declared> {
+        let ast = self.ast;
+        let written = &ast[id];
+        let mut declared = match written.base {
+            BaseType::Named(path) => {
+                let entity = self.find_path(path, Kind::Type)?;
+                self.type_named(path, entity)?
+            }
+            BaseType::Defined(decl) => *self.templates.defined.get(&decl)?,
+            BaseType::Of(value) => {
+                let value = self.value(value);
+                self.ty(value).into()
+            }
+        };
+        if declared.ty == Type::ERROR {
+            return None;
+        }
+        declared.modifiers &= STICKY;
+        if !written.modifiers.is_empty() {
+            self.apply_modifiers(&mut declared, written)?;
+        }
+        if let (Some(order), false) = (written.pack_matrix, declared.modifiers.intersects(ORDERS)) {
+            declared.modifiers |= match order {
+                _ if !self.is_matrices(declared.ty) => Modifiers::empty(),
+                MatrixOrder::RowMajor => Modifiers::ROW_MAJOR,
+                MatrixOrder::ColumnMajor => Modifiers::COLUMN_MAJOR,
+            };
+        }
+        for &dimension in ast[written.dimensions].iter().rev() {
+            let length = match dimension {
+                Some(length) => Some(self.array_length(length)?),
+                None => None,
+            };
+            declared = Declared {
+                ty: self.array_of(declared.ty, length, written.span)?,
+                enumerators: None,
+                ..declared
+            };
+        }
+        Some(declared)
+    }
+
+    fn is_matrices(&self, ty: Type) -> bool {
+        matches!(self.program.types.innermost(ty).numeric(), Some(Numeric { form: Form::Matrix(..), .. }))
+    }
+
+    fn apply_modifiers(&mut self, declared: &mut Declared, written: &ast::Type) -> Option<()> {
+        let modifiers = written.modifiers;
+        if modifiers.intersects(ORDERS) {
+            if modifiers.contains(ORDERS) || !self.is_matrices(declared.ty) {
+                return self.fail(
+                    written.span,
+                    "one of `row_major` and `column_major` may be given, and only for a matrix",
+                );
+            }
+            declared.modifiers -= ORDERS;
+        }
+        if modifiers.contains(Modifiers::UNSIGNED) {
+            let Some(Numeric { scalar, form }) =
+                declared.ty.numeric().filter(|numeric| numeric.scalar.is_integer())
+            else {
+                return self
+                    .fail(written.span, format!("`{}` cannot be `unsigned`", self.type_name(declared.ty)));
+            };
+            declared.ty = Type::of(scalar.unsigned(), form);
+        }
+        declared.modifiers |= modifiers;
+        Some(())
+    }
+
+    pub(super) fn order(&self, declared: Declared) -> MatrixOrder {
+        match declared.modifiers & ORDERS {
+            Modifiers::ROW_MAJOR => MatrixOrder::RowMajor,
+            Modifiers::COLUMN_MAJOR => MatrixOrder::ColumnMajor,
+            _ => self.options.matrix_order,
+        }
+    }
+
+    fn array_length(&mut self, length: ast::ExprId) -> Option<u32> {
+        match u32::try_from(self.integer_constant(length)?) {
+            Ok(length) if length > 0 => Some(length),
+            _ => self.fail(self.ast[length].span, "an array's length must be positive and fit 32 bits"),
+        }
+    }
+
+    pub(super) fn array_of(&mut self, element: Type, length: Option<u32>, span: Span) -> Option<Type> {
+        self.require_complete(element, span)?;
+        if self.depth(element) >= ast::MAX_DEPTH {
+            return self.fail(span, format!("types may nest at most {} deep", ast::MAX_DEPTH));
+        }
+        let is_bound = self.program.types.resource(self.program.types.innermost(element)).is_some();
+        if !is_bound && self.leaf_count(element) * u64::from(length.unwrap_or(1)) > MAX_SCALARS {
+            return self.fail(span, format!("an array may hold at most {MAX_SCALARS} scalars"));
+        }
+        Some(self.program.types.intern(TypeKind::Array(element, length)))
+    }
+
+    /// Reports a type that has no size.
+    pub(super) fn require_complete(&mut self, ty: Type, span: Span) -> Option<()> {
+        match self.program.types.kind(ty) {
+            TypeKind::Error => None,
+            TypeKind::Void => self.fail(span, "`void` is not the type of a value"),
+            TypeKind::Array(_, None) => self.fail(span, "this array needs a length"),
+            TypeKind::Record(id) if !self.records[id].is_complete => {
+                self.fail(span, format!("`{}` is not defined yet", self.type_name(ty)))
+            }
+            _ => Some(()),
+        }
+    }
+
+    /// The type that `path` names, given what its last segment was found to be.
+    pub(super) fn type_named(&mut self, path: Path, entity: Option<Entity>) -> Option<Declared> {
+        let segment = self.ast.last(path);
+        let span = segment.name.span;
+        match (entity, segment.arguments) {
+            (Some(Entity::Type(declared)), None) => Some(declared),
+            (Some(Entity::Template(template)), arguments) => {
+                self.instantiate_type(template, arguments.unwrap_or_default(), span)
+            }
+            (Some(Entity::Type(declared)), Some(arguments)) => {
+                // Inside a template, its own name stands for the instance.
+                match self.facts(declared.ty).and_then(|facts| facts.instance.as_ref()) {
+                    Some(&(template, _)) => self.instantiate_type(template, arguments, span),
+                    None => {
+                        self.fail(span, format!("`{}` is not a template", self.text(segment.name.symbol)))
+                    }
+                }
+            }
+            (None, _) if path.segments.len() == 1 => self.builtin_type(segment),
+            _ => self.fail(span, format!("`{}` is not a type", self.text(segment.name.symbol))),
+        }
+    }
+
+    fn builtin_type(&mut self, segment: Segment) -> Option<Declared> {
+        let (name, arguments) = (segment.name, &self.ast[segment.arguments.unwrap_or_default()]);
+        let ty = match self.builtin(name.symbol) {
+            Builtin::Resource(kind) => {
+                return self.resource_named(kind, arguments, name.span).map(Declared::from);
+            }
+            Builtin::Numeric(numeric) if numeric.scalar.bits() == 16 && !self.options.native_16_bit => {
+                return self.fail(name.span, format!("`{numeric}` needs `-enable-16bit-types`"));
+            }
+            Builtin::Numeric(numeric) => numeric.into(),
+            _ => match self.text(name.symbol) {
+                "void" => Type::VOID,
+                "string" => Type::STRING,
+                "vector" => return self.numeric_template(arguments, 1, name.span),
+                "matrix" => return self.numeric_template(arguments, 2, name.span),
+                text if stdlib::ENUMS.contains(&text) => Type::UINT,
+                text => match stdlib::STRUCTS.iter().find(|row| row.0 == text) {
+                    Some(&(name, fields)) => self.predefined_struct(name, fields),
+                    None => {
+                        self.undeclared(name, Kind::Type);
+                        return None;
+                    }
+                },
+            },
+        };
+        if segment.arguments.is_some() {
+            return self.fail(name.span, format!("`{}` is not a template", self.text(name.symbol)));
+        }
+        Some(ty.into())
+    }
+
+    /// `vector<T, N>` or `matrix<T, R, C>`, which have so many `sizes`.
+    fn numeric_template(
+        &mut self,
+        arguments: &[TemplateArgument],
+        sizes: usize,
+        span: Span,
+    ) -> Option<Declared> {
+        if arguments.len() > 1 + sizes {
+            return self.fail(span, "too many template arguments");
+        }
+        let element = match arguments.first() {
+            Some(&argument) => self.type_argument(argument)?,
+            None => Type::scalar(Scalar::Float).into(),
+        };
+        let Some(Numeric { scalar, form: Form::Scalar }) = element.ty.numeric() else {
+            return self.fail(span, format!("`{}` is not a scalar type", self.type_name(element.ty)));
+        };
+        let mut size = [4; 2];
+        for (size, &argument) in size.iter_mut().zip(arguments.iter().skip(1)) {
+            *size = match self.value_argument(argument)? {
+                value @ 1..=4 => value as u8,
+                value => return self.fail(span, format!("a vector or matrix is 1 to 4 wide, not {value}")),
+            };
+        }
+        let form = if sizes == 1 { Form::Vector(size[0]) } else { Form::Matrix(size[0], size[1]) };
+        Some(Declared { ty: Type::of(scalar, form), ..element })
+    }
+
+    pub(super) fn type_argument(&mut self, argument: TemplateArgument) -> Option<Declared> {
+        match argument {
+            TemplateArgument::Type(ty) => self.try_resolve(ty),
+            TemplateArgument::Value(value) => match self.ast[value].kind {
+                ast::ExprKind::Path(path) => {
+                    let entity = self.find_path(path, Kind::Type)?;
+                    self.type_named(path, entity)
+                }
+                _ => self.fail(self.ast[value].span, "this template argument must be a type"),
+            },
+        }
+    }
+
+    pub(super) fn value_argument(&mut self, argument: TemplateArgument) -> Option<i64> {
+        match argument {
+            TemplateArgument::Value(value) => self.integer_constant(value),
+            TemplateArgument::Type(ty) => {
+                self.fail(self.ast[ty].span, "this template argument must be a value")
+            }
+        }
+    }
+
+    /// The number of scalars and handles in a type.
+    pub(super) fn leaf_count(&self, ty: Type) -> u64 {
+        match self.program.types.kind(ty) {
+            TypeKind::Numeric(numeric) => numeric.form.count().into(),
+            TypeKind::Array(element, length) => {
+                self.leaf_count(element).saturating_mul(length.unwrap_or(0).into())
+            }
+            TypeKind::Record(id) => self.records[id].leaves,
+            TypeKind::Handle(_) | TypeKind::String => 1,
+            TypeKind::Error | TypeKind::Void => 0,
+        }
+    }
+
+    /// The type of a scalar or handle, by its position among them.
+    pub(super) fn leaf(&self, ty: Type, mut position: u64) -> Type {
+        match self.program.types.kind(ty) {
+            TypeKind::Numeric(numeric) => Type::scalar(numeric.scalar),
+            TypeKind::Array(element, _) => self.leaf(element, position % self.leaf_count(element).max(1)),
+            TypeKind::Record(id) => {
+                for field in &self.program.types.records[id].fields {
+                    match position.checked_sub(self.leaf_count(field.ty)) {
+                        Some(rest) => position = rest,
+                        None => return self.leaf(field.ty, position),
+                    }
+                }
+                Type::ERROR
+            }
+            _ => ty,
+        }
+    }
+
+    /// How deeply arrays and structs nest in a type.
+    pub(super) fn depth(&self, ty: Type) -> u32 {
+        match self.program.types.kind(ty) {
+            TypeKind::Array(element, _) => self.depth(element) + 1,
+            TypeKind::Record(id) => self.records[id].depth,
+            _ => 0,
+        }
+    }
+}
