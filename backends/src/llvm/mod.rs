@@ -7,6 +7,8 @@
 pub mod bitcode;
 mod bitstream;
 mod builder;
+mod code;
+mod flow;
 mod instruction;
 mod module;
 mod print;
@@ -16,7 +18,9 @@ mod tests;
 mod usage;
 
 pub use builder::Builder;
+pub use code::{Code, Scalars, by_kind, scalar_type};
 use codegen::ir::Span;
+pub use flow::{Target, translate};
 pub use instruction::{AtomicOp, Attachment, BinaryOp, CastOp, Instruction, Op, Predicate};
 pub use module::{
     Block, BlockId, Constant, ConstantId, Effect, Function, FunctionId, Global, GlobalId, InstructionId,

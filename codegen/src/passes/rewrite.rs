@@ -4,7 +4,9 @@ use std::mem::{replace, take};
 
 use frontend::arena::Arena;
 
-use crate::ir::{Global, GlobalId, Interface, Builder, Function, FunctionId, Label, Module, Opcode, Span, Value, Values};
+use crate::ir::{
+    Builder, Function, FunctionId, Global, GlobalId, Interface, Label, Module, Opcode, Span, Value, Values,
+};
 
 /// What a pass changes. A closure is a hook that returns an instruction's new value, or `None` to copy it.
 pub trait Hook {
@@ -39,7 +41,8 @@ pub fn rewrite(module: &mut Module, id: FunctionId, hook: &mut impl Hook) {
     let old = &functions[id];
     let mut builder = Builder::new(take(types), take(&mut interface.layouts), old.name.clone());
     let parameters = &old.constructs[Function::BODY].parameters;
-    let arguments: Values = parameters.iter().map(|&parameter| builder.parameter(old[parameter].ty)).collect();
+    let arguments: Values =
+        parameters.iter().map(|&parameter| builder.parameter(old[parameter].ty)).collect();
     let mut rewriter = Rewriter { builder, old, interface, globals, functions, copies: Copies::new(old) };
     rewriter.unpack(hook, parameters, &arguments);
     rewriter.region(hook, old.body());

@@ -1,0 +1,107 @@
+//! The arithmetic that takes more than one call, and values as the 32-bit words that store them.
+
+use codegen::ir;
+use smallvec::smallvec;
+use stdlib::Scalar;
+
+use super::Body;
+use crate::dxil::op::DxOp;
+use crate::llvm::{BinaryOp, Predicate, Scalars, Type, Value, scalar_type};
+
+impl Body<'_> {
+    fn operands<const N: usize>(&mut self, value: ir::Value) -> [Scalars; N] {
+        std::array::from_fn(|index| self.code.get_all(self.code.function.operands(value)[index]))
+    }
+
+    pub(super) fn integer_abs(&mut self, value: ir::Value) {
+        let (scalar, [mut result]) = (self.code.scalar_of(value), self.operands(value));
+        if scalar.is_signed() {
+            let zero = self.code.constant(scalar, 0);
+            let negated = self.code.b.binary(BinaryOp::Sub, zero, result[0]);
+            result[0] = self.call(DxOp::IMax, scalar_type(scalar), &[result[0], negated]);
+        }
+        self.code.define(value, &result);
+    }
+
+    /// DXIL counts from the top bit and HLSL from the bottom. Both give -1 if there is no such bit.
+    pub(super) fn first_bit_high(&mut self, value: ir::Value) {
+        let (scalar, [operand]) =
+            (self.code.scalar_of(self.code.function.operands(value)[0]), self.operands(value));
+        let op = if scalar.is_signed() { DxOp::FirstbitSHi } else { DxOp::FirstbitHi };
+        let from_top = self.call(op, scalar_type(scalar), &operand);
+        let b = &mut self.code.b;
+        let (top, none) = (b.i32(scalar.bits() - 1), b.i32(u32::MAX));
+        let from_bottom = b.binary(BinaryOp::Sub, top, from_top);
+        let is_none = b.compare(Predicate::Eq, from_top, none);
+        let result = b.select(is_none, none, from_bottom);
+        let result = self.code.convert(result, Scalar::Int, self.code.scalar_of(value));
+        self.code.define(value, &[result]);
+    }
+
+    pub(super) fn add_uint64(&mut self, value: ir::Value) {
+        let ([left, right], mut result) = (self.operands(value), Scalars::new());
+        for (left, right) in left.chunks(2).zip(right.chunks(2)) {
+            let sum = self.call(DxOp::UAddc, Type::I32, &[left[0], right[0]]);
+            let sum = self.fields(sum, 2);
+            let carry = self.code.convert(sum[1], Scalar::Bool, Scalar::Uint);
+            let high = self.code.b.binary(BinaryOp::Add, left[1], right[1]);
+            result.extend([sum[0], self.code.b.binary(BinaryOp::Add, high, carry)]);
+        }
+        self.code.define(value, &result);
+    }
+
+    /// Component `i` compares with the four bytes from byte `i` of the source.
+    pub(super) fn msad4(&mut self, value: ir::Value) {
+        let [reference, source, mut sums] = self.operands(value);
+        for (sum, shift) in sums.iter_mut().zip((0..32).step_by(8)) {
+            let mut window = source[0];
+            if shift > 0 {
+                let low = self.code.with_constant(BinaryOp::LShr, window, shift.into());
+                let (width, offset) = (self.code.b.i32(shift), self.code.b.i32(32 - shift));
+                window = self.call(DxOp::Bfi, Type::I32, &[width, offset, source[1], low]);
+            }
+            *sum = self.call(DxOp::Msad, Type::I32, &[reference[0], window, *sum]);
+        }
+        self.code.define(value, &sums);
+    }
+
+    /// The scalars that 32-bit words hold.
+    pub(super) fn decode(&mut self, scalar: Scalar, words: &[Value]) -> Scalars {
+        let mut scalars = Scalars::new();
+        for words in words.chunks(scalar.bits().div_ceil(32) as usize) {
+            match (scalar, scalar.bits()) {
+                (Scalar::Bool, _) => scalars.push(self.code.convert(words[0], Scalar::Uint, scalar)),
+                (Scalar::Double, _) => scalars.push(self.call(DxOp::MakeDouble, Type::F64, words)),
+                (_, 64) => {
+                    let [low, high] =
+                        [0, 1].map(|index| self.code.convert(words[index], Scalar::Uint, scalar));
+                    let high = self.code.with_constant(BinaryOp::Shl, high, 32);
+                    scalars.push(self.code.b.binary(BinaryOp::Or, low, high));
+                }
+                (_, 16) => {
+                    for half in [words[0], self.code.with_constant(BinaryOp::LShr, words[0], 16)] {
+                        let half = self.code.convert(half, Scalar::Uint, Scalar::Uint16);
+                        scalars.push(self.code.bitcast(half, scalar_type(scalar)));
+                    }
+                }
+                _ => scalars.push(self.code.bitcast(words[0], scalar_type(scalar))),
+            }
+        }
+        scalars
+    }
+
+    /// The 32-bit words that hold a `bool` or a 64-bit scalar.
+    pub(super) fn encode(&mut self, scalar: Scalar, value: Value) -> Scalars {
+        match scalar {
+            Scalar::Bool => smallvec![self.code.convert(value, scalar, Scalar::Uint)],
+            Scalar::Double => {
+                let words = self.call(DxOp::SplitDouble, Type::F64, &[value]);
+                self.fields(words, 2)
+            }
+            _ => {
+                let high = self.code.with_constant(BinaryOp::LShr, value, 32);
+                [value, high].into_iter().map(|word| self.code.convert(word, scalar, Scalar::Uint)).collect()
+            }
+        }
+    }
+}

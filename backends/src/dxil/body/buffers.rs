@@ -1,0 +1,151 @@
+//! Constant, raw and structured buffers, and atomics on any resource.
+
+use codegen::ir::{self, Opcode};
+use smallvec::smallvec;
+use stdlib::{Class, Op, Scalar, Slot};
+
+use super::Body;
+use super::call::Arguments;
+use super::rows::{Argument, HANDLE, TEXEL};
+use crate::dxil::op::DxOp;
+use crate::dxil::resources::contents_size;
+use crate::llvm::{Scalars, Type, Value, scalar_type};
+
+impl Body<'_> {
+    pub(super) fn load_row(&mut self, value: ir::Value) {
+        let resource = self.resource(value).expect("a row has a buffer");
+        let (scalar, count) = (self.code.scalar_of(value), self.loaded(value).0);
+        let arguments = self.arguments(value, &[HANDLE, Argument::Ints(Slot::Index, 2)]);
+        let rows = contents_size(resource, &self.code.module.interface.layouts).div_ceil(16);
+        // Reading past the end gives zeros, but the validator refuses a constant row there.
+        if self.code.b.as_bits(arguments[1]).is_some_and(|row| row >= rows.into()) {
+            return self.code.define_zero(value);
+        }
+        let scalars = if resource.kind.class == Class::Cbv {
+            let row = self.call(DxOp::CBufferLoadLegacy, scalar_type(scalar), &arguments[..2]);
+            self.fields(row, count)
+        } else {
+            let (words, _) = self.fetch(DxOp::BufferLoad, Scalar::Uint, 4, &arguments);
+            self.decode(scalar, &words)
+        };
+        self.code.define(value, &scalars);
+    }
+
+    /// The handle and two coordinates of the byte `skipped` bytes past an instruction's address.
+    fn byte_address(&mut self, value: ir::Value, skipped: u32) -> Arguments {
+        let place = self
+            .arguments(value, &[HANDLE, Argument::Ints(Slot::Index, 1), Argument::Ints(Slot::Address, 1)]);
+        let skipped = self.code.b.i32(skipped);
+        let address = self.code.multiply_add(place[2], 1, skipped);
+        if self.code.function.slot(value, Slot::Index).is_some() {
+            smallvec![place[0], place[1], address]
+        } else {
+            smallvec![place[0], address, place[1]]
+        }
+    }
+
+    fn has_raw_access(&self) -> bool {
+        self.options.model >= DxOp::RawBufferLoad.definition().model
+    }
+
+    fn mask(&mut self, count: usize) -> Value {
+        self.code.b.i8((1 << count) - 1)
+    }
+
+    /// A raw buffer's address is only known to be a multiple of four.
+    fn alignment(&mut self, value: ir::Value, overload: Type) -> Value {
+        let is_structured = self.code.function.slot(value, Slot::Index).is_some();
+        let bytes = self.code.b.alignment(overload);
+        self.code.b.i32(if is_structured { bytes } else { bytes.min(4) })
+    }
+
+    /// Loads no further than the last component that is read.
+    pub(super) fn load_bytes(&mut self, value: ir::Value) {
+        let op = if self.has_raw_access() { DxOp::RawBufferLoad } else { DxOp::BufferLoad };
+        let (scalar, (count, has_status)) = (self.code.scalar_of(value), self.loaded(value));
+        let used = if has_status { count } else { count.min(self.uses.widths[value.index()].max(1).into()) };
+        let (overload, words) = match self.needs_words(op, scalar) {
+            true => (Type::I32, scalar.bytes() as usize / 4),
+            false => (scalar_type(scalar), 1),
+        };
+        let (mut scalars, mut last) = (Scalars::new(), None);
+        while scalars.len() < used {
+            let count = (used - scalars.len()).min(4 / words);
+            let mut arguments = self.byte_address(value, scalars.len() as u32 * scalar.bytes());
+            if op == DxOp::RawBufferLoad {
+                arguments.extend([self.mask(count * words), self.alignment(value, overload)]);
+            }
+            let (part, call) = self.fetch(op, scalar, count, &arguments);
+            scalars.extend(part);
+            last = Some(call);
+        }
+        scalars.resize(count, self.code.b.undef(scalar_type(scalar)));
+        scalars.extend(last.filter(|_| has_status).map(|call| self.status(call)));
+        self.code.define(value, &scalars);
+    }
+
+    pub(super) fn store_bytes(&mut self, value: ir::Value) {
+        let op = if self.has_raw_access() { DxOp::RawBufferStore } else { DxOp::BufferStore };
+        let (scalars, overload) = self.stored(value, op);
+        for (part, skipped) in scalars.chunks(4).zip((0..).step_by(16)) {
+            let mut arguments = self.byte_address(value, skipped);
+            arguments.extend_from_slice(part);
+            arguments.resize(3 + 4, self.code.b.undef(overload));
+            arguments.push(self.mask(part.len()));
+            if op == DxOp::RawBufferStore {
+                arguments.push(self.alignment(value, overload));
+            }
+            self.call(op, overload, &arguments);
+        }
+    }
+
+    /// Floats can only be exchanged, and are so as their bits.
+    pub(super) fn atomic(&mut self, value: ir::Value, op: Op) {
+        let function = self.code.function;
+        let (pointer, scalar) =
+            (function.operands(value)[0], self.code.scalar_of(function.operands(value)[1]));
+        let is_writable = self.resource(pointer).is_some_and(|handle| handle.kind.is_writable());
+        let mut arguments = match function[pointer].opcode {
+            Opcode::Op(Op::BytePointer) if is_writable => self.byte_address(pointer, 0),
+            Opcode::Op(Op::TexelPointer) if is_writable => self.arguments(pointer, &[HANDLE, TEXEL]),
+            _ => {
+                self.code
+                    .error("an atomic operation needs groupshared memory or an unordered-access resource");
+                return self.code.define_zero(value);
+            }
+        };
+        if self.resource(pointer).and_then(|handle| handle.kind.shape()).is_some_and(|it| it.multisampled) {
+            self.code.error("DXIL has no atomic operations on a multisampled texture");
+        }
+        arguments.resize(1 + 3, self.code.b.undef(Type::I32));
+        let overload = if scalar.is_float() { Type::I32 } else { scalar_type(scalar) };
+        for &operand in &function.operands(value)[1..] {
+            let operand = self.code.get(operand);
+            arguments.push(self.code.bitcast(operand, overload));
+        }
+        let unsigned = 2 * u32::from(!scalar.is_signed());
+        let code = match op {
+            Op::AtomicAdd => Some(0),
+            Op::AtomicAnd => Some(1),
+            Op::AtomicOr => Some(2),
+            Op::AtomicXor => Some(3),
+            Op::AtomicMin => Some(4 + unsigned),
+            Op::AtomicMax => Some(5 + unsigned),
+            Op::AtomicExchange => Some(8),
+            _ => None,
+        };
+        arguments.insert_many(1, code.map(|code| self.code.b.i32(code)));
+        let op = if code.is_some() { DxOp::AtomicBinOp } else { DxOp::AtomicCompareExchange };
+        let old = self.call(op, overload, &arguments);
+        let old = self.code.bitcast(old, scalar_type(scalar));
+        self.code.define(value, &[old]);
+    }
+
+    pub(super) fn check_atomic_width(&mut self, value: ir::Value) {
+        match self.code.scalar_of(self.code.function.operands(value)[1]).bits() {
+            16 => self.code.error("an atomic operation needs a 32-bit or 64-bit value"),
+            64 => self.require_model(6, "a 64-bit atomic operation"),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,457 @@
+//! The IR's scalar form as LLVM's values and plain instructions: arithmetic, conversions and memory.
+//!
+//! An IR value becomes a list of LLVM values, its scalars in order. So `construct` and `extract` cost
+//! nothing, and an operation that takes a vector is handed the scalars that built it.
+
+use std::ops::Range;
+
+use codegen::ir::{self, Diagnostic, Flags, Opcode, Space, TypeKind, constant};
+use smallvec::{SmallVec, smallvec};
+use stdlib::{Op, Scalar, Slot};
+
+use super::{
+    AtomicOp, BinaryOp, Builder, CastOp, FunctionId, Global, Linkage, Module, Predicate, Type, Value,
+};
+
+pub type Scalars = SmallVec<[Value; 4]>;
+
+/// The address space of `groupshared` memory.
+const SHARED: u32 = 3;
+
+/// One function on its way from the IR to LLVM.
+pub struct Code<'a> {
+    pub b: Builder<'a>,
+    pub module: &'a ir::Module,
+    pub function: &'a ir::Function,
+    /// After an error the code is finished all the same, and thrown away.
+    pub errors: Vec<Diagnostic>,
+    span: ir::Span,
+    /// Where each IR value's scalars lie in `scalars`.
+    defined: Vec<Option<Range<u32>>>,
+    scalars: Vec<Value>,
+}
+
+pub fn scalar_type(scalar: Scalar) -> Type {
+    match (scalar.is_float(), scalar.bits()) {
+        _ if scalar == Scalar::Bool => Type::I1,
+        (true, 16) => Type::F16,
+        (true, 64) => Type::F64,
+        (true, _) => Type::F32,
+        (false, 16) => Type::I16,
+        (false, 64) => Type::I64,
+        (false, _) => Type::I32,
+    }
+}
+
+impl<'a> Code<'a> {
+    pub fn new(
+        llvm: &'a mut Module,
+        id: FunctionId,
+        module: &'a ir::Module,
+        function: &'a ir::Function,
+    ) -> Self {
+        let span = module.interface.entry_span;
+        let (b, defined) = (Builder::new(llvm, id, span), vec![None; function.insts.len()]);
+        Code { b, module, function, errors: Vec::new(), span, defined, scalars: Vec::new() }
+    }
+
+    /// Makes what is emitted from now on come from `value`.
+    pub fn start(&mut self, value: ir::Value) {
+        let inst = &self.function[value];
+        self.span = inst.span;
+        self.b.span = inst.span;
+        self.b.fast = !inst.flags.contains(Flags::PRECISE);
+    }
+
+    /// Reports an error at the current instruction, once for all its components.
+    pub fn error(&mut self, message: impl Into<String>) {
+        let error = Diagnostic::error(self.span, message);
+        if self.errors.last() != Some(&error) {
+            self.errors.push(error);
+        }
+    }
+
+    /// The first scalar type in `ty`, which for a pointer or a tuple is the one that it is about.
+    pub fn scalar_in(&self, ty: ir::Type) -> Scalar {
+        match self.module.types.kind(ty) {
+            TypeKind::Numeric(numeric) => numeric.scalar,
+            TypeKind::Pointer(pointer) => self.scalar_in(pointer.pointee),
+            TypeKind::Array(..) | TypeKind::Struct { .. } => self.scalar_in(self.module.types.part(ty, 0)),
+            TypeKind::Void | TypeKind::Handle(_) => Scalar::Uint,
+        }
+    }
+
+    pub fn scalar_of(&self, value: ir::Value) -> Scalar {
+        self.scalar_in(self.function[value].ty)
+    }
+
+    pub fn scalar_count(&self, ty: ir::Type) -> usize {
+        match self.module.types.kind(ty) {
+            TypeKind::Void => 0,
+            TypeKind::Numeric(numeric) => numeric.form.count().into(),
+            TypeKind::Array(element, length) => self.scalar_count(element) * length.unwrap_or(0) as usize,
+            TypeKind::Struct { members, .. } => members.iter().map(|&member| self.scalar_count(member)).sum(),
+            TypeKind::Handle(_) | TypeKind::Pointer(_) => 1,
+        }
+    }
+
+    pub fn define(&mut self, value: ir::Value, scalars: &[Value]) {
+        let start = self.scalars.len() as u32;
+        self.scalars.extend_from_slice(scalars);
+        self.defined[value.index()] = Some(start..self.scalars.len() as u32);
+    }
+
+    /// Gives `value` zeros: the result of what failed, or was out of bounds.
+    pub fn define_zero(&mut self, value: ir::Value) {
+        let ty = self.function[value].ty;
+        let mut zeros = self.undefined(ty);
+        zeros.iter_mut().for_each(|scalar| *scalar = self.settled(*scalar));
+        self.define(value, &zeros);
+    }
+
+    fn undefined(&mut self, ty: ir::Type) -> Scalars {
+        if let TypeKind::Struct { members, .. } = self.module.types.kind(ty) {
+            return members.iter().flat_map(|&member| self.undefined(member)).collect();
+        }
+        let scalar = scalar_type(self.scalar_in(ty));
+        smallvec![self.b.undef(scalar); self.scalar_count(ty)]
+    }
+
+    /// The scalars of `value`, of which some may be `undef`.
+    pub fn unsettled(&mut self, value: ir::Value) -> Scalars {
+        if let Some(range) = self.defined[value.index()].clone() {
+            return self.scalars[range.start as usize..range.end as usize].into();
+        }
+        let inst = self.function[value];
+        let scalars = match inst.opcode {
+            Opcode::Constant(bits) => smallvec![self.constant(self.scalar_of(value), bits)],
+            Opcode::Aggregate => self.concatenated(self.function.operands(value)),
+            Opcode::Specialization(id) => {
+                let default = self.module.interface.specializations[id].default;
+                smallvec![self.constant(self.scalar_of(value), default)]
+            }
+            Opcode::Global(id) => {
+                let name = format!("{}.{}", self.module.globals[id].name, id.index());
+                smallvec![self.global(name, value, SHARED, None)]
+            }
+            Opcode::Table => {
+                let name = format!("{}.table.{}", self.function.name, value.index());
+                let contents = self.get_all(self.function.operands(value)[0]);
+                smallvec![self.global(name, value, 0, Some(&contents))]
+            }
+            _ => self.undefined(inst.ty),
+        };
+        self.define(value, &scalars);
+        scalars
+    }
+
+    fn concatenated(&mut self, values: &[ir::Value]) -> Scalars {
+        values.iter().flat_map(|&value| self.unsettled(value)).collect()
+    }
+
+    /// Zero in place of `undef`, which few instructions may take.
+    fn settled(&mut self, scalar: Value) -> Value {
+        if !self.b.is_undef(scalar) {
+            return scalar;
+        }
+        let ty = self.b.type_of(scalar);
+        self.b.scalar(ty, 0)
+    }
+
+    pub fn get_all(&mut self, value: ir::Value) -> Scalars {
+        self.unsettled(value).into_iter().map(|scalar| self.settled(scalar)).collect()
+    }
+
+    pub fn get(&mut self, value: ir::Value) -> Value {
+        self.get_all(value)[0]
+    }
+
+    /// The scalars of an instruction's operand: none if it is absent.
+    pub fn slot(&mut self, value: ir::Value, slot: Slot) -> Scalars {
+        self.function.slot(value, slot).map(|operand| self.get_all(operand)).unwrap_or_default()
+    }
+
+    /// An index of any integer type, as an `i32`.
+    pub fn index(&mut self, value: ir::Value) -> Value {
+        let index = self.get(value);
+        self.convert(index, self.scalar_of(value), Scalar::Uint)
+    }
+
+    pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
+        self.b.scalar(scalar_type(scalar), constant::to_memory(scalar, bits))
+    }
+
+    /// `value * factor + addend`, without the steps that change nothing.
+    pub fn multiply_add(&mut self, value: Value, factor: u32, addend: Value) -> Value {
+        let product = match self.b.as_bits(value) {
+            Some(bits) => self.b.i32((bits as u32).wrapping_mul(factor)),
+            None if factor == 1 => value,
+            None => self.with_constant(BinaryOp::Mul, value, factor.into()),
+        };
+        match (self.b.as_bits(product), self.b.as_bits(addend)) {
+            (Some(left), Some(right)) => self.b.i32((left + right) as u32),
+            (Some(0), _) => addend,
+            (_, Some(0)) => product,
+            _ => self.b.binary(BinaryOp::Add, product, addend),
+        }
+    }
+
+    pub fn with_constant(&mut self, op: BinaryOp, left: Value, bits: u64) -> Value {
+        let ty = self.b.type_of(left);
+        let right = self.b.scalar(ty, bits);
+        self.b.binary(op, left, right)
+    }
+
+    /// The type of the memory behind a pointer: a scalar or an array of them.
+    fn memory_type(&mut self, pointer: ir::Value) -> Type {
+        let (types, scalar) = (&self.module.types, scalar_type(self.scalar_of(pointer)));
+        let length = types.pointer(self.function[pointer].ty).and_then(|it| types.part_count(it.pointee));
+        length.map_or(scalar, |length| self.b.array_type(scalar, length))
+    }
+
+    fn global(&mut self, name: String, pointer: ir::Value, space: u32, contents: Option<&[Value]>) -> Value {
+        let ty = self.memory_type(pointer);
+        let (linkage, initializer) = match contents {
+            Some(&[scalar]) if self.b.type_of(scalar) == ty => (Linkage::Internal, scalar),
+            Some(contents) => (Linkage::Internal, self.b.aggregate(ty, contents)),
+            None => (Linkage::External, self.b.undef(ty)),
+        };
+        let (is_constant, initializer) = (contents.is_some(), Some(initializer));
+        self.b.add_global(Global { name, ty, space, linkage, is_constant, initializer })
+    }
+
+    /// Whether `value` only names scalars that exist already, and so needs no block to stand in.
+    pub fn is_free(&self, value: ir::Value) -> bool {
+        let operand = || self.function.operands(value)[0];
+        match self.function[value].opcode {
+            Opcode::Construct | Opcode::Variable | Opcode::Op(Op::NonUniform) => true,
+            Opcode::Extract => self.module.types.handle(self.function[value].ty).is_none(),
+            Opcode::Op(Op::Convert | Op::Bitcast) => {
+                scalar_type(self.scalar_of(value)) == scalar_type(self.scalar_of(operand()))
+            }
+            _ => false,
+        }
+    }
+
+    /// Emits `value` if it means the same on every target. Returns whether it did.
+    pub fn plain(&mut self, value: ir::Value) -> bool {
+        let operands = self.function.operands(value);
+        let space = operands.first().and_then(|&first| self.function.insts.get(first));
+        let space = space.and_then(|first| self.module.types.pointer(first.ty)).map(|pointer| pointer.space);
+        let in_memory = matches!(space, Some(Space::Private | Space::Table | Space::Shared));
+        let scalars = match self.function[value].opcode {
+            Opcode::Construct => self.concatenated(operands),
+            Opcode::Extract => match self.extract(operands[0], operands[1]) {
+                Some(scalars) => scalars,
+                None => return false,
+            },
+            Opcode::Variable => {
+                let ty = self.memory_type(value);
+                smallvec![self.b.alloca(ty)]
+            }
+            Opcode::Access if in_memory => self.element(operands[0], operands[1]).into_iter().collect(),
+            Opcode::Op(op) if in_memory => {
+                self.access_memory(value, op, space == Some(Space::Shared));
+                return true;
+            }
+            Opcode::Op(op) => match self.arithmetic(value, op) {
+                Some(result) => smallvec![result],
+                None => return false,
+            },
+            _ => return false,
+        };
+        self.define(value, &scalars);
+        true
+    }
+
+    /// `None` for an element of an array of resources.
+    fn extract(&mut self, whole: ir::Value, index: ir::Value) -> Option<Scalars> {
+        let (types, ty) = (&self.module.types, self.function[whole].ty);
+        if matches!(types.kind(ty), TypeKind::Array(..)) {
+            return None;
+        }
+        let index = self.function.constant(index)?.min(u64::from(types.part_count(ty)?) - 1) as u32;
+        let start = (0..index).map(|earlier| self.scalar_count(types.part(ty, earlier))).sum::<usize>();
+        let count = self.scalar_count(types.part(ty, index));
+        Some(self.unsettled(whole)[start..start + count].into())
+    }
+
+    /// `None` if a constant index is out of bounds, which unrolling can leave in code that never runs.
+    fn element(&mut self, array: ir::Value, index: ir::Value) -> Option<Value> {
+        let types = &self.module.types;
+        let length = types.part_count(types.pointer(self.function[array].ty)?.pointee)?;
+        let (array, index, zero) = (self.get(array), self.index(index), self.b.i32(0));
+        let is_outside = self.b.as_bits(index).is_some_and(|index| index >= length.into());
+        (!is_outside).then(|| self.b.element_pointer(array, &[zero, index]))
+    }
+
+    fn access_memory(&mut self, value: ir::Value, op: Op, is_shared: bool) {
+        let Some(&pointer) = self.slot(value, Slot::Pointer).first() else { return self.define_zero(value) };
+        let result = match op {
+            Op::Load => self.b.load(pointer),
+            Op::Store => {
+                let stored = self.unsettled(self.function.operands(value)[1])[0];
+                if !self.b.is_undef(stored) {
+                    self.b.store(pointer, stored);
+                }
+                return;
+            }
+            _ if is_shared => self.atomic(value, op, pointer),
+            _ => {
+                self.error("an atomic operation needs groupshared memory or an unordered-access resource");
+                return self.define_zero(value);
+            }
+        };
+        self.define(value, &[result]);
+    }
+
+    /// Floats can only be exchanged, and are so as their bits.
+    fn atomic(&mut self, value: ir::Value, op: Op, pointer: Value) -> Value {
+        let scalar = self.scalar_of(self.function.operands(value)[1]);
+        let bits = if scalar.is_float() { Type::I32 } else { scalar_type(scalar) };
+        let pointer_type = self.b.pointer_type(bits, SHARED);
+        let pointer = self.bitcast(pointer, pointer_type);
+        let [expected, operand] = [Slot::Compare, Slot::Value]
+            .map(|slot| self.slot(value, slot).first().map(|&operand| self.bitcast(operand, bits)));
+        let operand = operand.expect("an atomic operation has a value");
+        let op = match (op, scalar.is_signed()) {
+            (Op::AtomicAdd, _) => AtomicOp::Add,
+            (Op::AtomicAnd, _) => AtomicOp::And,
+            (Op::AtomicOr, _) => AtomicOp::Or,
+            (Op::AtomicXor, _) => AtomicOp::Xor,
+            (Op::AtomicMin, true) => AtomicOp::Min,
+            (Op::AtomicMin, false) => AtomicOp::UMin,
+            (Op::AtomicMax, true) => AtomicOp::Max,
+            (Op::AtomicMax, false) => AtomicOp::UMax,
+            _ => AtomicOp::Xchg,
+        };
+        let old = match expected {
+            Some(expected) => self.b.compare_exchange(pointer, expected, operand),
+            None => self.b.atomic(op, pointer, operand),
+        };
+        self.bitcast(old, scalar_type(scalar))
+    }
+
+    fn arithmetic(&mut self, value: ir::Value, op: Op) -> Option<Value> {
+        let operands = self.function.operands(value);
+        let first = *operands.first().filter(|_| op.is_componentwise())?;
+        let (from, to, left) = (self.scalar_of(first), self.scalar_of(value), self.get(first));
+        if let Some(op) = binary_op(op, from) {
+            let right = self.get(operands[1]);
+            let divides = matches!(op, BinaryOp::Div | BinaryOp::UDiv | BinaryOp::Rem | BinaryOp::URem);
+            // LLVM leaves this undefined, and Direct3D gives all ones.
+            if divides && !from.is_float() && self.b.as_bits(right) == Some(0) {
+                return Some(self.constant(from, u64::MAX));
+            }
+            return Some(self.b.binary(op, left, right));
+        }
+        if let Some(predicate) = predicate(op, from) {
+            let right = self.get(operands[1]);
+            return Some(self.b.compare(predicate, left, right));
+        }
+        Some(match op {
+            Op::Neg => {
+                let zero = self.constant(from, if from.is_float() { (-0.0f64).to_bits() } else { 0 });
+                self.b.binary(BinaryOp::Sub, zero, left)
+            }
+            Op::Not => self.with_constant(BinaryOp::Xor, left, u64::MAX),
+            Op::Select if self.function[value].ty.numeric().is_some() => {
+                let (when_true, when_false) = (self.get(operands[1]), self.get(operands[2]));
+                self.b.select(left, when_true, when_false)
+            }
+            Op::Convert => self.convert(left, from, to),
+            Op::Bitcast => self.bitcast(left, scalar_type(to)),
+            Op::NonUniform => left,
+            _ => return None,
+        })
+    }
+
+    pub fn bitcast(&mut self, value: Value, to: Type) -> Value {
+        match self.b.as_bits(value) {
+            _ if self.b.type_of(value) == to => value,
+            Some(bits) => self.b.scalar(to, bits),
+            None => self.b.cast(CastOp::Bitcast, value, to),
+        }
+    }
+
+    /// Converts by value.
+    pub fn convert(&mut self, value: Value, from: Scalar, to: Scalar) -> Value {
+        let ty = scalar_type(to);
+        if scalar_type(from) == ty {
+            return value;
+        }
+        if let Some(bits) = self.b.as_bits(value).and_then(|bits| constant::from_memory(from, bits)) {
+            return self.constant(to, constant::convert(from, to, bits));
+        }
+        if to == Scalar::Bool {
+            if let Some(made) = self.b.as_instruction(value)
+                && made.op == super::Op::Cast(CastOp::ZExt)
+                && self.b.type_of(made.operands[0]) == Type::I1
+            {
+                return made.operands[0];
+            }
+            let zero = self.constant(from, 0);
+            return self.b.compare(
+                if from.is_float() { Predicate::FUne } else { Predicate::Ne },
+                value,
+                zero,
+            );
+        }
+        let narrows = from != Scalar::Bool && to.bits() < from.bits();
+        let op = match (from.is_float(), to.is_float()) {
+            (true, true) if narrows => CastOp::FpTrunc,
+            (true, true) => CastOp::FpExt,
+            (true, false) if to.is_signed() => CastOp::FpToSi,
+            (true, false) => CastOp::FpToUi,
+            (false, true) if from.is_signed() => CastOp::SiToFp,
+            (false, true) => CastOp::UiToFp,
+            (false, false) if narrows => CastOp::Trunc,
+            (false, false) if from.is_signed() => CastOp::SExt,
+            (false, false) => CastOp::ZExt,
+        };
+        self.b.cast(op, value, ty)
+    }
+}
+
+fn binary_op(op: Op, scalar: Scalar) -> Option<BinaryOp> {
+    let has_sign = scalar.is_float() || scalar.is_signed();
+    Some(match op {
+        Op::Add => BinaryOp::Add,
+        Op::Sub => BinaryOp::Sub,
+        Op::Mul => BinaryOp::Mul,
+        Op::Div if has_sign => BinaryOp::Div,
+        Op::Div => BinaryOp::UDiv,
+        Op::Rem if has_sign => BinaryOp::Rem,
+        Op::Rem => BinaryOp::URem,
+        Op::And => BinaryOp::And,
+        Op::Or => BinaryOp::Or,
+        Op::Xor => BinaryOp::Xor,
+        Op::Shl => BinaryOp::Shl,
+        Op::Shr if has_sign => BinaryOp::AShr,
+        Op::Shr => BinaryOp::LShr,
+        _ => return None,
+    })
+}
+
+fn predicate(op: Op, scalar: Scalar) -> Option<Predicate> {
+    use Predicate::*;
+    let choices = match op {
+        Op::Equal => [FOeq, Eq, Eq],
+        Op::NotEqual => [FUne, Ne, Ne],
+        Op::Less => [FOlt, Slt, Ult],
+        Op::LessEqual => [FOle, Sle, Ule],
+        Op::Greater => [FOgt, Sgt, Ugt],
+        Op::GreaterEqual => [FOge, Sge, Uge],
+        _ => return None,
+    };
+    Some(by_kind(scalar, choices))
+}
+
+/// Picks among the choices for a float, a signed and an unsigned integer.
+pub fn by_kind<T>(scalar: Scalar, [float, signed, unsigned]: [T; 3]) -> T {
+    match (scalar.is_float(), scalar.is_signed()) {
+        (true, _) => float,
+        (false, true) => signed,
+        (false, false) => unsigned,
+    }
+}
