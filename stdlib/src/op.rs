@@ -396,6 +396,12 @@ impl Op {
         self.row().componentwise
     }
 
+    /// Whether its two operands may change places.
+    pub fn is_commutative(self) -> bool {
+        use Op::*;
+        matches!(self, Add | Mul | And | Or | Xor | Equal | NotEqual | Min | Max | Dot)
+    }
+
     pub fn slots(self) -> &'static [Slot] {
         self.row().slots
     }

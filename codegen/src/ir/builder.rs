@@ -59,6 +59,14 @@ impl Builder {
         builder
     }
 
+    /// Starts a function that will replace `old`.
+    pub fn replacing(types: Types, layouts: Layouts, old: &Function) -> Self {
+        let mut builder = Builder::new(types, layouts, old.name.clone());
+        builder.function.fast_math = old.fast_math;
+        builder.numbered.reserve(old.insts.len());
+        builder
+    }
+
     /// Sets the current function aside and starts another, which [`Builder::resume`] ends.
     pub fn suspend(&mut self, name: impl Into<String>) -> Builder {
         let inner = Builder::new(take(&mut self.types), take(&mut self.layouts), name);
@@ -146,14 +154,16 @@ impl Builder {
 
     fn number(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
         let relaxed = opcode.is_placed() && self.flags.contains(Flags::RELAXED);
-        let hash = FxBuildHasher.hash_one((opcode, ty, relaxed, operands));
-        if let Some(&known) = self.numbered.get(&hash) {
+        let mut hash = FxBuildHasher.hash_one((opcode, ty, relaxed, operands));
+        while let Some(&known) = self.numbered.get(&hash) {
             let inst = &self.function[known];
             let is_equal = (inst.opcode, inst.ty) == (opcode, ty)
                 && inst.flags.contains(Flags::RELAXED) == relaxed
                 && self.function.operands(known) == operands;
-            if is_equal && self.visible[known.index()] && self.is_fresh(known) {
-                return known;
+            match is_equal {
+                true if self.visible[known.index()] && self.is_fresh(known) => return known,
+                true => break,
+                false => hash = hash.wrapping_add(1),
             }
         }
         let value = self.create(opcode, ty, operands);

@@ -18,6 +18,8 @@ pub(super) struct Open {
     span: Span,
     /// Where its current region starts on the builder's stack.
     start: usize,
+    /// The first value that was made inside it.
+    first: Value,
     /// The number of its current region.
     region: usize,
     /// For a `block`, the one region that runs. For one in unreachable code, none does.
@@ -76,7 +78,7 @@ impl Builder {
 
     /// The way that a branch on `value` goes, if that is known or does not matter.
     fn decided(&self, value: Value) -> Option<u64> {
-        self.function.constant(value).or((self.function[value].opcode == Opcode::Undefined).then_some(0))
+        self.function.constant(value).or(self.is_undefined(value).then_some(0))
     }
 
     /// Opens a loop with a parameter for each of `first`: see [`Builder::parameters`].
@@ -138,6 +140,7 @@ impl Builder {
             operands: operands.into(),
             span: self.span,
             start: self.stack.len(),
+            first: self.function.insts.next_id(),
             region: 0,
             taken: None,
             first_exit: None,
@@ -244,6 +247,20 @@ impl Builder {
         results
     }
 
+    /// Forgets the innermost construct, a `block` in reachable code that has set no cell, as if it had
+    /// never been opened.
+    pub fn abandon(&mut self) {
+        let Open { start, first, .. } = self.open.pop().expect("the body is open");
+        self.take_from(start);
+        for open in &mut self.open {
+            while open.exits.last().is_some_and(|exit| exit.inst >= first) {
+                open.exits.pop();
+            }
+            open.first_exit = open.first_exit.filter(|_| !open.exits.is_empty());
+        }
+        self.reachable = true;
+    }
+
     /// Closes a construct that yields one value of type `ty`, even if nothing exits it.
     pub fn close_with_value(&mut self, label: Label, ty: Type) -> Value {
         self.close(label).first().copied().unwrap_or_else(|| self.undefined(ty))
@@ -285,7 +302,7 @@ impl Builder {
 
     /// The value that is `column[i]` after the exit `i`.
     fn merge(&mut self, label: Label, exits: &mut [Departure], column: &[Value]) -> Value {
-        let mut defined = column.iter().filter(|&&value| self.function[value].opcode != Opcode::Undefined);
+        let mut defined = column.iter().filter(|&&value| !self.is_undefined(value));
         let Some(&first) = defined.next() else { return column[0] };
         if self.visible[first.index()] && defined.all(|&value| value == first) {
             return first;

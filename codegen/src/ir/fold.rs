@@ -1,18 +1,213 @@
-//! What the builder emits in place of an instruction that it can simplify.
+//! What the builder emits in place of an instruction that it can simplify: the rules for aggregates,
+//! and constant operands. The algebra of single operations is in `algebra`.
 
-use super::{Builder, Opcode, Type, Value};
+use stdlib::{Effect, Form, Op, Scalar};
+
+use super::{Builder, Opcode, Type, Value, Values, constant};
 
 impl Builder {
     pub(super) fn fold(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Option<Value> {
-        match opcode {
-            Opcode::Extract => {
-                let index = self.function.constant(operands[1])?;
-                self.function.parts(operands[0])?.get(index as usize).copied()
-            }
-            Opcode::Construct if operands.iter().all(|&part| self.function.is_constant(part)) => {
-                Some(self.emit(Opcode::Aggregate, ty, operands))
+        match (opcode, operands) {
+            (Opcode::Extract, &[whole, index]) => self.fold_extract(ty, whole, index),
+            (Opcode::Insert, &[whole, index, part]) => self.fold_insert(ty, whole, index, part),
+            (Opcode::Construct, _) => self.fold_construct(ty, operands),
+            (Opcode::Op(Op::Select), &[condition, a, b]) => self.fold_select(ty, condition, a, b),
+            (Opcode::Op(op), _) if op.effect() == Effect::Pure && !operands.contains(&Value::ABSENT) => {
+                self.evaluate(op, ty, operands).or_else(|| self.simplify(op, ty, operands))
             }
             _ => None,
         }
+    }
+
+    pub(super) fn is_undefined(&self, value: Value) -> bool {
+        self.function[value].opcode == Opcode::Undefined
+    }
+
+    /// The operands of `value`, if it is an `opcode` with that many.
+    pub fn matches<const N: usize>(&self, value: Value, opcode: Opcode) -> Option<[Value; N]> {
+        (self.function[value].opcode == opcode).then(|| self.function.operands(value).try_into().ok())?
+    }
+
+    fn fold_extract(&mut self, ty: Type, whole: Value, index: Value) -> Option<Value> {
+        let number = self.function.constant(index);
+        let count = self.types.part_count(self.ty(whole));
+        if number.zip(count).is_some_and(|(number, count)| number >= count.into()) {
+            return Some(self.undefined(ty));
+        }
+        match self.function[whole].opcode {
+            Opcode::Undefined => Some(self.undefined(ty)),
+            Opcode::Construct | Opcode::Aggregate => match number {
+                Some(number) => Some(self.function.operands(whole)[number as usize]),
+                None => self.types.holds_handles(ty).then(|| self.choose_part(whole, index)),
+            },
+            Opcode::Insert => {
+                let [_, at, part] = self.matches(whole, Opcode::Insert)?;
+                (at == index).then_some(part)
+            }
+            Opcode::Zip => {
+                let arrays = Values::from(self.function.operands(whole));
+                let parts: Values = arrays.iter().map(|&array| self.extract(array, index)).collect();
+                let opcode = if self.types.element(ty).is_some() { Opcode::Zip } else { Opcode::Construct };
+                Some(self.emit(opcode, ty, &parts))
+            }
+            Opcode::Op(Op::Load) => self.narrow_load(whole, index),
+            _ => None,
+        }
+    }
+
+    /// Loads only a part. Memory gives a vector or matrix as cheaply as a piece of it.
+    fn narrow_load(&mut self, load: Value, index: Value) -> Option<Value> {
+        let (ty, pointer) = (self.ty(load), self.function.operands(load)[0]);
+        let pays = match ty.numeric().map(|numeric| numeric.form) {
+            Some(Form::Matrix(..)) => self.function.constant(index).is_none(),
+            form => form.is_none(),
+        };
+        let has_status = self.types.pointer(self.ty(pointer))?.pointee != ty;
+        (pays && !has_status && self.is_fresh(load)).then(|| {
+            let part = self.access(pointer, index);
+            self.load(part)
+        })
+    }
+
+    fn is_index(&mut self, index: Value, number: usize) -> Value {
+        let number = self.constant(self.ty(index), number as u64);
+        self.op(Op::Equal, Type::BOOL, &[index, number])
+    }
+
+    /// A part at a run-time index, without memory.
+    pub fn choose_part(&mut self, whole: Value, index: Value) -> Value {
+        let parts = self.parts(whole);
+        (1..parts.len()).fold(parts[0], |chosen, number| {
+            let is_this = self.is_index(index, number);
+            self.select(is_this, parts[number], chosen)
+        })
+    }
+
+    fn fold_insert(&mut self, ty: Type, whole: Value, index: Value, part: Value) -> Option<Value> {
+        let is_vector = ty.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Vector(_)));
+        if is_vector && self.function.constant(index).is_none() {
+            return None;
+        }
+        let mut parts = self.parts(whole);
+        match self.function.constant(index) {
+            Some(number) => parts.get_mut(number as usize).into_iter().for_each(|old| *old = part),
+            None => {
+                for (number, old) in parts.iter_mut().enumerate() {
+                    let is_this = self.is_index(index, number);
+                    *old = self.select(is_this, part, *old);
+                }
+            }
+        }
+        Some(self.construct(ty, &parts))
+    }
+
+    fn fold_construct(&mut self, ty: Type, parts: &[Value]) -> Option<Value> {
+        if parts.iter().all(|&part| self.function.is_constant(part)) {
+            return Some(self.emit(Opcode::Aggregate, ty, parts));
+        }
+        if parts.iter().all(|&part| self.is_undefined(part)) {
+            return Some(self.undefined(ty));
+        }
+        // A struct stays in pieces, by which a merge tells the members that have changed.
+        let [whole, _] =
+            self.matches(parts[0], Opcode::Extract).filter(|_| self.types.members(ty).is_none())?;
+        let is_in_place = |(number, &part): (usize, &Value)| {
+            self.matches(part, Opcode::Extract).is_some_and(|[from, index]| {
+                from == whole && self.function.constant(index) == Some(number as u64)
+            })
+        };
+        (self.ty(whole) == ty && parts.iter().enumerate().all(is_in_place)).then_some(whole)
+    }
+
+    fn fold_select(&mut self, ty: Type, condition: Value, a: Value, b: Value) -> Option<Value> {
+        if let Some(bits) = self.uniform(condition) {
+            return Some(if bits != 0 { a } else { b });
+        }
+        if a == b || self.is_undefined(b) {
+            return Some(a);
+        }
+        if self.is_undefined(a) {
+            return Some(b);
+        }
+        let is_built = self.function.parts(a).or(self.function.parts(b)).is_some();
+        if self.function.is_constant(condition)
+            || self.types.members(ty).is_some()
+            || is_built && self.types.holds_handles(ty)
+        {
+            return Some(self.each_part(Op::Select, ty, &[condition, a, b]));
+        }
+        self.simplify_select(ty, condition, a, b)
+    }
+
+    /// Applies `op` to each part of its operands. A scalar operand serves every part.
+    fn each_part(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        let mut parts = Values::new();
+        for index in 0..self.types.part_count(ty).unwrap_or(0) {
+            let mut pieces = Values::from(operands);
+            for piece in &mut pieces {
+                if self.types.part_count(self.ty(*piece)).is_some() {
+                    *piece = self.extract_at(*piece, index);
+                }
+            }
+            parts.push(self.op(op, self.types.part(ty, index), &pieces));
+        }
+        self.construct(ty, &parts)
+    }
+
+    /// The bits of every scalar in `value`, if it is a constant and they are all the same.
+    pub fn uniform(&self, value: Value) -> Option<u64> {
+        match self.function[value].opcode {
+            Opcode::Constant(bits) => Some(bits),
+            Opcode::Aggregate => {
+                let (first, rest) = self.function.operands(value).split_first()?;
+                rest.iter().all(|part| part == first).then(|| self.uniform(*first))?
+            }
+            _ => None,
+        }
+    }
+
+    /// The result of `op` on constants, if it is known before run time.
+    pub(super) fn evaluate(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        if !operands.iter().all(|&operand| self.function.is_constant(operand)) {
+            return None;
+        }
+        let (from, to) = (self.ty(*operands.first()?).numeric()?.scalar, ty.numeric()?.scalar);
+        match (op, self.types.part_count(ty)) {
+            (Op::Any, _) => self.reduce(Op::Or, from, operands[0]),
+            (Op::All, _) => self.reduce(Op::And, from, operands[0]),
+            (Op::Dot, _) => {
+                let products = self.evaluate(Op::Mul, self.ty(operands[0]), operands)?;
+                self.reduce(Op::Add, from, products)
+            }
+            _ if !op.is_componentwise() => None,
+            (_, None) => {
+                let bits = operands.iter().map(|&operand| self.function.constant(operand));
+                let bits: Option<smallvec::SmallVec<[u64; 3]>> = bits.collect();
+                Some(self.constant(ty, constant::evaluate(op, from, to, &bits?)?))
+            }
+            (_, Some(count)) => {
+                let mut parts = Values::new();
+                for index in 0..count {
+                    let piece = |&whole: &Value| {
+                        self.function.parts(whole).map_or(whole, |parts| parts[index as usize])
+                    };
+                    let pieces: Values = operands.iter().map(piece).collect();
+                    parts.push(self.evaluate(op, self.types.part(ty, index), &pieces)?);
+                }
+                Some(self.construct(ty, &parts))
+            }
+        }
+    }
+
+    /// Combines the components of a constant vector, unless `any` or `all` has yet to convert them.
+    fn reduce(&mut self, op: Op, scalar: Scalar, vector: Value) -> Option<Value> {
+        if op != Op::Add && scalar != Scalar::Bool {
+            return None;
+        }
+        let mut parts = self.function.parts(vector)?.iter().map(|&part| self.function.constant(part));
+        let first = parts.next()??;
+        let bits =
+            parts.try_fold(first, |sum, part| constant::evaluate(op, scalar, scalar, &[sum, part?]))?;
+        Some(self.constant(Type::scalar(scalar), bits))
     }
 }

@@ -30,17 +30,22 @@
 //! parameters, results, calls, `zip`s, private globals or records that hold handles. A handle is a
 //! `binding`, a chain of `extract`s on one, or `resource.from.heap`.
 
+mod algebra;
 mod builder;
 mod cells;
 mod control;
 mod fold;
+mod parse;
+mod print;
 mod types;
+mod verify;
 
 pub use builder::Builder;
 pub use cells::Cell;
 use frontend::arena::{Arena, List, Pool};
 use frontend::define_id;
 pub use frontend::{Diagnostic, Span};
+pub use print::Line;
 pub use sema::interface::{self, Interface, ResourceId, SpecializationId, VaryingId};
 pub use sema::{Chip, Descriptor, Environment, Hint, Norm, Options, Target, VulkanLayout, constant};
 use smallvec::SmallVec;
@@ -93,6 +98,8 @@ pub struct Function {
     pub operands: Pool<Value>,
     /// The first, [`Function::BODY`], is a `block` whose parameters and results are the function's.
     pub constructs: Arena<Label, Construct>,
+    /// Whether float arithmetic without [`Flags::PRECISE`] may be rearranged.
+    pub fast_math: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -253,6 +260,34 @@ impl Function {
     /// The parts of `value`, if it was put together from them.
     pub fn parts(&self, value: Value) -> Option<&[Value]> {
         matches!(self[value].opcode, Opcode::Construct | Opcode::Aggregate).then(|| self.operands(value))
+    }
+
+    /// The pointer that a chain of `access`es starts from, or the value that one of `extract`s does.
+    pub fn root(&self, mut value: Value) -> Value {
+        let step = self[value].opcode;
+        while self[value].opcode == step && matches!(step, Opcode::Access | Opcode::Extract) {
+            value = self.operands(value)[0];
+        }
+        value
+    }
+
+    /// Whether no exit inside the construct `label` leads out of it.
+    pub fn is_closed(&self, label: Label) -> bool {
+        let mut is_closed = true;
+        for region in &self.constructs[label].regions {
+            // Labels are numbered in the order in which their constructs open.
+            self.walk(region, &mut |value| {
+                is_closed &= !matches!(self[value].opcode, Opcode::Exit(to) if to <= label)
+            });
+        }
+        is_closed
+    }
+
+    /// Whether `test` holds for any instruction of the body.
+    pub fn any(&self, mut test: impl FnMut(Value) -> bool) -> bool {
+        let mut found = false;
+        self.walk(self.body(), &mut |value| found = found || test(value));
+        found
     }
 
     /// Visits the instructions of `region` and of those nested in it, in order.

@@ -39,7 +39,7 @@ impl<F: FnMut(&mut Rewriter, Value) -> Option<Value>> Hook for F {
 pub fn rewrite(module: &mut Module, id: FunctionId, hook: &mut impl Hook) {
     let Module { types, interface, globals, functions, .. } = module;
     let old = &functions[id];
-    let mut builder = Builder::new(take(types), take(&mut interface.layouts), old.name.clone());
+    let mut builder = Builder::replacing(take(types), take(&mut interface.layouts), old);
     let parameters = &old.constructs[Function::BODY].parameters;
     let arguments: Values =
         parameters.iter().map(|&parameter| builder.parameter(old[parameter].ty)).collect();
@@ -106,6 +106,13 @@ impl<'a> Rewriter<'a> {
         self.old.operands(old).iter().map(|&operand| self.get(operand)).collect()
     }
 
+    /// Sets the builder's span and flags to those of `old`.
+    pub fn attribute_to(&mut self, old: Value) {
+        let inst = &self.old[old];
+        self.builder.span = if inst.span.is_none() { self.copies.span } else { inst.span };
+        self.builder.flags = inst.flags;
+    }
+
     /// Where exits from the construct `old` go.
     pub fn label(&self, old: Label) -> Label {
         self.copies.labels[old.index()]
@@ -121,9 +128,7 @@ impl<'a> Rewriter<'a> {
             if !self.builder.is_reachable() {
                 break;
             }
-            let inst = &self.old[old];
-            self.builder.span = if inst.span.is_none() { self.copies.span } else { inst.span };
-            self.builder.flags = inst.flags;
+            self.attribute_to(old);
             hook.instruction(self, old);
         }
     }

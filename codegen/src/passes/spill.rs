@@ -1,0 +1,113 @@
+//! Gives memory to each array value that is still indexed at run time: a table for a constant, and for
+//! any other a variable that is written where the value is made. A `zip` that is still used is built.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Hook, Rewriter, rewrite};
+use crate::ir::{FunctionId, Module, Opcode, Space, Value};
+
+pub fn spill_arrays(module: &mut Module, id: FunctionId) {
+    let (function, types) = (&module.functions[id], &module.types);
+    let mut spiller = Spiller::default();
+    let mut has_zip = false;
+    function.walk(function.body(), &mut |value| match (function[value].opcode, function.operands(value)) {
+        (Opcode::Extract, &[array, index]) if !function.is_constant(index) => {
+            let ty = function[array].ty;
+            if types.element(ty).is_some() && !types.holds_handles(ty) {
+                spiller.indexed.insert(array);
+            }
+        }
+        (opcode, _) => has_zip |= opcode == Opcode::Zip,
+    });
+    if has_zip || !spiller.indexed.is_empty() {
+        rewrite(module, id, &mut spiller);
+    }
+}
+
+#[derive(Default)]
+struct Spiller {
+    indexed: FxHashSet<Value>,
+    /// Where each of `indexed` lies.
+    homes: FxHashMap<Value, Value>,
+    /// Where each part lies that was read from one of those.
+    parts: FxHashMap<Value, Value>,
+}
+
+impl Spiller {
+    fn home(&mut self, rewriter: &mut Rewriter, array: Value) -> Value {
+        if let Some(&pointer) = self.homes.get(&array) {
+            return pointer;
+        }
+        let value = rewriter.get(array);
+        let builder = &mut rewriter.builder;
+        let ty = builder.ty(value);
+        if builder.function().is_constant(value) {
+            let pointer = builder.types.pointer_to(Space::Table, ty);
+            let table = builder.emit(Opcode::Table, pointer, &[value]);
+            self.homes.insert(array, table);
+            return table;
+        }
+        let variable = builder.variable(ty);
+        builder.store(variable, value);
+        // What stands in no region, such as `undefined`, is stored at each use.
+        if rewriter.old[array].opcode != Opcode::Undefined {
+            self.homes.insert(array, variable);
+        }
+        variable
+    }
+
+    /// A pointer to what `extract whole, index` gives, if that is to come from memory.
+    fn part(&mut self, rewriter: &mut Rewriter, whole: Value, index: Value) -> Option<Value> {
+        let pointer = match self.parts.get(&whole) {
+            Some(&pointer) if rewriter.old[whole].ty.numeric().is_none() => pointer,
+            _ if self.indexed.contains(&whole) && !rewriter.old.is_constant(index) => {
+                self.home(rewriter, whole)
+            }
+            _ => return None,
+        };
+        let index = rewriter.get(index);
+        Some(rewriter.builder.access(pointer, index))
+    }
+
+    fn define(&mut self, rewriter: &mut Rewriter, old: Value) {
+        if self.indexed.contains(&old) {
+            self.home(rewriter, old);
+        }
+    }
+}
+
+impl Hook for Spiller {
+    fn instruction(&mut self, rewriter: &mut Rewriter, old: Value) {
+        let inst = &rewriter.old[old];
+        if let (Opcode::Extract, &[whole, index]) = (inst.opcode, rewriter.old.operands(old))
+            && let Some(pointer) = self.part(rewriter, whole, index)
+        {
+            self.parts.insert(old, pointer);
+            let new = rewriter.builder.load(pointer);
+            return rewriter.set(old, new);
+        }
+        rewriter.copy(self, old);
+        if inst.opcode == Opcode::Zip && !rewriter.builder.types.holds_handles(inst.ty) {
+            let zip = rewriter.get(old);
+            let built = build(rewriter, zip);
+            rewriter.set(old, built);
+        }
+        self.define(rewriter, old);
+    }
+
+    fn unpack(&mut self, rewriter: &mut Rewriter, old: Value, values: &mut dyn Iterator<Item = Value>) {
+        if let Some(new) = values.next() {
+            rewriter.set(old, new);
+            self.define(rewriter, old);
+        }
+    }
+}
+
+fn build(rewriter: &mut Rewriter, value: Value) -> Value {
+    if rewriter.builder.function()[value].opcode != Opcode::Zip {
+        return value;
+    }
+    let mut parts = rewriter.builder.parts(value);
+    parts.iter_mut().for_each(|part| *part = build(rewriter, *part));
+    rewriter.builder.construct(rewriter.builder.ty(value), &parts)
+}

@@ -1,0 +1,340 @@
+//! The passes on small functions: text in, text out.
+
+use insta::assert_snapshot;
+use stdlib::{ShaderModel, Stage};
+
+use super::{PASSES, apply, run};
+use crate::ir::{Module, Options, Target};
+
+fn options() -> Options {
+    Options::new(Target::Dxil, Stage::Pixel, ShaderModel(0))
+}
+
+fn parse(text: &str) -> Module {
+    let module: Module = text.parse().unwrap();
+    module.verify().unwrap();
+    module
+}
+
+/// The entry point's body after the named passes, whose text must also read back as itself.
+fn check(passes: &str, text: &str) -> String {
+    let mut module = parse(text);
+    for name in passes.split(' ') {
+        let pass = PASSES.iter().find(|pass| pass.name == name).unwrap();
+        if let Err(error) = apply(pass, &mut module, &options()) {
+            return format!("error: {}", error.message);
+        }
+    }
+    let printed = module.to_string();
+    assert_eq!(parse(&printed).to_string(), printed);
+    let body = printed
+        .lines()
+        .skip_while(|line| !line.starts_with("fn "))
+        .filter_map(|line| line.strip_prefix("  "));
+    body.collect::<Vec<_>>().join("\n")
+}
+
+/// The errors of the whole pipeline.
+fn errors(options: &Options, text: &str) -> String {
+    let errors = run(&mut parse(text), options, &mut |_, _| {}).err().unwrap_or_default();
+    errors.into_iter().map(|error| error.message).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn constant_argument_decides_the_callees_branch() {
+    let text = "
+        fn pick(%c: bool, %x: int) { if ^a %c { return %x } else { exit ^a }; %n: int = neg %x; return %n }
+        fn main(%x: int) { %r: int = call pick false, %x; return %r }";
+    assert_snapshot!(check("inline prune", text), @"
+    %1: int = neg %0
+    return %1
+    ");
+}
+
+#[test]
+fn only_members_that_differ_are_merged() {
+    let text = "
+        struct S { int, float }
+        fn main(%c: bool, %s: S) {
+            %v: S* = variable; store %v, %s
+            if ^a %c { %p: float* = access %v, 1u; store %p, 2.0; exit ^a } else { exit ^a }
+            %r: S = load %v; return %r
+        }";
+    assert_snapshot!(check("inline prune", text), @"
+    %2: int = extract %1, 0u
+    %3: float = extract %1, 1u
+    %4: float = if ^1 %0 {
+      exit ^1 2.0
+    } else {
+      exit ^1 %3
+    }
+    %5: S = construct %2, %4
+    return %5
+    ");
+}
+
+#[test]
+fn loop_carries_a_global_that_its_callee_writes() {
+    let text = "
+        struct S { int, int }
+        private @s: S
+        fn bump() { %p: int* = access @s, 0u; %a: int = load %p; %b: int = add %a, 1; store %p, %b; return }
+        fn main(%n: int) {
+            store @s, S(0, 7)
+            loop ^l () {
+                %s: S = load @s; %i: int = extract %s, 0u; %c: bool = lt %i, %n
+                if ^a %c { exit ^a } else { exit ^l }
+                call bump; repeat ^l
+            }
+            %r: S = load @s; return %r
+        }";
+    assert_snapshot!(check("inline prune unroll prune", text), @"
+    %1: int = loop ^1 (%2: int = 0) {
+      %3: bool = lt %2, %0
+      if ^2 %3 {
+        exit ^2
+      } else {
+        exit ^1 %2
+      }
+      %4: int = add %2, 1
+      repeat ^1 %4
+    }
+    %5: S = construct %1, 7
+    return %5
+    ");
+}
+
+const FILL: &str = "
+    fn main(%x: uint) {
+        %v: uint[3]* = variable
+        loop ^l (%i: uint = 0u) [HINT] {
+            %c: bool = lt %i, BOUND
+            if ^a %c { exit ^a } else { exit ^l }
+            %p: uint* = access %v, %i; %y: uint = mul %x, %i; store %p, %y
+            %j: uint = add %i, 1u; repeat ^l %j
+        }
+        %q: uint* = access %v, 2u; %r: uint = load %q; return %r
+    }";
+
+fn fill(hint: &str, bound: &str) -> String {
+    FILL.replace("HINT", hint).replace("BOUND", bound)
+}
+
+#[test]
+fn array_indexed_by_an_unrolled_counter_dissolves() {
+    assert_snapshot!(check("inline unroll promote prune", &fill("unroll", "3u")), @"
+    %1: uint = mul %0, 2u
+    return %1
+    ");
+}
+
+#[test]
+fn array_stored_to_at_run_time_stays_in_memory() {
+    assert_snapshot!(check("inline unroll promote prune", &fill("loop", "3u")), @"
+    %1: uint[3]* = variable
+    loop ^1 (%2: uint = 0u) [loop] {
+      %3: bool = lt %2, 3u
+      if ^2 %3 {
+        exit ^2
+      } else {
+        exit ^1
+      }
+      %4: uint* = access %1, %2
+      %5: uint = mul %0, %2
+      store %4, %5
+      %6: uint = add %2, 1u
+      repeat ^1 %6
+    }
+    %7: uint* = access %1, 2u
+    %8: uint = load %7
+    return %8
+    ");
+}
+
+#[test]
+fn unroll_needs_a_bound_except_where_the_hint_can_be_passed_on() {
+    assert_eq!(errors(&options(), &fill("unroll", "%x")), "this loop cannot be unrolled");
+    assert_eq!(errors(&options(), &fill("unroll(3)", "%x")), "");
+    assert_eq!(errors(&Options { target: Target::Spirv, ..options() }, &fill("unroll", "%x")), "");
+}
+
+#[test]
+fn array_values_indexed_at_run_time_get_memory() {
+    let text = "fn main(%i: uint, %x: int) {
+        %a: int[2] = construct %x, 5
+        %p: int = extract %a, %i
+        %row: int[2] = extract int[2][2](int[2](1, 2), int[2](3, 4)), %i
+        %q: int = extract %row, %x
+        return %p, %q
+    }";
+    assert_snapshot!(check("spill prune", text), @"
+    %2: int[2] = construct %1, 5
+    %3: int[2]* = variable
+    store %3, %2
+    %4: int* = access %3, %0
+    %5: int = load %4
+    %6: table int[2]* = access table(int[2][2](int[2](1, 2), int[2](3, 4))), %0
+    %7: table int* = access %6, %1
+    %8: int = load %7
+    return %5, %8
+    ");
+}
+
+const CHOICE: &str = "
+    resource @many: handle<Buffer<float>>[4]
+    resource @one: handle<Buffer<float>>
+    fn main(%c: bool, %i: uint) {
+        %a: handle<Buffer<float>> = extract @many, %i
+        %b: handle<Buffer<float>> = extract @many, 2u
+        %h: handle<Buffer<float>> = if ^a %c { exit ^a %a } else { exit ^a OTHER }
+        %r: float = resource.load.texel handle: %h, coord: 0u
+        return %r
+    }";
+
+#[test]
+fn choice_within_one_array_of_resources_becomes_a_choice_of_index() {
+    assert_snapshot!(check("handles prune", &CHOICE.replace("OTHER", "%b")), @"
+    %2: uint = if ^1 %0 {
+      exit ^1 %1
+    } else {
+      exit ^1 2u
+    }
+    %3: uint = nonuniform %2
+    %4: handle<Buffer<float>> = extract @many, %3
+    %5: float = resource.load.texel handle: %4, coord: 0u
+    return %5
+    ");
+}
+
+#[test]
+fn handle_must_come_from_one_binding() {
+    assert_snapshot!(errors(&options(), &CHOICE.replace("OTHER", "@one")), @"the resource used here depends on a run-time choice");
+    let unwritten = "fn main() {
+        %v: handle<Buffer<float>>* = variable; %h: handle<Buffer<float>> = load %v
+        %r: float = resource.load.texel handle: %h, coord: 0u; return %r
+    }";
+    assert_snapshot!(errors(&options(), unwritten), @"this resource is used before a resource has been assigned to it");
+}
+
+#[test]
+fn what_feeds_a_precise_variable_is_not_rearranged() {
+    let text = "fn main(%x: float, %y: float) {
+        %v: float* = precise variable
+        %a: float = div %x, 3.0; %b: float = add %a, 0.0; store %v, %b
+        %c: float = div %y, 4.0; %d: float = add %c, 0.0
+        %r: float = load %v; return %r, %d
+    }";
+    assert_snapshot!(check("inline precise unroll prune", text), @"
+    %2: float = precise div %0, 3.0
+    %3: float = precise add %2, 0.0
+    %4: float = mul %1, 0.25
+    return %3, %4
+    ");
+}
+
+#[test]
+fn early_exits_become_nesting_and_then_selects() {
+    let text = "fn main(%c: bool, %d: bool, %x: int) {
+        %r: int = block ^b {
+            if ^p %c { exit ^b 1 } else { exit ^p }
+            if ^q %d { exit ^b 2 } else { exit ^q }
+            %n: int = neg %x; exit ^b %n
+        }
+        return %r
+    }";
+    assert_snapshot!(check("nest flatten prune", text), @"
+    %3: int = neg %2
+    %4: int = select %1, 2, %3
+    %5: int = select %0, 1, %4
+    return %5
+    ");
+}
+
+#[test]
+fn derivatives_and_marked_branches_are_not_flattened() {
+    let text = "fn main(%c: bool, %x: float) {
+        %r: float = if ^a %c [flatten] { %d: float = ddx %x; exit ^a %d } else { exit ^a %x }
+        %s: float = if ^b %c [branch] { exit ^b 1.0 } else { exit ^b %x }
+        return %r, %s
+    }";
+    assert_snapshot!(check("flatten", text), @"
+    %2: float = if ^1 %0 [flatten] {
+      %3: float = ddx %1
+      exit ^1 %3
+    } else {
+      exit ^1 %1
+    }
+    %4: float = if ^2 %0 [branch] {
+      exit ^2 1.0
+    } else {
+      exit ^2 %1
+    }
+    return %2, %4
+    ");
+}
+
+#[test]
+fn loads_are_shared_until_something_may_write() {
+    let text = "
+        groupshared @g: int
+        fn main(%c: bool) {
+            %a: int = load @g; %b: int = load @g
+            if ^a %c { barrier 2u, 9u; exit ^a } else { exit ^a }
+            %d: int = load @g; return %a, %b, %d
+        }";
+    assert_snapshot!(check("unroll", text), @"
+    %1: int = load @g
+    if ^1 %0 {
+      barrier 2u, 9u
+      exit ^1
+    } else {
+      exit ^1
+    }
+    %2: int = load @g
+    return %1, %1, %2
+    ");
+}
+
+#[test]
+fn dead_loops_results_and_stores_go() {
+    let text = "fn main(%n: int) {
+        %v: int[2]* = variable; %p: int* = access %v, %n; store %p, %n
+        %r: int, %s: int = switch ^s %n {
+        case 1, -2: exit ^s 1, 2
+        default:
+            %k: int = loop ^l (%i: int = 0) {
+                %j: int = add %i, 1; %c: bool = lt %j, %n
+                if ^a %c { exit ^a } else { exit ^l %j }
+                repeat ^l %j
+            }
+            exit ^s %k, 3
+        }
+        return %s
+    }";
+    assert_snapshot!(check("prune", text), @"
+    %1: int = switch ^1 %0 {
+    case 1, -2:
+      exit ^1 2
+    default:
+      exit ^1 3
+    }
+    return %1
+    ");
+}
+
+#[test]
+fn derivatives_need_their_stage_and_model() {
+    let text = "fn main(%x: float) { %d: float = ddx %x; return %d }";
+    let at = |stage, model| errors(&Options::new(Target::Dxil, stage, ShaderModel(model)), text);
+    assert_snapshot!(at(Stage::Vertex, 6), @"`ddx` is not available in a vertex shader");
+    assert_snapshot!(at(Stage::Compute, 5), @"`ddx` needs shader model 6.6 in a compute shader");
+    assert_eq!(at(Stage::Compute, 6), "");
+}
+
+#[test]
+fn verifier_rejects_broken_functions() {
+    let fault = |text: &str| text.parse::<Module>().unwrap().verify().unwrap_err();
+    assert!(fault("fn f() { block ^b { %x: int = neg 1; exit ^b }; return %x }").contains("not visible"));
+    assert!(fault("fn f() { %x: int = neg 1 }").contains("must end"));
+    assert!(fault("fn f() { %x: int = block ^b { exit ^b 1.0 }; return }").contains("wrong number or types"));
+}

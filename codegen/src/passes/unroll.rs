@@ -1,0 +1,141 @@
+//! Unrolls loops by trying: it copies one iteration after another, with the parameters' values filled in,
+//! until the builder finds that the `repeat` cannot be reached. If that takes too long, or an iteration
+//! decides no test, the attempt is abandoned and the loop stays.
+//!
+//! It tries loops marked `[unroll]`, those that are only legal once an offset or a choice of resources in
+//! them is constant, and small ones.
+
+use stdlib::{Op, Slot};
+
+use super::cost::cost;
+use super::prune::repeat_of;
+use super::{Hook, Rewriter, rewrite};
+use crate::ir::{Function, FunctionId, Hint, Label, Module, Opcode, Options, Target, Type, Types, Value};
+
+/// The most iterations that are unrolled.
+pub const MAX_ITERATIONS: u32 = 1 << 16;
+/// The most instructions that unrolling may bring a function to.
+pub const MAX_SIZE: usize = 1 << 21;
+
+pub fn unroll(module: &mut Module, id: FunctionId, options: &Options) {
+    let mut unroller =
+        Unroller { options, failed: vec![false; module.functions[id].constructs.len()], tests: 0 };
+    rewrite(module, id, &mut unroller);
+}
+
+/// Tries the marked loops again, whose bounds may have been in arrays that have since been promoted.
+pub fn unroll_remaining(module: &mut Module, id: FunctionId, options: &Options) {
+    let function = &module.functions[id];
+    let is_marked = |label: Label| function.constructs[label].hint == Hint::Unroll(None);
+    if options.target != Target::Spirv
+        && function.any(|value| function[value].opcode.construct().is_some_and(is_marked))
+    {
+        unroll(module, id, options);
+    }
+}
+
+struct Unroller<'a> {
+    options: &'a Options,
+    /// The loops that are not worth another attempt.
+    failed: Vec<bool>,
+    /// How many comparisons have become constants.
+    tests: u32,
+}
+
+/// What a loop holds.
+#[derive(Default)]
+struct Contents {
+    cost: u32,
+    /// Exits from it, or from a construct around it.
+    exits: u32,
+    has_barrier: bool,
+    needs_constants: bool,
+}
+
+impl Hook for Unroller<'_> {
+    fn instruction(&mut self, rewriter: &mut Rewriter, old: Value) {
+        let inst = &rewriter.old[old];
+        if let Opcode::Loop(label) = inst.opcode
+            && !self.failed[label.index()]
+        {
+            let span = rewriter.builder.span;
+            if self.unroll(rewriter, old, label) {
+                return;
+            }
+            self.failed[label.index()] = true;
+            rewriter.builder.span = span;
+        }
+        rewriter.copy(self, old);
+        if inst.ty == Type::BOOL {
+            let new = rewriter.get(old);
+            self.tests += u32::from(rewriter.builder.function().is_constant(new));
+        }
+    }
+}
+
+impl Unroller<'_> {
+    /// How many iterations to try.
+    fn allowance(&self, rewriter: &Rewriter, label: Label) -> u32 {
+        let contents = self.contents(rewriter.old, &rewriter.builder.types, label);
+        let is_spirv = self.options.target == Target::Spirv;
+        match rewriter.old.constructs[label].hint {
+            Hint::Loop => 0,
+            _ if contents.needs_constants => MAX_ITERATIONS,
+            // SPIR-V can pass the hint on, and a driver unrolls a loop with a `break` as well as we would.
+            Hint::Unroll(_) if is_spirv && contents.exits > 1 => 0,
+            Hint::Unroll(_) => MAX_ITERATIONS,
+            _ if !self.options.optimise || contents.has_barrier => 0,
+            _ => (if is_spirv { 24 } else { 150 }) / contents.cost.max(1),
+        }
+    }
+
+    fn contents(&self, function: &Function, types: &Types, label: Label) -> Contents {
+        let mut contents = Contents::default();
+        function.walk(&function.constructs[label].regions[0], &mut |value| {
+            contents.cost += cost(function, value);
+            match function[value].opcode {
+                Opcode::Exit(to) => contents.exits += u32::from(to <= label),
+                Opcode::Op(Op::Barrier) => contents.has_barrier = true,
+                Opcode::Op(Op::Select) => {
+                    contents.needs_constants |= types.handle(function[value].ty).is_some()
+                }
+                Opcode::Op(Op::Gather | Op::GatherRaw) => {}
+                _ => {
+                    let varies = function
+                        .slot(value, Slot::Offset)
+                        .is_some_and(|offset| !function.is_constant(offset));
+                    contents.needs_constants |= varies && self.options.model.0 < 7;
+                }
+            }
+        });
+        contents
+    }
+
+    fn unroll(&mut self, rewriter: &mut Rewriter, old: Value, label: Label) -> bool {
+        let (function, allowance) = (rewriter.old, self.allowance(rewriter, label));
+        let Some(repeat) = repeat_of(function, label).filter(|_| allowance > 0) else { return false };
+        let construct = &function.constructs[label];
+        let body = &construct.regions[0][..construct.regions[0].len() - 1];
+        let mut values = rewriter.operands(old);
+        let block = rewriter.builder.open_block();
+        rewriter.set_label(label, block);
+        // The last round only reaches the test at the top.
+        for _ in 0..=allowance {
+            let tests = self.tests;
+            rewriter.unpack(self, &construct.parameters, &values);
+            rewriter.region(self, body);
+            if !rewriter.builder.is_reachable() {
+                let results = rewriter.builder.close(block);
+                rewriter.unpack(self, &construct.results, &results);
+                return true;
+            }
+            let next = rewriter.operands(repeat);
+            if self.tests == tests || next == values || rewriter.builder.function().insts.len() > MAX_SIZE {
+                break;
+            }
+            values = next;
+        }
+        rewriter.builder.abandon();
+        false
+    }
+}
