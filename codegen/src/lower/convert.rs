@@ -4,7 +4,7 @@ use stdlib::{Form, Op};
 
 use super::Lowerer;
 use super::place::component_count;
-use crate::ir::{Type, Value, Values, constant};
+use crate::ir::{Type, TypeKind, Value, Values, constant};
 
 impl Lowerer<'_> {
     /// As [`sema::ExprKind::Convert`] describes.
@@ -18,6 +18,8 @@ impl Lowerer<'_> {
                 let corner = self.components(value, lanes);
                 self.compose(&corner, ty)
             }
+            // An array without a length keeps the one that it was given.
+            (None, None) if matches!(self.b.types.kind(ty), TypeKind::Array(_, None)) => value,
             _ => self.reshape(value, ty),
         }
     }

@@ -84,7 +84,8 @@ impl Lowerer<'_> {
                 self.error(expr.span, format!("{} is not supported yet", program.symbols.text(what)));
                 self.b.undefined(ty)
             }
-            ExprKind::Poison => unreachable!("a program with errors is not lowered"),
+            // In a program without errors this is a string, which has no value.
+            ExprKind::Poison => self.b.undefined(ty),
         }
     }
 

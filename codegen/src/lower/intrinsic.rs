@@ -31,7 +31,7 @@ impl Lowerer<'_> {
             own.into_iter().chain(outputs.iter().map(|(argument, _)| self.ty(argument.ty))).collect();
         let results = match (op, target) {
             (Op::Load, Some(place)) => self.load_with_status(&place, &types),
-            (_, Some(place)) => self.write_to(op, &place, slots),
+            (_, Some(place)) => self.atomic(op, &place, slots),
             (Op::Dimensions, _) => self.dimensions(&slots, types.len()),
             (Op::Append, _) => self.append(&slots, arguments[1].ty),
             (Op::Consume, _) => {
@@ -100,7 +100,6 @@ impl Lowerer<'_> {
     fn load_with_status(&mut self, place: &Place, types: &[Type]) -> Values {
         let mut status = self.b.undefined(Type::UINT);
         let value = match *place {
-            _ if types.len() == 1 => self.load(place),
             Place::Memory(pointer) => {
                 return self.yield_all(Op::Load, smallvec![(Slot::Pointer, pointer)], types);
             }
@@ -111,12 +110,8 @@ impl Lowerer<'_> {
         smallvec![value, status]
     }
 
-    /// A store, or an atomic with its old value.
-    fn write_to(&mut self, op: Op, place: &Place, mut slots: Slots) -> Values {
-        if op == Op::Store {
-            self.store(place, slots[0].1);
-            return Values::new();
-        }
+    /// Gives the old value.
+    fn atomic(&mut self, op: Op, place: &Place, mut slots: Slots) -> Values {
         let Some(pointer) = self.atomic_pointer(place) else {
             let error = Diagnostic::error(self.b.span, "an atomic operation cannot work on this");
             self.report(error.help(

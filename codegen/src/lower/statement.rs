@@ -5,7 +5,7 @@ use sema::{Block, Case, ExprId, LocalId, Statement, StatementKind};
 
 use super::Lowerer;
 use super::place::Place;
-use crate::ir::{Flags, Function, Hint, Label, Type, Value};
+use crate::ir::{Flags, Function, Hint, Label, Value};
 
 /// Neighbouring labels of a `switch`, with the statements that they share.
 #[derive(Default)]
@@ -64,28 +64,18 @@ impl Lowerer<'_> {
 
     /// Starts the life of a local or of an `in` parameter.
     pub(super) fn declare(&mut self, local: LocalId, value: Option<Value>) {
-        let is_precise = self.program.locals[local].modifiers.contains(Modifiers::PRECISE);
-        if !self.frame.locals.contains_key(&local) {
-            match value {
-                Some(value) if !is_precise && !self.usage.writes_local(local) => {
-                    self.frame.locals.insert(local, Place::Value(value));
-                    return;
-                }
-                _ => self.allocate(local),
-            }
-        }
-        if let (Some(value), Some(&Place::Memory(variable))) = (value, self.frame.locals.get(&local)) {
-            self.b.store(variable, value);
-        }
-    }
-
-    fn allocate(&mut self, local: LocalId) {
         let declared = &self.program.locals[local];
-        let mut flags = Flags::empty();
-        flags.set(Flags::PRECISE, declared.modifiers.contains(Modifiers::PRECISE));
-        let ty = self.ty(declared.ty);
-        let variable = self.variable(ty, flags);
-        self.frame.locals.insert(local, Place::Memory(variable));
+        let is_precise = declared.modifiers.contains(Modifiers::PRECISE);
+        let place = match value {
+            Some(value) if !is_precise && !self.usage.writes_local(local) => Place::Value(value),
+            _ => {
+                let ty = value.map(|value| self.b.ty(value)).unwrap_or_else(|| self.ty(declared.ty));
+                let variable = self.variable(ty, if is_precise { Flags::PRECISE } else { Flags::empty() });
+                value.into_iter().for_each(|value| self.b.store(variable, value));
+                Place::Memory(variable)
+            }
+        };
+        self.frame.locals.insert(local, place);
     }
 
     fn jump(&mut self, label: Option<Label>) {
@@ -94,7 +84,6 @@ impl Lowerer<'_> {
 
     fn return_from_function(&mut self, result: Option<ExprId>) {
         let value = result.map(|expr| self.expr(expr));
-        let value = value.filter(|&value| self.b.ty(value) != Type::VOID);
         let value =
             value.map(|value| if self.frame.has_precise_result { self.precise(value) } else { value });
         self.b.exit(Function::BODY, value.as_slice());
@@ -124,7 +113,6 @@ impl Lowerer<'_> {
     /// ```
     fn switch(&mut self, selector: Value, cases: &[Case], hint: Hint) {
         let mut arms = arms(cases);
-        self.allocate_shared_locals(&arms);
         let mut outermost = None;
         for index in (1..arms.len()).rev() {
             if self.may_run_off(arms[index - 1].body) {
@@ -164,17 +152,6 @@ impl Lowerer<'_> {
     fn run_arm(&mut self, arms: &[Arm], done: Label) {
         self.block(arms[0].body);
         self.b.exit(arms.get(1).and_then(|next| next.landing).unwrap_or(done), &[]);
-    }
-
-    /// A local that one arm declares is in scope in the later ones, which its declaration does not dominate.
-    fn allocate_shared_locals(&mut self, arms: &[Arm]) {
-        for arm in arms.iter().rev().skip(1) {
-            for statement in &self.program.statements[arm.body] {
-                if let StatementKind::Declare(local, _) = statement.kind {
-                    self.allocate(local);
-                }
-            }
-        }
     }
 
     fn may_run_off(&self, block: Block) -> bool {
