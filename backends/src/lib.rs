@@ -2,3 +2,4 @@
 
 pub mod dxil;
 pub mod llvm;
+pub mod spirv;

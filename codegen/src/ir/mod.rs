@@ -44,7 +44,7 @@ pub use builder::Builder;
 pub use cells::Cell;
 use frontend::arena::{Arena, List, Pool};
 use frontend::define_id;
-pub use frontend::{Diagnostic, Span};
+pub use frontend::{Diagnostic, Sources, Span};
 pub use print::Line;
 pub use sema::interface::{self, Interface, ResourceId, SpecializationId, VaryingId};
 pub use sema::{Chip, Descriptor, Environment, Hint, Norm, Options, Target, VulkanLayout, constant};

@@ -1,0 +1,216 @@
+//! The module as text, in the syntax of `spirv-as`.
+//!
+//! Types, constants and variables get names, as from `spirv-dis`. Other ids are numbered in the order
+//! of their definitions, so that the text does not depend on what was emitted and swept away.
+
+use codegen::ir::{Span, constant};
+use rspirv::binary::Disassemble;
+use rspirv::dr::{self, Instruction, Operand};
+use rspirv::grammar::GLSL_STD_450_INSTRUCTION_TABLE;
+use rspirv::spirv::{Decoration, ImageOperands, Op, Word};
+use rustc_hash::FxHashMap;
+use stdlib::Scalar;
+
+/// One line of a listing.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub text: String,
+    /// What it was compiled from, or [`Span::NONE`].
+    pub span: Span,
+    /// For an access to an image or to memory: the role and the text of each id among its operands.
+    pub operands: Vec<(&'static str, String)>,
+}
+
+const IMAGE_OPERANDS: &[(ImageOperands, &[&str])] = &[
+    (ImageOperands::BIAS, &["bias"]),
+    (ImageOperands::LOD, &["level"]),
+    (ImageOperands::GRAD, &["ddx", "ddy"]),
+    (ImageOperands::CONST_OFFSET, &["offset"]),
+    (ImageOperands::OFFSET, &["offset"]),
+    (ImageOperands::SAMPLE, &["sample"]),
+    (ImageOperands::MIN_LOD, &["clamp"]),
+];
+
+/// The roles of the ids that come before any image operands.
+fn roles(instruction: &Instruction) -> &'static [&'static str] {
+    let name = instruction.class.opname;
+    match instruction.class.opcode {
+        Op::Load => &["pointer"],
+        Op::Store => &["pointer", "value"],
+        Op::AccessChain => &["base", "index", "index", "index", "index", "index", "index"],
+        Op::ArrayLength => &["buffer"],
+        Op::SampledImage => &["image", "sampler"],
+        Op::ImageWrite => &["image", "coordinate", "value"],
+        Op::ImageTexelPointer => &["image", "coordinate", "sample"],
+        Op::ImageQuerySizeLod => &["image", "level"],
+        Op::ImageGather | Op::ImageSparseGather => &["image", "coordinate", "channel"],
+        Op::ImageSparseTexelsResident => &["status"],
+        Op::AtomicCompareExchange => &["pointer", "scope", "semantics", "semantics", "value", "compare"],
+        _ if name.starts_with("Atomic") => &["pointer", "scope", "semantics", "value"],
+        _ if name.contains("Dref") => &["image", "coordinate", "compare"],
+        _ if name.starts_with("Image") => &["image", "coordinate"],
+        _ => &[],
+    }
+}
+
+pub fn lines(module: &dr::Module, spans: &[Span]) -> Vec<Line> {
+    let names = Names::of(module);
+    let (major, minor) = module.header.as_ref().map_or((1, 0), dr::ModuleHeader::version);
+    let header = Line { text: format!("; SPIR-V {major}.{minor}"), span: Span::NONE, operands: Vec::new() };
+    // `OpFunction` has no span either.
+    let before = std::iter::repeat_n(Span::NONE, module.global_inst_iter().count() + 1);
+    let spans = before.chain(spans.iter().copied()).chain([Span::NONE]);
+    let lines = module.all_inst_iter().zip(spans).map(|(instruction, span)| names.line(instruction, span));
+    [header].into_iter().chain(lines).collect()
+}
+
+#[derive(Default)]
+struct Names {
+    names: FxHashMap<Word, String>,
+    /// How often each name has been asked for.
+    taken: FxHashMap<String, u32>,
+    scalars: FxHashMap<Word, Scalar>,
+}
+
+impl Names {
+    fn of(module: &dr::Module) -> Names {
+        let mut names = Names::default();
+        for instruction in module.debug_names.iter().chain(&module.annotations) {
+            match &instruction.operands[..] {
+                [Operand::IdRef(id), Operand::LiteralString(name)] => names.give(*id, name),
+                [Operand::IdRef(id), Operand::Decoration(Decoration::BuiltIn), builtin] => {
+                    names.give(*id, &format!("gl_{builtin}"));
+                }
+                _ => {}
+            }
+        }
+        let mut numbers = 1..;
+        for instruction in module.all_inst_iter() {
+            let Some(id) = instruction.result_id.filter(|id| !names.names.contains_key(id)) else { continue };
+            names.scalars.extend(scalar(instruction).map(|scalar| (id, scalar)));
+            match names.describe(instruction) {
+                Some(name) => names.give(id, &name),
+                None => names.names.extend(numbers.next().map(|number: u32| (id, number.to_string()))),
+            }
+        }
+        names
+    }
+
+    fn give(&mut self, id: Word, name: &str) {
+        let mut name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        while let Some(count) = self.taken.get_mut(&name) {
+            *count += 1;
+            name = format!("{name}_{count}");
+        }
+        self.taken.insert(name.clone(), 0);
+        self.names.insert(id, name);
+    }
+
+    /// The name of a type or constant.
+    fn describe(&self, instruction: &Instruction) -> Option<String> {
+        let part = |index: usize| match &instruction.operands[index] {
+            Operand::IdRef(id) => self.names[id].clone(),
+            _ => self.operand(instruction, index),
+        };
+        let ty = || instruction.result_type.map_or("", |ty| &self.names[&ty]);
+        Some(match instruction.class.opcode {
+            Op::ExtInstImport => "glsl".into(),
+            Op::TypeVoid => "void".into(),
+            Op::TypeBool | Op::TypeInt | Op::TypeFloat => scalar(instruction)?.name().into(),
+            Op::TypeVector => format!("v{}{}", part(1), part(0)),
+            Op::TypeMatrix => format!("mat{}{}", part(1), part(0)),
+            Op::TypeArray => format!("_arr_{}_{}", part(0), part(1)),
+            Op::TypeRuntimeArray => format!("_runtimearr_{}", part(0)),
+            Op::TypePointer => format!("_ptr_{}_{}", part(0), part(1)),
+            Op::TypeSampler => "sampler".into(),
+            Op::TypeImage => {
+                format!("image{}{}_{}", part(1), if part(3) == "1" { "Array" } else { "" }, part(0))
+            }
+            Op::TypeSampledImage => format!("sampled_{}", part(0)),
+            Op::ConstantTrue => "true".into(),
+            Op::ConstantFalse => "false".into(),
+            Op::Undef => format!("undef_{}", ty()),
+            Op::Constant => format!("{}_{}", ty(), part(0).replace('-', "n")),
+            Op::ConstantComposite if ty().starts_with('v') && instruction.operands.len() <= 4 => {
+                let value = |index| {
+                    part(index).split_once('_').map_or_else(|| part(index), |(_, value)| value.into())
+                };
+                let values: Vec<String> = (0..instruction.operands.len()).map(value).collect();
+                format!("{}_{}", ty(), values.join("__"))
+            }
+            _ => return None,
+        })
+    }
+
+    fn operand(&self, instruction: &Instruction, index: usize) -> String {
+        let operand = &instruction.operands[index];
+        let is_number = matches!(instruction.class.opcode, Op::Constant | Op::SpecConstant);
+        let scalar = instruction.result_type.filter(|_| is_number).and_then(|ty| self.scalars.get(&ty));
+        match (operand, scalar) {
+            (&Operand::LiteralBit32(bits), Some(&scalar)) => number(scalar, bits.into()),
+            (&Operand::LiteralBit64(bits), Some(&scalar)) => number(scalar, bits),
+            (&Operand::LiteralExtInstInteger(number), _) => {
+                GLSL_STD_450_INSTRUCTION_TABLE.lookup_opcode(number).map_or("", |class| class.opname).into()
+            }
+            _ => operand
+                .id_ref_any()
+                .map_or_else(|| operand.disassemble(), |id| format!("%{}", self.names[&id])),
+        }
+    }
+
+    fn line(&self, instruction: &Instruction, span: Span) -> Line {
+        let result = instruction.result_id.map_or(String::new(), |id| format!("%{} =", self.names[&id]));
+        let mut text = format!("{result:>14} Op{}", instruction.class.opname);
+        text.extend(instruction.result_type.map(|ty| format!(" %{}", self.names[&ty])));
+        let mut roles = roles(instruction).to_vec();
+        let mut operands = Vec::new();
+        for (index, operand) in instruction.operands.iter().enumerate() {
+            let shown = self.operand(instruction, index);
+            text.extend([" ", &shown]);
+            match operand {
+                Operand::ImageOperands(mask) => {
+                    roles.extend(
+                        IMAGE_OPERANDS.iter().filter(|row| mask.contains(row.0)).flat_map(|row| row.1),
+                    );
+                }
+                Operand::IdRef(_) => operands.extend(roles.get(operands.len()).map(|&role| (role, shown))),
+                _ => {}
+            }
+        }
+        Line { text, span, operands }
+    }
+}
+
+/// The scalar type that an instruction declares.
+fn scalar(instruction: &Instruction) -> Option<Scalar> {
+    let literal = |index: usize| instruction.operands[index].unwrap_literal_bit32();
+    let choices = match instruction.class.opcode {
+        Op::TypeBool => return Some(Scalar::Bool),
+        Op::TypeFloat => [Scalar::Float16, Scalar::Float, Scalar::Double],
+        Op::TypeInt if literal(1) == 1 => [Scalar::Int16, Scalar::Int, Scalar::Int64],
+        Op::TypeInt => [Scalar::Uint16, Scalar::Uint, Scalar::Uint64],
+        _ => return None,
+    };
+    Some(choices[literal(0) as usize / 32])
+}
+
+fn number(scalar: Scalar, bits: u64) -> String {
+    if !scalar.is_float() {
+        let value = constant::integer(scalar, bits);
+        return if scalar.is_signed() { (value as i64).to_string() } else { value.to_string() };
+    }
+    match constant::from_memory(scalar, bits).map(f64::from_bits).filter(|value| value.is_finite()) {
+        Some(value) if scalar == Scalar::Double => format!("{value:?}").trim_end_matches(".0").into(),
+        Some(value) => format!("{:?}", value as f32).trim_end_matches(".0").into(),
+        // Infinities and NaNs are written with an exponent that is one too large.
+        None => {
+            let sign = if bits >> (scalar.bits() - 1) == 1 { "-" } else { "" };
+            let (fraction, exponent) = [(10, 16), (23, 128), (52, 1024)][scalar.bits() as usize / 32];
+            let digits = format!("{:016x}", bits << (64 - fraction));
+            format!(
+                "{sign}0x{}p+{exponent}",
+                format!("1.{digits}").trim_end_matches('0').trim_end_matches('.')
+            )
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! A SPIR-V module under construction: ids, interned types and constants, and the function's code.
+//! Nothing here knows the IR.
+
+use codegen::ir::Span;
+use indexmap::{IndexMap, IndexSet};
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Instruction, Operand};
+use rspirv::grammar::{self, INSTRUCTION_TABLE};
+use rspirv::spirv::{Capability, Decoration, ExecutionMode, GlslStd450Op as Glsl, Op, StorageClass, Word};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+pub type Ids = SmallVec<[Word; 4]>;
+
+/// Instructions by their words, without the result id.
+type Numbering = IndexMap<Box<[Word]>, Word, FxBuildHasher>;
+
+/// The id of the one function.
+pub const MAIN: Word = 1;
+/// The id of the GLSL.std.450 instruction set.
+pub const GLSL: Word = 2;
+
+#[derive(Default)]
+pub struct Writer {
+    /// The N of SPIR-V 1.N.
+    pub version: u8,
+    /// Given to each instruction that is emitted.
+    pub span: Span,
+    /// The sections before the function.
+    pub module: dr::Module,
+    /// The function's blocks, each starting with its label.
+    pub code: Vec<(Instruction, Span)>,
+    pub locals: Vec<Instruction>,
+    /// Those that the grammar does not imply.
+    pub capabilities: IndexSet<Capability, FxBuildHasher>,
+    /// Those that no capability implies.
+    pub extensions: IndexSet<&'static str, FxBuildHasher>,
+    /// Ids that stay even if no later instruction uses them.
+    pub pinned: Vec<Word>,
+    last_id: Word,
+    interned: Numbering,
+    /// Pure instructions that dominate the end of the code.
+    shared: Numbering,
+    marks: FxHashSet<(Word, Decoration)>,
+    constants: FxHashSet<Word>,
+    /// Spares rspirv's linear search of its grammar.
+    classes: FxHashMap<Op, &'static grammar::Instruction<'static>>,
+    key: Vec<Word>,
+}
+
+pub fn references(ids: &[Word]) -> Vec<Operand> {
+    operands(ids, &[])
+}
+
+fn operands(ids: &[Word], literals: &[u32]) -> Vec<Operand> {
+    let literals = literals.iter().copied().map(Operand::LiteralBit32);
+    ids.iter().copied().map(Operand::IdRef).chain(literals).collect()
+}
+
+impl Writer {
+    pub fn new(version: u8) -> Writer {
+        Writer { version, last_id: GLSL, ..Writer::default() }
+    }
+
+    pub fn fresh(&mut self) -> Word {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    /// One more than the highest id so far.
+    pub fn bound(&self) -> Word {
+        self.last_id + 1
+    }
+
+    pub fn instruction(
+        &mut self,
+        op: Op,
+        ty: Option<Word>,
+        id: Option<Word>,
+        operands: Vec<Operand>,
+    ) -> Instruction {
+        let class = *self.classes.entry(op).or_insert_with(|| INSTRUCTION_TABLE.get(op));
+        Instruction { class, result_type: ty, result_id: id, operands }
+    }
+
+    pub fn require(&mut self, capability: Capability) {
+        self.capabilities.insert(capability);
+    }
+
+    // Declarations.
+
+    /// A type, constant or variable that is distinct from all others.
+    pub fn declare(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+        let id = self.fresh();
+        let instruction = self.instruction(op, ty, Some(id), operands);
+        self.module.types_global_values.push(instruction);
+        id
+    }
+
+    /// The one type or constant with these operands.
+    pub fn intern(&mut self, op: Op, ty: Option<Word>, operands: &[Operand]) -> Word {
+        self.key.clear();
+        self.key.extend([op as Word, ty.unwrap_or(0)]);
+        operands.iter().for_each(|operand| operand.assemble_into(&mut self.key));
+        if let Some(&id) = self.interned.get(self.key.as_slice()) {
+            return id;
+        }
+        let id = self.declare(op, ty, operands.to_vec());
+        self.interned.insert(self.key.as_slice().into(), id);
+        if ty.is_some() && op != Op::Undef {
+            self.constants.insert(id);
+        }
+        id
+    }
+
+    pub fn constant_composite(&mut self, ty: Word, parts: &[Word]) -> Word {
+        self.intern(Op::ConstantComposite, Some(ty), &references(parts))
+    }
+
+    pub fn is_constant(&self, id: Word) -> bool {
+        self.constants.contains(&id)
+    }
+
+    pub fn pointer(&mut self, class: StorageClass, pointee: Word) -> Word {
+        self.intern(Op::TypePointer, None, &[Operand::StorageClass(class), Operand::IdRef(pointee)])
+    }
+
+    pub fn variable(&mut self, class: StorageClass, pointee: Word, initial: Option<Word>) -> Word {
+        let ty = Some(self.pointer(class, pointee));
+        let operands =
+            [Operand::StorageClass(class)].into_iter().chain(initial.map(Operand::IdRef)).collect();
+        if class != StorageClass::Function {
+            return self.declare(Op::Variable, ty, operands);
+        }
+        let id = self.fresh();
+        let instruction = self.instruction(Op::Variable, ty, Some(id), operands);
+        self.locals.push(instruction);
+        id
+    }
+
+    // Names and decorations.
+
+    pub fn name(&mut self, id: Word, name: &str) {
+        let instruction = self.instruction(Op::Name, None, None, vec![Operand::IdRef(id), name.into()]);
+        self.module.debug_names.push(instruction);
+    }
+
+    pub fn name_member(&mut self, id: Word, member: u32, name: &str) {
+        let operands = vec![Operand::IdRef(id), Operand::LiteralBit32(member), name.into()];
+        let instruction = self.instruction(Op::MemberName, None, None, operands);
+        self.module.debug_names.push(instruction);
+    }
+
+    /// Adds a decoration that has no operand, unless `id` has it already.
+    pub fn mark(&mut self, id: Word, decoration: Decoration) {
+        if self.marks.insert((id, decoration)) {
+            self.annotate(Op::Decorate, vec![Operand::IdRef(id), decoration.into()]);
+        }
+    }
+
+    pub fn decorate(&mut self, id: Word, decoration: Decoration, operand: impl Into<Operand>) {
+        let operand = operand.into();
+        let op = match operand {
+            Operand::LiteralString(_) => Op::DecorateString,
+            Operand::IdRef(_) => Op::DecorateId,
+            _ => Op::Decorate,
+        };
+        self.annotate(op, vec![Operand::IdRef(id), decoration.into(), operand]);
+    }
+
+    pub fn decorate_member(&mut self, id: Word, member: u32, decoration: Decoration, number: Option<u32>) {
+        let mut operands = operands(&[id], &[member]);
+        operands.push(decoration.into());
+        operands.extend(number.map(Operand::LiteralBit32));
+        self.annotate(Op::MemberDecorate, operands);
+    }
+
+    fn annotate(&mut self, op: Op, operands: Vec<Operand>) {
+        let instruction = self.instruction(op, None, None, operands);
+        self.module.annotations.push(instruction);
+    }
+
+    /// Adds an execution mode, unless it is there already.
+    pub fn mode(&mut self, mode: ExecutionMode, numbers: &[u32]) {
+        let mut operands = operands(&[MAIN], numbers);
+        operands.insert(1, mode.into());
+        let instruction = self.instruction(Op::ExecutionMode, None, None, operands);
+        if !self.module.execution_modes.contains(&instruction) {
+            self.module.execution_modes.push(instruction);
+        }
+    }
+
+    // Code.
+
+    pub fn push(&mut self, op: Op, ty: Option<Word>, id: Option<Word>, operands: Vec<Operand>) {
+        let instruction = self.instruction(op, ty, id, operands);
+        self.code.push((instruction, self.span));
+    }
+
+    /// An instruction with no result.
+    pub fn effect(&mut self, op: Op, operands: Vec<Operand>) {
+        self.push(op, None, None, operands);
+    }
+
+    pub fn value(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
+        let id = self.fresh();
+        self.push(op, Some(ty), Some(id), operands);
+        id
+    }
+
+    pub fn op(&mut self, op: Op, ty: Word, ids: &[Word], literals: &[u32]) -> Word {
+        self.value(op, ty, operands(ids, literals))
+    }
+
+    pub fn glsl(&mut self, op: Glsl, ty: Word, ids: &[Word]) -> Word {
+        let head = [Operand::IdRef(GLSL), Operand::LiteralExtInstInteger(op as u32)];
+        self.value(Op::ExtInst, ty, head.into_iter().chain(ids.iter().copied().map(Operand::IdRef)).collect())
+    }
+
+    /// A pure instruction, or an equal one that dominates it.
+    pub fn shared(&mut self, op: Op, ty: Word, ids: &[Word], literals: &[u32]) -> Word {
+        self.key.clear();
+        self.key.extend([op as Word, ty].iter().chain(ids).chain(literals));
+        if let Some(&id) = self.shared.get(self.key.as_slice()) {
+            return id;
+        }
+        let id = self.op(op, ty, ids, literals);
+        self.shared.insert(self.key.as_slice().into(), id);
+        id
+    }
+
+    /// Where [`Writer::end_scope`] goes back to.
+    pub fn scope(&self) -> usize {
+        self.shared.len()
+    }
+
+    /// Stops sharing the instructions since `scope`, which do not dominate what follows.
+    pub fn end_scope(&mut self, scope: usize) {
+        // `truncate` may visit every entry.
+        while self.shared.len() > scope {
+            self.shared.pop();
+        }
+    }
+}
