@@ -24,6 +24,8 @@ mod recursion;
 mod resources;
 mod statements;
 mod templates;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use frontend::arena::Arena;
