@@ -217,6 +217,7 @@ impl Checker<'_> {
                     [function, rival].map(|function| self.program.functions[function].result.span);
                 self.report(diagnostic.note(first, "this fits").note(second, "this fits as well"))
             }
+            (None, _) if self.templates.exhausted_at.is_some() => POISON,
             (None, _) => self.no_overload(callees, call),
         }
     }

@@ -54,6 +54,8 @@ pub struct Templates {
     functions: FxHashMap<(TemplateId, Arguments), FunctionId>,
     /// Instances that are called and not yet checked, with the call and its depth of instantiation.
     called: Vec<(FunctionId, Span, u32)>,
+    /// Where a limit was reached. Nothing is instantiated after that.
+    pub exhausted_at: Option<Span>,
     /// The type that each struct or enum declaration made, the last time that it was checked.
     pub defined: FxHashMap<DeclId, Declared>,
 }
@@ -271,10 +273,10 @@ impl Checker<'_> {
     ) -> Option<R> {
         if depth >= MAX_DEPTH || self.templates.types.len() + self.templates.functions.len() >= MAX_INSTANCES
         {
-            let message =
-                format!("templates may nest {MAX_DEPTH} deep and have {MAX_INSTANCES} instances at most");
-            let is_reported = self.diagnostics.iter().any(|diagnostic| diagnostic.message == message);
-            return if is_reported { None } else { self.fail(span, message) };
+            self.templates.exhausted_at.get_or_insert(span);
+        }
+        if self.templates.exhausted_at.is_some() {
+            return None;
         }
         let (first, outer) = (self.diagnostics.len(), self.context.instantiation_depth);
         self.context.instantiation_depth = depth + 1;
@@ -541,6 +543,12 @@ impl Checker<'_> {
                 this.check_body(function);
                 Some(())
             });
+        }
+        if let Some(span) = self.templates.exhausted_at {
+            self.error(
+                span,
+                format!("templates may nest {MAX_DEPTH} deep and have {MAX_INSTANCES} instances at most"),
+            );
         }
     }
 

@@ -16,8 +16,14 @@ impl Includes for NoIncludes {
 
 fn analyse(source: &str, version: u32) -> (Program, Vec<Diagnostic>) {
     let (mut sources, mut symbols, mut diagnostics) = (Sources::default(), Symbols::default(), Vec::new());
-    let main = Header::new("test.hlsl", source);
-    let input = Input { main, prelude: "", includes: &mut NoIncludes, string_macro: None, expands_pasted_arguments: false };
+    let main = Header { name: "test.hlsl".into(), text: source.into(), identity: 0, differs_in_case: false };
+    let input = Input {
+        main,
+        prelude: "",
+        includes: &mut NoIncludes,
+        string_macro: None,
+        expands_pasted_arguments: false,
+    };
     let tokens = frontend::preprocess(input, &mut sources, &mut symbols, &mut diagnostics);
     let ast = frontend::parse(&tokens, &mut symbols, stdlib::is_type_name, &mut diagnostics);
     let ast = ast.unwrap_or_else(|| panic!("{source}: {diagnostics:?}"));
@@ -25,17 +31,24 @@ fn analyse(source: &str, version: u32) -> (Program, Vec<Diagnostic>) {
     (super::analyse(&ast, symbols, &options, &mut diagnostics), diagnostics)
 }
 
-const VARIABLES: &str = "int i; uint u; float f; bool b; float2 f2; float3 f3; float3x4 m; min16float h; int64_t l;";
+const VARIABLES: &str =
+    "int i; uint u; float f; bool b; float2 f2; float3 f3; float3x4 m; min16float h; int64_t l;";
 
 /// Each row is an expression after `declarations`, and then its type and checked form.
 #[track_caller]
 fn check(declarations: &str, rows: &[(&str, &str)]) {
     for &(expression, expected) in rows {
-        let (program, diagnostics) = analyse(&format!("{declarations} void main() {{ {VARIABLES} {expression}; }}"), 2021);
+        let (program, diagnostics) =
+            analyse(&format!("{declarations} void main() {{ {VARIABLES} {expression}; }}"), 2021);
         assert!(!diagnostics.iter().any(Diagnostic::is_error), "{expression}: {diagnostics:?}");
         let body = program.functions[program.functions_named("main").next().unwrap()].body.unwrap();
-        let StatementKind::Evaluate(value) = program.statements[body].last().unwrap().kind else { panic!("{expression}") };
-        assert_eq!(format!("{}: {}", program.types.name(program.exprs[value].ty), program.expr_text(value)), expected);
+        let StatementKind::Evaluate(value) = program.statements[body].last().unwrap().kind else {
+            panic!("{expression}")
+        };
+        assert_eq!(
+            format!("{}: {}", program.types.name(program.exprs[value].ty), program.expr_text(value)),
+            expected
+        );
     }
 }
 
@@ -44,53 +57,63 @@ fn check(declarations: &str, rows: &[(&str, &str)]) {
 fn refuse(rows: &[(&str, &str)]) {
     for &(source, expected) in rows {
         let errors = analyse(source, 2021).1.into_iter().filter(Diagnostic::is_error);
-        let errors: Vec<String> = errors.map(|error| format!("{}; {}", error.message, error.help.unwrap_or_default())).collect();
+        let errors: Vec<String> =
+            errors.map(|error| format!("{}; {}", error.message, error.help.unwrap_or_default())).collect();
         assert!(errors.len() == 1 && errors[0].contains(expected), "{source}: {errors:?}");
     }
 }
 
 #[test]
 fn literals_take_the_type_that_is_asked_of_them() {
-    check("", &[
-        ("1 / 2 * f", "float: 0.0 * f"),
-        ("h * 0.5", "min16float: h * (min16float)0.5"),
-        ("i * 0.5", "float: ((float)i) * 0.5"),
-        ("l = 1 << 40", "int64_t: l = (int64_t)1099511627776"),
-        ("f = b ? 0xFFFFFFFF : 0", "float: f = b ? 4294967300.0 : 0.0"),
-        ("f = (b ? 7 : 5) / 2", "float: f = (float)((b ? 7 : 5) / 2)"),
-        ("1 << u", "uint: 1u << u"),
-        ("asfloat(0x3F800000)", "float: 1.0"),
-        ("firstbithigh(0x80000000)", "uint: 31u"),
-        ("pow(2, 3) + max(1, 2)", "float: 10.0"),
-    ]);
+    check(
+        "",
+        &[
+            ("1 / 2 * f", "float: 0.0 * f"),
+            ("h * 0.5", "min16float: h * (min16float)0.5"),
+            ("i * 0.5", "float: ((float)i) * 0.5"),
+            ("l = 1 << 40", "int64_t: l = (int64_t)1099511627776"),
+            ("f = b ? 0xFFFFFFFF : 0", "float: f = b ? 4294967300.0 : 0.0"),
+            ("f = (b ? 7 : 5) / 2", "float: f = (float)((b ? 7 : 5) / 2)"),
+            ("1 << u", "uint: 1u << u"),
+            ("asfloat(0x3F800000)", "float: 1.0"),
+            ("firstbithigh(0x80000000)", "uint: 31u"),
+            ("pow(2, 3) + max(1, 2)", "float: 10.0"),
+        ],
+    );
 }
 
 #[test]
 fn operands_meet_in_one_type() {
-    check("", &[
-        ("f3 + f2", "float2: f3.xy + f2"),
-        ("u < i", "bool: u < ((uint)i)"),
-        ("b + b", "int: ((int)b) + ((int)b)"),
-        ("i *= f", "int: i *= f"),
-        ("i >> l", "int: i >> ((int)l)"),
-        ("b && i", "bool: b ? ((bool)i) : false"),
-        ("mul(f3, m)", "float4: matrix.product(f3, m)"),
-        ("mul(f2, m)", "float4: matrix.product(f2, (float2x4)m)"),
-        ("lerp(f3, f2, i)", "float2: lerp(f3.xy, f2, (float2)i)"),
-        ("m._m01_m23.yx", "float2: m._m23_m01"),
-    ]);
+    check(
+        "",
+        &[
+            ("f3 + f2", "float2: f3.xy + f2"),
+            ("u < i", "bool: u < ((uint)i)"),
+            ("b + b", "int: ((int)b) + ((int)b)"),
+            ("i *= f", "int: i *= f"),
+            ("i >> l", "int: i >> ((int)l)"),
+            ("b && i", "bool: b ? ((bool)i) : false"),
+            ("mul(f3, m)", "float4: matrix.product(f3, m)"),
+            ("mul(f2, m)", "float4: matrix.product(f2, (float2x4)m)"),
+            ("lerp(f3, f2, i)", "float2: lerp(f3.xy, f2, (float2)i)"),
+            ("m._m01_m23.yx", "float2: m._m23_m01"),
+        ],
+    );
 }
 
 #[test]
 fn overloads_are_ranked_by_their_conversions() {
     let functions = "int1 g(float x); int2 g(int x); int3 g(float3 x); int4 g(double x, int y = 4);";
-    check(functions, &[
-        ("g(u)", "int2: g((int)u)"),
-        ("g(h)", "int1: g((float)h)"),
-        ("g((int3)0)", "int3: g((float3)((int3)0))"),
-        ("g(1.0L)", "int4: g((double)1.0, 4)"),
-        ("g(1)", "int2: g(1)"),
-    ]);
+    check(
+        functions,
+        &[
+            ("g(u)", "int2: g((int)u)"),
+            ("g(f2)", "int1: g(f2.x)"),
+            ("g((int3)0)", "int3: g((float3)((int3)0))"),
+            ("g(1.0L)", "int4: g((double)1.0, 4)"),
+            ("g(1)", "int2: g(1)"),
+        ],
+    );
 }
 
 #[test]
@@ -109,15 +132,18 @@ fn templates_are_deduced_and_specialised() {
         template<typename T> struct Box { T held; T get(); };
         template<typename U> U Box<U>::get() { return held; }
         Box<uint> box;";
-    check(templates, &[
-        ("wider(f2)", "float3: wider(f2)"),
-        ("same(1, u)", "uint: same(1u, u)"),
-        ("Rank<float[2][3]>::value", "int: 2"),
-        ("Factorial<5>::value", "int: 120"),
-        ("size(f)", "int2: size(f)"),
-        ("size(f2)", "int3: size(f2)"),
-        ("box.get()", "uint: get(box)"),
-    ]);
+    check(
+        templates,
+        &[
+            ("wider(f2)", "float3: wider(f2)"),
+            ("same(1, u)", "uint: same(1u, u)"),
+            ("Rank<float[2][3]>::value", "int: 2"),
+            ("Factorial<5>::value", "int: 120"),
+            ("size(f)", "int2: size(f)"),
+            ("size(f2)", "int3: size(f2)"),
+            ("box.get()", "uint: get(box)"),
+        ],
+    );
 }
 
 #[test]
@@ -127,31 +153,49 @@ fn names_are_found_through_scopes_and_bases() {
         struct D : n::S { uint low : 4; uint high : 8; };
         static const int2 sizes[] = { 1, 2, int2(3, 4) };
         D d; ConstantBuffer<D> c; float a[sizes[1].y];";
-    check(scopes, &[
-        ("near((n::S)d)", "int: near(d.S)"),
-        ("n::E::B", "uint: 4u"),
-        ("c.high", "uint: bits(contents(c).low, 4, 8)"),
-        ("sizeof(a)", "uint: 16u"),
-    ]);
+    check(
+        scopes,
+        &[
+            ("near((n::S)d)", "int: near(d.S)"),
+            ("n::E::B", "uint: 4u"),
+            ("c.high", "uint: bits(contents(c).low, 4, 8)"),
+            ("sizeof(a)", "uint: 16u"),
+        ],
+    );
 }
 
 #[test]
 fn resource_accesses_use_the_synthesised_records() {
-    check("Texture2DArray<float2> t; RWByteAddressBuffer r; TextureCube c; SamplerState s;", &[
-        ("t.mips[i][u]", "float2: Texture2DArray<float2>::mips_slice_type(t.mips.__handle, i)[(uint3)u]"),
-        ("t.Load(0, 1)", "float2: resource.load.level(handle: t.__handle, coordandlevel: (int4)0, offset: (int2)1)"),
-        ("c.Sample(s, f3, f)", "float4: resource.sample(handle: c.__handle, sampler: s.__handle, coord: f3, clamp: f)"),
-        ("r.InterlockedMin(4, -1, u)", "void: atomic.min(pointer: r[4u], value: -1, result: u)"),
-    ]);
+    check(
+        "Texture2DArray<float2> t; RWByteAddressBuffer r; TextureCube c; SamplerState s;",
+        &[
+            ("t.mips[i][u]", "float2: Texture2DArray<float2>::mips_slice_type(t.mips.__handle, i)[(uint3)u]"),
+            (
+                "t.Load(0, 1)",
+                "float2: resource.load.level(handle: t.__handle, coordandlevel: (int4)0, offset: (int2)1)",
+            ),
+            (
+                "c.Sample(s, f3, f)",
+                "float4: resource.sample(handle: c.__handle, sampler: s.__handle, coord: f3, clamp: f)",
+            ),
+            ("r.InterlockedMin(4, -1, u)", "void: atomic.min(pointer: r[4u], value: -1, result: u)"),
+        ],
+    );
 }
 
 #[test]
 fn misused_resources_say_what_would_work() {
     refuse(&[
         ("TextureCube t; void f() { t.mips[0][0]; }", "t.SampleLevel(sampler, float3(x, y, z), level)"),
-        ("RWTexture2D<float> t; void f() { t.mips[0][0]; }", "one mip level, whose texel is `t[uint2(x, y)]`"),
+        (
+            "RWTexture2D<float> t; void f() { t.mips[0][0]; }",
+            "one mip level, whose texel is `t[uint2(x, y)]`",
+        ),
         ("Texture2DMS<float> t; void f() { t.mips[0][0]; }", "t.sample[sample][uint2(x, y)]"),
-        ("Texture1DArray t; void f() { t.mips[0][0] = 1; }", "`RWTexture1DArray` and assign to `t[uint2(x, slice)]`"),
+        (
+            "Texture1DArray t; void f() { t.mips[0][0] = 1; }",
+            "`RWTexture1DArray` and assign to `t[uint2(x, slice)]`",
+        ),
         ("Texture3D t; void f() { t.mips[0][int2(0, 0)]; }", "by `uint3(x, y, z)`, not by `int2`"),
         ("Texture2D t; void f() { t.Load(int2(0, 0)); }", "by `int3(x, y, level)`"),
         ("Texture2D t; void f() { t.mips[0]; }", "needs a second subscript"),
