@@ -63,8 +63,6 @@ struct Frame {
     exits: Vec<Edge>,
     /// For a loop, the edges to its next iteration.
     repeats: Option<Vec<Edge>>,
-    /// Whether some exit goes to this construct's end or beyond.
-    is_left: bool,
 }
 
 struct Flow<'a, 't, T> {
@@ -175,7 +173,7 @@ impl<'a, T: Target<'a>> Flow<'a, '_, T> {
     }
 
     fn push(&mut self, label: Label, repeats: Option<Vec<Edge>>) {
-        self.frames.push(Frame { label, exits: Vec::new(), repeats, is_left: false });
+        self.frames.push(Frame { label, exits: Vec::new(), repeats });
     }
 
     /// Goes on after the innermost construct.
@@ -189,8 +187,6 @@ impl<'a, T: Target<'a>> Flow<'a, '_, T> {
                 self.edges.iter_mut().for_each(|edge| edge.values.clear());
             }
             Some(_) => self.carried = Some(label),
-            // Only a loop that never ends leaves the function without a way out, and that was reported.
-            None if self.frames.is_empty() => self.edges.push(Edge::end_of(self.target.code().b.new_block())),
             None => {}
         }
     }
@@ -279,9 +275,6 @@ impl<'a, T: Target<'a>> Flow<'a, '_, T> {
         self.code().start(value);
         let repeats = self.innermost_loop().map(take).unwrap_or_default();
         self.back_edge(repeats, header, &phis, construct.hint);
-        if !self.frames.last().is_some_and(|frame| frame.is_left) {
-            self.code().error("this loop never ends: it needs a `break` or `return` that can be reached");
-        }
         self.close();
     }
 
@@ -305,7 +298,6 @@ impl<'a, T: Target<'a>> Flow<'a, '_, T> {
     fn exit(&mut self, value: ir::Value, label: Label) {
         let depth =
             self.frames.iter().rposition(|frame| frame.label == label).expect("its construct is open");
-        self.frames[depth..].iter_mut().for_each(|frame| frame.is_left = true);
         let innermost = self.frames[depth..].iter().rfind(|frame| frame.repeats.is_some());
         if let Some(frame) = innermost.filter(|_| self.is_convergent) {
             self.stay_in_loop(frame.label);

@@ -14,6 +14,7 @@ mod precise;
 mod promote;
 mod prune;
 mod rewrite;
+mod scalar;
 mod spill;
 #[cfg(test)]
 mod tests;
@@ -21,7 +22,7 @@ mod unroll;
 
 pub use rewrite::{Hook, Rewriter, rewrite};
 
-use crate::ir::{Diagnostic, FunctionId, Module, Options, interface};
+use crate::ir::{Diagnostic, FunctionId, Module, Options, Target, interface};
 
 struct Pass {
     name: &'static str,
@@ -70,6 +71,8 @@ const PASSES: &[Pass] = &[
     Pass::new("spill", |module, id, _| spill::spill_arrays(module, id)),
     Pass::new("nest", |module, id, _| nest::nest_early_exits(module, id)).when(optimising),
     Pass::new("expand", |module, id, options| expand::expand(module, id, options.target)),
+    Pass::new("scalar", |module, id, _| scalar::scalarize(module, id))
+        .when(|options| options.target != Target::Spirv),
     PRUNE,
     Pass::new("flatten", |module, id, _| flatten::flatten_branches(module, id)).when(optimising),
     PRUNE.when(optimising),

@@ -17,7 +17,7 @@ fn parse(text: &str) -> Module {
 }
 
 /// The entry point's body after the named passes, whose text must also read back as itself.
-fn check(passes: &str, text: &str) -> String {
+pub(super) fn check(passes: &str, text: &str) -> String {
     let mut module = parse(text);
     for name in passes.split(' ') {
         let pass = PASSES.iter().find(|pass| pass.name == name).unwrap();

@@ -139,7 +139,6 @@ impl<'a> Target<'a> for Body<'a> {
     }
 
     fn discard_if(&mut self, condition: Value) {
-        self.require_stage(Op::Discard);
         self.become_helper_if(condition);
         self.call(DxOp::Discard, Type::VOID, &[condition]);
     }
@@ -183,7 +182,9 @@ impl<'a> Target<'a> for Body<'a> {
 
 impl Body<'_> {
     fn operation(&mut self, value: ir::Value, op: Op) {
-        self.require_stage(op);
+        if op.effect() == Effect::Derivative && self.options.stage == Stage::Compute {
+            self.require_quads();
+        }
         self.define_bound_handles(value);
         let scalar = self.code.scalar_of(value);
         match op {
@@ -223,9 +224,6 @@ impl Body<'_> {
     fn call_row(&mut self, value: ir::Value, op: Op) {
         let Some((dx, arguments)) = rows::row(op, &self.form(value)) else {
             self.code.error(match op {
-                Op::Select => {
-                    "a resource cannot be chosen at run time: index an array of resources instead".into()
-                }
                 Op::LoadSubpass => "subpass inputs exist only in Vulkan: compile with `-spirv`".into(),
                 _ => format!("DXIL has no `{}` operation for these operands", op.name()),
             });
@@ -263,15 +261,6 @@ impl Body<'_> {
 
     fn handle_in(&self, value: ir::Value, slot: Slot) -> Option<HandleType> {
         self.code.module.types.handle(self.code.function[self.code.function.slot(value, slot)?].ty)
-    }
-
-    fn require_stage(&mut self, op: Op) {
-        let stage = self.options.stage;
-        if !op.stages().has(stage) {
-            self.code.error(format!("`{}` is not available in a {} shader", op.name(), stage.name()));
-        } else if op.effect() == Effect::Derivative && stage == Stage::Compute {
-            self.require_quads();
-        }
     }
 
     /// Reports `what` unless the shader model is at least 6.`minor`.

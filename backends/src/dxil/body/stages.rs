@@ -51,7 +51,6 @@ impl Body<'_> {
 
     /// Checks that a compute shader's threads form the quads that derivatives need.
     pub(super) fn require_quads(&mut self) {
-        self.require_model(6, "a derivative or an implicit level of detail in a compute shader");
         let forms_quads = match self.code.module.interface.execution.threads {
             [x, 1, 1] => x % 4 == 0,
             [x, y, _] => x % 2 == 0 && y % 2 == 0,

@@ -1,0 +1,1 @@
+//! The scalar form of small functions: text in, text out.
