@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::arena::Arena;
-use crate::{Symbol, define_id};
+use crate::define_id;
 
 /// A stretch of source. Its two ends may lie in different regions; [`Sources`] sorts that out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -88,7 +88,8 @@ pub struct Location<'a> {
 /// One macro on the way from what the user wrote to a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
-    pub name: Symbol,
+    /// The name in its `#define`.
+    pub name: Span,
     /// The part of the macro's body that the token came from.
     pub in_body: Span,
 }
@@ -96,7 +97,7 @@ pub struct Step {
 #[derive(Clone, Copy, Debug)]
 enum Origin {
     File(FileId),
-    Macro { name: Symbol, body: u32, used_at: Span },
+    Macro { name: Span, body: u32, used_at: Span },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -123,7 +124,7 @@ impl Sources {
     }
 
     /// Makes a region that mirrors a macro's `body`, and returns its first offset.
-    pub fn add_expansion(&mut self, name: Symbol, body: Span, used_at: Span) -> Option<u32> {
+    pub fn add_expansion(&mut self, name: Span, body: Span, used_at: Span) -> Option<u32> {
         self.add_region(body.end - body.start, Origin::Macro { name, body: body.start, used_at })
     }
 
@@ -165,6 +166,11 @@ impl Sources {
             None => (&file.name, line + 1),
         };
         Some(Location { file: id, bytes, name, line, column: (start - line_start) as u32 + 1 })
+    }
+
+    /// What the user wrote at `span`.
+    pub fn text(&self, span: Span) -> &str {
+        self.locate(span).map_or("", |location| &self.files[location.file].text[location.bytes])
     }
 
     /// A key that sorts spans in the order the preprocessor read them: the byte in each open file.

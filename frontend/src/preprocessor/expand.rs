@@ -237,7 +237,7 @@ impl Preprocessor<'_, '_> {
         used_at: Span,
     ) -> impl Iterator<Item = Token> + use<'m> {
         let body = definition.body_span();
-        let region = self.sources.add_expansion(definition.name.symbol, body, used_at);
+        let region = self.sources.add_expansion(definition.name.span, body, used_at);
         if region.is_none() {
             self.stop(used_at, "macros expand to too much text");
         }

@@ -25,7 +25,7 @@ use crate::{Diagnostic, FileId, Sources, Span, Symbol, Symbols, literal};
 /// The most tokens that files may yield, and the most that macros may.
 const MAX_TOKENS: usize = 4_000_000;
 /// The most bytes of text that files, counted each time they are read, and `#` and `##` may add up to.
-const MAX_TEXT: usize = 64 << 20;
+pub const MAX_TEXT: usize = 64 << 20;
 /// The deepest that includes, macro arguments and the expression of an `#if` may nest.
 const MAX_NESTING: usize = 200;
 

@@ -1,0 +1,112 @@
+//! The search for an included file.
+//!
+//! As in DXC, `"name"` is looked for beside each open file, innermost first, and then in the `-I`
+//! directories; for `<name>` those come first. If that fails, the search is repeated ignoring letter case.
+
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use frontend::preprocessor::{Header, Includes, Request};
+use rustc_hash::FxHashMap;
+
+use crate::Files;
+use crate::files::decode;
+
+pub struct Search<'a> {
+    files: &'a dyn Files,
+    directories: &'a [PathBuf],
+    /// Every path that has been tried.
+    tried: FxHashMap<PathBuf, Option<Header>>,
+    /// The distinct files, by identity.
+    loaded: Vec<Header>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(files: &'a dyn Files, directories: &'a [PathBuf]) -> Self {
+        Self { files, directories, tried: FxHashMap::default(), loaded: Vec::new() }
+    }
+
+    /// The files that were read, in order.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.loaded.iter().map(|header| PathBuf::from(&*header.name)).collect()
+    }
+
+    /// Gives a file its identity. Resolving a path is slow, so it is done only for a text seen before.
+    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Header {
+        let text = decode(bytes);
+        let is_same = |other: &&Header| {
+            other.text == text && self.files.canonical(Path::new(&*other.name)) == self.files.canonical(path)
+        };
+        let identity = self.loaded.iter().find(is_same).map_or(self.loaded.len(), |same| same.identity);
+        let header =
+            Header { name: Arc::from(path.to_string_lossy()), text, identity, differs_in_case: false };
+        if identity == self.loaded.len() {
+            self.loaded.push(header.clone());
+        }
+        header
+    }
+
+    fn open(&mut self, path: PathBuf) -> Result<Option<Header>, String> {
+        use ErrorKind::{IsADirectory, NotADirectory, NotFound};
+        if let Some(known) = self.tried.get(&path) {
+            return Ok(known.clone());
+        }
+        let header = match self.files.read(&path) {
+            Ok(bytes) => Some(self.add(&path, &bytes)),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => None,
+            Err(error) => return Err(format!("cannot read '{}': {error}", path.display())),
+        };
+        self.tried.insert(path, header.clone());
+        Ok(header)
+    }
+
+    fn open_ignoring_case(&mut self, directory: &Path, name: &Path) -> Result<Option<Header>, String> {
+        let mut paths = vec![directory.to_owned()];
+        for component in name.components() {
+            paths =
+                paths.iter().flat_map(|path| self.spellings(path, component)).take(MAX_SPELLINGS).collect();
+        }
+        let mut found: Vec<Header> = Vec::new();
+        for path in paths {
+            found.extend(self.open(path)?);
+        }
+        found.dedup_by_key(|header| header.identity);
+        match &found[..] {
+            [first, second, ..] => {
+                Err(format!("'{}' could be '{}' or '{}'", name.display(), first.name, second.name))
+            }
+            _ => Ok(found.pop().map(|header| Header { differs_in_case: true, ..header })),
+        }
+    }
+
+    /// The entries of `directory` that are `component` but for letter case.
+    fn spellings(&self, directory: &Path, component: Component) -> Vec<PathBuf> {
+        let Component::Normal(wanted) = component else { return vec![directory.join(component)] };
+        let wanted = wanted.to_string_lossy().to_lowercase();
+        let mut names = self.files.list(directory);
+        names.retain(|name| name.to_string_lossy().to_lowercase() == wanted);
+        names.sort();
+        names.iter().map(|name| directory.join(name)).collect()
+    }
+}
+
+/// Bounds the search through directories whose names differ only in letter case.
+const MAX_SPELLINGS: usize = 16;
+
+impl Includes for Search<'_> {
+    fn find(&mut self, request: Request) -> Result<Option<Header>, String> {
+        let name = PathBuf::from(request.name.replace('\\', "/"));
+        let beside = request.includers.iter().filter_map(|includer| Path::new(includer).parent());
+        let given = self.directories.iter().map(PathBuf::as_path);
+        let mut directories: Vec<_> =
+            if request.is_angled { given.chain(beside).collect() } else { beside.chain(given).collect() };
+        directories.dedup();
+        let exact = directories.iter().find_map(|directory| self.open(directory.join(&name)).transpose());
+        exact
+            .or_else(|| {
+                directories.iter().find_map(|directory| self.open_ignoring_case(directory, &name).transpose())
+            })
+            .transpose()
+    }
+}

@@ -1,0 +1,67 @@
+//! A compiled shader, whichever back end made it.
+
+use std::fmt;
+
+use backends::{dxil, spirv};
+use codegen::ir::Module;
+use frontend::{Diagnostic, Sources, Span};
+use sema::Target;
+use sema::interface::Interface;
+use stdlib::Stage;
+
+/// A compiled shader. Each form of it is made when it is asked for.
+pub struct Shader {
+    code: Code,
+    stage: Stage,
+    interface: Interface,
+}
+
+enum Code {
+    Dxil(Box<dxil::Shader>),
+    Spirv(Box<spirv::Output>),
+}
+
+impl Shader {
+    pub(crate) fn emit(
+        module: Module,
+        options: &sema::Options,
+        sources: &Sources,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let code = match options.target {
+            Target::Dxil => Code::Dxil(dxil::emit(&module, options)?.into()),
+            Target::Spirv => Code::Spirv(spirv::emit(&module, options, sources)?.into()),
+            Target::Amdgpu(_) => {
+                return Err(vec![Diagnostic::error(Span::NONE, "AMDGPU code is not supported")]);
+            }
+        };
+        Ok(Self { code, stage: options.stage, interface: module.interface })
+    }
+
+    /// What a driver loads: a signed DXIL container, or a SPIR-V module in little-endian words.
+    pub fn bytes(&self) -> Vec<u8> {
+        match &self.code {
+            Code::Dxil(code) => code.bytes(),
+            Code::Spirv(code) => code.bytes(),
+        }
+    }
+
+    /// The code as text.
+    pub fn listing(&self) -> String {
+        match &self.code {
+            Code::Dxil(code) => code.listing(),
+            Code::Spirv(code) => code.listing(),
+        }
+    }
+
+    /// Its bindings, buffer layouts, inputs and outputs as JSON, which `docs/reflection.md` describes.
+    pub fn reflection(&self) -> String {
+        crate::reflection::describe(&self.interface, self.stage)
+    }
+}
+
+impl fmt::Debug for Shader {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut shader = formatter.debug_struct("Shader");
+        shader.field("stage", &self.stage).field("entry", &self.interface.entry_name).finish_non_exhaustive()
+    }
+}
