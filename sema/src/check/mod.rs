@@ -25,7 +25,7 @@ mod resources;
 mod statements;
 mod templates;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod types;
 
 use frontend::arena::Arena;

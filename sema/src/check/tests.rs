@@ -15,6 +15,10 @@ impl Includes for NoIncludes {
 }
 
 fn analyse(source: &str, version: u32) -> (Program, Vec<Diagnostic>) {
+    analyse_with(source, &Options { version, ..Options::new(Target::Spirv, Stage::Compute, ShaderModel(6)) })
+}
+
+pub(crate) fn analyse_with(source: &str, options: &Options) -> (Program, Vec<Diagnostic>) {
     let (mut sources, mut symbols, mut diagnostics) = (Sources::default(), Symbols::default(), Vec::new());
     let main = Header { name: "test.hlsl".into(), text: source.into(), identity: 0, differs_in_case: false };
     let input = Input {
@@ -27,8 +31,7 @@ fn analyse(source: &str, version: u32) -> (Program, Vec<Diagnostic>) {
     let tokens = frontend::preprocess(input, &mut sources, &mut symbols, &mut diagnostics);
     let ast = frontend::parse(&tokens, &mut symbols, stdlib::is_type_name, &mut diagnostics);
     let ast = ast.unwrap_or_else(|| panic!("{source}: {diagnostics:?}"));
-    let options = Options { version, ..Options::new(Target::Spirv, Stage::Compute, ShaderModel(6)) };
-    (super::analyse(&ast, symbols, &options, &mut diagnostics), diagnostics)
+    (super::analyse(&ast, symbols, options, &mut diagnostics), diagnostics)
 }
 
 const VARIABLES: &str =

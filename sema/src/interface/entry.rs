@@ -163,9 +163,4 @@ impl<'a> Describer<'a> {
         }
         Some(value as u32)
     }
-
-    /// A variable's attributes if they are meant for this target, for looking up those in `vk::`.
-    pub fn vulkan_attributes(&self, attributes: List<Attribute>) -> List<Attribute> {
-        if self.is_vulkan() { attributes } else { List::default() }
-    }
 }

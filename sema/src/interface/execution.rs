@@ -108,9 +108,6 @@ impl Describer<'_> {
                 _ => {}
             }
         }
-        if let Some(attribute) = self.program.attribute(header.attributes, "clipplanes") {
-            self.error(attribute.span, "'clipplanes' is not supported: write SV_ClipDistance instead");
-        }
     }
 
     /// Reports a fault in the values of an attribute that is there.

@@ -57,7 +57,7 @@ impl Describer<'_> {
 
     fn locate(&mut self, mut varyings: Vec<(VaryingId, &Source)>, is_sorted: bool) {
         for &(id, source) in &varyings {
-            let attributes = self.vulkan_attributes(source.variable.attributes);
+            let attributes = source.variable.attributes;
             self.interface.varyings[id].location = self.integer(attributes, "vk::location", 0);
         }
         let all = &mut self.interface.varyings;

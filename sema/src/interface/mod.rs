@@ -13,6 +13,8 @@ mod locations;
 mod packing;
 mod resources;
 mod semantics;
+#[cfg(test)]
+mod tests;
 mod varyings;
 
 pub use bind::bind;

@@ -68,13 +68,12 @@ impl<'a> Describer<'a> {
     fn buffer_of(&self, global: &Global) -> Option<Option<GlobalId>> {
         match global.storage {
             Storage::Uniform { buffer } if !self.is_push_constant(&global.variable) => Some(buffer),
-            Storage::Specialization if !self.is_vulkan() => Some(None),
             _ => None,
         }
     }
 
     fn is_push_constant(&self, variable: &Variable) -> bool {
-        self.program.attribute(self.vulkan_attributes(variable.attributes), "vk::push_constant").is_some()
+        self.program.attribute(variable.attributes, "vk::push_constant").is_some()
     }
 
     fn vulkan_constant(&mut self, global: &Global) -> Option<Uniform> {
@@ -135,8 +134,7 @@ impl<'a> Describer<'a> {
             self.declared(variable, block_handle(class, layout))
         } else {
             for variable in members.iter().map(|&member| &program.globals[member].variable) {
-                if let Some(binding) =
-                    program.attribute(self.vulkan_attributes(variable.attributes), "vk::binding")
+                if let Some(binding) = program.attribute(variable.attributes, "vk::binding")
                     && !program.types.holds_resources(variable.ty)
                 {
                     self.error(
@@ -314,7 +312,7 @@ impl<'a> Describer<'a> {
     fn annotate(&mut self, resource: &mut Resource, variable: &Variable, register: Option<Register>) {
         let slot = register.and_then(|register| register.slot);
         resource.register = (slot.map(|slot| slot.1), register.and_then(|register| register.space));
-        let attributes = self.vulkan_attributes(variable.attributes);
+        let attributes = variable.attributes;
         let set = self.integer(attributes, "vk::binding", 1).unwrap_or(self.options.default_space);
         resource.vulkan = VulkanResource {
             binding: self.integer(attributes, "vk::binding", 0).map(|binding| Descriptor { set, binding }),

@@ -338,7 +338,7 @@ impl<'a> Walker<'a, '_> {
     ) -> Varying {
         let (written, span) = inherited.semantic.unwrap_or_default();
         let (semantic, modifiers) = (split_semantic(written).0, inherited.modifiers);
-        let attributes = self.describer.vulkan_attributes(variable.attributes);
+        let attributes = variable.attributes;
         let builtin = self.describer.text(attributes, "vk::builtin").map(|(name, _)| name.to_owned());
         let system_value =
             SystemValue::named(semantic).filter(|value| value.rules().ports.contains(site.port));
