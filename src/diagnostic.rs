@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use ariadne::{Color, Config, IndexType, Label, Report, ReportKind, Source};
+use ariadne::{Color, Config, Fmt, IndexType, Label, Report, ReportKind, Source};
 use frontend::{Sources, Span};
 use serde_json::{Value, json};
 
@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 const MAX_STEPS: usize = 6;
 /// A longer line is not worth drawing.
 const MAX_LINE: usize = 500;
+/// Nor is a line this far down, where only `#line` is likely to have put it.
+const MAX_LINE_NUMBER: u32 = 100_000;
 
 /// Whether a diagnostic stops the compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,14 +78,15 @@ impl Location {
         Some(Self { file: name.into(), line, column, end_column, text })
     }
 
-    /// The line to draw and the bytes of it to mark, which are never none.
-    fn excerpt(&self) -> Option<(String, Range<usize>)> {
+    /// A text that is blank but for this line, and the bytes of it to mark, which are never none. Indexing
+    /// the whole file would take longer than compiling it.
+    fn marked_text(&self) -> Option<(String, Range<usize>)> {
         // Control characters would reach the terminal. The spaces give the end of the line something to mark.
-        let text = self.text.as_ref()?.replace(|c: char| c.is_ascii_control() && c != '\t', " ") + "  ";
+        let line = self.text.as_ref()?.replace(|c: char| c.is_ascii_control() && c != '\t', " ") + "  ";
         let start = self.column as usize - 1;
-        let first = text.get(start..)?.chars().next()?;
-        let end = (self.end_column as usize - 1).max(start + first.len_utf8());
-        Some((text, start..end))
+        let end = (self.end_column as usize - 1).max(start + line.get(start..)?.chars().next()?.len_utf8());
+        let above = self.line.checked_sub(1).filter(|&above| above < MAX_LINE_NUMBER)? as usize;
+        Some(("\n".repeat(above) + &line, above + start..above + end))
     }
 
     fn to_json(&self) -> Value {
@@ -108,7 +111,7 @@ impl Diagnostic {
         let mut notes: Vec<_> = sources
             .expansions(found.span)
             .take(MAX_STEPS)
-            .map(|step| note(format!("in the macro '{}'", sources.text(step.name)), step.in_body))
+            .map(|step| note(format!("in the macro `{}`", sources.text(step.name)), step.in_body))
             .collect();
         notes.reverse();
         let includer =
@@ -185,27 +188,23 @@ impl Painter {
         at: Option<&Location>,
         help: Option<&str>,
     ) -> String {
-        let heading = at.map_or(format!("hlslc: {kind}"), |location| format!("{location}: {kind}"));
-        let Some((location, (line, marked))) = at.and_then(|location| Some((location, location.excerpt()?)))
-        else {
-            return format!(
-                "{heading}: {message}\n{}",
-                help.map_or(String::new(), |help| format!("  help: {help}\n"))
-            );
-        };
-        let span = (location.file.as_str(), marked);
-        let report = Report::build(ReportKind::Custom(&heading, colour), span.clone())
-            .with_config(Config::new().with_color(self.is_coloured).with_index_type(IndexType::Byte))
-            .with_message(message)
-            .with_label(Label::new(span).with_color(colour).with_message(help.unwrap_or("here")));
-        // Only the one line is handed over: indexing a whole header would take longer than compiling it.
-        let source = Source::from(line).with_display_line_offset(location.line.saturating_sub(1) as usize);
+        let place = at.map_or("hlslc".into(), Location::to_string);
+        let kind = format!("{kind}:").fg(self.is_coloured.then_some(colour));
+        let excerpt = at.and_then(|location| self.excerpt(location, colour)).unwrap_or_default();
+        let help = help.map_or(String::new(), |help| format!("  help: {help}\n"));
+        format!("{place}: {kind} {message}\n{excerpt}{help}")
+    }
+
+    fn excerpt(self, location: &Location, colour: Color) -> Option<String> {
+        let (text, marked) = location.marked_text()?;
+        let config = Config::new().with_color(self.is_coloured).with_index_type(IndexType::Byte);
+        let report = Report::build(ReportKind::Error, marked.clone())
+            .with_config(config)
+            .with_label(Label::new(marked).with_color(colour).with_message(""));
         let mut drawn = Vec::new();
-        match report.finish().write((location.file.as_str(), source), &mut drawn) {
-            Ok(()) => {
-                String::from_utf8_lossy(&drawn).lines().map(|line| format!("{}\n", line.trim_end())).collect()
-            }
-            Err(_) => format!("{heading}: {message}\n"),
-        }
+        report.finish().write(Source::from(text), &mut drawn).ok()?;
+        // Of ariadne's frame we keep the line and its underline: our own heading says the rest.
+        let drawn = String::from_utf8(drawn).ok()?;
+        Some(drawn.lines().skip(3).take(2).map(|line| line.trim_end().replace('┬', "─") + "\n").collect())
     }
 }

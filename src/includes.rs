@@ -55,7 +55,7 @@ impl<'a> Search<'a> {
         let header = match self.files.read(&path) {
             Ok(bytes) => Some(self.add(&path, &bytes)),
             Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => None,
-            Err(error) => return Err(format!("cannot read '{}': {error}", path.display())),
+            Err(error) => return Err(format!("cannot read `{}`: {error}", path.display())),
         };
         self.tried.insert(path, header.clone());
         Ok(header)
@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
         found.dedup_by_key(|header| header.identity);
         match &found[..] {
             [first, second, ..] => {
-                Err(format!("'{}' could be '{}' or '{}'", name.display(), first.name, second.name))
+                Err(format!("`{}` could be `{}` or `{}`", name.display(), first.name, second.name))
             }
             _ => Ok(found.pop().map(|header| Header { differs_in_case: true, ..header })),
         }

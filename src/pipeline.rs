@@ -43,7 +43,7 @@ pub fn compile_file(path: impl AsRef<Path>, options: &Options, files: &dyn Files
         Ok(source) => compile(path, source, options, files),
         Err(error) => {
             let error =
-                Diagnostic::unplaced(Severity::Error, format!("cannot read '{}': {error}", path.display()));
+                Diagnostic::unplaced(Severity::Error, format!("cannot read `{}`: {error}", path.display()));
             Output { diagnostics: vec![error], ..Output::default() }
         }
     }
@@ -91,6 +91,7 @@ impl Compilation<'_> {
         let root_signature = self.root_signature(&mut preprocessed);
         let ast = frontend::parse(&preprocessed, &mut symbols, stdlib::is_type_name, &mut self.found);
         drop(preprocessed);
+        self.found.sort_by_cached_key(|found| self.sources.order(found.span));
         let ast = self.end_phase("parse").and(ast)?;
 
         let program = sema::analyse(&ast, symbols, options, &mut self.found);
@@ -138,7 +139,7 @@ impl Compilation<'_> {
     fn root_signature(&mut self, preprocessed: &mut Preprocessed) -> Option<(String, Span)> {
         let name = self.options.root_signature_macro.as_ref()?;
         if preprocessed.string_macro.is_none() && self.options.compiler.target == sema::Target::Dxil {
-            let message = format!("the macro '{name}' that -rootsig-define names is not defined");
+            let message = format!("the macro `{name}` that -rootsig-define names is not defined");
             self.found.push(frontend::Diagnostic::error(Span::NONE, message));
         }
         preprocessed.string_macro.take()

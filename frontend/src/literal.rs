@@ -15,7 +15,7 @@ pub fn number(text: &str) -> Result<Literal, String> {
         (16, Some(b'.' | b'p' | b'P')) => hex_float(whole, rest),
         _ => match u64::from_str_radix(whole, if is_octal { 8 } else { radix }) {
             Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => {
-                return Err(format!("the integer '{text}' does not fit in 64 bits"));
+                return Err(format!("the integer `{text}` does not fit in 64 bits"));
             }
             value => value.ok().zip(int_suffix(rest)).map(|(value, suffix)| Literal::Int {
                 value,
@@ -24,7 +24,7 @@ pub fn number(text: &str) -> Result<Literal, String> {
             }),
         },
     };
-    literal.ok_or_else(|| format!("'{text}' is not a valid number"))
+    literal.ok_or_else(|| format!("`{text}` is not a valid number"))
 }
 
 fn split_digits(text: &str, radix: u32) -> (&str, &str) {

@@ -53,7 +53,7 @@ fn say(text: &str) {
 fn arguments() -> Result<Vec<String>, String> {
     let given = std::env::args_os().skip(1).rev().map(|argument| argument.into_string());
     let mut waiting: Vec<_> =
-        given.collect::<Result<_, _>>().map_err(|bad| format!("'{}' is not valid Unicode", bad.display()))?;
+        given.collect::<Result<_, _>>().map_err(|bad| format!("`{}` is not valid Unicode", bad.display()))?;
     let (mut arguments, mut files) = (Vec::new(), 0);
     while let Some(argument) = waiting.pop() {
         let Some(path) = argument.strip_prefix('@') else {
@@ -62,10 +62,10 @@ fn arguments() -> Result<Vec<String>, String> {
         };
         files += 1;
         if files > MAX_RESPONSE_FILES {
-            return Err(format!("more than {MAX_RESPONSE_FILES} response files; does '{path}' name itself?"));
+            return Err(format!("more than {MAX_RESPONSE_FILES} response files; does `{path}` name itself?"));
         }
         let bytes =
-            FileSystem.read(Path::new(path)).map_err(|error| format!("cannot read '{path}': {error}"))?;
+            FileSystem.read(Path::new(path)).map_err(|error| format!("cannot read `{path}`: {error}"))?;
         waiting.extend(formats::words(&decode(&bytes)).into_iter().rev());
     }
     Ok(arguments)
@@ -91,7 +91,7 @@ fn run(command: &mut Command, diagnostics: &mut Vec<Diagnostic>) -> Result<(), S
             crate::compile(STDIN, source, &command.options, &FileSystem)
         }
         [input] => crate::compile_file(input, &command.options, &FileSystem),
-        [first, second, ..] => return Err(format!("more than one input file: '{first}' and '{second}'")),
+        [first, second, ..] => return Err(format!("more than one input file: `{first}` and `{second}`")),
     };
     say(&output.trace);
     say(&formats::timings(&output.timings));

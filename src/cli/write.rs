@@ -19,7 +19,7 @@ impl From<&String> for Destination {
 
 /// No file is replaced until all have been written in full beside their places.
 pub fn all(results: &[(Destination, Vec<u8>)]) -> Result<(), String> {
-    let failure = |path: &Path, error: io::Error| format!("cannot write '{}': {error}", path.display());
+    let failure = |path: &Path, error: io::Error| format!("cannot write `{}`: {error}", path.display());
     let mut staged = Vec::new();
     for (destination, bytes) in results {
         match destination {

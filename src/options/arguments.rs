@@ -51,9 +51,9 @@ impl Command {
             match text.and_then(find).filter(|_| is_dashed || !is_file(argument)) {
                 Some((flag, joined)) => command
                     .apply(flag, joined, &mut arguments)
-                    .map_err(|problem| UsageError(format!("'{argument}' {problem}")))?,
+                    .map_err(|problem| UsageError(format!("`{argument}` {problem}")))?,
                 None if is_dashed => {
-                    return Err(UsageError(format!("unknown flag '{argument}'; see --help")));
+                    return Err(UsageError(format!("unknown flag `{argument}`; see --help")));
                 }
                 None => command.inputs.push(argument.into()),
             }

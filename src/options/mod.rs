@@ -89,7 +89,7 @@ impl Options {
         let arguments: Vec<_> = arguments.iter().map(AsRef::as_ref).collect();
         let command = arguments::Command::parse(&arguments, |_| false)?;
         if let Some(input) = command.inputs.first() {
-            return Err(UsageError(format!("'{input}' is not a flag")));
+            return Err(UsageError(format!("`{input}` is not a flag")));
         }
         if command.outputs != arguments::Outputs::default() {
             return Err(UsageError("flags that name output files are for the command line only".into()));

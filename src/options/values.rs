@@ -27,12 +27,12 @@ pub const CHIPS: &[(&str, Chip)] = &[("gfx1030", Chip::Gfx1030), ("gfx1201", Chi
 pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Read<T> {
     choices.iter().find(|(name, _)| *name == text).map(|&(_, value)| value).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
-        format!("cannot be '{text}'; it takes {}", names.join(", "))
+        format!("cannot be `{text}`; it takes {}", names.join(", "))
     })
 }
 
 pub fn number(text: &str) -> Read<u32> {
-    text.parse().map_err(|_| format!("takes a number that is not negative, and '{text}' is none"))
+    text.parse().map_err(|_| format!("takes a number that is not negative, and `{text}` is none"))
 }
 
 /// `<binding> <set>`
@@ -45,10 +45,10 @@ pub fn profile(command: &mut Command, values: &[&str]) -> Read {
     let (prefix, version) = profile.split_once('_').unwrap_or((profile, ""));
     let stage =
         Stage::ALL.into_iter().find(|stage| stage.prefix() == prefix).ok_or_else(|| match prefix {
-            "ms" | "as" => format!("cannot be '{profile}': mesh and amplification shaders are not supported"),
-            "lib" => format!("cannot be '{profile}': libraries and ray tracing are not supported"),
-            "rootsig" => format!("cannot be '{profile}': a root signature is compiled only into a shader"),
-            _ => format!("cannot be '{profile}'; it takes a profile such as vs_6_0, ps_6_6 or cs_6_8"),
+            "ms" | "as" => format!("cannot be `{profile}`: mesh and amplification shaders are not supported"),
+            "lib" => format!("cannot be `{profile}`: libraries and ray tracing are not supported"),
+            "rootsig" => format!("cannot be `{profile}`: a root signature is compiled only into a shader"),
+            _ => format!("cannot be `{profile}`; it takes a profile such as vs_6_0, ps_6_6 or cs_6_8"),
         })?;
     let minor = match version.strip_prefix("6_").map(str::parse) {
         Some(Ok(minor @ ..=NEWEST_MODEL)) => minor,
@@ -57,7 +57,7 @@ pub fn profile(command: &mut Command, values: &[&str]) -> Read {
             0
         }
         _ => {
-            return Err(format!("cannot be '{profile}': shader models 6.0 to 6.{NEWEST_MODEL} are supported"));
+            return Err(format!("cannot be `{profile}`: shader models 6.0 to 6.{NEWEST_MODEL} are supported"));
         }
     };
     (command.options.compiler.stage, command.options.compiler.model) = (stage, ShaderModel(minor));
@@ -104,7 +104,7 @@ pub fn bind_register(command: &mut Command, values: &[&str]) -> Read {
     let (class, digits) = [Class::Cbv, Class::Srv, Class::Sampler, Class::Uav]
         .into_iter()
         .find_map(|class| Some((class, values[0].strip_prefix(class.letter())?)))
-        .ok_or_else(|| format!("takes a register such as t0, and '{}' is none", values[0]))?;
+        .ok_or_else(|| format!("takes a register such as t0, and `{}` is none", values[0]))?;
     let (space, descriptor) = (number(values[1])?, descriptor(&values[2..])?);
     let mapping = RegisterMapping { class, number: number(digits)?, space, descriptor };
     command.options.compiler.vulkan.bind_registers.push(mapping);

@@ -92,7 +92,7 @@ fn register(input: &mut Input) -> Parsed<Annotation> {
         } else {
             state.error(
                 name.span,
-                format!("'{text}' is not a register such as 't0', or a space such as 'space1'"),
+                format!("`{text}` is not a register such as `t0`, or a space such as `space1`"),
             );
         }
     }
@@ -110,9 +110,11 @@ fn register_offset(input: &mut Input) -> Parsed<u32> {
     }
 }
 
+/// A letter alone is its register 0.
 fn slot(text: &str, offset: u32) -> Option<(char, u32)> {
     let letter = text.chars().next().filter(char::is_ascii_alphabetic)?;
-    Some((letter.to_ascii_lowercase(), numbered(text, &text[..1])?.checked_add(offset)?))
+    let number = if text.len() == 1 { 0 } else { numbered(text, &text[..1])? };
+    Some((letter.to_ascii_lowercase(), number.checked_add(offset)?))
 }
 
 /// The number that follows `prefix`, which may be in either letter case.
@@ -128,13 +130,13 @@ fn pack_offset(input: &mut Input) -> Parsed<Annotation> {
     let span = input.since(start);
     let state = input.state();
     let register = numbered(state.symbols.text(register.symbol), "c")
-        .unwrap_or_else(|| state.invalid(register.span, "expected a constant register such as 'c0'"));
+        .unwrap_or_else(|| state.invalid(register.span, "expected a constant register such as `c0`"));
     let component = component.map_or(0, |component| match state.symbols.text(component.symbol) {
         "x" | "r" => 0,
         "y" | "g" => 1,
         "z" | "b" => 2,
         "w" | "a" => 3,
-        _ => state.invalid(component.span, "expected one component: 'x', 'y', 'z' or 'w'"),
+        _ => state.invalid(component.span, "expected one component: `x`, `y`, `z` or `w`"),
     });
     Ok(Annotation::PackOffset { register, component, span })
 }

@@ -7,14 +7,14 @@ use super::error::Expected;
 use super::input::{
     Input, Parsed, Steps, angled_commas, commas, items, name, nested, optional, optional_name,
 };
-use super::input::{parenthesised, scoped, token, within};
+use super::input::{name_of, parenthesised, scoped, token, within};
 use super::scope::{Meaning, ScopeId};
 use super::types::{self, Position, Preamble};
 use super::{State, annotation, effect, expression, statement};
 use crate::Symbol;
 use crate::arena::List;
 use crate::ast::{Attribute, Buffer, DeclId, DeclKind, Function, Modifiers, Name, Path, TemplateArgument};
-use crate::ast::{TemplateParameter, Type, Variable};
+use crate::ast::{TemplateParameter, Type, TypeId, Variable};
 use crate::token::Kind;
 
 /// What one declaration in the source becomes: `struct S { .. } a, b;` is three.
@@ -28,7 +28,7 @@ pub fn translation_unit(input: &mut Input) -> Parsed<List<DeclId>> {
             return Ok(input.state().ast.decl_lists.add(decls));
         }
         let brace = input.bump().span;
-        input.state().error(brace, "this '}' closes nothing");
+        input.state().error(brace, "this `}` closes nothing");
     }
 }
 
@@ -50,7 +50,7 @@ pub fn after_attributes(input: &mut Input, attributes: Vec<Attribute>) -> Parsed
     after_preamble(input, Preamble { attributes, ..Preamble::default() })
 }
 
-fn after_preamble(input: &mut Input, preamble: Preamble) -> Parsed<Decls> {
+fn after_preamble(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
     nested(input, |input| {
         let start = input.position();
         let kind = match (input.kind(), input.ahead(1).kind) {
@@ -58,7 +58,7 @@ fn after_preamble(input: &mut Input, preamble: Preamble) -> Parsed<Decls> {
             (Kind::Template, _) => return template(input, preamble),
             (Kind::Namespace, _) | (Kind::Modifier, Kind::Namespace) => return namespace(input),
             (Kind::Cbuffer | Kind::Tbuffer, _) => buffer(input)?,
-            (Kind::Using, _) => using(input, preamble.template_of)?,
+            (Kind::Using, _) => using(input, &mut preamble)?,
             (Kind::StaticAssert, _) => static_assert(input)?,
             (Kind::Operator, _) => conversion(input)?,
             _ => return declarators(input, preamble),
@@ -191,7 +191,7 @@ fn function(input: &mut Input, result: Type, name: Path) -> Parsed<Function> {
 
 /// `operator T() { .. }`
 fn conversion(input: &mut Input) -> Parsed<DeclKind> {
-    let keyword = super::input::name_of(input.bump());
+    let keyword = name_of(input.bump());
     let result = types::specifiers(input, &mut Preamble::default())?;
     let name = input.state().simple_path(keyword);
     let function = function(input, result, name)?;
@@ -247,12 +247,14 @@ fn named_namespace(input: &mut Input) -> Parsed<(Name, ScopeId, DeclId)> {
     Ok((name, scope, finish(input, DeclKind::Namespace { name: Some(name), members }, &[], start)))
 }
 
-fn using(input: &mut Input, template_of: Option<ScopeId>) -> Parsed<DeclKind> {
+fn using(input: &mut Input, preamble: &mut Preamble) -> Parsed<DeclKind> {
     input.bump();
-    let kind = if input.ahead(1).kind == Kind::Assign {
-        let (name, ty) =
-            input.parse(custom(name).then_ignore(token(Kind::Assign)).then(custom(types::type_name)))?;
-        input.state().alias(name, ty, template_of)
+    let kind = if matches!(input.ahead(1).kind, Kind::Assign | Kind::OpenBracket) {
+        let head = custom(name).then(custom(annotation::attributes));
+        let ((name, attributes), ty) =
+            input.parse(head.then_ignore(token(Kind::Assign)).then(custom(types::type_name)))?;
+        preamble.attributes.extend(attributes);
+        input.state().alias(name, ty, preamble.template_of)
     } else if input.eat(Kind::Namespace) {
         let (path, meaning) = types::path(input, Position::Type)?;
         let scopes = &mut input.state().scopes;
@@ -335,7 +337,7 @@ impl State<'_> {
         }
     }
 
-    fn alias(&mut self, name: Name, ty: crate::ast::TypeId, template_of: Option<ScopeId>) -> DeclKind {
+    fn alias(&mut self, name: Name, ty: TypeId, template_of: Option<ScopeId>) -> DeclKind {
         let meaning = self.type_meaning(self.ast[ty].base);
         self.declare(name, meaning, template_of);
         DeclKind::Alias { name, ty }

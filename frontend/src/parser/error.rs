@@ -53,28 +53,28 @@ impl Error {
             Expected::Token(Kind::Name) => "a name".into(),
             Expected::Token(Kind::Number) => "a number".into(),
             Expected::Token(Kind::String) => "a string".into(),
-            Expected::Token(kind) => format!("'{}'", kind.spelling()),
+            Expected::Token(kind) => format!("`{}`", kind.spelling()),
             Expected::Expression => "an expression".into(),
             Expected::Type => "a type".into(),
             Expected::Operator => "an operator".into(),
             Expected::Declaration => "a declaration".into(),
         };
         let message = match found.kind {
-            Kind::Reserved => format!("'{text}' is a reserved word that HLSL does not use"),
+            Kind::Reserved => format!("`{text}` is a reserved word that HLSL does not use"),
             Kind::Invalid if text.starts_with(['"', '\'']) => "this quote is never closed".into(),
-            Kind::Invalid => format!("unexpected character '{}'", text.escape_debug()),
-            Kind::Arrow => "HLSL has no pointers: use '.' in place of '->'".into(),
+            Kind::Invalid => format!("unexpected character `{}`", text.escape_debug()),
+            Kind::Arrow => "HLSL has no pointers: use `.` in place of `->`".into(),
             Kind::Star | Kind::Ampersand if self.expected != Expected::Token(Kind::Semicolon) => {
-                format!("expected {expected}, found '{text}': HLSL has no pointers or references")
+                format!("expected {expected}, found `{text}`: HLSL has no pointers or references")
             }
             // The next token may be lines away from where the semicolon belongs.
             _ if self.expected == Expected::Token(Kind::Semicolon) && at > 0 => {
                 let end = tokens[at - 1].span.end;
-                let message = format!("expected ';' after '{}'", tokens[at - 1].text(symbols));
+                let message = format!("expected `;` after `{}`", tokens[at - 1].text(symbols));
                 return Diagnostic::error(Span { start: end, end }, message);
             }
             Kind::End => format!("expected {expected}, found the end of the file"),
-            _ => format!("expected {expected}, found '{text}'"),
+            _ => format!("expected {expected}, found `{text}`"),
         };
         Diagnostic::error(found.span, message)
     }

@@ -90,7 +90,7 @@ impl<'t> State<'t> {
                 }))
     }
 
-    /// The meaning to assume for the name at `index`, which follows a `.` or an opaque qualifier.
+    /// The meaning to assume for the name at `index`, which follows a `.`.
     pub fn guess_member(&mut self, index: usize) -> Meaning {
         let is_template = self.kind(index + 1) == Kind::Less
             && self.scopes.is_ever_template(self.token(index).symbol, self.symbols)

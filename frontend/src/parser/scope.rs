@@ -18,7 +18,7 @@ const MAX_IMPORTS: usize = 256;
 pub enum Meaning {
     /// Or a name that we know nothing of.
     Value,
-    /// A function or variable template.
+    /// A function or variable template, or a member of a built-in namespace, which may be one.
     Template,
     /// With the scope of its members, where that is known.
     Type(Option<ScopeId>),
@@ -40,15 +40,20 @@ impl Meaning {
 pub enum Qualifier {
     None,
     Scope(ScopeId),
-    /// A name with no known members: a template parameter, or a built-in namespace.
-    Opaque(Symbol),
+    /// A type whose members are not known, such as a template's parameter.
+    Opaque,
+    /// A name that the source does not declare, such as `vk`.
+    BuiltIn(Symbol),
 }
 
 impl Qualifier {
     pub const GLOBAL: Self = Self::Scope(ScopeId::new(0));
 
     pub fn of(name: Symbol, meaning: Meaning) -> Self {
-        meaning.members().map_or(Self::Opaque(name), Self::Scope)
+        match meaning {
+            Meaning::Value => Self::BuiltIn(name),
+            _ => meaning.members().map_or(Self::Opaque, Self::Scope),
+        }
     }
 }
 
@@ -130,10 +135,11 @@ impl Scopes {
     pub fn look_up(&mut self, qualifier: Qualifier, name: Symbol, symbols: &Symbols) -> Meaning {
         let facts = *self.facts(name, symbols);
         let declared = match qualifier {
-            Qualifier::Opaque(outer) => {
+            Qualifier::Opaque => return Meaning::Value,
+            Qualifier::BuiltIn(outer) => {
                 let is_type =
                     (self.is_builtin_type)(&format!("{}::{}", symbols.text(outer), symbols.text(name)));
-                return if is_type { Meaning::Type(None) } else { Meaning::Value };
+                return if is_type { Meaning::Type(None) } else { Meaning::Template };
             }
             _ if !facts.contains(Facts::DECLARED) => None,
             Qualifier::Scope(scope) => self.member(scope, name),

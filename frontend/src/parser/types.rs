@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::declaration::Decls;
 use super::error::Expected;
 use super::input::{Input, Parsed, Steps, angled_commas, name, nested, parenthesised, token};
-use super::scope::{Meaning, Qualifier};
+use super::scope::{Meaning, Qualifier, ScopeId};
 use super::{State, annotation, expression, record};
 use crate::Span;
 use crate::arena::List;
@@ -113,7 +113,7 @@ pub struct Preamble {
     /// A struct or enum defined in place.
     pub definitions: Decls,
     /// In a template, the scope that the declared name belongs to: the one around the parameters.
-    pub template_of: Option<super::scope::ScopeId>,
+    pub template_of: Option<ScopeId>,
 }
 
 /// The part of a declaration before its declarators: modifiers around a base type.

@@ -34,7 +34,7 @@ impl Preprocessor<'_, '_> {
         let name =
             self.next_if(Kind::Name).filter(|_| !has_parentheses || self.next_if(Kind::CloseParen).is_some());
         if name.is_none() {
-            self.error(token.span, "expected 'defined NAME' or 'defined(NAME)'");
+            self.error(token.span, "expected `defined NAME` or `defined(NAME)`");
         }
         let is_defined = name.is_some_and(|name| self.macros.get(name.symbol).is_some());
         Token::new(Kind::Number, self.symbols.intern(if is_defined { "1" } else { "0" }), token.span)
@@ -79,8 +79,8 @@ impl Evaluator<'_> {
         let token = self.next();
         let message = match kind {
             _ if token.kind == kind => return Ok(()),
-            Kind::End => format!("unexpected '{}' in a condition", token.text(self.symbols)),
-            _ => format!("expected '{}' in a condition", kind.spelling()),
+            Kind::End => format!("unexpected `{}` in a condition", token.text(self.symbols)),
+            _ => format!("expected `{}` in a condition", kind.spelling()),
         };
         Err(Diagnostic::error(token.span, message))
     }

@@ -56,7 +56,7 @@ impl Preprocessor<'_, '_> {
             }
             _ if name.kind == Kind::Number => self.renumber(Some(name), span),
             unknown => {
-                self.error(span, format!("'#{unknown}' is not a preprocessing directive"));
+                self.error(span, format!("`#{unknown}` is not a preprocessing directive"));
                 self.skip_line();
             }
         }
@@ -91,7 +91,7 @@ impl Preprocessor<'_, '_> {
         let line: Vec<_> = number.into_iter().chain(self.read_line()).collect();
         let tokens = self.expand_list(&line);
         let Some(number) = tokens.first().and_then(|&token| self.text(token).parse().ok()) else {
-            return self.error(span, "expected a line number after '#line'");
+            return self.error(span, "expected a line number after `#line`");
         };
         let name = tokens.get(1).filter(|name| name.kind == Kind::String);
         let name = name.map(|&name| literal::unquote(self.text(name)).into());
@@ -126,7 +126,7 @@ impl Preprocessor<'_, '_> {
         let name = directive.text(self.symbols);
         let Some(file) = self.files.last_mut() else { return true };
         let Some(mut conditional) = file.conditionals.pop() else {
-            self.error(directive.span, format!("'#{name}' without '#if'"));
+            self.error(directive.span, format!("`#{name}` without `#if`"));
             return true;
         };
         if name == "endif" {
@@ -135,7 +135,7 @@ impl Preprocessor<'_, '_> {
         }
         let is_else = name == "else";
         if conditional.has_else {
-            self.error(directive.span, format!("'#{name}' after '#else'"));
+            self.error(directive.span, format!("`#{name}` after `#else`"));
         }
         let holds = !conditional.is_settled && (is_else || self.evaluate(&line, directive.span));
         conditional.is_settled |= holds;

@@ -107,7 +107,7 @@ impl Preprocessor<'_, '_> {
             }
             if let Err(message) = self.read_arguments(&mut call, count, definition.is_variadic) {
                 let error =
-                    Diagnostic::error(call.span, format!("the macro '{}' {message}", self.text(name)));
+                    Diagnostic::error(call.span, format!("the macro `{}` {message}", self.text(name)));
                 self.report(error.note(definition.name.span, "it is defined here"));
                 return true;
             }
@@ -147,7 +147,7 @@ impl Preprocessor<'_, '_> {
             match token.kind {
                 Kind::End => {
                     self.pending.push(token);
-                    return Err("has no ')' to end its arguments".into());
+                    return Err("has no `)` to end its arguments".into());
                 }
                 Kind::CloseParen if depth == 0 => {
                     call.span = call.span.to(token.span);
@@ -254,7 +254,7 @@ impl Preprocessor<'_, '_> {
         let text = [self.text(first), self.text(second)].concat();
         let (kind, len) = lexer::scan(&text);
         if len < text.len() || matches!(kind, Kind::LineComment | Kind::BlockComment) {
-            return self.error(span, format!("pasting forms '{text}', which is not one token"));
+            return self.error(span, format!("pasting forms `{text}`, which is not one token"));
         }
         tokens.remove(right);
         tokens[right - 1] = self.made_token(kind, &text, span);
@@ -289,7 +289,7 @@ impl Preprocessor<'_, '_> {
 
     fn pragma_operator(&mut self, call: &Call) {
         let [string @ Token { kind: Kind::String, .. }] = self.expand_list(&call.tokens)[..] else {
-            return self.error(call.span, "'_Pragma' takes one string");
+            return self.error(call.span, "`_Pragma` takes one string");
         };
         let text = literal::unquote(self.text(string));
         if self.spend_text(text.len(), call.span) {

@@ -39,15 +39,15 @@ impl Preprocessor<'_, '_> {
         let tokens = angled.map_or_else(|| self.expand_list(&line), |name| vec![name]);
         let span = tokens.iter().fold(Span::NONE, |span, token| span.to(token.span));
         let Some(spelling) = self.header_name(&tokens) else {
-            return self.error(directive.to(span), "expected \"FILE\" or <FILE> after '#include'");
+            return self.error(directive.to(span), "expected \"FILE\" or <FILE> after `#include`");
         };
         let header = match self.find_header(&spelling) {
             Ok(Some(header)) => header,
-            Ok(None) => return self.stop(span, format!("'{}' file not found", unbracket(&spelling))),
+            Ok(None) => return self.stop(span, format!("`{}` file not found", unbracket(&spelling))),
             Err(message) => return self.stop(span, message),
         };
         if header.differs_in_case {
-            let message = format!("this path differs in letter case from the file's: '{}'", header.name);
+            let message = format!("this path differs in letter case from the file's: `{}`", header.name);
             self.report(Diagnostic::warning(span, "nonportable-include-path", message));
         }
         match self.guards.get(&header.identity) {
@@ -67,7 +67,7 @@ impl Preprocessor<'_, '_> {
             self.header_name(&expanded)
         });
         if spelling.is_none() {
-            self.error(span, "expected \"FILE\" or <FILE> in '__has_include'");
+            self.error(span, "expected \"FILE\" or <FILE> in `__has_include`");
         }
         spelling.is_some_and(|spelling| !matches!(self.find_header(&spelling), Ok(None)))
     }

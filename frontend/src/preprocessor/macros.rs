@@ -119,7 +119,7 @@ impl Preprocessor<'_, '_> {
         };
         let name = definition.name;
         if let Some(old) = self.macros.get(name.symbol).filter(|old| !old.is_same_as(&definition)) {
-            let message = format!("the macro '{}' is redefined", self.text(name));
+            let message = format!("the macro `{}` is redefined", self.text(name));
             let warning = Diagnostic::warning(name.span, "macro-redefined", message);
             self.report(warning.note(old.name.span, "the previous definition is here"));
         }
@@ -130,7 +130,7 @@ impl Preprocessor<'_, '_> {
 fn definition(mut line: &[Token], directive: Span, symbols: &mut Symbols) -> Result<Macro, Diagnostic> {
     let is_name = |token: &&Token| token.kind == Kind::Name && token.text(symbols) != "defined";
     let Some(&name) = line.split_off_first().filter(is_name) else {
-        return Err(Diagnostic::error(directive, "expected the name of a macro after '#define'"));
+        return Err(Diagnostic::error(directive, "expected the name of a macro after `#define`"));
     };
     let mut definition =
         Macro { name, parameters: None, is_variadic: false, body: Vec::new(), built_in: None };
@@ -139,7 +139,7 @@ fn definition(mut line: &[Token], directive: Span, symbols: &mut Symbols) -> Res
         && !open.flags.contains(Flags::AFTER_SPACE)
     {
         let Some(close) = rest.iter().position(|token| token.kind == Kind::CloseParen) else {
-            return Err(Diagnostic::error(open.span, "the macro's parameters have no closing ')'"));
+            return Err(Diagnostic::error(open.span, "the macro's parameters have no closing `)`"));
         };
         (positions, definition.is_variadic) = parameters(&rest[..close], open.span, symbols)?;
         definition.parameters = Some(positions.len());
@@ -166,7 +166,7 @@ fn parameters(
         let span = parameter.first().map_or(open, |first| first.span);
         let name = match parameter {
             _ if is_variadic => {
-                return Err(Diagnostic::error(span, "'...' must be the macro's last parameter"));
+                return Err(Diagnostic::error(span, "`...` must be the macro's last parameter"));
             }
             [Token { kind: Kind::Ellipsis, .. }] => symbols.intern("__VA_ARGS__"),
             [name] | [name, Token { kind: Kind::Ellipsis, .. }] if name.kind == Kind::Name => name.symbol,
@@ -185,9 +185,9 @@ fn check_operators(definition: &Macro) -> Result<(), Diagnostic> {
     for (index, token) in definition.body.iter().enumerate() {
         let next = definition.body.get(index + 1).map(|next| next.kind);
         let message = match token.kind {
-            Kind::Paste if index == 0 || next.is_none() => "'##' cannot be at either end of a macro",
+            Kind::Paste if index == 0 || next.is_none() => "`##` cannot be at either end of a macro",
             Kind::Hash if definition.parameters.is_some() && next != Some(Kind::Parameter) => {
-                "'#' must be followed by a parameter of the macro"
+                "`#` must be followed by a parameter of the macro"
             }
             _ => continue,
         };

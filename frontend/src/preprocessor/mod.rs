@@ -192,7 +192,7 @@ impl Preprocessor<'_, '_> {
             self.error(opener, "this comment is never closed");
         }
         if let Some(conditional) = file.conditionals.last() {
-            self.error(conditional.span, "this conditional has no '#endif'");
+            self.error(conditional.span, "this conditional has no `#endif`");
         }
         if let (Some(identity), Some(name), 1) = (file.identity, file.guard, file.outer_items) {
             self.guards.entry(identity).or_insert(Guard::Macro(name));
@@ -205,7 +205,7 @@ impl Preprocessor<'_, '_> {
         let mut text = String::new();
         for token in self.expand_list(&[Token::new(Kind::Name, symbol, span)]) {
             if token.kind != Kind::String {
-                self.error(token.span, format!("the macro '{name}' must expand to a string"));
+                self.error(token.span, format!("the macro `{name}` must expand to a string"));
                 return None;
             }
             text += &literal::unquote(self.text(token));

@@ -83,7 +83,7 @@ impl Preprocessor<'_, '_> {
             }
             ["dxc", "diagnostic", ref rest @ ..] => {
                 if self.output.warning_pragmas.obey(rest, span).is_none() {
-                    let help = "it takes 'push', a matching 'pop', or 'ignored', 'warning' or 'error' and \"-Wname\"";
+                    let help = "it takes `push`, a matching `pop`, or `ignored`, `warning` or `error` and \"-Wname\"";
                     self.report(
                         Diagnostic::warning(span, "unknown-pragmas", "this pragma is ignored").help(help),
                     );
@@ -104,7 +104,7 @@ impl Preprocessor<'_, '_> {
                 let message = "this pragma is ignored, since there is more on its line";
                 self.report(Diagnostic::warning(span, "ignored-pragmas", message));
             }
-            _ => self.error(span, "expected '(row_major)' or '(column_major)' after '#pragma pack_matrix'"),
+            _ => self.error(span, "expected `(row_major)` or `(column_major)` after `#pragma pack_matrix`"),
         }
     }
 }
