@@ -11,8 +11,6 @@ use serde_json::{Value, json};
 const MAX_STEPS: usize = 6;
 /// A longer line is not worth drawing.
 const MAX_LINE: usize = 500;
-/// Nor is a line this far down, where only `#line` is likely to have put it.
-const MAX_LINE_NUMBER: u32 = 100_000;
 
 /// Whether a diagnostic stops the compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,15 +76,13 @@ impl Location {
         Some(Self { file: name.into(), line, column, end_column, text })
     }
 
-    /// A text that is blank but for this line, and the bytes of it to mark, which are never none. Indexing
-    /// the whole file would take longer than compiling it.
+    /// The line to draw and the bytes of it to mark, which are never none.
     fn marked_text(&self) -> Option<(String, Range<usize>)> {
         // Control characters would reach the terminal. The spaces give the end of the line something to mark.
         let line = self.text.as_ref()?.replace(|c: char| c.is_ascii_control() && c != '\t', " ") + "  ";
         let start = self.column as usize - 1;
         let end = (self.end_column as usize - 1).max(start + line.get(start..)?.chars().next()?.len_utf8());
-        let above = self.line.checked_sub(1).filter(|&above| above < MAX_LINE_NUMBER)? as usize;
-        Some(("\n".repeat(above) + &line, above + start..above + end))
+        Some((line, start..end))
     }
 
     fn to_json(&self) -> Value {
@@ -203,8 +199,12 @@ impl Painter {
             .with_label(Label::new(marked).with_color(colour).with_message(""));
         let mut drawn = Vec::new();
         report.finish().write(Source::from(text), &mut drawn).ok()?;
-        // Of ariadne's frame we keep the line and its underline: our own heading says the rest.
+        // ariadne sees just the one line, since indexing a whole header would take longer than compiling
+        // it. So of its frame we keep that line and the underline, and number them ourselves.
         let drawn = String::from_utf8(drawn).ok()?;
-        Some(drawn.lines().skip(3).take(2).map(|line| line.trim_end().replace('┬', "─") + "\n").collect())
+        let mut rows = drawn.lines().skip(3).filter_map(|row| Some(row.split_once('│')?.1.trim_end()));
+        let (source, underline) = (rows.next()?, rows.next()?.replace('┬', "─"));
+        let number = location.line.to_string();
+        Some(format!(" {number} │{source}\n {:1$} │{underline}\n", "", number.len()))
     }
 }

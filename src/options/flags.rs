@@ -1,7 +1,6 @@
 //! Every flag. The parser, `--help` and the table in `docs/command-line.md` all come from these rows.
 
 use frontend::ast::MatrixOrder;
-use frontend::preprocessor::WarningLevel;
 use sema::{Chip, Target, VulkanLayout, VulkanOptions};
 use stdlib::Class;
 
@@ -125,8 +124,8 @@ const OUTPUT: &[Flag] = &[
 
 #[rustfmt::skip]
 const DIAGNOSTICS: &[Flag] = &[
-    flag(&["WX", "Werror"], "", "Make warnings errors", Set(|c| c.options.default_level = WarningLevel::Error)),
-    flag(&["no-warnings", "w"], "", "Show no warnings", Set(|c| c.options.default_level = WarningLevel::Ignored)),
+    flag(&["WX", "Werror"], "", "Make warnings errors", Set(|c| c.options.warnings_are_errors = true)),
+    flag(&["no-warnings", "w"], "", "Show no warnings", Set(|c| c.options.hides_warnings = true)),
     flag(&["W"], "<warning>", "Set one warning: -Wno-NAME, -WNAME, -Werror=NAME or -Wno-error=NAME",
         Text(values::warning)),
     flag(&["ferror-limit="], "<count>", "Show at most this many errors: 20 by default, 0 for all",

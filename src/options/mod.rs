@@ -73,9 +73,9 @@ pub struct Options {
     pub(crate) prints_passes: bool,
     pub(crate) reports_time: bool,
     pub(crate) error_limit: usize,
-    /// What becomes of a warning that is not turned off: `-WX` and `-no-warnings`.
-    default_level: WarningLevel,
-    /// `-Wname` and its like, in order. `None` is the default level.
+    warnings_are_errors: bool,
+    hides_warnings: bool,
+    /// `-Wname` and its like, in order. `None` leaves it to `-WX`.
     named_levels: Vec<(String, Option<WarningLevel>)>,
     /// What to say about flags that have less effect here than in DXC.
     caveats: Vec<String>,
@@ -137,7 +137,8 @@ impl Options {
             prints_passes: false,
             reports_time: false,
             error_limit: 20,
-            default_level: WarningLevel::Warning,
+            warnings_are_errors: false,
+            hides_warnings: false,
             named_levels: Vec::new(),
             caveats: Vec::new(),
         }
@@ -174,9 +175,10 @@ impl Options {
     /// What becomes of the warning `name`. A pragma overrules `-Wno-name`, but not `-no-warnings`.
     pub(crate) fn warning_level(&self, name: &str, by_pragma: Option<WarningLevel>) -> WarningLevel {
         let named = self.named_levels.iter().rfind(|(named, _)| named == name || named == "everything");
-        match (by_pragma.or(named.and_then(|&(_, level)| level)), self.default_level) {
-            (Some(WarningLevel::Warning), WarningLevel::Ignored) | (None, _) => self.default_level,
-            (Some(level), _) => level,
+        match by_pragma.or(named.and_then(|&(_, level)| level)) {
+            Some(WarningLevel::Warning) | None if self.hides_warnings => WarningLevel::Ignored,
+            None if self.warnings_are_errors => WarningLevel::Error,
+            level => level.unwrap_or(WarningLevel::Warning),
         }
     }
 

@@ -57,7 +57,9 @@ pub fn profile(command: &mut Command, values: &[&str]) -> Read {
             0
         }
         _ => {
-            return Err(format!("cannot be `{profile}`: shader models 6.0 to 6.{NEWEST_MODEL} are supported"));
+            return Err(format!(
+                "cannot be `{profile}`: shader models 6.0 to 6.{NEWEST_MODEL} are supported"
+            ));
         }
     };
     (command.options.compiler.stage, command.options.compiler.model) = (stage, ShaderModel(minor));

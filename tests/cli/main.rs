@@ -47,7 +47,8 @@ impl Project {
     fn run_with_input(&self, arguments: &str, input: &str) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
         command.args(arguments.split_whitespace()).current_dir(&self.0);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
         let output = child.wait_with_output().unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
@@ -122,8 +123,10 @@ fn listing_header_and_object_agree() {
     assert_eq!(project.prints("-T ps_6_0 -spirv a.hlsl -Fo o -Fc c -Fh h -Vn lit.frag"), "");
     assert_eq!(project.prints("-T ps_6_0 -spirv a.hlsl"), project.text("c"));
     let header = project.text("h");
-    let array = header.strip_prefix("const unsigned char lit_frag[] = {").unwrap().strip_suffix(",\n};\n").unwrap();
-    let bytes: Vec<_> = array.split(',').map(|byte| u8::from_str_radix(&byte.trim()[2..], 16).unwrap()).collect();
+    let array =
+        header.strip_prefix("const unsigned char lit_frag[] = {").unwrap().strip_suffix(",\n};\n").unwrap();
+    let bytes: Vec<_> =
+        array.split(',').map(|byte| u8::from_str_radix(&byte.trim()[2..], 16).unwrap()).collect();
     assert_eq!(bytes[..4], SPIRV_MAGIC);
     assert_eq!(bytes, project.bytes("o"));
 }
@@ -138,7 +141,10 @@ fn standard_input_and_output() {
 fn a_failure_leaves_old_outputs_whole_and_nothing_else() {
     let project = Project::new(PLAIN).with("bad.hlsl", "oops").with("out", "old");
     project.fails("-T ps_6_0 bad.hlsl -Fo out");
-    assert_has(&project.fails("-T ps_6_0 a.hlsl -Fo out -Fc absent/listing"), "cannot write `absent/listing`");
+    assert_has(
+        &project.fails("-T ps_6_0 a.hlsl -Fo out -Fc absent/listing"),
+        "cannot write `absent/listing`",
+    );
     assert_eq!(project.text("out"), "old");
     assert_eq!(fs::read_dir(&project.0).unwrap().count(), 3);
 }
@@ -154,7 +160,8 @@ fn a_link_or_a_device_is_written_through() {
 
 #[test]
 fn errors_show_the_way_through_macros_and_includes() {
-    let project = Project::new("#include \"h.hlsli\"").with("h.hlsli", "#define SUM(a) (a + )\n\nint x = SUM(1);");
+    let project =
+        Project::new("#include \"h.hlsli\"").with("h.hlsli", "#define SUM(a) (a + )\n\nint x = SUM(1);");
     let expected = "\
 h.hlsli:3:9: error: expected an expression, found `)`
  3 │ int x = SUM(1);
@@ -181,14 +188,18 @@ fn warnings_obey_flags_and_pragmas() {
     assert_has(&project.warns("-T ps_6_0 a.hlsl -WX -Wno-error=conversion"), "[-Wconversion]");
     assert_has(&project.fails("-T ps_6_0 a.hlsl -WX"), "a.hlsl:1:48: error:");
     assert_has(&project.fails("-T ps_6_0 a.hlsl -Werror=conversion"), "a.hlsl:1:48: error:");
-    for arguments in ["a.hlsl -WX -Wno-conversion", "a.hlsl -no-warnings", "a.hlsl -no-warnings -WX", "b.hlsl -WX"] {
+    for arguments in
+        ["a.hlsl -WX -Wno-conversion", "a.hlsl -no-warnings", "a.hlsl -no-warnings -WX", "b.hlsl -WX"]
+    {
         assert_eq!(project.warns(&format!("-T ps_6_0 {arguments}")), "");
     }
 }
 
 #[test]
 fn predefined_macros_describe_the_compilation() {
-    let project = Project::new("__SHADER_TARGET_STAGE __SHADER_TARGET_MINOR __HLSL_VERSION __SPIRV_MINOR_VERSION__ A B");
+    let project = Project::new(
+        "__SHADER_TARGET_STAGE __SHADER_TARGET_MINOR __HLSL_VERSION __SPIRV_MINOR_VERSION__ A B",
+    );
     project.prints("-P a.hlsl -T cs_6_6 -HV 2018 -spirv -fspv-target-env=vulkan1.2 -DA -DB=");
     assert_eq!(project.text("a.i"), "#line 1 \"a.hlsl\"\n5 6 2018 5 1\n");
 }
@@ -202,7 +213,10 @@ fn includes_are_sought_beside_each_includer_and_then_in_order() {
         .with("one/c.h", "first")
         .with("two/c.h", "second");
     let text = project.prints("-P -Fi - a.hlsl -I one -I two");
-    assert_eq!(text.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>(), ["beside", "above", "first"]);
+    assert_eq!(
+        text.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>(),
+        ["beside", "above", "first"]
+    );
 }
 
 /// Elsewhere the file system itself may ignore letter case.
@@ -218,10 +232,13 @@ fn an_include_may_differ_in_letter_case() {
 #[test]
 fn the_encoding_of_a_file_changes_nothing() {
     let source = format!("// é\r\n{PLAIN}");
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{source}").encode_utf16().flat_map(bytes).collect();
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{source}").encode_utf16().flat_map(bytes).collect();
     let expected = Project::new(PLAIN).prints("-T ps_6_0 a.hlsl");
     let legacy = [b"/* \xe9\xff */", PLAIN.as_bytes()].concat();
-    for bytes in [format!("\u{feff}{source}").into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), legacy] {
+    for bytes in
+        [format!("\u{feff}{source}").into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), legacy]
+    {
         assert_eq!(Project::new(bytes).prints("-T ps_6_0 a.hlsl"), expected);
     }
 }
@@ -257,9 +274,11 @@ fn reflection_has_one_shape_for_both_targets() {
          [numthreads(8, 4, 1)] void main(uint i : SV_GroupIndex) { result[i] = scale * turn[1][2]; }",
     );
     for target in ["", "-spirv"] {
-        let json: Value = serde_json::from_str(&project.prints(&format!("-T cs_6_0 a.hlsl --reflect - {target}"))).unwrap();
+        let json: Value =
+            serde_json::from_str(&project.prints(&format!("-T cs_6_0 a.hlsl --reflect - {target}"))).unwrap();
         assert_eq!(json["thread_group_size"], json!([8, 4, 1]));
-        let summary = |resource: &Value| json!(["name", "kind", "used", "binding", "count"].map(|key| &resource[key]));
+        let summary =
+            |resource: &Value| json!(["name", "kind", "used", "binding", "count"].map(|key| &resource[key]));
         let expected = json!([
             ["Frame", "ConstantBuffer", true, 1, 1],
             ["unused", "Texture2D", false, 5, 4],
@@ -284,7 +303,10 @@ fn reflection_lists_push_and_specialization_constants() {
     );
     let json: Value = serde_json::from_str(&project.prints("-T ps_6_0 -spirv a.hlsl --reflect -")).unwrap();
     assert_eq!(json["push_constants"]["layout"]["members"][1]["offset"], 4);
-    assert_eq!(json["specialization_constants"], json!([{ "name": "k", "id": 7, "type": "int", "default": -2 }]));
+    assert_eq!(
+        json["specialization_constants"],
+        json!([{ "name": "k", "id": 7, "type": "int", "default": -2 }])
+    );
     assert_eq!((&json["inputs"][0]["indices"], &json["inputs"][0]["location"]), (&json!([3]), &json!(0)));
 }
 
@@ -294,11 +316,18 @@ fn the_library_gives_what_the_command_gives() {
 
     let source = "#include <Value.h>\nfloat4 go() : SV_Target { return VALUE; }";
     let project = Project::new(source).with("inc/Value.h", "#define VALUE N");
-    let options = hlslc::Options::from_args(["-Tps_6_0"]).unwrap().entry("go").define("N", "2").include_directory("inc");
+    let options = hlslc::Options::from_args(["-Tps_6_0"])
+        .unwrap()
+        .entry("go")
+        .define("N", "2")
+        .include_directory("inc");
     let files = hlslc::MemoryFiles::default().with("a.hlsl", source).with("inc/value.h", "#define VALUE N");
     let output = hlslc::compile_file("a.hlsl", &options, &files);
     assert_shareable(&(&options, &files, &output));
     assert_eq!(output.diagnostics[0].name, Some("nonportable-include-path"));
-    assert_eq!(output.shader.unwrap().bytes(), project.expect(0, "-Tps_6_0 -Ego -DN=2 -Iinc a.hlsl -Fo -").stdout);
+    assert_eq!(
+        output.shader.unwrap().bytes(),
+        project.expect(0, "-Tps_6_0 -Ego -DN=2 -Iinc a.hlsl -Fo -").stdout
+    );
     assert!(hlslc::Options::from_args(["-Tps_6_0", "-Fo", "out"]).is_err());
 }

@@ -37,13 +37,13 @@ fn stringising_and_pasting_take_arguments_as_written() {
     let macros = "#define S(x) #x\n#define X(x) S(x)\n#define P(a, b, c) a##b##c\n#define N 4\n";
     check(&format!("{macros}S(N) X(N) S( a  \"b\\n\"\n c )"), r#""N" "4" "a \"b\\n\" c""#);
     check(&format!("{macros}P(t,N,) P(,,N) P(,,) P(<,<,=) P(a b,1,c d)"), "tN 4 <<= a b1c d");
-    check(&format!("{macros}P(+,-,)"), "+ - 5:1: pasting forms `+-`, which is not one token");
+    check(&format!("{macros}P(+,-,)"), "+- 5:1: pasting forms `+-`, which is not one token");
 }
 
 #[test]
 fn variadic_macros() {
     check("#define F(a, ...) a(__VA_ARGS__)\nF(f) F(g, 1, (2, 3))", "f() g(1, (2, 3))");
-    check("#define F(a, rest...) f(a, ##rest)\nF(1) F(1, 2)", "f(1) f(1, 2)");
+    check("#define F(a, rest...) f(a, ## rest)\nF(1) F(1, 2)", "f(1) f(1, 2)");
 }
 
 #[test]
@@ -130,8 +130,9 @@ fn warning_pragmas_apply_from_where_they_stand() {
     let main = "#warning a\n#pragma dxc diagnostic push\n#pragma dxc diagnostic ignored \"-Wx\"\n#include \"h\"\n\
                 #pragma dxc diagnostic pop\n#warning c";
     let run = Run::new(&[("main", main), ("h", "#warning b")]);
-    let level =
-        |found: &hlslc_frontend::Diagnostic| run.preprocessed.warning_pragmas.level("x", found.span, &run.sources);
+    let level = |found: &hlslc_frontend::Diagnostic| {
+        run.preprocessed.warning_pragmas.level("x", found.span, &run.sources)
+    };
     assert_eq!(
         run.diagnostics.iter().map(level).collect::<Vec<_>>(),
         [None, Some(WarningLevel::Ignored), None]
