@@ -8,7 +8,7 @@ use sema::interface::{Parameter, Signature, VaryingId, Wiring};
 use stdlib::{Op, Stage, SystemValue};
 
 use super::Lowerer;
-use crate::ir::interface::Direction;
+use crate::ir::interface::{Direction, Domain};
 use crate::ir::{FunctionId, Hint, Opcode, Space, Target, Type, TypeKind, Value, Values};
 
 /// Which of the values in the varyings below a [`Wiring`] is meant.
@@ -141,8 +141,7 @@ impl Lowerer<'_> {
         if let (&Wiring::Varying(id), Some(_)) = (wiring, ty.numeric()) {
             let pointer = self.varying_element(id, at);
             let value = self.b.load(pointer);
-            let inverts_w = self.options.vulkan.dx_position_w && self.options.stage == Stage::Pixel;
-            return if inverts_w && self.is_vulkan_position(id) { self.invert_w(value) } else { value };
+            return self.adjust_input(id, value);
         }
         let whole = if at.vertex.is_none() { self.read_whole(wiring, ty) } else { None };
         whole.unwrap_or_else(|| {
@@ -189,7 +188,12 @@ impl Lowerer<'_> {
             }
             return;
         };
-        if self.options.vulkan.invert_y && self.options.stage != Stage::Hull && self.is_vulkan_position(id) {
+        let is_position = self.entry.interface.varyings[id].system_value == Some(SystemValue::Position);
+        if is_position
+            && self.options.vulkan.invert_y
+            && self.options.target == Target::Spirv
+            && self.options.stage != Stage::Hull
+        {
             value = self.invert_y(value);
         }
         if self.entry.interface.varyings[id].is_precise {
@@ -199,9 +203,26 @@ impl Lowerer<'_> {
         self.b.store(pointer, value);
     }
 
-    fn is_vulkan_position(&self, id: VaryingId) -> bool {
-        self.options.target == Target::Spirv
-            && self.entry.interface.varyings[id].system_value == Some(SystemValue::Position)
+    fn adjust_input(&mut self, id: VaryingId, value: Value) -> Value {
+        let (options, interface, ty) = (self.options, &self.entry.interface, self.b.ty(value));
+        match interface.varyings[id].system_value {
+            Some(SystemValue::Position)
+                if options.vulkan.dx_position_w
+                    && (options.target, options.stage) == (Target::Spirv, Stage::Pixel) =>
+            {
+                self.invert_w(value)
+            }
+            // A quad has no third coordinate, and Direct3D forbids reading one.
+            Some(SystemValue::DomainLocation)
+                if interface.execution.domain == Some(Domain::Quad)
+                    && self.b.types.part_count(ty) == Some(3)
+                    && options.target == Target::Dxil =>
+            {
+                let (index, zero) = (self.b.uint(2), self.b.zero(self.b.types.part(ty, 0)));
+                self.b.insert(value, index, zero)
+            }
+            _ => value,
+        }
     }
 
     fn invert_y(&mut self, position: Value) -> Value {

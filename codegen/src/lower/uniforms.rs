@@ -21,7 +21,13 @@ impl Lowerer<'_> {
 
     pub(super) fn uniform(&mut self, id: GlobalId) -> Value {
         let declared = self.program.globals[id].variable.ty;
-        let ty = self.ty(declared);
+        let (ty, types) = (self.ty(declared), &self.program.types);
+        if types.resource(types.innermost(declared)).is_some_and(|it| types.holds_resources(it.element)) {
+            self.error(
+                self.b.span,
+                "resources inside a buffer's element type are not supported: use a cbuffer",
+            );
+        }
         match self.entry.uniforms.get(&id).cloned() {
             Some(Uniform::Specialization(constant)) => self.b.emit(Opcode::Specialization(constant), ty, &[]),
             Some(Uniform::Bound { numbers, handles }) => {

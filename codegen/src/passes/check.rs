@@ -4,7 +4,7 @@
 use stdlib::{Class, Effect, Op, ShaderModel, Stage};
 
 use super::unroll::{MAX_ITERATIONS, MAX_SIZE};
-use crate::ir::interface::Heaps;
+use crate::ir::interface::{Heaps, Use};
 use crate::ir::{
     Diagnostic, Function, FunctionId, Hint, Module, Opcode, Options, Space, Target, Types, Value,
 };
@@ -86,7 +86,7 @@ fn check_index(function: &Function, types: &Types, access: Value) -> Option<Diag
         .then(|| error(format!("index {} is outside this array of {count}", number as i64)))
 }
 
-/// Sets `is_used`, `has_counter` and `uses_heaps` in the interface.
+/// Fills in `uses` and `uses_heaps` in the interface.
 pub fn mark_used_resources(module: &mut Module, id: FunctionId) {
     let Module { functions, interface, types, .. } = module;
     let function = &functions[id];
@@ -95,8 +95,7 @@ pub fn mark_used_resources(module: &mut Module, id: FunctionId) {
         for &operand in function.operands(user).iter().filter(|&&operand| operand != Value::ABSENT) {
             let Some(handle) = types.handle(function[operand].ty) else { continue };
             if let Opcode::Binding(resource) = function[function.root(operand)].opcode {
-                interface.resources[resource].is_used = true;
-                interface.resources[resource].has_counter |= counts;
+                interface.uses.push(Use { resource, is_of_counter: counts });
             } else {
                 let is_sampler = handle.kind.class == Class::Sampler;
                 interface.uses_heaps |= if is_sampler { Heaps::SAMPLERS } else { Heaps::RESOURCES };

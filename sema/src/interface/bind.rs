@@ -4,6 +4,7 @@
 //! lowest that is free. Direct3D counts each class of register apart, and only the resources that
 //! are used. Vulkan counts all resources together.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use frontend::Diagnostic;
@@ -21,6 +22,11 @@ const CONSTANT_BUFFER_SIZE: u32 = 1 << 16;
 
 /// Fills in the places of resources, counters and heaps, given which are used.
 pub fn bind(interface: &mut Interface, options: &Options) -> Result<(), Vec<Diagnostic>> {
+    for used in &interface.uses {
+        let resource = &mut interface.resources[used.resource];
+        resource.is_used = true;
+        resource.has_counter |= used.is_of_counter;
+    }
     let errors = match options.target {
         Target::Spirv if options.vulkan.bind_registers.is_empty() => {
             bind_descriptors(interface, options);
@@ -66,14 +72,16 @@ impl Taken {
 }
 
 fn bind_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnostic> {
-    let mut used: Vec<_> =
-        interface.resources.iter_mut().map(|entry| entry.1).filter(|it| it.is_used).collect();
-    used.sort_by_key(|resource| {
+    let last_uses: FxHashMap<_, _> = interface.uses.iter().map(|used| used.resource).zip(0..).collect();
+    let mut used: Vec<_> = interface.resources.iter_mut().filter(|(_, resource)| resource.is_used).collect();
+    // `$Globals` comes first. Members follow the declared resources, the last one used first, and tbuffers end.
+    used.sort_by_key(|(id, resource)| {
         let kind = resource.handle.kind;
         let is_tbuffer = kind.family == Family::Constant && kind.class == Class::Srv;
-        let is_member = matches!(resource.origin, Origin::Member { .. });
-        (resource.register.0.is_none(), resource.origin != Origin::Globals, is_tbuffer, is_member)
+        let member = matches!(resource.origin, Origin::Member { .. }).then(|| Reverse::<u32>(last_uses[id]));
+        (resource.register.0.is_none(), resource.origin != Origin::Globals, is_tbuffer, member)
     });
+    let mut used: Vec<_> = used.into_iter().map(|(_, resource)| resource).collect();
     let mut spaces = FxHashMap::<(Class, u32), Taken>::default();
     let mut errors = Vec::new();
     for resource in &mut used {
@@ -233,8 +241,8 @@ fn bind_descriptors(interface: &mut Interface, options: &Options) {
             sets.place_counter(resource);
         }
     }
-    for resource in resources.into_iter().filter(|resource| resource.has_counter) {
-        sets.place_counter(resource);
+    for used in interface.uses.iter().filter(|used| used.is_of_counter) {
+        sets.place_counter(&mut interface.resources[used.resource]);
     }
     sets.place_heaps(interface);
 }

@@ -1,13 +1,13 @@
 //! Lays out the members of a `cbuffer`, a `tbuffer` or `$Globals`.
 
 use frontend::Diagnostic;
-use frontend::ast::Annotation;
-use stdlib::{Class, Form, Scalar};
+use frontend::ast::{Annotation, Register};
+use stdlib::{Class, Form, Numeric, Scalar};
 
 use super::entry::Describer;
 use super::packing::{Packed, Packer, ROW, Rules, align};
 use super::{LayoutId, Member};
-use crate::{GlobalId, Program, Type, Variable};
+use crate::{GlobalId, Options, Program, Type, TypeKind, Variable};
 
 /// A member on its way to an offset.
 struct Item<'a> {
@@ -37,10 +37,10 @@ impl Describer<'_> {
         }
         let has_requests = items.iter().any(|item| item.offset.is_some());
         let mut packer = Packer { program, layouts: &mut self.interface.layouts, rules };
-        if has_requests && !rules.is_for_vulkan() && buffer.is_some() {
+        if has_requests {
             self.diagnostics.extend(misaligned(&packer, &items));
         }
-        place(&packer, &mut items, !rules.is_for_vulkan() || buffer.is_none());
+        place(&packer, self.options, &mut items, !rules.is_for_vulkan() || buffer.is_none());
         let member = |item: &Item| Member {
             name: program.symbols.text(item.variable.name).into(),
             offset: item.offset.unwrap_or(0),
@@ -62,10 +62,14 @@ impl Describer<'_> {
                 self.error(span, "packoffset is only allowed in a cbuffer: use register(cN) here");
             }
         }
-        let is_for_numbers = |letter| letter == 'c' || (letter == 'b' && !self.is_vulkan()) || letter == 'i';
-        let register = self
-            .registers(variable)
-            .find(|register| register.slot.is_some_and(|slot| is_for_numbers(slot.0)))?;
+        let is_for_numbers = |register: &Register| matches!(register.slot, Some(('b' | 'c' | 'i', _)));
+        let Some(register) = self.registers(variable).find(is_for_numbers) else {
+            let stray = self.registers(variable).find(|register| register.slot.is_some());
+            if let Some(register) = stray.filter(|_| !self.program.types.holds_resources(variable.ty)) {
+                self.error(register.span, "a constant in $Globals needs a 'c' register");
+            }
+            return None;
+        };
         if register.space.is_some() && !self.is_vulkan() {
             self.error(register.span, "a constant in $Globals cannot have a register space");
         }
@@ -75,7 +79,7 @@ impl Describer<'_> {
 
 /// Gives an offset to each item that asked for none: after all that did if `requests_first`, and
 /// otherwise after the item before it.
-fn place(packer: &Packer, items: &mut [Item], requests_first: bool) {
+fn place(packer: &Packer, options: &Options, items: &mut [Item], requests_first: bool) {
     let mut end = items.iter().filter_map(Item::end).max().filter(|_| requests_first).unwrap_or(0);
     let mut is_narrow_row = false;
     for item in items {
@@ -86,7 +90,8 @@ fn place(packer: &Packer, items: &mut [Item], requests_first: bool) {
             None if item.packed.size == 0 => item.offset = Some(end),
             None => {
                 // In Direct3D, minimum precision shares no row with full precision.
-                let is_narrow = ends_narrow(packer.program, item.variable.ty).unwrap_or(is_narrow_row);
+                let is_narrow =
+                    ends_narrow(packer.program, options, item.variable.ty).unwrap_or(is_narrow_row);
                 let start = if is_narrow == is_narrow_row { end } else { align(end, ROW) };
                 is_narrow_row = is_narrow;
                 item.offset = Some(packer.next_offset(start, item.packed));
@@ -96,15 +101,23 @@ fn place(packer: &Packer, items: &mut [Item], requests_first: bool) {
     }
 }
 
-/// Whether `ty` leaves its last row to minimum precision. DXC does not look into an array that is a
-/// member itself, and takes a matrix of `bool` to be narrow.
-fn ends_narrow(program: &Program, ty: Type) -> Option<bool> {
-    if let Some(numeric) = ty.numeric() {
-        let is_bool_matrix = numeric.scalar == Scalar::Bool && matches!(numeric.form, Form::Matrix(..));
-        return Some(numeric.scalar.is_min_precision() || is_bool_matrix);
+/// Whether a member leaves its last row to minimum precision. DXC does not look into a member that
+/// is an array, and unless there are 16-bit types it takes a matrix of `bool` to be narrow.
+fn ends_narrow(program: &Program, options: &Options, ty: Type) -> Option<bool> {
+    match program.types.kind(ty) {
+        TypeKind::Numeric(Numeric { scalar: Scalar::Bool, form: Form::Matrix(..) }) => {
+            Some(!options.native_16_bit)
+        }
+        TypeKind::Array(..) => None,
+        _ => last_scalar(program, ty).map(Scalar::is_min_precision),
     }
-    let fields = &program.types.record(ty)?.fields;
-    fields.iter().rev().find_map(|field| ends_narrow(program, program.types.innermost(field.ty)))
+}
+
+fn last_scalar(program: &Program, ty: Type) -> Option<Scalar> {
+    let ty = program.types.innermost(ty);
+    let in_fields =
+        || program.types.record(ty)?.fields.iter().rev().find_map(|field| last_scalar(program, field.ty));
+    ty.numeric().map(|numeric| numeric.scalar).or_else(in_fields)
 }
 
 fn misaligned(packer: &Packer, items: &[Item]) -> Option<Diagnostic> {
@@ -112,7 +125,10 @@ fn misaligned(packer: &Packer, items: &[Item]) -> Option<Diagnostic> {
         |item: &&Item| item.offset.is_some_and(|at| packer.next_offset(at, item.packed) != at);
     let variable = items.iter().find(is_misaligned)?.variable;
     let name = packer.program.symbols.text(variable.name);
-    Some(Diagnostic::error(variable.span, format!("at this packoffset '{name}' would straddle a register")))
+    Some(Diagnostic::error(
+        variable.span,
+        format!("at the offset that it asks for, '{name}' would straddle a row or be misaligned"),
+    ))
 }
 
 fn overlap(program: &Program, mut items: Vec<Item>) -> Option<Diagnostic> {

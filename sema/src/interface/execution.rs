@@ -22,11 +22,10 @@ const ATTRIBUTES: &[(&str, Stages, Stages)] = &[
     ("maxvertexcount", Stages::GEOMETRY, Stages::GEOMETRY),
     ("instance", Stages::GEOMETRY, Stages::empty()),
     ("domain", TESSELLATION, TESSELLATION),
-    ("partitioning", Stages::HULL, Stages::HULL),
-    ("outputtopology", Stages::HULL, Stages::HULL),
-    ("outputcontrolpoints", Stages::HULL, Stages::HULL),
+    ("partitioning", Stages::all(), Stages::HULL),
+    ("outputtopology", Stages::all(), Stages::HULL),
+    ("outputcontrolpoints", Stages::all(), Stages::HULL),
     ("patchconstantfunc", Stages::HULL, Stages::HULL),
-    ("maxtessfactor", Stages::HULL, Stages::empty()),
 ];
 
 const VULKAN_MODES: &[&str] = &[
@@ -76,7 +75,7 @@ impl Describer<'_> {
                 self.wave_size(header);
             }
             Stage::Geometry => {
-                self.interface.execution.max_vertices = self.within(header, "maxvertexcount", 1..=1024);
+                self.interface.execution.max_vertices = self.within(header, "maxvertexcount", 0..=1024);
                 self.interface.execution.instances = self.within(header, "instance", 1..=32);
             }
             Stage::Domain => self.interface.execution.domain = self.choice(header, "domain", DOMAINS),
@@ -99,7 +98,8 @@ impl Describer<'_> {
                         format!("'{name}' does not apply to a {} shader", stage.name()),
                     );
                 }
-                None if required.has(stage) => {
+                // Vulkan lets the domain shader say how to partition.
+                None if required.has(stage) && !(self.is_vulkan() && name == "partitioning") => {
                     self.error(
                         header.span,
                         format!("a {} shader needs the attribute '{name}'", stage.name()),
@@ -144,7 +144,7 @@ impl Describer<'_> {
         let fits = total <= THREADS_IN_ALL && threads.iter().zip(THREADS).all(|(&count, most)| count <= most);
         if total == 0 {
             self.reject(header, "numthreads", "a thread group needs at least one thread along each axis");
-        } else if !fits && !self.is_vulkan() {
+        } else if !fits {
             let ([x, y, z], most) = (threads, THREADS[2]);
             let limit = format!("at most {THREADS_IN_ALL} threads, and {most} along Z");
             self.reject(header, "numthreads", format!("a thread group of {x}x{y}x{z} is too large: {limit}"));

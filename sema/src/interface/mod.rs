@@ -42,10 +42,18 @@ pub struct Interface {
     pub layouts: Layouts,
     /// The text of `[RootSignature]` or `-rootsig-define`.
     pub root_signature: Option<(String, Span)>,
-    /// Which heaps the optimised code uses. This and the next are filled in after the passes.
+    /// Each time that the optimised code uses a resource, in order. This and the fields below are
+    /// filled in after the passes.
+    pub uses: Vec<Use>,
     pub uses_heaps: Heaps,
     /// For Vulkan, where the heaps of resources, of samplers and of counters are.
     pub heaps: [Option<Descriptor>; 3],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Use {
+    pub resource: ResourceId,
+    pub is_of_counter: bool,
 }
 
 bitflags::bitflags! {
@@ -84,7 +92,7 @@ pub struct Resource {
     pub register: (Option<u32>, Option<u32>),
     pub vulkan: VulkanResource,
     pub span: Span,
-    /// Whether the optimised code uses it. This and the fields below are filled in after the passes.
+    /// Whether the optimised code uses it. [`bind`] fills in this and the fields below.
     pub is_used: bool,
     pub has_counter: bool,
     /// For Direct3D `set` is the space and `binding` the first register, and only a used resource has one.

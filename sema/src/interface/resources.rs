@@ -48,7 +48,10 @@ impl<'a> Describer<'a> {
                 uniforms.extend(self.vulkan_constant(global).map(|uniform| (id, uniform)));
                 continue;
             };
-            uniforms.insert(id, Uniform::Bound { numbers: None, handles: self.handles(&global.variable) });
+            uniforms.insert(
+                id,
+                Uniform::Bound { numbers: None, handles: self.handles(&global.variable, buffer.is_some()) },
+            );
             let (members, last) = &buffers[&buffer];
             if members.first().is_some_and(|&first| id == if buffer.is_some() { *last } else { first }) {
                 blocks.insert(self.buffer(buffer, members), members.clone());
@@ -150,26 +153,15 @@ impl<'a> Describer<'a> {
         self.interface.resources.push(resource)
     }
 
-    fn handles(&mut self, variable: &Variable) -> Handles {
+    fn handles(&mut self, variable: &Variable, is_in_buffer: bool) -> Handles {
         let types = &self.program.types;
         if !types.holds_resources(variable.ty) {
             return Handles::None;
         }
-        let Some(resource) = types.resource(types.innermost(variable.ty)) else {
-            let total = self.count_handles(variable.ty);
-            if total > MOST_MEMBERS {
-                let message =
-                    format!("the structs in one variable can hold at most {MOST_MEMBERS} resources");
-                self.error(variable.span, message);
-                return Handles::None;
-            }
-            let name = self.program.symbols.text(variable.name).into();
-            return self.members(
-                &mut Holder { variable, total, seen: 0, seen_by_class: [0; 4] },
-                variable,
-                variable.ty,
-                name,
-            );
+        // For Direct3D, a `cbuffer` holds resources as a struct does.
+        let resource = types.resource(types.innermost(variable.ty));
+        let Some(resource) = resource.filter(|_| self.is_vulkan() || !is_in_buffer) else {
+            return self.take_apart(variable);
         };
         // DXC gives a subpass input no binding outside a pixel shader.
         let is_subpass = matches!(resource.kind.family, Family::Subpass { .. });
@@ -183,6 +175,16 @@ impl<'a> Describer<'a> {
             self.error(variable.span, "a subpass input needs the attribute 'vk::input_attachment_index'");
         }
         Handles::Resource(self.interface.resources.push(resource))
+    }
+
+    fn take_apart(&mut self, variable: &Variable) -> Handles {
+        let total = self.count_handles(variable.ty);
+        if total > MOST_MEMBERS {
+            self.error(variable.span, format!("this variable can hold at most {MOST_MEMBERS} resources"));
+            return Handles::None;
+        }
+        let mut holder = Holder { variable, total, seen: 0, seen_by_class: [0; 4] };
+        self.members(&mut holder, variable, variable.ty, self.program.symbols.text(variable.name).into())
     }
 
     fn handle_type(&mut self, resource: ResourceType) -> HandleType {

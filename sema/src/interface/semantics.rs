@@ -99,7 +99,7 @@ fn fault(varying: &Varying, port: Ports, options: &Options) -> Option<String> {
     } else if is_direct3d && varying.numeric.scalar.bits() == 64 {
         Some(format!("Direct3D cannot pass '{}' between stages", varying.numeric))
     } else {
-        system_value_fault(varying.system_value?, varying, is_direct3d)
+        system_value_fault(varying.system_value?, varying, port, is_direct3d)
     }
 }
 
@@ -117,12 +117,22 @@ fn builtin_fault(builtin: &str, varying: &Varying, port: Ports) -> Option<String
     }
 }
 
-fn system_value_fault(value: SystemValue, varying: &Varying, is_direct3d: bool) -> Option<String> {
+fn system_value_fault(
+    value: SystemValue,
+    varying: &Varying,
+    port: Ports,
+    is_direct3d: bool,
+) -> Option<String> {
     let (rules, scalar, mode) = (value.rules(), varying.numeric.scalar, varying.interpolation);
     let (name, (least, most)) = (rules.name, rules.widths.clone().into_inner());
+    // Only the validator minds the sign, and it sees only what is in a signature.
+    let is_listed = !(Ports::HULL_IN | Ports::PATCH_IN | Ports::DOMAIN_IN).contains(port)
+        && (value, port) != (SystemValue::Coverage, Ports::PIXEL_IN);
     let (is_allowed, wanted) = match rules.components {
         Components::Float => (scalar.is_float(), "float"),
-        Components::Unsigned => (!(scalar.is_float() || is_direct3d && scalar.is_signed()), "uint"),
+        Components::Unsigned => {
+            (!(scalar.is_float() || is_direct3d && is_listed && scalar.is_signed()), "uint")
+        }
         Components::Integer => (!scalar.is_float(), "uint"),
         Components::Any => (true, "float"),
     };
@@ -249,11 +259,11 @@ impl Describer<'_> {
     }
 
     fn check_tessellation(&mut self) {
-        let (counts, coordinates) = match self.interface.execution.domain {
+        let counts = match self.interface.execution.domain {
             _ if self.is_vulkan() => return self.check_factors_fit(),
-            Some(Domain::Isoline) => ([2, 0], 3),
-            Some(Domain::Triangle) => ([3, 1], 3),
-            Some(Domain::Quad) => ([4, 2], 2),
+            Some(Domain::Isoline) => [2, 0],
+            Some(Domain::Triangle) => [3, 1],
+            Some(Domain::Quad) => [4, 2],
             None => return,
         };
         let find = |value| self.interface.varyings.values().filter(move |it| it.system_value == Some(value));
@@ -266,10 +276,6 @@ impl Describer<'_> {
                     format!("this domain needs {count} of {} among its patch constants", value.name());
                 self.diagnostics.push(Diagnostic::error(span, message));
             }
-        }
-        if let Some(location) = find(SystemValue::DomainLocation).find(|it| it.scalars() > coordinates) {
-            let message = format!("in this domain SV_DomainLocation has {coordinates} components");
-            self.diagnostics.push(Diagnostic::error(location.span, message));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use stdlib::{Class, ShaderModel, Stage};
 
-use super::{Interface, Layout, LayoutId, Layouts, bind, describe};
+use super::{Interface, Layout, LayoutId, Layouts, Resource, Use, bind, describe};
 use crate::check::tests::analyse_with;
 use crate::{Descriptor, Options, RegisterMapping, Shift, Target, VulkanLayout};
 
@@ -16,7 +16,7 @@ fn vulkan(stage: Stage) -> Options {
     Options::new(Target::Spirv, stage, ShaderModel(8))
 }
 
-/// The bound interface, or the first error. Every resource is used unless its name says otherwise.
+/// The bound interface, or the first error. Resources are used last to first, unless named `unused`.
 fn interface(source: &str, options: &Options) -> Result<Interface, String> {
     let (program, mut diagnostics) = analyse_with(source, options);
     assert!(!diagnostics.iter().any(|it| it.is_error()), "{source}: {diagnostics:?}");
@@ -24,9 +24,9 @@ fn interface(source: &str, options: &Options) -> Result<Interface, String> {
         return Err(diagnostics.into_iter().find(|it| it.is_error()).unwrap().message);
     };
     let mut interface = entry.interface;
-    for (_, resource) in interface.resources.iter_mut() {
-        resource.is_used = !resource.name.starts_with("unused");
-        resource.has_counter = resource.name.starts_with("counted");
+    for (resource, Resource { name, .. }) in interface.resources.iter().rev() {
+        let used = Use { resource, is_of_counter: name.starts_with("counted") };
+        interface.uses.extend((!name.starts_with("unused")).then_some(used));
     }
     bind(&mut interface, options).map_err(|errors| errors[0].message.clone())?;
     Ok(interface)
@@ -143,6 +143,7 @@ fn direct3d_counts_used_resources_by_class() {
         ("Texture2D a[2]; Texture2D b : register(t1); Texture2D c;", "a=0.2 b=0.1 c=0.0"),
         ("Texture2D a[] : register(space1); Texture2D b : register(t4, space1);", "a=1.5 b=1.4"),
         ("cbuffer C { float c; } float g;", "C=0.1 $Globals=0.0"),
+        ("cbuffer C { Texture2D a[2]; } Texture2D b;", "a.0=0.1 a.1=0.2 b=0.0"),
         ("tbuffer T { float t; } Texture2D a;", "T=0.1 a=0.0"),
         ("Texture2D a : register(t1) : register(vs, t2) : register(ps, t3);", "a=0.2"),
         (
@@ -177,6 +178,7 @@ fn vulkan_counts_all_resources_together() {
             "[[vk::counter_binding(7)]] RWStructuredBuffer<int> counted : register(u1, space3);",
             "counted=3.1+3.7",
         ),
+        ("RWStructuredBuffer<int> counted, counted_first;", "counted=0.0+0.3 counted_first=0.1+0.2"),
         ("struct S { Texture2D t[2]; SamplerState s; }; S x; Texture2D a;", "x.t=0.0 x.s=0.2 a=0.3"),
         ("[[vk::binding(0)]] float g;", "error: lies in $Globals"),
     ];
@@ -207,7 +209,7 @@ fn semantics_are_inherited_and_numbered_by_row() {
         ("void main(float2x3 m : M2, row_major float2x3 n : N, float a[2] : A) {}", "M[2,3,4] N[0,1] A[0,1]"),
         ("struct S { float a : X; float b[2]; }; void main(S s[2] : Q1) {}", "Q[1,4] Q[2,3,5,6]"),
         ("struct S { float a : A; float b : B1; }; void main(S s[2]) {}", "A[0,1] B[1,2]"),
-        ("float4 main(inout float2 t : T) : SV_Position { return 0; }", "T[0] T[0] SV_Position[0]"),
+        ("float4 main(inout float2 t : T) : SV_Position { return 0; }", "SV_Position[0] T[0] T[0]"),
         ("void main(float a) {}", "error: 'a' needs a semantic"),
         ("void main(float a[2] : A, float b : a1) {}", "error: clashes"),
         ("void main(float a : SV_Nothing) {}", "error: not a system value"),
@@ -264,7 +266,7 @@ fn a_hull_shaders_functions_share_their_inputs() {
     let factors = "out float t[2] : SV_TessFactor";
     let shared = source(&format!("uint id : SV_PrimitiveID, InputPatch<V, 4> p, {factors}, out float a : A"));
     let rows = [
-        (&*shared, "V[0] SV_PrimitiveID[0] Z[0] SV_OutputControlPointID[0] SV_TessFactor[0,1] A[0]"),
+        (&*shared, "Z[0] V[0] SV_PrimitiveID[0] SV_OutputControlPointID[0] SV_TessFactor[0,1] A[0]"),
         (&source("out float t[3] : SV_TessFactor"), "error: needs 2 of SV_TessFactor"),
         (&source(&format!("InputPatch<V, 3> p, {factors}")), "error: must have 4 control points"),
         (&source(&format!("OutputPatch<W, 2> p, {factors}")), "error: have no 'W'"),

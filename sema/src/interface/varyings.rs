@@ -113,13 +113,9 @@ impl<'a> Walker<'a, '_> {
     fn signature(&mut self, function: FunctionId, input: Ports, output: Ports) -> Signature {
         let program = self.describer.program;
         let (header, locals) = (&program.functions[function].result, &program.functions[function].parameters);
-        let result = |walker: &mut Self| (header.ty != Type::VOID).then(|| walker.output(header, output));
-        // For Direct3D, DXC lists a scalar, vector or matrix result after the `out` parameters.
-        let is_last = header.ty.numeric().is_some() && !self.describer.is_vulkan();
-        let first = if is_last { None } else { result(self) };
-        let parameters =
-            locals.iter().map(|&local| self.parameter(&program.locals[local], input, output)).collect();
-        Signature { function, parameters, result: if is_last { result(self) } else { first } }
+        let result = (header.ty != Type::VOID).then(|| self.output(header, output));
+        let parameters = locals.iter().map(|&local| self.parameter(&program.locals[local], input, output));
+        Signature { function, parameters: parameters.collect(), result }
     }
 
     fn parameter(&mut self, variable: &'a Variable, input: Ports, output: Ports) -> Parameter {
@@ -273,7 +269,7 @@ impl<'a> Walker<'a, '_> {
             for _ in 0..outer.length.unwrap_or(1).min(MOST_ROWS) {
                 self.number(ty, &wiring, &mut next);
             }
-            if self.is_second && site.port != Ports::PATCH_OUT {
+            if site.port == Ports::COMPUTE_IN || (self.is_second && site.port != Ports::PATCH_OUT) {
                 return self.share(wiring, known);
             }
         }
@@ -320,7 +316,12 @@ impl<'a> Walker<'a, '_> {
             return self.refuse(variable.span, message);
         };
         let varying = self.varying(variable, numeric, site, inherited);
-        if !numeric.scalar.is_float() && inherited.modifiers.intersects(INTERPOLATED) {
+        let interpolating =
+            if self.describer.is_vulkan() { Ports::VERTEX_OUT | Ports::PIXEL_IN } else { Ports::VERTICES };
+        if !numeric.scalar.is_float()
+            && inherited.modifiers.intersects(INTERPOLATED)
+            && interpolating.contains(site.port)
+        {
             self.describer
                 .error(variable.span, "an integer cannot be interpolated: only 'nointerpolation' applies");
         }
@@ -404,8 +405,8 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    /// Replaces the varyings from `known` on, which the patch constant function reads, with the
-    /// entry function's of the same semantics.
+    /// Replaces the varyings from `known` on with earlier ones of the same semantics, for inputs
+    /// that may be asked for twice.
     fn share(&mut self, mut wiring: Wiring, known: usize) -> Wiring {
         let mut fresh =
             self.describer.interface.varyings.split_off(known).into_iter().zip(self.sources.split_off(known));
