@@ -148,7 +148,7 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn counter(&mut self, handle: Value) -> Fallible<Place> {
         let Handle { mut place, source, .. } = self.handle(handle)?;
-        place.variable = self.counter_variable(source)?;
+        place.variable = self.counter_variable(source);
         place.indices.push(self.uint(0));
         Ok(place)
     }
@@ -162,7 +162,7 @@ impl<'a> Emitter<'a> {
             self.w.pinned.push(variable.id);
         }
         if resource.counter_place.is_some() {
-            let counter = self.counter_variable(Source::Binding(id))?;
+            let counter = self.counter_variable(Source::Binding(id));
             self.w.pinned.push(counter);
         }
         Ok(())
@@ -188,6 +188,10 @@ impl<'a> Emitter<'a> {
             None => ("ResourceDescriptorHeap", self.interface.heaps[0]),
         };
         let place = place.filter(|_| variable.class != StorageClass::PushConstant);
+        // A decoration can only name a counter that is declared before its buffer.
+        let names_counter =
+            self.options.vulkan.reflect && resource.is_some_and(|resource| resource.counter_place.is_some());
+        let counter = names_counter.then(|| self.counter_variable(source));
         variable.id = self.bound_variable(name, variable.class, variable.element, resource, place);
         if resource.is_some_and(|resource| resource.is_coherent) || ty.kind.rasterizer_ordered {
             self.w.mark(variable.id, Decoration::Coherent);
@@ -201,6 +205,10 @@ impl<'a> Emitter<'a> {
         if self.options.vulkan.reflect && !is_sampler {
             self.w.extensions.extend(["SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_user_type"]);
             self.w.decorate(variable.id, Decoration::UserTypeGOOGLE, self.user_type(ty));
+        }
+        if let Some(counter) = counter {
+            self.w.decorate(variable.id, Decoration::CounterBuffer, Operand::IdRef(counter));
+            self.w.pinned.extend([variable.id, counter]);
         }
         self.descriptors.variables.insert(source, variable.clone());
         Ok(variable)
@@ -336,9 +344,9 @@ impl<'a> Emitter<'a> {
         Stored::Struct { id, members: [(0, member)].into() }
     }
 
-    fn counter_variable(&mut self, source: Source) -> Fallible<Word> {
+    fn counter_variable(&mut self, source: Source) -> Word {
         if let Some(&counter) = self.descriptors.counters.get(&source) {
-            return Ok(counter);
+            return counter;
         }
         let (class, decoration) = self.storage_buffer();
         let block = self.descriptors.counter_block.unwrap_or_else(|| {
@@ -352,13 +360,8 @@ impl<'a> Emitter<'a> {
             format!("counter.var.{}", resource.map_or("ResourceDescriptorHeap", |resource| &resource.name));
         let place = resource.map_or(self.interface.heaps[2], |resource| resource.counter_place);
         let counter = self.bound_variable(&name, class, block, resource, place);
-        if self.options.vulkan.reflect {
-            let buffer = self.descriptor_variable(source)?.id;
-            self.w.decorate(buffer, Decoration::CounterBuffer, Operand::IdRef(counter));
-            self.w.pinned.extend([buffer, counter]);
-        }
         self.descriptors.counters.insert(source, counter);
-        Ok(counter)
+        counter
     }
 
     pub(super) fn sampled_image_type(&mut self, image: Image) -> Word {

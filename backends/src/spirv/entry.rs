@@ -31,6 +31,13 @@ const OUTPUT_MODES: &[(SystemValue, &[Mode])] = &[
     (SystemValue::StencilRef, &[Mode::StencilRefReplacingEXT]),
 ];
 
+/// Sets of modes that contradict each other.
+const EXCLUSIVE_MODES: [[Mode; 3]; 3] = [
+    [Mode::DepthUnchanged, Mode::DepthGreater, Mode::DepthLess],
+    [Mode::StencilRefUnchangedFrontAMD, Mode::StencilRefGreaterFrontAMD, Mode::StencilRefLessFrontAMD],
+    [Mode::StencilRefUnchangedBackAMD, Mode::StencilRefGreaterBackAMD, Mode::StencilRefLessBackAMD],
+];
+
 impl Emitter<'_> {
     pub(super) fn entry_point(&mut self) {
         self.w.name(MAIN, &self.interface.entry_name);
@@ -134,6 +141,12 @@ impl Emitter<'_> {
         for &(value, modes) in OUTPUT_MODES {
             if self.has_varying(value) {
                 modes.iter().for_each(|&mode| self.w.mode(mode, &[]));
+            }
+        }
+        for modes in EXCLUSIVE_MODES {
+            let mut given = modes.into_iter().filter(|&mode| self.w.has_mode(mode));
+            if let (Some(first), Some(second)) = (given.next(), given.next()) {
+                self.report(self.error(format!("a pixel shader cannot be both {first:?} and {second:?}")));
             }
         }
     }

@@ -13,6 +13,9 @@ use stdlib::Stage;
 use super::writer::{GLSL, MAIN, Writer};
 use super::{Fallible, Output};
 
+/// SPIR-V's limit on a struct's members and on a switch's cases.
+const MAX_PARTS: usize = 16383;
+
 const NEVER: u8 = u8::MAX;
 
 /// Each extension, the N of the SPIR-V 1.N that absorbed it, and the capabilities that need it.
@@ -66,6 +69,7 @@ pub fn finish(
     w.pinned.extend([MAIN, signature]);
     sweep(&mut w);
     list_entry_point(&mut w, interface, options);
+    check_lengths(&w, interface.entry_span)?;
     declare_capabilities(&mut w);
     declare_extensions(&mut w, options).map_err(|extension| {
         Diagnostic::error(interface.entry_span, format!("this shader needs the SPIR-V extension {extension}"))
@@ -144,6 +148,29 @@ fn list_entry_point(w: &mut Writer, interface: &Interface, options: &Options) {
     operands.extend(listed.filter_map(|global| global.result_id).map(Operand::IdRef));
     let entry_point = w.instruction(Op::EntryPoint, None, None, operands);
     w.module.entry_points.push(entry_point);
+}
+
+/// An instruction's length is a 16-bit count of words, and a type, a constant or a switch is one instruction.
+fn check_lengths(w: &Writer, entry: Span) -> Fallible<()> {
+    let globals = w.module.global_inst_iter().map(|instruction| (instruction, Span::NONE));
+    for (instruction, span) in globals.chain(w.code.iter().map(|(instruction, span)| (instruction, *span))) {
+        let words = |operand: &Operand| match operand {
+            Operand::LiteralString(text) => text.len() / 4 + 1,
+            Operand::LiteralBit64(_) => 2,
+            _ => 1,
+        };
+        let limit = match instruction.class.opcode {
+            Op::TypeStruct => MAX_PARTS,
+            Op::Switch => 2 * MAX_PARTS,
+            _ => usize::from(u16::MAX) - 3,
+        };
+        if instruction.operands.iter().map(words).sum::<usize>() > limit {
+            let message =
+                format!("this needs an Op{} that is longer than SPIR-V allows", instruction.class.opname);
+            return Err(Diagnostic::error(if span.is_none() { entry } else { span }, message));
+        }
+    }
+    Ok(())
 }
 
 /// The grammar gives each instruction and enumerant the capabilities of which it needs one.

@@ -266,6 +266,10 @@ impl<'a> Emitter<'a> {
             }
             Discard | IsHelperLane | EmitVertex | RestartStrip => Ok(self.stage_operation(op, operands)),
             F16ToF32 | F32ToF16 | MakeDouble | SplitDouble => Ok(self.pack(op, ty, operands)),
+            GatherRaw => Err(self.error("SPIR-V cannot gather raw texels")),
+            TargetSampleCount | TargetSamplePosition => {
+                Err(self.error("SPIR-V cannot ask about the render target's samples"))
+            }
             _ if waves::is_wave(op) => self.wave(op, ty, operands),
             _ => self.arithmetic(op, ty, operands),
         }

@@ -99,7 +99,7 @@ impl Emitter<'_> {
     /// Declares the varyings that matter even if the code does not touch them.
     pub(super) fn declare_varyings(&mut self) {
         let function = self.function;
-        if self.options.stage == Stage::Pixel && self.options.model >= Op::AttributeAtVertex.model() {
+        if self.options.stage == Stage::Pixel {
             function.walk(function.body(), &mut |value| {
                 if function[value].opcode == Opcode::Op(Op::AttributeAtVertex) {
                     self.find_per_vertex(function.operands(value)[0]);

@@ -43,6 +43,8 @@ enum Row {
     Count(GroupOperation),
     /// Reads across the quad, in this direction.
     Swap(u32),
+    /// Combines the quad's four values with this operator.
+    Quad(Op),
     AllEqual,
     ReadLane,
     ReadQuadLane,
@@ -78,6 +80,8 @@ const fn row(op: Op) -> Option<Row> {
         Op::QuadReadAcrossX => Row::Swap(0),
         Op::QuadReadAcrossY => Row::Swap(1),
         Op::QuadReadAcrossDiagonal => Row::Swap(2),
+        Op::QuadAny => Row::Quad(Op::Or),
+        Op::QuadAll => Row::Quad(Op::And),
         Op::WaveAllEqual => Row::AllEqual,
         Op::WaveReadLane => Row::ReadLane,
         Op::QuadReadLane => Row::ReadQuadLane,
@@ -101,7 +105,11 @@ impl Emitter<'_> {
         // From shader model 6.6 on, the quads of a two-dimensional group are squares.
         let [x, y, _] = self.interface.execution.threads;
         let has_squares = self.options.stage == Stage::Compute && self.options.model >= ShaderModel(6);
-        if matches!(row, Row::Swap(_) | Row::ReadQuadLane) && has_squares && x % 2 == 0 && y % 2 == 0 {
+        if matches!(row, Row::Swap(_) | Row::Quad(_) | Row::ReadQuadLane)
+            && has_squares
+            && x % 2 == 0
+            && y % 2 == 0
+        {
             self.require_derivatives()?;
         }
         let ids = self.ids(operands);
@@ -118,10 +126,11 @@ impl Emitter<'_> {
                 }
                 self.subgroup(S::GroupNonUniformBallotBitCount, ty, Some(operation), &[ballot])
             }
-            Row::Swap(direction) => {
-                let direction = self.uint(direction);
-                self.subgroup(S::GroupNonUniformQuadSwap, ty, None, &[ids[0], direction])
-            }
+            Row::Swap(direction) => self.swap(ty, ids[0], direction),
+            Row::Quad(op) => (0..2).fold(ids[0], |own, direction| {
+                let other = self.swap(ty, own, direction);
+                self.apply(op, ty, &[own, other])
+            }),
             Row::AllEqual if width(ty) == 1 => self.subgroup(S::GroupNonUniformAllEqual, ty, None, &ids),
             Row::AllEqual => {
                 let components = self.components(ids[0], self.ty(operands[0]));
@@ -136,6 +145,11 @@ impl Emitter<'_> {
             Row::ReadQuadLane => self.read_quad_lane(ty, ids[0], operands[1]),
             Row::Match => self.op(S::GroupNonUniformPartitionEXT, ty, &ids),
         })
+    }
+
+    fn swap(&mut self, ty: Type, id: Word, direction: u32) -> Word {
+        let direction = self.uint(direction);
+        self.subgroup(S::GroupNonUniformQuadSwap, ty, None, &[id, direction])
     }
 
     /// A broadcast demands the same index in all lanes, so only a constant one uses it.

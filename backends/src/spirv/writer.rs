@@ -180,12 +180,16 @@ impl Writer {
         self.module.annotations.push(instruction);
     }
 
+    pub fn has_mode(&self, mode: ExecutionMode) -> bool {
+        self.module.execution_modes.iter().any(|instruction| instruction.operands[1] == mode.into())
+    }
+
     /// Adds an execution mode, unless it is there already.
     pub fn mode(&mut self, mode: ExecutionMode, numbers: &[u32]) {
-        let mut operands = operands(&[MAIN], numbers);
-        operands.insert(1, mode.into());
-        let instruction = self.instruction(Op::ExecutionMode, None, None, operands);
-        if !self.module.execution_modes.contains(&instruction) {
+        if !self.has_mode(mode) {
+            let mut operands = operands(&[MAIN], numbers);
+            operands.insert(1, mode.into());
+            let instruction = self.instruction(Op::ExecutionMode, None, None, operands);
             self.module.execution_modes.push(instruction);
         }
     }
