@@ -13,6 +13,7 @@ use stdlib::{Effect, Op, Slot};
 
 use super::cells::CellState;
 use super::control::Open;
+use super::memory::Writes;
 use super::{Flags, Function, Inst, Label, Opcode, Pointer, Space, Span, Type, Types, Value, Values};
 
 pub struct Builder {
@@ -33,8 +34,7 @@ pub struct Builder {
     pub(super) before_exit: FxHashMap<Value, Vec<Value>>,
     /// The latest instruction with each hash.
     numbered: FxHashMap<u64, Value>,
-    /// For each [`Space`], the first value that is newer than every write to it.
-    fresh_from: [usize; Space::COUNT],
+    pub(super) writes: Writes,
 }
 
 impl Builder {
@@ -53,7 +53,7 @@ impl Builder {
             cells: Vec::new(),
             before_exit: FxHashMap::default(),
             numbered: FxHashMap::default(),
-            fresh_from: [0; Space::COUNT],
+            writes: Writes::default(),
         };
         builder.open_block();
         builder
@@ -127,29 +127,6 @@ impl Builder {
             Effect::Convergent => self.create(opcode, ty, operands),
             Effect::Writes => self.write(opcode, ty, operands),
         }
-    }
-
-    fn write(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
-        let value = self.create(opcode, ty, operands);
-        match (opcode, operands.first().and_then(|&target| self.types.space(self.ty(target)))) {
-            (Opcode::Op(_), Some(space)) => self.fresh_from[space as usize] = value.index(),
-            _ => self.forget_memory(),
-        }
-        value
-    }
-
-    /// Keeps every earlier read of memory that can change from standing in for a later one.
-    pub(super) fn forget_memory(&mut self) {
-        self.fresh_from = [self.function.insts.len(); Space::COUNT];
-    }
-
-    /// Whether the instruction would give the same value if it ran again here.
-    pub(super) fn is_fresh(&self, value: Value) -> bool {
-        if self.function[value].opcode.effect() != Effect::Reads {
-            return true;
-        }
-        let space = self.types.space(self.ty(self.function.operands(value)[0]));
-        space.is_some_and(|space| space.is_immutable() || value.index() >= self.fresh_from[space as usize])
     }
 
     fn number(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {

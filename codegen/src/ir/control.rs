@@ -78,7 +78,16 @@ impl Builder {
 
     /// The way that a branch on `value` goes, if that is known or does not matter.
     fn decided(&self, value: Value) -> Option<u64> {
-        self.function.constant(value).or(self.is_undefined(value).then_some(0))
+        self.function
+            .constant(value)
+            .or(self.is_undefined(value).then_some(0))
+            .or_else(|| self.implied(value))
+    }
+
+    /// The value of `condition`, if one of the nearest `if`s around this point has tested it.
+    pub(super) fn implied(&self, condition: Value) -> Option<u64> {
+        let tests = |open: &&Open| matches!(open.opcode, Opcode::If(_)) && open.operands[0] == condition;
+        self.open.iter().rev().take(16).find(tests).map(|open| (open.region == 0).into())
     }
 
     /// Opens a loop with a parameter for each of `first`: see [`Builder::parameters`].

@@ -11,6 +11,7 @@ impl Builder {
             (Opcode::Extract, &[whole, index]) => self.fold_extract(ty, whole, index),
             (Opcode::Insert, &[whole, index, part]) => self.fold_insert(ty, whole, index, part),
             (Opcode::Construct, _) => self.fold_construct(ty, operands),
+            (Opcode::Op(Op::Load), &[pointer]) => self.stored_at(pointer),
             (Opcode::Op(Op::Select), &[condition, a, b]) => self.fold_select(ty, condition, a, b),
             (Opcode::Op(op), _) if op.effect() == Effect::Pure && !operands.contains(&Value::ABSENT) => {
                 self.evaluate(op, ty, operands).or_else(|| self.simplify(op, ty, operands))
@@ -120,7 +121,7 @@ impl Builder {
     }
 
     fn fold_select(&mut self, ty: Type, condition: Value, a: Value, b: Value) -> Option<Value> {
-        if let Some(bits) = self.uniform(condition) {
+        if let Some(bits) = self.uniform(condition).or_else(|| self.implied(condition)) {
             return Some(if bits != 0 { a } else { b });
         }
         if a == b || self.is_undefined(b) {

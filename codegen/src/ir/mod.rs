@@ -35,6 +35,7 @@ mod builder;
 mod cells;
 mod control;
 mod fold;
+mod memory;
 mod parse;
 mod print;
 mod types;
