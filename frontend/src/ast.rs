@@ -11,7 +11,7 @@ use crate::arena::{Arena, List, Pool};
 use crate::{Span, Symbol, define_id};
 
 /// The deepest that declarations, statements and expressions may nest.
-pub const MAX_DEPTH: u32 = 256;
+pub const MAX_DEPTH: u32 = 512;
 
 define_id! { pub DeclId; pub StmtId; pub ExprId; pub TypeId }
 

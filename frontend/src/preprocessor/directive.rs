@@ -149,17 +149,14 @@ impl Preprocessor<'_, '_> {
 
     /// Skips text up to the group of the innermost conditional that counts, or to its `#endif`.
     fn skip_groups(&mut self) {
-        let mut depth = 0;
-        while self.files.last_mut().is_some_and(|file| file.lexer.skip_to_directive(self.symbols)) {
+        let (mut depth, mut counts) = (0, false);
+        while !counts && self.files.last_mut().is_some_and(|file| file.lexer.skip_to_directive(self.symbols))
+        {
             let Some(name) = self.next_in_line() else { continue };
             match self.text(name) {
                 "if" | "ifdef" | "ifndef" => depth += 1,
                 "endif" if depth > 0 => depth -= 1,
-                "elif" | "else" | "endif" if depth == 0 => {
-                    if self.next_group(name) {
-                        return;
-                    }
-                }
+                "elif" | "else" | "endif" if depth == 0 => counts = self.next_group(name),
                 _ => {}
             }
         }

@@ -81,13 +81,13 @@ impl Preprocessor<'_, '_> {
                 let message: String = strings.map(|token| literal::unquote(self.text(token))).collect();
                 self.report(Diagnostic::warning(span, "#pragma-messages", message));
             }
-            ["dxc", "diagnostic", ref rest @ ..] => {
-                if self.output.warning_pragmas.obey(rest, span).is_none() {
-                    let help = "it takes `push`, a matching `pop`, or `ignored`, `warning` or `error` and \"-Wname\"";
-                    self.report(
-                        Diagnostic::warning(span, "unknown-pragmas", "this pragma is ignored").help(help),
-                    );
-                }
+            ["dxc", "diagnostic", ref rest @ ..]
+                if self.output.warning_pragmas.obey(rest, span).is_none() =>
+            {
+                let help = "it takes `push`, `pop`, or `ignored`, `warning` or `error` and \"-Wname\"";
+                self.report(
+                    Diagnostic::warning(span, "unknown-pragmas", "this pragma is ignored").help(help),
+                );
             }
             _ => {}
         }
