@@ -26,7 +26,8 @@ pub(super) struct Bytes {
     handle: Value,
     address: Value,
     ty: Type,
-    layout: LayoutId,
+    /// For a load, and for a store.
+    layouts: [LayoutId; 2],
 }
 
 impl Lowerer<'_> {
@@ -71,7 +72,7 @@ impl Lowerer<'_> {
             }
             kind if kind.family == Family::Raw => {
                 let address = self.b.convert(Type::UINT, index);
-                Place::Bytes(Bytes { handle, address, ty, layout: self.raw_layout(element) })
+                Place::Bytes(Bytes { handle, address, ty, layouts: self.raw_layouts(element) })
             }
             _ => Place::Memory(self.structured_element(handle, index, ty)),
         }
@@ -132,7 +133,7 @@ impl Lowerer<'_> {
 
     /// The status is that of the last access.
     pub(super) fn load_bytes(&mut self, bytes: Bytes, mut status: Option<&mut Value>) -> Value {
-        let runs = self.runs(bytes);
+        let runs = self.runs(bytes, bytes.layouts[0]);
         let mut scalars = Values::new();
         for run in &runs {
             let value = self.fetch(Op::LoadBytes, run.at.slots(), run.at.ty, status.as_deref_mut());
@@ -147,7 +148,7 @@ impl Lowerer<'_> {
     pub(super) fn store_bytes(&mut self, bytes: Bytes, value: Value) {
         let mut scalars = Values::new();
         self.flatten(value, &mut scalars);
-        for run in self.runs(bytes) {
+        for run in self.runs(bytes, bytes.layouts[1]) {
             let parts: Values = run.positions.iter().map(|&position| scalars[position]).collect();
             let mut slots = run.at.slots();
             slots.push((Slot::Value, self.compose(&parts, run.at.ty)));
@@ -164,9 +165,9 @@ impl Lowerer<'_> {
     }
 
     /// Splits a value into accesses of up to four neighbouring scalars of one type.
-    fn runs(&mut self, bytes: Bytes) -> Vec<Run> {
+    fn runs(&mut self, bytes: Bytes, layout: LayoutId) -> Vec<Run> {
         let mut cells = Vec::new();
-        self.cells(bytes.ty, bytes.layout, 0, &mut cells);
+        self.cells(bytes.ty, layout, 0, &mut cells);
         cells.sort_by_key(|cell| cell.offset);
         let adjoin = |a: &Cell, b: &Cell| a.scalar == b.scalar && a.offset + a.scalar.bytes() == b.offset;
         let run = |cells: &[Cell]| {

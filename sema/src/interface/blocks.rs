@@ -90,8 +90,7 @@ fn place(packer: &Packer, options: &Options, items: &mut [Item], requests_first:
             None if item.packed.size == 0 => item.offset = Some(end),
             None => {
                 // In Direct3D, minimum precision shares no row with full precision.
-                let is_narrow =
-                    ends_narrow(packer.program, options, item.variable.ty).unwrap_or(is_narrow_row);
+                let is_narrow = is_narrow(packer.program, options, item.variable.ty).unwrap_or(is_narrow_row);
                 let start = if is_narrow == is_narrow_row { end } else { align(end, ROW) };
                 is_narrow_row = is_narrow;
                 item.offset = Some(packer.next_offset(start, item.packed));
@@ -101,23 +100,17 @@ fn place(packer: &Packer, options: &Options, items: &mut [Item], requests_first:
     }
 }
 
-/// Whether a member leaves its last row to minimum precision. DXC does not look into a member that
-/// is an array, and unless there are 16-bit types it takes a matrix of `bool` to be narrow.
-fn ends_narrow(program: &Program, options: &Options, ty: Type) -> Option<bool> {
+/// Whether a member counts as minimum precision, unless it is an array, which DXC passes over.
+/// Without 16-bit types, DXC also takes a matrix of `bool` to be narrow.
+fn is_narrow(program: &Program, options: &Options, ty: Type) -> Option<bool> {
     match program.types.kind(ty) {
         TypeKind::Numeric(Numeric { scalar: Scalar::Bool, form: Form::Matrix(..) }) => {
             Some(!options.native_16_bit)
         }
+        TypeKind::Numeric(numeric) => Some(numeric.scalar.is_min_precision()),
         TypeKind::Array(..) => None,
-        _ => last_scalar(program, ty).map(Scalar::is_min_precision),
+        _ => Some(false),
     }
-}
-
-fn last_scalar(program: &Program, ty: Type) -> Option<Scalar> {
-    let ty = program.types.innermost(ty);
-    let in_fields =
-        || program.types.record(ty)?.fields.iter().rev().find_map(|field| last_scalar(program, field.ty));
-    ty.numeric().map(|numeric| numeric.scalar).or_else(in_fields)
 }
 
 fn misaligned(packer: &Packer, items: &[Item]) -> Option<Diagnostic> {

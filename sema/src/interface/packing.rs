@@ -19,12 +19,14 @@ pub(super) enum Rules {
     Rows,
     /// DXC's imitation of `Rows` for Vulkan, which differs in corners.
     VulkanRows,
-    /// As in C: Direct3D's structured buffers, and raw buffers.
+    /// As in C: Direct3D's structured and raw buffers.
     Tight,
     /// `Tight`, but for the offsets that members ask for: Vulkan's scalar layout.
     Scalar,
-    /// `Tight` with every matrix stored by rows, whatever it declares.
-    TightByRows,
+    /// `Tight` with every matrix stored one way, whatever it declares: raw buffers in Vulkan.
+    Ordered {
+        by_rows: bool,
+    },
     /// `relaxed` aligns a vector as its component, as long as it does not straddle a row.
     Std140 {
         relaxed: bool,
@@ -58,7 +60,7 @@ impl Rules {
     }
 
     pub fn is_for_vulkan(self) -> bool {
-        !matches!(self, Rules::Rows | Rules::Tight | Rules::TightByRows)
+        !matches!(self, Rules::Rows | Rules::Tight | Rules::Ordered { .. })
     }
 
     fn is_by_rows(self) -> bool {
@@ -175,7 +177,11 @@ impl Packer<'_> {
     fn numeric(&mut self, Numeric { scalar, form }: Numeric, order: MatrixOrder) -> Packed {
         let (rows, columns) = form.size();
         let is_matrix = matches!(form, Form::Matrix(..));
-        let by_rows = !is_matrix || order == MatrixOrder::RowMajor || self.rules == Rules::TightByRows;
+        let by_rows = match self.rules {
+            _ if !is_matrix => true,
+            Rules::Ordered { by_rows } => by_rows,
+            _ => order == MatrixOrder::RowMajor,
+        };
         // A matrix is stored as an array of `count` vectors, each `width` wide.
         let (count, width) = if by_rows { (rows, columns) } else { (columns, rows) };
         let bytes = scalar.bytes();
@@ -262,11 +268,16 @@ impl Layouts {
         HandleType { kind, texel, norm: resource.norm, samples: resource.count, contents }
     }
 
-    /// How a raw buffer's `Load<T>` and `Store<T>` lay `ty` out.
-    pub fn raw(&mut self, program: &Program, options: &Options, ty: Type) -> LayoutId {
-        let by_rows = options.target == Target::Spirv && options.vulkan.legacy_buffer_matrix_order;
-        let rules = if by_rows { Rules::TightByRows } else { Rules::Tight };
-        Packer { program, layouts: self, rules }.pack(ty, MatrixOrder::ColumnMajor).layout
+    /// How a raw buffer's `Load<T>` and its `Store<T>` lay `ty` out. They differ because, for
+    /// Direct3D, DXC loads a matrix outside any struct by rows but stores it in the default order.
+    pub fn raw(&mut self, program: &Program, options: &Options, ty: Type) -> [LayoutId; 2] {
+        let rules = match options.target {
+            Target::Spirv => Rules::Ordered { by_rows: options.vulkan.legacy_buffer_matrix_order },
+            Target::Dxil | Target::Amdgpu(_) => Rules::Tight,
+        };
+        let loaded = if ty.numeric().is_some() { MatrixOrder::RowMajor } else { options.matrix_order };
+        let mut packer = Packer { program, layouts: self, rules };
+        [loaded, options.matrix_order].map(|order| packer.pack(ty, order).layout)
     }
 }
 
