@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use backends::{dxil, spirv};
+use backends::{amdgpu, dxil, spirv};
 use codegen::ir::Module;
-use frontend::{Diagnostic, Sources, Span};
+use frontend::{Diagnostic, Sources};
 use sema::Target;
 use sema::interface::Interface;
 use stdlib::Stage;
@@ -19,6 +19,7 @@ pub struct Shader {
 enum Code {
     Dxil(Box<dxil::Shader>),
     Spirv(Box<spirv::Output>),
+    Amdgpu(amdgpu::Shader),
 }
 
 impl Shader {
@@ -30,18 +31,18 @@ impl Shader {
         let code = match options.target {
             Target::Dxil => Code::Dxil(dxil::emit(&module, options)?.into()),
             Target::Spirv => Code::Spirv(spirv::emit(&module, options, sources)?.into()),
-            Target::Amdgpu(_) => {
-                return Err(vec![Diagnostic::error(Span::NONE, "AMDGPU code is not supported")]);
-            }
+            Target::Amdgpu(chip) => Code::Amdgpu(amdgpu::emit(&module, options, chip)?),
         };
         Ok(Self { code, stage: options.stage, interface: module.interface })
     }
 
-    /// What a driver loads: a signed DXIL container, or a SPIR-V module in little-endian words.
+    /// What a driver loads: a signed DXIL container, or a SPIR-V module in little-endian words. For AMDGPU
+    /// it is the listing.
     pub fn bytes(&self) -> Vec<u8> {
         match &self.code {
             Code::Dxil(code) => code.bytes(),
             Code::Spirv(code) => code.bytes(),
+            Code::Amdgpu(code) => code.listing().into_bytes(),
         }
     }
 
@@ -50,6 +51,7 @@ impl Shader {
         match &self.code {
             Code::Dxil(code) => code.listing(),
             Code::Spirv(code) => code.listing(),
+            Code::Amdgpu(code) => code.listing(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! IR to SPIR-V, DXIL and AMDGPU: an internal part of hlslc.
 
+pub mod amdgpu;
 pub mod dxil;
 pub mod llvm;
 pub mod spirv;

@@ -16,6 +16,16 @@ pub enum Chip {
     Gfx1201,
 }
 
+impl Chip {
+    /// As `-mcpu` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Chip::Gfx1030 => "gfx1030",
+            Chip::Gfx1201 => "gfx1201",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Options {
     pub target: Target,

@@ -454,6 +454,9 @@ impl<'m> Writer<'m> {
             Op::Branch => put(code::BRANCH, &[block(0), block(1), operand(0)]),
             Op::Switch => put(code::SWITCH, &[self.type_of(operands[0]), operand(0), block(0)]),
             Op::Return => code::RETURN,
+            Op::Parameter { .. } | Op::InsertElement | Op::ExtractElement | Op::Fence { .. } => {
+                unreachable!("only DXIL is written as bitcode")
+            }
         };
         // What follows the fixed fields.
         let indices = 0..operands.len();

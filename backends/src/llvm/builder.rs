@@ -139,9 +139,17 @@ impl<'m> Builder<'m> {
         phi.blocks.push(from);
     }
 
+    /// The function's next parameter.
+    pub fn parameter(&mut self, name: &'static str, ty: Type, is_uniform: bool) -> Value {
+        let parameter =
+            Value::Instruction(self.create(Op::Parameter { name, is_uniform }, ty, &[], Vec::new()));
+        self.module[self.function].parameters.push(parameter);
+        parameter
+    }
+
     /// A variable of the function, placed at the start of its entry block.
     pub fn alloca(&mut self, ty: Type) -> Value {
-        let pointer = self.pointer_type(ty, 0);
+        let pointer = self.module.pointer_type(ty, self.dialect.private_space());
         let count = self.i32(1);
         let id = self.create(Op::Alloca, pointer, &[count], Vec::new());
         let entry = self.entry_block();

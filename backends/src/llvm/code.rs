@@ -137,7 +137,7 @@ impl<'a> Code<'a> {
             Opcode::Table => {
                 let name = format!("{}.table.{}", self.function.name, value.index());
                 let contents = self.get_all(self.function.operands(value)[0]);
-                smallvec![self.global(name, value, 0, Some(&contents))]
+                smallvec![self.global(name, value, self.b.dialect.constant_space(), Some(&contents))]
             }
             _ => self.undefined(inst.ty),
         };

@@ -51,6 +51,20 @@ pub enum Op {
     /// The selector and the default block, then a constant and a block for each case.
     Switch,
     Return,
+
+    // These are only in AMDGPU's dialect.
+    /// In no block. It is `inreg` if it is the same for all lanes.
+    Parameter {
+        name: &'static str,
+        is_uniform: bool,
+    },
+    /// Vector, scalar, index.
+    InsertElement,
+    ExtractElement,
+    Fence {
+        scope: &'static str,
+        order: &'static str,
+    },
 }
 
 impl Op {

@@ -23,7 +23,7 @@ use codegen::ir::Span;
 pub use flow::{Target, translate};
 pub use instruction::{AtomicOp, Attachment, BinaryOp, CastOp, Instruction, Op, Predicate};
 pub use module::{
-    Block, BlockId, Constant, ConstantId, Effect, Function, FunctionId, Global, GlobalId, InstructionId,
-    Linkage, Metadata, MetadataId, Module, Type, TypeKind, Value,
+    Block, BlockId, Constant, ConstantId, Dialect, Effect, Function, FunctionId, Global, GlobalId,
+    InstructionId, Linkage, Metadata, MetadataId, Module, Type, TypeKind, Value,
 };
 pub use print::print;

@@ -162,6 +162,10 @@ pub struct Function {
     /// The type of the function's address.
     pub(super) pointer: Type,
     pub effect: Effect,
+    /// Empty for the default one.
+    pub convention: &'static str,
+    /// Of a definition; they are not part of `ty`.
+    pub parameters: Vec<Value>,
     /// Those of the form `"key"="value"`. The value may be empty.
     pub attributes: Vec<(&'static str, String)>,
     /// The body in layout order; empty for a declaration.
@@ -184,8 +188,28 @@ pub enum Metadata {
     Distinct(MetadataId, Box<[Option<MetadataId>]>),
 }
 
+/// Which LLVM a module is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// LLVM 3.7.
+    Dxil,
+    /// Today's LLVM: pointers have no pointee, and intrinsics need no declaration.
+    Amdgpu,
+}
+
+impl Dialect {
+    pub fn private_space(self) -> u32 {
+        if self == Dialect::Amdgpu { 5 } else { 0 }
+    }
+
+    pub fn constant_space(self) -> u32 {
+        if self == Dialect::Amdgpu { 4 } else { 0 }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Module {
+    pub dialect: Dialect,
     pub triple: &'static str,
     pub data_layout: &'static str,
     pub named_metadata: Vec<(&'static str, Vec<MetadataId>)>,
@@ -203,6 +227,7 @@ pub struct Module {
 impl Module {
     pub fn new(triple: &'static str, data_layout: &'static str) -> Module {
         Module {
+            dialect: Dialect::Dxil,
             triple,
             data_layout,
             named_metadata: Vec::new(),
@@ -266,6 +291,7 @@ impl Module {
         match self[ty] {
             TypeKind::Int(bits) | TypeKind::Float(bits) if bits >= 16 => bits / 8,
             TypeKind::Array(element, _) => self.alignment(element),
+            TypeKind::Vector(element, length) => self.alignment(element) * length,
             _ => 4,
         }
     }
@@ -356,10 +382,30 @@ impl Module {
             let pointer = self.pointer_type(ty, 0);
             self.functions.insert(
                 name.into(),
-                Function { ty, pointer, effect, attributes: Vec::new(), blocks: Vec::new() },
+                Function {
+                    ty,
+                    pointer,
+                    effect,
+                    convention: "",
+                    parameters: Vec::new(),
+                    attributes: Vec::new(),
+                    blocks: Vec::new(),
+                },
             );
             FunctionId(self.functions.len() as u32 - 1)
         })
+    }
+
+    /// One of several functions that share a name, and that LLVM tells apart by their types.
+    pub fn declare_overload(
+        &mut self,
+        name: &str,
+        result: Type,
+        parameters: &[Type],
+        effect: Effect,
+    ) -> FunctionId {
+        let ty = self.intern_type(TypeKind::Function { result, parameters: parameters.into() });
+        self.declare(&format!("{name} {}", ty.index()), result, parameters, effect)
     }
 
     pub fn find_function(&self, name: &str) -> Option<FunctionId> {
@@ -367,7 +413,7 @@ impl Module {
     }
 
     pub fn function_name(&self, function: FunctionId) -> &str {
-        self.functions.get_index(function.index()).map_or("", |(name, _)| name)
+        self.functions.get_index(function.index()).map_or("", |(key, _)| key.split(' ').next().unwrap_or(key))
     }
 
     /// The result and parameter types of a function.

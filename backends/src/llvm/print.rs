@@ -1,4 +1,4 @@
-//! Prints a module in LLVM 3.7's text form.
+//! Prints a module as text, in its dialect.
 //!
 //! Values and blocks get consecutive numbers within their function, as in LLVM. Attribute groups have
 //! fixed numbers and declarations are sorted, so an edit to the shader disturbs neither.
@@ -7,8 +7,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::usage::Usage;
 use super::{
-    BinaryOp, BlockId, Constant, Effect, FunctionId, Global, Instruction, InstructionId, Linkage, Metadata,
-    MetadataId, Module, Op, Predicate, Span, Type, TypeKind, Value,
+    BinaryOp, BlockId, Constant, Dialect, Effect, FunctionId, Global, Instruction, InstructionId, Linkage,
+    Metadata, MetadataId, Module, Op, Predicate, Span, Type, TypeKind, Value,
 };
 
 /// The attributes of each effect, at the effect's discriminant.
@@ -23,11 +23,13 @@ const ATTRIBUTES: [(Effect, &str); 4] = [
 /// `comment` may give an instruction a remark.
 pub fn print(module: &Module, comment: impl Fn(&Instruction) -> Option<String>) -> Vec<(String, Span)> {
     let printer = Printer::new(module);
-    let usage = Usage::of(module);
-    let target = vec![
-        format!("target datalayout = \"{}\"", module.data_layout),
-        format!("target triple = \"{}\"", module.triple),
-    ];
+    let mut usage = Usage::of(module);
+    usage.functions.retain(|&id| module.dialect == Dialect::Dxil || !module[id].blocks.is_empty());
+    let target = [("datalayout", module.data_layout), ("triple", module.triple)].into_iter();
+    let target = target
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(key, text)| format!("target {key} = \"{text}\""))
+        .collect();
     let mut structs: Vec<_> = usage.types.iter().filter_map(|&ty| printer.struct_definition(ty)).collect();
     structs.sort();
     let globals = usage.globals.iter().map(|&id| printer.global(&module[id])).collect();
@@ -141,6 +143,9 @@ impl<'m> Printer<'m> {
             TypeKind::Float(16) => "half".into(),
             TypeKind::Float(32) => "float".into(),
             TypeKind::Float(_) => "double".into(),
+            TypeKind::Pointer { space, .. } if self.module.dialect == Dialect::Amdgpu => {
+                format!("ptr addrspace({space})")
+            }
             TypeKind::Pointer { pointee, space: 0 } => format!("{}*", self.ty(*pointee)),
             TypeKind::Pointer { pointee, space } => format!("{} addrspace({space})*", self.ty(*pointee)),
             TypeKind::Array(element, length) => format!("[{length} x {}]", self.ty(*element)),
@@ -166,7 +171,10 @@ impl<'m> Printer<'m> {
             Value::Constant(id) => self.constant(&self.module[id]),
             Value::Global(id) => format!("@{}", Name(&self.module[id].name)),
             Value::Function(id) => format!("@{}", Name(self.module.function_name(id))),
-            Value::Instruction(id) => format!("%{}", self.results[id.index()]),
+            Value::Instruction(id) => match self.module[id].op {
+                Op::Parameter { name, .. } => format!("%{name}"),
+                _ => format!("%{}", self.results[id.index()]),
+            },
         }
     }
 
@@ -227,11 +235,27 @@ impl<'m> Printer<'m> {
     fn prototype(&self, function: FunctionId) -> String {
         let (result, parameters) = self.module.signature(function);
         let (name, attributes) = (self.value(Value::Function(function)), self.module[function].effect as u32);
-        let mut text = format!("{} {name}({}) #{attributes}", self.ty(result), self.types(parameters));
+        let parameters = list(
+            parameters
+                .iter()
+                .map(|&ty| self.ty(ty))
+                .chain(self.module[function].parameters.iter().map(|&it| self.parameter(it))),
+        );
+        let convention = self.module[function].convention;
+        let mut text = format!("{convention} {} {name}({parameters}) #{attributes}", self.ty(result))
+            .trim_start()
+            .to_owned();
         for (key, value) in &self.module[function].attributes {
             text += &format!(" {}={}", Quoted(key), Quoted(value));
         }
         text
+    }
+
+    fn parameter(&self, parameter: Value) -> String {
+        let made = self.module.as_instruction(parameter).map(|made| made.op);
+        let register =
+            if matches!(made, Some(Op::Parameter { is_uniform: true, .. })) { "inreg " } else { "" };
+        format!("{} {register}{}", self.ty(self.module.type_of(parameter)), self.value(parameter))
     }
 
     fn definition(
@@ -290,9 +314,13 @@ impl<'m> Printer<'m> {
                 format!("phi {result} {}", list(operands.iter().zip(blocks).map(edge)))
             }
             Op::Alloca => format!(
-                "alloca {}, align {}",
+                "alloca {}, align {}{}",
                 self.ty(module.element_type(ty)),
-                module.alignment(module.element_type(ty))
+                module.alignment(module.element_type(ty)),
+                match module.dialect.private_space() {
+                    0 => String::new(),
+                    space => format!(", addrspace({space})"),
+                }
             ),
             Op::GetElementPtr => {
                 format!("getelementptr inbounds {}, {all}", self.ty(self.pointee(operands[0])))
@@ -309,6 +337,9 @@ impl<'m> Printer<'m> {
                 format!("switch {} [ {} ]", cases[0], cases[1..].join("  "))
             }
             Op::Return => "ret void".into(),
+            Op::Parameter { .. } => unreachable!("a parameter is in no block"),
+            Op::InsertElement | Op::ExtractElement => format!("{} {all}", mnemonic(op)),
+            Op::Fence { scope, order } => format!("fence syncscope({}) {order}", Quoted(scope)),
         }
     }
 

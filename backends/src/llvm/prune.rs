@@ -26,7 +26,7 @@ impl Module {
     fn has_effect(&self, instruction: &Instruction) -> bool {
         match instruction.op {
             Op::Call(callee) => !matches!(self[callee].effect, Effect::ReadNone | Effect::ReadOnly),
-            Op::Store | Op::Atomic(_) | Op::CompareExchange => true,
+            Op::Store | Op::Atomic(_) | Op::CompareExchange | Op::Fence { .. } => true,
             op => op.is_terminator(),
         }
     }

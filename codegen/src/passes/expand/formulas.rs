@@ -13,6 +13,13 @@ pub(super) fn arithmetic<'a>(op: Op, ty: Type, operands: &[Term<'a>]) -> Option<
     Some(match (op, operands) {
         // Only unsigned ones get here.
         (Abs, &[x]) => x,
+        (Acos, &[x]) => x.like(FRAC_PI_2) - x.apply(Asin),
+        (Asin, &[x]) => (x * (x.like(1) - x * x).apply(Rsqrt)).apply(Atan),
+        (Atan, &[x]) => atan(x),
+        (Cosh, &[x]) => (x.apply(Exp) + (-x).apply(Exp)) * 0.5,
+        (Sinh, &[x]) => (x.apply(Exp) - (-x).apply(Exp)) * 0.5,
+        (Tan, &[x]) => x.apply(Sin) / x.apply(Cos),
+        (Tanh, &[x]) => x.like(1) - x.like(2) / ((x * 2).apply(Exp) + 1),
         (Atan2, &[y, x]) => atan2(y, x),
         (Clamp, &[x, low, high]) => x.with(Max, low).with(Min, high),
         (Clip, &[x]) => discard_if(x.expander.op(Any, Type::BOOL, &[x.compare(Less, 0)])),
@@ -50,6 +57,28 @@ pub(super) fn arithmetic<'a>(op: Op, ty: Type, operands: &[Term<'a>]) -> Option<
         }
         _ => return None,
     })
+}
+
+/// A polynomial up to 1, which is good to about 2e-8, and the complement of the reciprocal's angle above.
+fn atan(x: Term) -> Term {
+    const ODD_POWERS: [f64; 9] = [
+        1.0,
+        -0.3333314528,
+        0.1999355085,
+        -0.1420889944,
+        0.1065626393,
+        -0.0752896400,
+        0.0429096138,
+        -0.0161657367,
+        0.0028662257,
+    ];
+    let size = x.apply(Abs);
+    let is_steep = size.compare(Greater, 1);
+    let slope = is_steep.select(x.like(1) / size, size);
+    let angle =
+        slope * ODD_POWERS.iter().rev().fold(x.like(0), |sum, &factor| sum * (slope * slope) + factor);
+    let angle = is_steep.select(x.like(FRAC_PI_2) - angle, angle);
+    x.compare(Less, 0).select(-angle, angle)
 }
 
 fn atan2<'a>(y: Term<'a>, x: Term<'a>) -> Term<'a> {

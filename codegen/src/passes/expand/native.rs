@@ -17,6 +17,10 @@ pub(super) fn has(target: Target, op: Op, operands: &[Term]) -> bool {
         // A square is right for negative numbers too, and authors rely on that.
         (Pow, _) if operands[1].is(2.0) => false,
 
+        (Tan | Asin | Acos | Atan | Sinh | Cosh | Tanh, _) => !matches!(target, Target::Amdgpu(_)),
+        (CountBits | FirstBitHigh | FirstBitLow | ReverseBits, Target::Amdgpu(_)) => true,
+        (_, Target::Amdgpu(_)) => false,
+
         (Clamp | Fwidth, Target::Spirv) => true,
         (Sign, Target::Spirv) => scalar.is_float() || scalar.is_signed(),
         (All | Any, Target::Spirv) => is_vector && scalar == Scalar::Bool,
@@ -33,7 +37,7 @@ pub(super) fn has(target: Target, op: Op, operands: &[Term]) -> bool {
         (Dot, _) => is_vector && scalar.is_float() && scalar.bits() < 64,
         (IsFinite | IsNormal, _) => scalar.bits() < 64,
         (Mad | Saturate | CountBits | FirstBitHigh | FirstBitLow | ReverseBits, _) => true,
-        (Dot2Add | Dot4AddPacked | Unpack | Pack | PackClampSigned | PackClampUnsigned, Target::Dxil) => true,
+        (Dot2Add | Dot4AddPacked | Unpack | Pack | PackClampSigned | PackClampUnsigned, _) => true,
         _ => false,
     }
 }

@@ -1,0 +1,92 @@
+//! The table through which a shader reaches its resources: one slot for each that it uses.
+
+use codegen::ir::interface::{HandleType, Interface};
+use codegen::ir::{self, Chip, Opcode, ResourceId};
+use stdlib::Slot;
+
+use super::{Body, Emitted, unsupported};
+use crate::llvm::{self, Code, Dialect, Type, Value};
+
+const SLOT_BYTES: u32 = 32;
+/// Where a buffer's slot holds the descriptor of its counter.
+pub const COUNTER: u32 = 16;
+
+pub struct Table {
+    pointer: Value,
+    slots: Vec<ResourceId>,
+}
+
+impl Table {
+    /// Declares the function's first parameter.
+    pub fn new(code: &mut Code) -> Table {
+        let ty = code.b.pointer_type(Type::I8, Dialect::Amdgpu.constant_space());
+        let used = code.module.interface.resources.iter().filter(|(_, resource)| resource.is_used);
+        Table { pointer: code.b.parameter("table", ty, true), slots: used.map(|(id, _)| id).collect() }
+    }
+
+    /// The comment that opens a listing.
+    pub fn describe(&self, interface: &Interface, chip: Chip) -> Vec<String> {
+        let slots =
+            self.slots.iter().zip((0..).step_by(SLOT_BYTES as usize)).map(|(&id, offset): (_, u32)| {
+                let resource = &interface.resources[id];
+                let array = if resource.dimensions.is_empty() { "" } else { "the address of the slots of " };
+                format!("; %table + {offset}: {array}{} {}", resource.handle.kind.name, resource.name)
+            });
+        [format!("; For study only: llc -mcpu={}", chip.name())]
+            .into_iter()
+            .chain(slots)
+            .chain([String::new()])
+            .collect()
+    }
+}
+
+impl Body<'_> {
+    /// The type of the resource that an instruction works on.
+    pub(super) fn resource(&self, value: ir::Value) -> HandleType {
+        let handle = self.code.function.operands(value)[0];
+        self.code.module.types.handle(self.code.function[handle].ty).expect("the first operand is a handle")
+    }
+
+    /// Loads the descriptor of an instruction's handle or sampler, from `skipped` bytes into its slot.
+    pub(super) fn descriptor(&mut self, value: ir::Value, slot: Slot, skipped: u32) -> Emitted<Value> {
+        let handle = self.code.function.slot(value, slot).expect("the operation has such a handle");
+        let (resource, index) = self.element_of(handle)?;
+        let position =
+            self.table.slots.iter().position(|&id| id == resource).expect("a used resource has a slot");
+        let (mut base, mut index_in_base) = (self.table.pointer, self.code.b.i32(position as u32));
+        if let Some(index) = index {
+            (base, index_in_base) =
+                (self.load_slot(base, index_in_base, 0, self.code.b.type_of(base)), index);
+        }
+        let is_image = slot == Slot::Handle && self.resource(value).kind.shape().is_some();
+        let ty = self.vector_type(Type::I32, if is_image { 8 } else { 4 });
+        Ok(self.load_slot(base, index_in_base, skipped, ty))
+    }
+
+    fn load_slot(&mut self, table: Value, index: Value, skipped: u32, ty: Type) -> Value {
+        let skipped = self.code.b.i32(skipped);
+        let offset = self.code.multiply_add(index, SLOT_BYTES, skipped);
+        let b = &mut self.code.b;
+        let address = if b.as_bits(offset) == Some(0) { table } else { b.element_pointer(table, &[offset]) };
+        let (loaded, empty) = (b.push(llvm::Op::Load, ty, &[address]), b.metadata_node(&[]));
+        b.attach(loaded, "invariant.load", empty);
+        loaded
+    }
+
+    /// A handle's resource, and its position there if that is an array, with all dimensions as one.
+    fn element_of(&mut self, handle: ir::Value) -> Emitted<(ResourceId, Option<Value>)> {
+        let function = self.code.function;
+        match (function[handle].opcode, function.operands(handle)) {
+            (Opcode::Binding(resource), _) => Ok((resource, None)),
+            (Opcode::Extract, &[array, index]) => {
+                let ((resource, outer), index) = (self.element_of(array)?, self.code.index(index));
+                let length = self.code.module.types.part_count(function[array].ty).unwrap_or(0);
+                Ok((
+                    resource,
+                    Some(outer.map_or(index, |outer| self.code.multiply_add(outer, length, index))),
+                ))
+            }
+            _ => unsupported("descriptor heaps"),
+        }
+    }
+}
