@@ -25,6 +25,7 @@
 #[doc(hidden)]
 pub mod cli;
 mod diagnostic;
+pub mod explain;
 mod files;
 mod includes;
 mod options;

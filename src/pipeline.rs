@@ -7,6 +7,7 @@ use codegen::ir::Module;
 use frontend::preprocessor::{self, WarningLevel, WarningPragmas};
 use frontend::{Preprocessed, Sources, Span, Symbols};
 use rustc_hash::FxHashSet;
+use sema::Program;
 
 use crate::includes::Search;
 use crate::{Diagnostic, Emit, Files, Options, Severity, Shader};
@@ -57,16 +58,29 @@ pub fn compile(
     options: &Options,
     files: &dyn Files,
 ) -> Output {
-    let mut compilation = Compilation {
-        options,
-        sources: Sources::default(),
-        pragmas: WarningPragmas::default(),
-        found: Vec::new(),
-        clock: options.reports_time.then(Instant::now),
-        output: Output { diagnostics: options.warnings(), ..Output::default() },
-    };
+    let mut compilation = Compilation::new(options);
     compilation.run(path.as_ref(), source.as_ref(), files);
     compilation.output
+}
+
+/// What a compilation made on its way, as far as it got.
+#[derive(Default)]
+pub(crate) struct Stages {
+    pub sources: Sources,
+    pub program: Option<Program>,
+    pub lowered: Option<Module>,
+    pub optimised: Option<Module>,
+    pub output: Output,
+}
+
+pub(crate) fn compile_in_stages(path: &Path, source: &[u8], options: &Options, files: &dyn Files) -> Stages {
+    let mut compilation = Compilation { stages: Some(Stages::default()), ..Compilation::new(options) };
+    compilation.run(path, source, files);
+    Stages {
+        sources: compilation.sources,
+        output: compilation.output,
+        ..compilation.stages.unwrap_or_default()
+    }
 }
 
 struct Compilation<'a> {
@@ -77,10 +91,24 @@ struct Compilation<'a> {
     found: Vec<frontend::Diagnostic>,
     /// When the current phase began, if phases are timed.
     clock: Option<Instant>,
+    /// Copies of what the phases make, if they are wanted.
+    stages: Option<Stages>,
     output: Output,
 }
 
-impl Compilation<'_> {
+impl<'a> Compilation<'a> {
+    fn new(options: &'a Options) -> Self {
+        Compilation {
+            options,
+            sources: Sources::default(),
+            pragmas: WarningPragmas::default(),
+            found: Vec::new(),
+            clock: options.reports_time.then(Instant::now),
+            stages: None,
+            output: Output { diagnostics: options.warnings(), ..Output::default() },
+        }
+    }
+
     /// Returns `None` as soon as there is nothing more to do.
     fn run(&mut self, path: &Path, source: &[u8], files: &dyn Files) -> Option<()> {
         let options = &self.options.compiler;
@@ -102,9 +130,15 @@ impl Compilation<'_> {
         let entry = sema::interface::describe(&program, options, root_signature, &mut self.found);
         let entry = self.end_phase("interface").and(entry)?;
         let mut module = self.end_with("lower", codegen::lower(&program, entry, options))?;
+        if let Some(stages) = &mut self.stages {
+            (stages.program, stages.lowered) = (Some(program), Some(module.clone()));
+        }
         self.stop_at(Emit::Ir, |_| module.to_string())?;
 
         self.run_passes(&mut module)?;
+        if let Some(stages) = &mut self.stages {
+            stages.optimised = Some(module.clone());
+        }
         self.stop_at(Emit::OptimisedIr, |_| module.to_string())?;
         if self.options.strips_root_signature {
             module.interface.root_signature = None;

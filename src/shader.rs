@@ -4,7 +4,7 @@ use std::fmt;
 
 use backends::{amdgpu, dxil, spirv};
 use codegen::ir::Module;
-use frontend::{Diagnostic, Sources};
+use frontend::{Diagnostic, Sources, Span};
 use sema::Target;
 use sema::interface::Interface;
 use stdlib::Stage;
@@ -14,6 +14,15 @@ pub struct Shader {
     code: Code,
     stage: Stage,
     interface: Interface,
+}
+
+/// A line of a listing.
+pub(crate) struct Line {
+    pub text: String,
+    /// The source that it came from.
+    pub span: Span,
+    /// Each operand's role and text, where the line itself does not name them.
+    pub operands: Vec<(&'static str, String)>,
 }
 
 enum Code {
@@ -52,6 +61,19 @@ impl Shader {
             Code::Dxil(code) => code.listing(),
             Code::Spirv(code) => code.listing(),
             Code::Amdgpu(code) => code.listing(),
+        }
+    }
+
+    pub(crate) fn lines(&self) -> Vec<Line> {
+        let plain = |(text, span)| Line { text, span, operands: Vec::new() };
+        match &self.code {
+            Code::Dxil(code) => code.lines().into_iter().map(plain).collect(),
+            Code::Amdgpu(code) => code.lines().into_iter().map(plain).collect(),
+            Code::Spirv(code) => code
+                .lines()
+                .into_iter()
+                .map(|spirv::Line { text, span, operands }| Line { text, span, operands })
+                .collect(),
         }
     }
 

@@ -5,18 +5,26 @@ use std::fmt::Write;
 
 use frontend::arena::List;
 use frontend::ast::{Annotation, Modifiers};
-use stdlib::{Action, Form, Op, Receivers, Slot};
+use stdlib::{Action, Family, Form, Op, Receivers, Slot};
 
 use crate::{
     Argument, Block, Expr, ExprId, ExprKind, Function, Global, Hint, Program, Record, ResourceType, Role,
     StatementKind, Storage, Type, Variable, builtin, constant,
 };
 
+/// Which methods of a synthesised record to show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Members {
+    Subscripts,
+    /// Each with a line on what it does.
+    All,
+}
+
 /// The whole program: `-ast-dump`.
 pub fn dump(program: &Program) -> String {
     let mut text = String::new();
     for record in program.types.records.values() {
-        text += &program.record_text(record);
+        text += &program.record_text(record, Members::Subscripts);
         text.push('\n');
     }
     for global in program.globals.values() {
@@ -36,23 +44,20 @@ fn operator(op: Op) -> Option<&'static str> {
 }
 
 impl Program {
-    /// A record as HLSL. A synthesised one lists its subscripts, each with what it does.
-    pub fn record_text(&self, record: &Record) -> String {
+    /// A record as HLSL. A synthesised one has methods, each with the operation behind it.
+    pub fn record_text(&self, record: &Record, members: Members) -> String {
         let mut text = format!("struct {} {{\n", record.name);
         for field in &record.fields {
             let _ = writeln!(text, "    {};", self.variable_text(field));
         }
-        if let Some((resource, receivers)) = record.receiver() {
-            for row in stdlib::rows_named(stdlib::METHODS, "operator[]")
-                .iter()
-                .filter(|row| row.receivers.intersects(receivers))
-            {
+        let Some((resource, receivers)) = record.receiver() else { return text + "};\n" };
+        for row in stdlib::METHODS.iter().filter(|row| row.receivers.intersects(receivers)) {
+            if members == Members::All {
+                let _ = writeln!(text, "\n    // {}", row.summary);
+            }
+            if members == Members::All || row.name == "operator[]" {
                 let signature = builtin::signature(&self.types, row, Some(resource));
-                let _ = writeln!(
-                    text,
-                    "    {signature}; // {}",
-                    subscript_meaning(resource, receivers, row.action)
-                );
+                let _ = writeln!(text, "    {signature}; // {}", meaning(resource, receivers, row.action));
             }
         }
         text + "};\n"
@@ -308,15 +313,22 @@ impl Record {
     }
 }
 
-/// What a built-in `operator[]` comes down to.
-fn subscript_meaning(resource: ResourceType, receivers: Receivers, action: Action) -> String {
+/// What a built-in method comes down to.
+fn meaning(resource: ResourceType, receivers: Receivers, action: Action) -> String {
     let level = if receivers == Receivers::SLICE { "__level" } else { "0" };
-    match (action, resource.kind.levels_field()) {
-        (Action::Slice, _) => "{ __handle, level }".into(),
-        (_, Some("mips")) => format!("{}(__handle, coord, {level}, 0)", Op::LoadLevel.name()),
-        (_, Some(_)) => format!("{}(__handle, coord, {level}, 0)", Op::LoadSample.name()),
-        _ if resource.kind.is_typed() => format!("{}(__handle, coord)", Op::LoadTexel.name()),
-        _ if resource.kind.is_bound() => format!("{}(__handle)[index]", Op::Contents.name()),
-        _ => "__points[index]".into(),
+    match (action, resource.kind.levels_field(), resource.kind.family) {
+        (Action::Slice, ..) => "{ __handle, level }".into(),
+        (Action::Op(Op::Store), ..) => Op::StoreBytes.name().into(),
+        (Action::Op(op), ..) if op != Op::Load => op.name().into(),
+        (Action::Unsupported(feature), ..) => feature.into(),
+        (_, Some("mips"), _) => format!("{}(__handle, coord, {level}, 0)", Op::LoadLevel.name()),
+        (_, Some(_), _) => format!("{}(__handle, coord, {level}, 0)", Op::LoadSample.name()),
+        (.., Family::Raw) => Op::LoadBytes.name().into(),
+        (.., Family::Patch { .. }) => "__points[index]".into(),
+        (.., Family::Structured) => format!("{}(__handle)[index]", Op::Contents.name()),
+        (Action::Subscript, ..) if resource.kind.is_writable() => {
+            format!("{} or {}", Op::LoadTexel.name(), Op::StoreTexel.name())
+        }
+        _ => Op::LoadTexel.name().into(),
     }
 }

@@ -14,6 +14,8 @@ pub fn usage() -> String {
         "Compiles HLSL to DXIL or SPIR-V, with DXC's flags.
 
 Usage: hlslc -T ps_6_0 [-E main] [-spirv] [flags] -Fo OUTPUT INPUT
+       hlslc explain [TYPE]                       how a resource type is made; without TYPE, lists them
+       hlslc explain FILE:LINE [flags] [INPUT]    what a line becomes on each target
 
 INPUT may be - for standard input. @FILE reads arguments from a file. A flag may start with -, -- or /,
 and a single value may be joined to it.

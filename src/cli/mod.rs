@@ -1,5 +1,6 @@
 //! The command line: arguments in; files, text and an exit status out.
 
+mod explain;
 mod formats;
 mod help;
 pub(crate) mod write;
@@ -17,7 +18,17 @@ use crate::{Diagnostic, Emit, FileSystem, Files, Output, Severity};
 const MAX_RESPONSE_FILES: usize = 100;
 
 pub fn main() -> ExitCode {
-    let command = arguments().and_then(|arguments| {
+    let arguments = arguments();
+    if let Ok([first, rest @ ..]) = arguments.as_deref()
+        && first == "explain"
+    {
+        let text = explain::run(&Vec::from_iter(rest.iter().map(String::as_str)));
+        let written = text.and_then(|text| {
+            write::all(&[(Destination::Stdout, text.into())]).map_err(|problem| vec![error(problem)])
+        });
+        return finish(&written.err().unwrap_or_default(), &Outputs::default());
+    }
+    let command = arguments.and_then(|arguments| {
         let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
         let arguments = if arguments.is_empty() { &["--help"][..] } else { &arguments };
         Command::parse(arguments, |path| Path::new(path).is_file()).map_err(|error| error.to_string())
@@ -31,8 +42,13 @@ pub fn main() -> ExitCode {
         }
         Err(message) => (vec![error(message)], Outputs::default()),
     };
+    finish(&diagnostics, &outputs)
+}
+
+/// Reports the diagnostics, and gives the exit status that they call for.
+fn finish(diagnostics: &[Diagnostic], outputs: &Outputs) -> ExitCode {
     let is_reported =
-        report(&diagnostics, &outputs).map_err(|message| say(&error(message).to_string())).is_ok();
+        report(diagnostics, outputs).map_err(|message| say(&error(message).to_string())).is_ok();
     if is_reported && !diagnostics.iter().any(Diagnostic::is_error) {
         ExitCode::SUCCESS
     } else {

@@ -2,7 +2,8 @@
 
 use codegen::ir::interface::{HandleType, Interface};
 use codegen::ir::{self, Chip, Opcode, ResourceId};
-use stdlib::Slot;
+use rustc_hash::FxHashMap;
+use stdlib::{Family, Slot};
 
 use super::{Body, Emitted, unsupported};
 use crate::llvm::{self, Code, Dialect, Type, Value};
@@ -11,32 +12,54 @@ const SLOT_BYTES: u32 = 32;
 /// Where a buffer's slot holds the descriptor of its counter.
 pub const COUNTER: u32 = 16;
 
+/// The used resources, each with the offset of its slot.
+fn slots(interface: &Interface) -> impl Iterator<Item = (ResourceId, u32)> {
+    let used = interface.resources.iter().filter(|(_, resource)| resource.is_used);
+    used.map(|(id, _)| id).zip((0..).step_by(SLOT_BYTES as usize))
+}
+
+/// Where in the table a used resource's slot is.
+pub fn slot_offset(interface: &Interface, resource: ResourceId) -> u32 {
+    slots(interface).find(|slot| slot.0 == resource).map_or(0, |slot| slot.1)
+}
+
+/// What a handle is, for people.
+pub fn describe_handle(handle: HandleType) -> &'static str {
+    match handle.kind.family {
+        Family::Texture(_) => "<8 x i32>, an image descriptor in eight scalar registers",
+        Family::Sampler { .. } => "<4 x i32>, a sampler descriptor in four scalar registers",
+        Family::Subpass { .. } | Family::AccelerationStructure => "none: this back end does not support it",
+        _ => "<4 x i32>, a buffer descriptor in four scalar registers",
+    }
+}
+
+/// The comment that opens a listing.
+pub fn header(interface: &Interface, chip: Chip) -> Vec<String> {
+    let slots = slots(interface).map(|(id, offset)| {
+        let resource = &interface.resources[id];
+        let array = if resource.dimensions.is_empty() { "" } else { "the address of the slots of " };
+        format!("; %table + {offset}: {array}{} {}", resource.handle.kind.name, resource.name)
+    });
+    [format!("; For study only: llc -mcpu={}", chip.name())]
+        .into_iter()
+        .chain(slots)
+        .chain([String::new()])
+        .collect()
+}
+
 pub struct Table {
     pointer: Value,
-    slots: Vec<ResourceId>,
+    offsets: FxHashMap<ResourceId, u32>,
 }
 
 impl Table {
     /// Declares the function's first parameter.
     pub fn new(code: &mut Code) -> Table {
         let ty = code.b.pointer_type(Type::I8, Dialect::Amdgpu.constant_space());
-        let used = code.module.interface.resources.iter().filter(|(_, resource)| resource.is_used);
-        Table { pointer: code.b.parameter("table", ty, true), slots: used.map(|(id, _)| id).collect() }
-    }
-
-    /// The comment that opens a listing.
-    pub fn describe(&self, interface: &Interface, chip: Chip) -> Vec<String> {
-        let slots =
-            self.slots.iter().zip((0..).step_by(SLOT_BYTES as usize)).map(|(&id, offset): (_, u32)| {
-                let resource = &interface.resources[id];
-                let array = if resource.dimensions.is_empty() { "" } else { "the address of the slots of " };
-                format!("; %table + {offset}: {array}{} {}", resource.handle.kind.name, resource.name)
-            });
-        [format!("; For study only: llc -mcpu={}", chip.name())]
-            .into_iter()
-            .chain(slots)
-            .chain([String::new()])
-            .collect()
+        Table {
+            pointer: code.b.parameter("table", ty, true),
+            offsets: slots(&code.module.interface).collect(),
+        }
     }
 }
 
@@ -51,21 +74,20 @@ impl Body<'_> {
     pub(super) fn descriptor(&mut self, value: ir::Value, slot: Slot, skipped: u32) -> Emitted<Value> {
         let handle = self.code.function.slot(value, slot).expect("the operation has such a handle");
         let (resource, index) = self.element_of(handle)?;
-        let position =
-            self.table.slots.iter().position(|&id| id == resource).expect("a used resource has a slot");
-        let (mut base, mut index_in_base) = (self.table.pointer, self.code.b.i32(position as u32));
+        let (mut base, mut offset) = (self.table.pointer, self.code.b.i32(self.table.offsets[&resource]));
         if let Some(index) = index {
-            (base, index_in_base) =
-                (self.load_slot(base, index_in_base, 0, self.code.b.type_of(base)), index);
+            base = self.load_from(base, offset, self.code.b.type_of(base));
+            let zero = self.code.b.i32(0);
+            offset = self.code.multiply_add(index, SLOT_BYTES, zero);
         }
+        let skipped = self.code.b.i32(skipped);
+        let offset = self.code.multiply_add(offset, 1, skipped);
         let is_image = slot == Slot::Handle && self.resource(value).kind.shape().is_some();
         let ty = self.vector_type(Type::I32, if is_image { 8 } else { 4 });
-        Ok(self.load_slot(base, index_in_base, skipped, ty))
+        Ok(self.load_from(base, offset, ty))
     }
 
-    fn load_slot(&mut self, table: Value, index: Value, skipped: u32, ty: Type) -> Value {
-        let skipped = self.code.b.i32(skipped);
-        let offset = self.code.multiply_add(index, SLOT_BYTES, skipped);
+    fn load_from(&mut self, table: Value, offset: Value, ty: Type) -> Value {
         let b = &mut self.code.b;
         let address = if b.as_bits(offset) == Some(0) { table } else { b.element_pointer(table, &[offset]) };
         let (loaded, empty) = (b.push(llvm::Op::Load, ty, &[address]), b.metadata_node(&[]));

@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 use stdlib::{Effect, Op, Stage};
 
 use self::descriptors::Table;
+pub use self::descriptors::{describe_handle, slot_offset};
 use self::varyings::Hardware;
 use crate::llvm::{self, Code, Dialect, Module, Scalars, Target, Type, TypeKind, Value};
 
@@ -61,7 +62,7 @@ pub fn emit(source: &ir::Module, options: &Options, chip: Chip) -> Result<Shader
     let mut code = Code::new(&mut module, function, source, &source.functions[source.entry]);
     let table = Table::new(&mut code);
     let hardware = Hardware::declare(&mut code, options.stage, chip);
-    let header = table.describe(interface, chip);
+    let header = descriptors::header(interface, chip);
     let mut body = Body { code, options, chip, table, hardware, remarks: FxHashMap::default() };
     llvm::translate(&mut body);
     body.export();

@@ -26,6 +26,7 @@ use crate::llvm;
 use container::{Bytes, Part};
 use dependencies::Dependencies;
 use flags::Flags;
+pub use resources::describe_handle;
 use resources::{Kind, Resources};
 use root_signature::{RootSignature, Version};
 use signature::Signatures;

@@ -60,6 +60,14 @@ impl Kind {
     }
 }
 
+/// What DXIL's metadata says of a handle, for people.
+pub fn describe_handle(handle: HandleType) -> String {
+    let (kind, class) = (Kind::of(handle), format!("{:?}", handle.kind.class).to_uppercase());
+    let family = if handle.kind.shape().is_some() { "dx.Texture" } else { "resource" };
+    let texel = texel_type(handle).map_or(String::new(), |(_, name)| format!(", with {name} components"));
+    format!("%dx.types.Handle, to a {family} of kind {} ({kind:?}) in class {class}{texel}", kind as u8)
+}
+
 /// The number of DXIL's `ComponentType`, and the listing's word for it.
 pub fn component_type(scalar: Scalar) -> (u8, &'static str) {
     match scalar {
