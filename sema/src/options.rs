@@ -48,6 +48,10 @@ pub struct Options {
     pub all_resources_bound: bool,
     /// `-force-rootsig-ver rootsig_1_0`
     pub root_signature_1_0: bool,
+    /// `-pack-optimized`
+    pub pack_optimized: bool,
+    /// `-denorm`: `any`, `preserve` or `ftz`.
+    pub denormals: Option<&'static str>,
     /// `-auto-binding-space`: the space or set of a resource that names none.
     pub default_space: u32,
     pub vulkan: VulkanOptions,
@@ -68,6 +72,8 @@ impl Options {
             debug_info: false,
             all_resources_bound: false,
             root_signature_1_0: false,
+            pack_optimized: false,
+            denormals: None,
             default_space: 0,
             vulkan: VulkanOptions::default(),
         }

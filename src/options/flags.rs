@@ -153,8 +153,11 @@ const DIRECT3D: &[Flag] = &[
         Set(|c| compiler(c).all_resources_bound = true)),
     flag(&["validator-version"], "<version>", "The container is for 1.8 and later; another draws a warning",
         Text(|c, version| values::only(c, "-validator-version", version, "1.8"))),
-    flag(&["denorm"], "<mode>", "Denormals are left to the driver; a mode other than any draws a warning",
-        Text(|c, mode| values::only(c, "-denorm", mode, "any"))),
+    flag(&["denorm"], "<mode>", "What becomes of 32-bit denormals: any (default), preserve or ftz",
+        Read(|c, v| choice(v[0], &["any", "preserve", "ftz"].map(|mode| (mode, mode)))
+            .map(|mode| compiler(c).denormals = Some(mode)))),
+    flag(&["pack-optimized", "pack_optimized"], "", "Pack signatures tightly; adjacent stages must declare the same",
+        Set(|c| compiler(c).pack_optimized = true)),
 ];
 
 #[rustfmt::skip]
@@ -234,7 +237,6 @@ const IGNORED: &[Flag] = &[
     flag(&["Fd"], "<file>", "no PDB is written", Warn),
     flag(&["Qkeep_reflect_in_dxil"], "", "reflection comes only from --reflect", Warn),
     flag(&["Gec"], "", "globals cannot be written to, as they could in Direct3D 9", Warn),
-    flag(&["pack-optimized", "pack_optimized"], "", "signatures are always packed prefix-stable", Warn),
     flag(&["no-legacy-cbuf-layout", "not_use_legacy_cbuf_load"], "", "DXC has dropped it too", Warn),
     flag(&["ignore-line-directives"], "", "#line is always obeyed", Warn),
     flag(&["ftime-trace"], "", "use -ftime-report", Warn),

@@ -211,9 +211,16 @@ impl Writer<'_> {
     /// The tag and value of the property that holds the stage's own attributes.
     fn stage_state(&mut self, functions: &Functions) -> Option<(u32, Field)> {
         let execution = &self.shader.interface.execution;
-        let Codes { input_primitive, topology, stream_mask, domain, partitioning, tessellator_output } =
-            Codes::of(execution);
-        let (inputs, outputs) = (execution.input_control_points, execution.output_control_points);
+        let Codes {
+            input_primitive,
+            topology,
+            stream_mask,
+            input_points,
+            domain,
+            partitioning,
+            tessellator_output,
+        } = Codes::of(execution);
+        let outputs = execution.output_control_points;
         Some(match self.shader.stage {
             Stage::Vertex | Stage::Pixel => return None,
             Stage::Geometry => (
@@ -226,11 +233,11 @@ impl Writer<'_> {
                     execution.instances,
                 ]),
             ),
-            Stage::Domain => (2, self.numbers(&[domain, inputs])),
+            Stage::Domain => (2, self.numbers(&[domain, input_points])),
             Stage::Hull => {
                 let mut fields = vec![self.value(Value::Function(functions.patch_constants?))];
                 fields.extend(
-                    [inputs, outputs, domain, partitioning, tessellator_output].map(|it| self.i32(it)),
+                    [input_points, outputs, domain, partitioning, tessellator_output].map(|it| self.i32(it)),
                 );
                 fields.push(self.scalar(Type::F32, execution.max_tess_factor.unwrap_or(64.0).to_bits()));
                 (3, self.node(&fields))

@@ -62,7 +62,7 @@ pub fn emit(source: &ir::Module, options: &Options) -> Result<Shader, Vec<Diagno
 
 fn compile(source: &ir::Module, options: &Options) -> Result<Shader, Diagnostic> {
     let (interface, stage) = (&source.interface, options.stage);
-    let mut signatures = Signatures::new(interface, stage)?;
+    let mut signatures = Signatures::new(interface, options)?;
     let resources = Resources::new(interface, stage)?;
     let root_signature = compile_root_signature(interface, &resources, options)?;
 
@@ -70,9 +70,7 @@ fn compile(source: &ir::Module, options: &Options) -> Result<Shader, Diagnostic>
         llvm::Module::new(TRIPLE, if options.native_16_bit { NATIVE_LAYOUT } else { PADDED_LAYOUT });
     let functions = body::translate(&mut module, source, options, &signatures, &resources)?;
     module.remove_dead_code();
-    if interface.execution.wave_ops_include_helper_lanes {
-        module[functions.entry].attributes.push(("waveops-include-helper-lanes", String::new()));
-    }
+    module[functions.entry].attributes = stage::function_attributes(interface, options)?;
 
     stage::check_shared_memory(&module, interface, options)?;
     signatures.mark_usage(&module, stage)?;

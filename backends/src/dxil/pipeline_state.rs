@@ -73,7 +73,7 @@ fn stage_info(shader: &Description) -> [u32; 4] {
     let codes = Codes::of(execution);
     let (inputs, outputs) = (&shader.signatures[Direction::Input], &shader.signatures[Direction::Output]);
     let writes_position = outputs.has(SystemValue::Position).into();
-    let points = execution.input_control_points;
+    let points = codes.input_points;
     match shader.stage {
         Stage::Vertex => [writes_position, 0, 0, 0],
         Stage::Hull => [points, execution.output_control_points, codes.domain, codes.tessellator_output],

@@ -130,7 +130,6 @@ impl Properties {
             Some((texel, (code, _))) => {
                 u32::from_le_bytes([code, texel.form.count(), handle.samples as u8, 0])
             }
-            None if kind == Kind::TBuffer => 0,
             None => contents_size(handle, layouts),
         };
         Properties([basic, detail])
@@ -238,7 +237,6 @@ impl Resources {
 fn fault(resource: &Resource, layouts: &Layouts, stage: Stage) -> Option<&'static str> {
     let handle = resource.handle;
     let (kind, size) = (Kind::of(handle), contents_size(handle, layouts));
-    let texel_bytes = handle.texel.map_or(0, |texel| u32::from(texel.form.count()) * texel.scalar.bytes());
     let faults = [
         (matches!(handle.kind.family, Family::Subpass { .. }), "is a subpass input, which only Vulkan has"),
         (
@@ -249,9 +247,7 @@ fn fault(resource: &Resource, layouts: &Layouts, stage: Stage) -> Option<&'stati
             resource.has_counter && resource.is_coherent,
             "cannot both have a counter and be 'globallycoherent'",
         ),
-        (kind == Kind::CBuffer && size > 65536, "is larger than the 65536 bytes of a constant buffer"),
         (kind == Kind::StructuredBuffer && size > 2048, "has elements larger than 2048 bytes"),
-        (texel_bytes > 16, "has elements larger than the 16 bytes of a texel"),
     ];
     faults.into_iter().find_map(|(is_wrong, fault)| is_wrong.then_some(fault))
 }

@@ -1,8 +1,8 @@
 //! DXIL's numbers for the stages and their attributes, and the limit on a group's memory.
 
 use codegen::ir::interface::{Execution, Interface, Primitive};
-use codegen::ir::{Diagnostic, Options};
-use stdlib::{Stage, Topology};
+use codegen::ir::{Diagnostic, Options, Span};
+use stdlib::{ShaderModel, Stage, Topology};
 
 use crate::llvm::Module;
 
@@ -14,6 +14,7 @@ pub struct Codes {
     pub input_primitive: u32,
     pub topology: u32,
     pub stream_mask: u32,
+    pub input_points: u32,
     pub domain: u32,
     pub partitioning: u32,
     pub tessellator_output: u32,
@@ -35,6 +36,8 @@ impl Codes {
                 Topology::Triangles => 5,
             }),
             stream_mask: (1 << execution.streams.len()) - 1,
+            // A hull shader that takes no patch counts as taking one of a single point.
+            input_points: execution.input_control_points.max(execution.output_control_points.min(1)),
             // These three enums have DXIL's order.
             domain: execution.domain.map_or(0, |domain| domain as u32 + 1),
             partitioning: execution.partitioning.map_or(0, |partitioning| partitioning as u32 + 1),
@@ -53,6 +56,22 @@ pub fn visibility(stage: Stage) -> u32 {
         Stage::Geometry => 4,
         Stage::Pixel => 5,
     }
+}
+
+/// What the entry function's LLVM attributes tell the driver.
+pub fn function_attributes(
+    interface: &Interface,
+    options: &Options,
+) -> Result<Vec<(&'static str, String)>, Diagnostic> {
+    if options.denormals.is_some() && options.model < ShaderModel(2) {
+        return Err(Diagnostic::error(Span::NONE, "'-denorm' needs shader model 6.2"));
+    }
+    let denormals = options.denormals.map(|mode| ("fp32-denorm-mode", mode.into()));
+    let helpers = interface.execution.wave_ops_include_helper_lanes;
+    Ok(denormals
+        .into_iter()
+        .chain(helpers.then(|| ("waveops-include-helper-lanes", String::new())))
+        .collect())
 }
 
 /// Checks the size of the `groupshared` variables that the code uses.

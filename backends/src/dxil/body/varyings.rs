@@ -96,10 +96,9 @@ impl<'a> Body<'a> {
         };
         let Some(component) = self.component(pointer) else { return };
         let Some(mut arguments) = self.signature_place(&component) else { return };
-        // What was never given a value stays unwritten, unless the pipeline itself reads it.
-        let is_required = component.varying.system_value.is_some_and(|it| it != SystemValue::Target);
+        // What was never given a value stays unwritten, which is an error if the pipeline itself reads it.
         let unsettled = self.code.unsettled(stored)[0];
-        if self.code.b.is_undef(unsettled) && !is_required {
+        if self.code.b.is_undef(unsettled) {
             return;
         }
         let (scalar, stored) = (self.code.scalar_of(stored), self.code.get(stored));

@@ -5,7 +5,7 @@ mod part;
 mod rules;
 
 use codegen::ir::interface::{Direction, Interface, Varying};
-use codegen::ir::{Diagnostic, Span, VaryingId};
+use codegen::ir::{Diagnostic, Options, Span, VaryingId};
 use stdlib::{Scalar, Stage, SystemValue};
 
 use super::op::DxOp;
@@ -27,6 +27,12 @@ pub enum Role {
     Unpacked,
     /// Listed with no register, and read by an operation of its own.
     Shadow,
+}
+
+impl Role {
+    fn has_register(self) -> bool {
+        !matches!(self, Role::Unpacked | Role::Shadow)
+    }
 }
 
 /// With DXIL's numbers.
@@ -127,31 +133,28 @@ impl Signature {
         self.component_count(stream).div_ceil(4)
     }
 
-    fn pack(&mut self, stage: Stage, direction: Direction) -> Result<[Packer; 4], Diagnostic> {
-        let mut streams: [Packer; 4] = Default::default();
+    /// Gives each vertex input its own rows, and each target the row of its index.
+    fn place_in_order(&mut self) {
         let mut next_row = 0;
-        for element in &mut self.elements {
-            element.place = match element.role {
-                Role::Unpacked | Role::Shadow => continue,
-                Role::Target => Some(Place { row: element.indices[0], column: 0 }),
-                _ if (stage, direction) == (Stage::Vertex, Direction::Input) => {
-                    next_row += element.rows();
-                    (next_row <= packing::ROWS).then(|| Place { row: next_row - element.rows(), column: 0 })
-                }
-                _ => streams[element.stream as usize].pack(Block::of(element)),
-            };
-            if element.place.is_none() {
-                let limit = match element.role {
-                    Role::Distance => "clip and cull distances must fit in two registers",
-                    _ => "a signature has 32 registers of four components",
-                };
-                return Err(Diagnostic::error(
-                    element.span,
-                    format!("there is no room for '{}': {limit}", element.name),
-                ));
-            }
+        for element in self.elements.iter_mut().filter(|element| element.role.has_register()) {
+            let row = if element.role == Role::Target { element.indices[0] } else { next_row };
+            next_row = row + element.rows();
+            element.place = (next_row <= packing::ROWS).then_some(Place { row, column: 0 });
         }
-        Ok(streams)
+    }
+
+    /// Packs the elements of one stream, and gives the space that is left.
+    fn pack(&mut self, stream: u32, options: &Options) -> Packer {
+        let mut packer = Packer::default();
+        let elements = self.elements.iter_mut().filter(|it| it.role.has_register() && it.stream == stream);
+        let (blocks, places): (Vec<_>, Vec<_>) = elements.map(|it| (Block::of(it), &mut it.place)).unzip();
+        let found = if options.pack_optimized {
+            packer.pack_tightly(&blocks)
+        } else {
+            blocks.iter().map(|&block| packer.pack(block)).collect()
+        };
+        places.into_iter().zip(found).for_each(|(place, found)| *place = found);
+        packer
     }
 }
 
@@ -168,31 +171,24 @@ impl std::ops::Index<Direction> for Signatures {
 }
 
 impl Signatures {
-    pub fn new(interface: &Interface, stage: Stage) -> Result<Signatures, Diagnostic> {
+    pub fn new(interface: &Interface, options: &Options) -> Result<Signatures, Diagnostic> {
         let mut signatures = Signatures(Default::default());
         for (id, varying) in interface.varyings.iter() {
-            signatures.0[varying.direction as usize].elements.extend(elements(id, varying, stage));
+            signatures.0[varying.direction as usize].elements.extend(elements(id, varying, options.stage));
+        }
+        for (signature, direction) in signatures.0.iter_mut().zip(DIRECTIONS) {
+            match (options.stage, direction) {
+                (Stage::Vertex, Direction::Input) | (Stage::Pixel, Direction::Output) => {
+                    signature.place_in_order()
+                }
+                (Stage::Pixel, Direction::Input) => rules::check_view(interface, signature.pack(0, options))?,
+                _ => (0..interface.execution.streams.len().max(1) as u32).for_each(|stream| {
+                    signature.pack(stream, options);
+                }),
+            }
+            rules::check_placed(signature)?;
         }
         rules::check_depth(&signatures[Direction::Input], &signatures[Direction::Output])?;
-        let view =
-            interface.varyings.values().find(|varying| varying.system_value == Some(SystemValue::ViewId));
-        for direction in DIRECTIONS {
-            let [mut free, ..] = signatures.0[direction as usize].pack(stage, direction)?;
-            let slot = Block {
-                role: Role::Generated,
-                rows: 1,
-                columns: 1,
-                format: (Interpolation::Constant as u8, false),
-            };
-            if let (Some(view), Stage::Pixel, Direction::Input) = (view, stage, direction)
-                && free.pack(slot).is_none()
-            {
-                return Err(Diagnostic::error(
-                    view.span,
-                    "there is no room for 'SV_ViewID' among the inputs",
-                ));
-            }
-        }
         Ok(signatures)
     }
 

@@ -4,6 +4,8 @@
 //! agree on it. In a row all elements have one interpolation mode and one width, and stand in the order of
 //! their [`Rank`]. Clip and cull distances get up to two rows of their own.
 
+use std::cmp::Reverse;
+
 use super::{Element, Place, Role};
 
 pub const ROWS: u32 = 32;
@@ -109,6 +111,54 @@ impl Packer {
         }
     }
 
+    /// Packs as `-pack-optimized` asks: not in the order given, but the most awkward first.
+    pub fn pack_tightly(&mut self, blocks: &[Block]) -> Vec<Option<Place>> {
+        let turn = |block: Block| match block.role {
+            Role::User | Role::System if block.columns == 4 => 0,
+            Role::TessFactor if block.rows > 1 => 1,
+            Role::User => 2,
+            Role::Distance => 4,
+            Role::Generated => 5,
+            _ => 3,
+        };
+        let mut order: Vec<_> = blocks.iter().copied().enumerate().collect();
+        order.sort_by_key(|&(_, block)| (turn(block), block.format.0, Reverse((block.rows, block.columns))));
+        let mut places = vec![None; blocks.len()];
+        for run in order.chunk_by(|(_, a), (_, b)| a.role == Role::Distance && b.role == Role::Distance) {
+            let (indices, run): (Vec<_>, Vec<_>) = run.iter().copied().unzip();
+            let found = match run[0].role {
+                Role::Distance => self.pack_distances_together(&run).unwrap_or_default(),
+                _ => Vec::from_iter(self.pack(run[0])),
+            };
+            indices.into_iter().zip(found).for_each(|(index, place)| places[index] = Some(place));
+        }
+        places
+    }
+
+    /// Fits all the distances into the gaps of two rows, which are adjacent if one of them needs that.
+    fn pack_distances_together(&mut self, blocks: &[Block]) -> Option<Vec<Place>> {
+        let place_all = |rows: &mut [Row]| -> Option<Vec<Place>> {
+            blocks.iter().map(|&block| place(rows, block, Place::default())).collect()
+        };
+        if blocks.iter().any(|block| block.rows > 1) {
+            let first = self.grid.windows(2).position(|pair| place_all(&mut pair.to_vec()).is_some())?;
+            let places = place_all(&mut self.grid[first..first + 2])?;
+            return Some(places.into_iter().map(|it| Place { row: it.row + first as u32, ..it }).collect());
+        }
+        let inner = place_all(&mut self.distances)?;
+        let mut starts = Vec::new();
+        for row in self.distances {
+            let Some(format) = row.format else { break };
+            let columns = row.cells.iter().flatten().count() as u32;
+            starts.push(place(&mut self.grid, Block { columns, format, ..blocks[0] }, Place::default())?);
+        }
+        let moved = |it: Place| Place {
+            column: starts[it.row as usize].column + it.column,
+            ..starts[it.row as usize]
+        };
+        Some(inner.into_iter().map(moved).collect())
+    }
+
     fn pack_distance(&mut self, block: Block) -> Option<Place> {
         let inner = place(&mut self.distances, block, Place::default())?;
         let missing = (inner.row + block.rows).saturating_sub(self.distance_rows.len() as u32);
@@ -172,6 +222,14 @@ mod tests {
         let distance = |columns| (Role::Distance, 1, columns, 2);
         let blocks = [distance(3), (Role::User, 1, 1, 2), distance(2), distance(1), distance(3)];
         check(&blocks, &[Some((0, 0)), Some((1, 0)), Some((2, 0)), Some((0, 3)), None]);
+    }
+
+    #[test]
+    fn tight_packing_starts_with_the_widest_and_puts_distances_in_gaps() {
+        let blocks = [(Role::Distance, 1), (Role::User, 1), (Role::User, 2), (Role::System, 4)]
+            .map(|(role, columns)| Block { role, rows: 1, columns, format: (2, false) });
+        let expected = [(1, 3), (1, 2), (1, 0), (0, 0)].map(|(row, column)| Some(Place { row, column }));
+        assert_eq!(Packer::default().pack_tightly(&blocks), expected);
     }
 
     #[test]

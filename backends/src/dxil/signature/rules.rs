@@ -1,13 +1,35 @@
 //! What DXIL's validator demands of signatures beyond what the interface has been checked for.
 
-use codegen::ir::Diagnostic;
+use codegen::ir::{Diagnostic, Interface};
 use stdlib::SystemValue;
 
+use super::packing::{Block, Packer};
 use super::{Element, Interpolation, Role, Signature};
 
 fn refuse(culprit: Option<&Element>, fault: &str) -> Result<(), Diagnostic> {
     culprit
         .map_or(Ok(()), |element| Err(Diagnostic::error(element.span, format!("'{}' {fault}", element.name))))
+}
+
+pub fn check_placed(signature: &Signature) -> Result<(), Diagnostic> {
+    let culprit =
+        signature.elements.iter().find(|element| element.role.has_register() && element.place.is_none());
+    match culprit.map(|element| element.role) {
+        Some(Role::Distance) => refuse(culprit, "does not fit: clip and cull distances have two registers"),
+        _ => refuse(culprit, "does not fit: a signature has 32 registers of four components"),
+    }
+}
+
+/// A driver may pass the view to a pixel shader as one more input, so there must be room for that.
+pub fn check_view(interface: &Interface, mut free: Packer) -> Result<(), Diagnostic> {
+    let slot =
+        Block { role: Role::Generated, rows: 1, columns: 1, format: (Interpolation::Constant as u8, false) };
+    match interface.varyings.values().find(|varying| varying.system_value == Some(SystemValue::ViewId)) {
+        Some(view) if free.pack(slot).is_none() => {
+            Err(Diagnostic::error(view.span, "'SV_ViewID' does not fit among the inputs"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A conservative depth is compared with the depth of a covered sample, so the position must be one too.
