@@ -174,7 +174,7 @@ impl<'a> Compilation<'a> {
         let name = self.options.root_signature_macro.as_ref()?;
         if preprocessed.string_macro.is_none() && self.options.compiler.target == sema::Target::Dxil {
             let message = format!("the macro `{name}` that -rootsig-define names is not defined");
-            self.found.push(frontend::Diagnostic::error(Span::NONE, message));
+            self.found.push(frontend::Diagnostic::warning(Span::NONE, "rootsig-define", message));
         }
         preprocessed.string_macro.take()
     }
