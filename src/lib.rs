@@ -27,6 +27,7 @@ pub mod cli;
 mod diagnostic;
 pub mod explain;
 mod files;
+pub mod golden;
 mod includes;
 mod options;
 mod pipeline;

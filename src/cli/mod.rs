@@ -28,6 +28,12 @@ pub fn main() -> ExitCode {
         });
         return finish(&written.err().unwrap_or_default(), &Outputs::default());
     }
+    if let Ok([first, rest @ ..]) = arguments.as_deref()
+        && first == "golden"
+    {
+        return crate::golden::command::main(rest)
+            .unwrap_or_else(|message| finish(&[error(message)], &Outputs::default()));
+    }
     let command = arguments.and_then(|arguments| {
         let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
         let arguments = if arguments.is_empty() { &["--help"][..] } else { &arguments };
@@ -61,7 +67,7 @@ fn error(message: String) -> Diagnostic {
 }
 
 /// Writes to standard error. If that fails, there is nowhere to say so.
-fn say(text: &str) {
+pub(crate) fn say(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
@@ -167,14 +173,16 @@ fn results(command: &Command, output: Output) -> Vec<(Destination, Vec<u8>)> {
     results
 }
 
+pub(crate) fn suits_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
 fn report(diagnostics: &[Diagnostic], outputs: &Outputs) -> Result<(), String> {
-    let suits_colour = || {
-        let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        outputs.diagnostics.is_none() && !is_refused && io::stderr().is_terminal()
-    };
+    let is_coloured =
+        outputs.is_coloured.unwrap_or(outputs.diagnostics.is_none() && suits_colour(&io::stderr()));
     let show = |diagnostic: &Diagnostic| match outputs.prints_json {
         true => diagnostic.to_json() + "\n",
-        false if outputs.is_coloured.unwrap_or_else(suits_colour) => diagnostic.to_coloured_string(),
+        false if is_coloured => diagnostic.to_coloured_string(),
         false => diagnostic.to_string(),
     };
     let text: String = diagnostics.iter().map(show).collect();

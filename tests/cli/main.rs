@@ -1,5 +1,7 @@
 //! The command as a build system meets it: arguments and files in; files, messages and a status out.
 
+mod golden;
+
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;

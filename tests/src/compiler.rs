@@ -6,7 +6,8 @@ use std::ffi::OsStr;
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use hlslc::{MemoryFiles, Options};
 
 use crate::tools::run;
 
@@ -46,9 +47,17 @@ impl Shader {
 
 /// Compiles `source` with DXC's command-line `flags`.
 pub fn compile(source: &str, flags: Vec<String>) -> Result<Shader> {
-    let program = env::var_os("HLSLC_TEST_COMPILER").unwrap_or("hlslc".into());
-    let bytes = compile_with_program(&program, source, &flags)?;
+    let bytes = match env::var_os("HLSLC_TEST_COMPILER") {
+        Some(program) => compile_with_program(&program, source, &flags)?,
+        None => compile_with_library(source, &flags)?,
+    };
     Ok(Shader { flags, bytes })
+}
+
+fn compile_with_library(source: &str, flags: &[String]) -> Result<Vec<u8>> {
+    let output = hlslc::compile("test.hlsl", source, &Options::from_args(flags)?, &MemoryFiles::default());
+    let errors = || output.diagnostics.iter().map(ToString::to_string).collect::<String>();
+    Ok(output.shader.as_ref().with_context(errors)?.bytes())
 }
 
 fn compile_with_program(program: &OsStr, source: &str, flags: &[String]) -> Result<Vec<u8>> {

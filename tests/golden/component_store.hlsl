@@ -1,0 +1,10 @@
+// A store to one component of a typed element loads it, changes it and stores it whole.
+// golden-show: code
+// golden: spirv dxil -T cs_6_0
+// golden-defines: RESOURCE=RWBuffer|RWTexture2D
+RESOURCE<float4> texels;
+
+[numthreads(1, 1, 1)]
+void main() {
+    texels[1][2] = 5;
+}
