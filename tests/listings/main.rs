@@ -105,9 +105,15 @@ fn an_edit_changes_only_nearby_lines() {
         for edit in edits {
             let after = long_listing(edit, stage);
             let kept: HashSet<&str> = after.lines().collect();
-            let lost: Vec<_> = before.lines().enumerate().filter(|(_, line)| !kept.contains(line)).collect();
-            let distance = lost.last().unwrap().0 - lost[0].0;
-            assert!(before.lines().count() > 400 && distance < 40, "{stage:?}, `{edit}` changed {lost:#?}");
+            let lost = || before.lines().enumerate().filter(|(_, line)| !kept.contains(line));
+            // DXIL's hints on the changed branches are defined at its end.
+            let rows: Vec<_> =
+                lost().filter(|(_, line)| !line.starts_with('!')).map(|(row, _)| row).collect();
+            let is_local = rows[rows.len() - 1] - rows[0] < 40 && lost().count() < 30;
+            assert!(
+                before.lines().count() > 400 && is_local,
+                "{stage:?}: `{edit}` changed the lines {rows:?}"
+            );
         }
     }
 }
