@@ -7,7 +7,7 @@ use hlslc::{FileSystem, MemoryFiles};
 use insta::assert_snapshot;
 
 /// The stages whose listings number their values.
-const NUMBERED: [Stage; 4] = [Stage::Ir, Stage::OptimisedIr, Stage::Spirv, Stage::Dxil];
+const NUMBERED: [Stage; 5] = [Stage::Ir, Stage::OptimisedIr, Stage::Spirv, Stage::Dxil, Stage::Amdgpu];
 
 const HEADER: &str = "\
 Texture2D<float2> image : register(t1);
