@@ -472,10 +472,14 @@ pub enum IntSuffix {
     None,
     /// `u`
     Unsigned,
-    /// `l` or `ll`
+    /// `l`
     Long,
-    /// `ul` or `ull`
+    /// `ul`
     UnsignedLong,
+    /// `ll`
+    LongLong,
+    /// `ull`
+    UnsignedLongLong,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -37,16 +37,16 @@ fn suffix<T: Copy>(spellings: &[(&str, T)], text: &str) -> Option<T> {
 }
 
 fn int_suffix(text: &str) -> Option<IntSuffix> {
-    use IntSuffix::{Long, Unsigned, UnsignedLong};
+    use IntSuffix::{Long, LongLong, Unsigned, UnsignedLong, UnsignedLongLong};
     const SPELLINGS: &[(&str, IntSuffix)] = &[
         ("", IntSuffix::None),
         ("u", Unsigned),
         ("l", Long),
-        ("ll", Long),
+        ("ll", LongLong),
         ("ul", UnsignedLong),
         ("lu", UnsignedLong),
-        ("ull", UnsignedLong),
-        ("llu", UnsignedLong),
+        ("ull", UnsignedLongLong),
+        ("llu", UnsignedLongLong),
     ];
     suffix(SPELLINGS, text)
 }

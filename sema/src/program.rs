@@ -14,7 +14,7 @@ use stdlib::{Op, Slot};
 
 use crate::{Type, Types};
 
-define_id! { pub FunctionId; pub GlobalId; pub LocalId; pub ExprId }
+define_id! { pub FunctionId; pub GlobalId; pub LocalId; pub ExprId; pub EnumId }
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -40,6 +40,8 @@ pub struct Program {
 pub struct Variable {
     pub name: Symbol,
     pub ty: Type,
+    /// The enum that it, or its elements, were declared as. Only overloading cares.
+    pub enumeration: Option<EnumId>,
     /// A parameter has `IN`, `OUT` or both.
     pub modifiers: Modifiers,
     /// How a matrix, or an array of them, is stored, after the pragma and the flags.

@@ -129,7 +129,10 @@ impl Evaluator<'_> {
             Kind::Char => literal::character(text).map(Value::signed).map_err(error),
             Kind::Number => match literal::number(text).map_err(error)? {
                 Literal::Int { value, suffix, .. } => {
-                    let has_u = matches!(suffix, IntSuffix::Unsigned | IntSuffix::UnsignedLong);
+                    let has_u = matches!(
+                        suffix,
+                        IntSuffix::Unsigned | IntSuffix::UnsignedLong | IntSuffix::UnsignedLongLong
+                    );
                     Ok(Value { is_unsigned: has_u || i64::try_from(value).is_err(), ..Value::signed(value) })
                 }
                 _ => Err(error("a condition cannot use floating-point numbers".into())),

@@ -6,6 +6,7 @@ use frontend::{Diagnostic, Span};
 use smallvec::SmallVec;
 use stdlib::Slot;
 
+use super::conversions::enum_cost;
 use super::functions::{Callee, OverloadsId, Signature};
 use super::names::{Builtin, Entity, Kind};
 use super::{Checker, Exprs, POISON};
@@ -230,6 +231,7 @@ impl Checker<'_> {
         let mut total = 0u64;
         for (index, (&parameter, &argument)) in parameters.iter().zip(arguments).enumerate() {
             let (parameter, given) = (&self.program.locals[parameter], self.ty(argument));
+            total += enum_cost(self.enum_of(argument), parameter.enumeration);
             for (direction, from, to) in
                 [(Modifiers::IN, given, parameter.ty), (Modifiers::OUT, parameter.ty, given)]
             {
@@ -297,7 +299,9 @@ impl Checker<'_> {
     fn call_function(&mut self, function: FunctionId, call: Call) -> ExprId {
         let this = self.program.functions[function].this.map(|owner| {
             let object = call.object.unwrap_or_else(|| self.this(call.span));
-            self.as_owner(object, owner)
+            let object = self.as_owner(object, owner);
+            // A method may change its object, so a constant one is copied.
+            if self.is_const(object) { self.add(ExprKind::Convert(object), owner, call.span) } else { object }
         });
         let mut arguments = SmallVec::<[Argument; 8]>::new();
         for index in 0..self.program.functions[function].parameters.len() {

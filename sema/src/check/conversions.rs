@@ -7,7 +7,7 @@ use frontend::Diagnostic;
 use stdlib::{Family, Form, Numeric, Op, Scalar};
 
 use super::{Checker, Exprs, POISON};
-use crate::{Expr, ExprId, ExprKind, Type, TypeKind, constant};
+use crate::{EnumId, Expr, ExprId, ExprKind, Type, TypeKind, constant};
 
 /// The scalar in which two meet.
 pub fn combine(a: Scalar, b: Scalar) -> Scalar {
@@ -60,6 +60,11 @@ impl Cost {
     fn when(self, condition: bool) -> u64 {
         u64::from(condition) << (self as u32 * 8)
     }
+}
+
+/// An enum fits its own kind best, and a plain integer better than another enum.
+pub fn enum_cost(from: Option<EnumId>, to: Option<EnumId>) -> u64 {
+    Cost::Promotion.when(from != to) + Cost::Truncation.when(from != to && to.is_some())
 }
 
 fn scalar_cost(from: Scalar, to: Scalar) -> u64 {

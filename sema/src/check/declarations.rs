@@ -111,6 +111,7 @@ impl Checker<'_> {
         Variable {
             name: name.symbol,
             ty: declared.ty,
+            enumeration: declared.enumeration,
             modifiers: declared.modifiers,
             order: self.order(declared),
             annotations: self.program.annotations.add(self.ast[annotations].iter().copied()),
@@ -153,7 +154,7 @@ impl Checker<'_> {
         let is_const = variable.modifiers.contains(Modifiers::CONST);
         let entity = match (storage, initializer.map(|value| self.program.exprs[value].kind)) {
             (None | Some(Storage::Static), Some(ExprKind::Constant(value))) if is_const => {
-                Entity::Constant(variable.ty, value)
+                Entity::Constant(variable.ty, value, variable.enumeration)
             }
             (None, _) => {
                 let local = self.program.locals.push(variable);

@@ -38,12 +38,14 @@ impl Checker<'_> {
             ast::ExprKind::Index { base, index } => self.index(base, index, span),
             ast::ExprKind::Call { callee, arguments } => self.call(callee, arguments, span).unwrap_or(POISON),
             ast::ExprKind::Construct { ty, arguments } => {
-                let ty = self.resolve(ty).ty;
-                self.construct(ty, arguments, span)
+                let declared = self.resolve(ty);
+                let value = self.construct(declared.ty, arguments, span);
+                self.mark_enum(value, declared.enumeration)
             }
             ast::ExprKind::Cast { ty, value } => {
-                let (ty, value) = (self.resolve(ty).ty, self.expression(value));
-                self.explicit_cast(value, ty, span)
+                let (declared, value) = (self.resolve(ty), self.expression(value));
+                let value = self.explicit_cast(value, declared.ty, span);
+                self.mark_enum(value, declared.enumeration)
             }
             ast::ExprKind::InitList(_) => self.error(span, "a list in braces can only initialise a variable"),
             ast::ExprKind::SizeOfType(ty) => {
@@ -89,10 +91,16 @@ impl Checker<'_> {
                 let (is_int, is_uint) = (i32::try_from(value).is_ok(), u32::try_from(value).is_ok());
                 let scalar = match suffix {
                     IntSuffix::None if !is_typed => Scalar::LiteralInt,
+                    // Before then `long` is `int`.
+                    IntSuffix::Long if !is_typed && is_decimal => Scalar::Int,
+                    IntSuffix::Long | IntSuffix::UnsignedLong if !is_typed => Scalar::Uint,
+                    IntSuffix::LongLong if !is_typed => Scalar::Int64,
                     IntSuffix::None if is_int => Scalar::Int,
                     IntSuffix::None if is_uint && !is_decimal => Scalar::Uint,
                     IntSuffix::Unsigned if is_uint || !is_typed => Scalar::Uint,
-                    IntSuffix::None | IntSuffix::Long if is_decimal || i64::try_from(value).is_ok() => {
+                    IntSuffix::None | IntSuffix::Long | IntSuffix::LongLong
+                        if is_decimal || i64::try_from(value).is_ok() =>
+                    {
                         Scalar::Int64
                     }
                     _ => Scalar::Uint64,
@@ -132,7 +140,10 @@ impl Checker<'_> {
             Entity::Global(global) => {
                 self.add(ExprKind::Global(global), self.program.globals[global].variable.ty, span)
             }
-            Entity::Constant(ty, bits) => self.add(ExprKind::Constant(bits), ty, span),
+            Entity::Constant(ty, bits, enumeration) => {
+                let value = self.add(ExprKind::Constant(bits), ty, span);
+                self.mark_enum(value, enumeration)
+            }
             Entity::Field(field) => {
                 let object = object.unwrap_or_else(|| self.this(span));
                 self.field(object, field, span)
@@ -176,7 +187,11 @@ impl Checker<'_> {
         if !self.converts_explicitly(self.ty(value), to) {
             return self.report(self.cannot_convert(value, to));
         }
-        self.cast(value, to)
+        let converted = self.cast(value, to);
+        if converted != value {
+            self.program.exprs[converted].span = span;
+        }
+        converted
     }
 
     fn assignment(&mut self, target: ast::ExprId, value: ast::ExprId, span: Span) -> ExprId {
@@ -198,7 +213,19 @@ impl Checker<'_> {
         None
     }
 
-    pub(super) fn why_not_writable(&self, place: ExprId) -> Option<Diagnostic> {
+    /// Whether this is a `const` variable of the shader's own, or a part of one.
+    pub(super) fn is_const(&self, place: ExprId) -> bool {
+        match self.program.exprs[place].kind {
+            ExprKind::Field(base, _) | ExprKind::Index(base, _) => self.is_const(base),
+            ExprKind::Local(local) => self.program.locals[local].modifiers.contains(Modifiers::CONST),
+            ExprKind::Global(id) => {
+                self.program.globals[id].variable.modifiers.contains(Modifiers::CONST | Modifiers::STATIC)
+            }
+            _ => false,
+        }
+    }
+
+    fn why_not_writable(&self, place: ExprId) -> Option<Diagnostic> {
         let Expr { kind, ty, span } = self.program.exprs[place];
         let refuse = |message: String| Some(Diagnostic::error(span, message));
         let unless_const = |variable: &crate::Variable| match variable.modifiers.contains(Modifiers::CONST) {

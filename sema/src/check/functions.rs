@@ -146,8 +146,8 @@ impl Checker<'_> {
 
     pub(super) fn has_same_parameters(&self, a: &Function, b: &Function) -> bool {
         let key = |&local: &LocalId| {
-            let Variable { ty, modifiers, .. } = self.program.locals[local];
-            (ty, modifiers.contains(Modifiers::OUT))
+            let Variable { ty, enumeration, modifiers, .. } = self.program.locals[local];
+            (ty, enumeration, modifiers.contains(Modifiers::OUT))
         };
         a.parameters.iter().map(key).eq(b.parameters.iter().map(key))
     }

@@ -111,6 +111,8 @@ impl Checker<'_> {
                     .numeric()
                     .is_some_and(|given| given.form.count() == 1 && Type::scalar(given.scalar) == *ty),
                 Slot::Result => self.cost(*ty, given).is_some(),
+                // A subscript is neither truncated nor repeated.
+                _ if row.name == "operator[]" && self.leaf_count(given) != self.leaf_count(*ty) => false,
                 _ => self.cost(given, *ty).is_some(),
             };
             if !fits {
@@ -194,7 +196,8 @@ impl Checker<'_> {
 
     /// An integer literal whose type the result does not pass on is unsigned unless it is negative.
     fn argument_scalar(&self, row: &Function, argument: ExprId, scalar: Scalar) -> Scalar {
-        let counts_bits = matches!(row.scalars, Scalars::Integers | Scalars::IntegersOf(_));
+        let counts_bits =
+            matches!(row.scalars, Scalars::Integers | Scalars::IntegersOf(_)) && row.result != Ty::T;
         match self.program.exprs[argument].kind {
             crate::ExprKind::Constant(bits)
                 if counts_bits && scalar == Scalar::LiteralInt && (bits as i64) >= 0 =>

@@ -9,6 +9,8 @@ mod attributes;
 mod calls;
 mod conversions;
 mod declarations;
+mod deduction;
+mod enums;
 mod evaluate;
 mod expressions;
 mod functions;
@@ -35,6 +37,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use stdlib::Scalar;
 
+use self::enums::Enums;
 use self::functions::{Callee, OverloadsId, Signature};
 use self::names::{Names, ScopeId};
 use self::records::RecordFacts;
@@ -62,6 +65,7 @@ pub fn analyse(ast: &Ast, symbols: Symbols, options: &Options, diagnostics: &mut
         },
         context: Context::default(),
         records: Arena::default(),
+        enums: Enums::default(),
         resources: FxHashMap::default(),
         predefined: FxHashMap::default(),
         signatures: Arena::default(),
@@ -88,6 +92,7 @@ struct Checker<'a> {
     context: Context,
     /// Beside `program.types.records`.
     records: Arena<RecordId, RecordFacts>,
+    enums: Enums,
     /// The record of each resource type that has been named.
     resources: FxHashMap<ResourceType, Type>,
     /// The other built-in records that have been named.

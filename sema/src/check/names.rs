@@ -15,7 +15,7 @@ use super::Checker;
 use super::functions::OverloadsId;
 use super::templates::TemplateId;
 use super::types::Declared;
-use crate::{GlobalId, LocalId, Type};
+use crate::{EnumId, GlobalId, LocalId, Type};
 
 define_id! { pub ScopeId }
 
@@ -30,7 +30,7 @@ impl Default for ScopeId {
 pub enum Entity {
     Local(LocalId),
     Global(GlobalId),
-    Constant(Type, u64),
+    Constant(Type, u64, Option<EnumId>),
     Field(Field),
     Functions(OverloadsId),
     Type(Declared),
@@ -274,7 +274,11 @@ impl Checker<'_> {
             _ => {}
         }
         let declared = self.type_named(path, entity)?;
-        match declared.enumerators.or_else(|| self.facts(declared.ty).map(|facts| facts.scope)) {
+        match declared
+            .enumeration
+            .map(|id| self.enums.scope(id))
+            .or_else(|| self.facts(declared.ty).map(|facts| facts.scope))
+        {
             None if declared.ty != Type::ERROR => self
                 .fail(name.span, format!("`{}` is not a namespace, struct or enum", self.text(name.symbol))),
             scope => scope,

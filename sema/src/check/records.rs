@@ -1,15 +1,15 @@
-//! Structs and enums.
+//! Structs.
 
 use frontend::arena::List;
-use frontend::ast::{self, DeclId, Modifiers, Name};
-use frontend::{Diagnostic, Span, Symbol};
+use frontend::ast::{self, DeclId, Modifiers};
+use frontend::{Span, Symbol};
 use stdlib::{Form, Numeric, Scalar};
 
 use super::Checker;
 use super::names::{Entity, Field, Kind, ScopeId};
 use super::templates::{Arguments, TemplateId};
-use super::types::{Declared, MAX_SCALARS};
-use crate::{Record, RecordId, Role, Type, TypeKind, Variable, constant};
+use super::types::MAX_SCALARS;
+use crate::{Record, RecordId, Role, Type, TypeKind, Variable};
 
 /// What only the checker needs to know about a record.
 pub struct RecordFacts {
@@ -80,7 +80,16 @@ impl Checker<'_> {
     /// A variable that nobody wrote.
     pub(super) fn plain_variable(&self, name: Symbol, ty: Type, span: Span) -> Variable {
         let (modifiers, order) = (Modifiers::empty(), self.options.matrix_order);
-        Variable { name, ty, modifiers, order, annotations: List::EMPTY, attributes: List::EMPTY, span }
+        Variable {
+            name,
+            ty,
+            enumeration: None,
+            modifiers,
+            order,
+            annotations: List::EMPTY,
+            attributes: List::EMPTY,
+            span,
+        }
     }
 
     pub(super) fn declare_struct(&mut self, decl: DeclId, written: ast::Struct) {
@@ -220,48 +229,9 @@ impl Checker<'_> {
         self.records[id].used_bits = Some(offset + width);
         Some((index, Some((offset as u8, width as u8))))
     }
-
-    pub(super) fn declare_enum(&mut self, decl: DeclId, written: ast::Enum) {
-        let mut scalar = Scalar::Int;
-        if let Some(underlying) = written.underlying {
-            let ty = self.resolve(underlying).ty;
-            match integer_scalar(ty) {
-                Some(given) => scalar = given,
-                None if ty == Type::ERROR => {}
-                None => {
-                    let message =
-                        format!("an enum must be based on an integer scalar, not `{}`", self.type_name(ty));
-                    self.report(Diagnostic::error(self.ast[underlying].span, message));
-                    return;
-                }
-            }
-        }
-        let parent = self.scope_outliving_locals();
-        let (ty, scope) = (Type::scalar(scalar), self.names.new_scope(parent));
-        let declared = Declared { enumerators: Some(scope), ..ty.into() };
-        self.templates.defined.insert(decl, declared);
-        if let Some(name) = written.name {
-            self.bind(name, Entity::Type(declared));
-        }
-        let mut next = 0;
-        for &ast::Enumerator { name, value } in &self.ast[written.enumerators.unwrap_or_default()] {
-            let given = value.and_then(|value| self.in_scope(scope, |this| this.integer_constant(value)));
-            next = constant::integer(scalar, given.map_or(next, |given| given as u64));
-            self.declare_enumerator(scope, name, Entity::Constant(ty, next), written.is_scoped);
-            next = next.wrapping_add(1);
-        }
-    }
-
-    fn declare_enumerator(&mut self, scope: ScopeId, name: Name, entity: Entity, is_scoped: bool) {
-        if is_scoped {
-            return self.in_scope(scope, |this| this.bind(name, entity));
-        }
-        self.names.insert(scope, name, entity);
-        self.bind(name, entity);
-    }
 }
 
-fn integer_scalar(ty: Type) -> Option<Scalar> {
+pub fn integer_scalar(ty: Type) -> Option<Scalar> {
     match ty.numeric()? {
         Numeric { scalar, form: Form::Scalar } if scalar.is_integer() => Some(scalar),
         _ => None,

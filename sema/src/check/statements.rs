@@ -251,12 +251,14 @@ impl Checker<'_> {
                 let is_tested = tests_first || body.finishes || body.continues;
                 Exits { finishes: body.breaks || (is_tested && !is_endless), ..Exits::default() }
             }
-            StatementKind::Switch { cases, .. } => {
+            StatementKind::Switch { selector, cases, .. } => {
                 let cases = &self.program.cases[cases];
                 let all = cases.iter().fold(Exits::default(), |all, case| {
                     Exits { finishes: false, ..all }.or(self.exits(case.body))
                 });
-                let has_default = cases.iter().any(|case| case.value.is_none());
+                // A switch on an enum is taken to name all that it can be.
+                let has_default =
+                    cases.iter().any(|case| case.value.is_none()) || self.enum_of(selector).is_some();
                 Exits { finishes: all.finishes || all.breaks || !has_default, breaks: false, ..all }
             }
         }

@@ -2,16 +2,16 @@
 //! binds its parameters to them.
 
 use frontend::arena::{Arena, List};
-use frontend::ast::{self, BaseType, DeclId, DeclKind, Modifiers, Path, TemplateArgument, TemplateParameter};
+use frontend::ast::{self, DeclId, DeclKind, Modifiers, Path, TemplateArgument, TemplateParameter};
 use frontend::{Diagnostic, Span, define_id};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Checker;
 use super::functions::Callee;
-use super::names::{Builtin, Entity, Kind, ScopeId};
+use super::names::{Entity, Kind, ScopeId};
 use super::types::Declared;
-use crate::{ExprId, FunctionId, Role, Type, TypeKind, constant};
+use crate::{ExprId, FunctionId, Role, Type, constant};
 
 const MAX_DEPTH: u32 = 128;
 const MAX_INSTANCES: usize = 50_000;
@@ -27,12 +27,12 @@ pub enum Argument {
 pub type Arguments = SmallVec<[Argument; 3]>;
 
 /// The arguments that are known so far, one slot for each parameter.
-type Deduced = SmallVec<[Option<Argument>; 3]>;
+pub type Deduced = SmallVec<[Option<Argument>; 3]>;
 
 /// A declaration with the parameters that it may name.
 #[derive(Clone, Copy)]
-struct Generic {
-    parameters: List<TemplateParameter>,
+pub struct Generic {
+    pub parameters: List<TemplateParameter>,
     decl: DeclId,
     scope: ScopeId,
 }
@@ -256,6 +256,7 @@ impl Checker<'_> {
                     Entity::Constant(
                         Type::scalar(scalar),
                         constant::convert(stdlib::Scalar::Int64, scalar, value as u64),
+                        None,
                     )
                 }
             };
@@ -429,100 +430,6 @@ impl Checker<'_> {
     pub(super) fn template_span(&self, template: TemplateId) -> Span {
         self.function_of(self.templates.all[template].primary)
             .map_or(Span::NONE, |function| self.ast.last(function.name).name.span)
-    }
-
-    /// The index of the parameter that `pattern` is, with nothing around it.
-    fn parameter_named(&self, generic: Generic, pattern: TemplateArgument) -> Option<usize> {
-        let ast = self.ast;
-        match pattern {
-            TemplateArgument::Type(ty) if ast[ty].dimensions.is_empty() => {
-                self.parameter_at(generic, ast[ty].base)
-            }
-            TemplateArgument::Value(value) => match ast[value].kind {
-                ast::ExprKind::Path(path) => self.parameter_at(generic, BaseType::Named(path)),
-                _ => None,
-            },
-            TemplateArgument::Type(_) => None,
-        }
-    }
-
-    fn parameter_at(&self, generic: Generic, base: BaseType) -> Option<usize> {
-        let BaseType::Named(path) = base else { return None };
-        let symbol = self.ast.simple_name(path)?.symbol;
-        self.ast[generic.parameters].iter().position(|parameter| parameter.name.symbol == symbol)
-    }
-
-    fn deduce_all(
-        &mut self,
-        generic: Generic,
-        patterns: &[TemplateArgument],
-        actual: &[Argument],
-        deduced: &mut Deduced,
-    ) {
-        for (&pattern, &actual) in patterns.iter().zip(actual) {
-            self.deduce(generic, pattern, actual, deduced);
-        }
-    }
-
-    /// Fills the parameters that `pattern` names with the parts of `actual` that stand in their places.
-    fn deduce(
-        &mut self,
-        generic: Generic,
-        pattern: TemplateArgument,
-        actual: Argument,
-        deduced: &mut Deduced,
-    ) -> Option<()> {
-        if let Some(index) = self.parameter_named(generic, pattern) {
-            deduced[index].get_or_insert(actual);
-            return Some(());
-        }
-        let (TemplateArgument::Type(pattern), Argument::Type(mut ty, _)) = (pattern, actual) else {
-            return None;
-        };
-        let pattern = &self.ast[pattern];
-        for &dimension in &self.ast[pattern.dimensions] {
-            let TypeKind::Array(element, length) = self.program.types.kind(ty) else { return None };
-            if let (Some(dimension), Some(length)) = (dimension, length) {
-                self.deduce(
-                    generic,
-                    TemplateArgument::Value(dimension),
-                    Argument::Value(length.into()),
-                    deduced,
-                );
-            }
-            ty = element;
-        }
-        let plain = |ty| Argument::Type(ty, Modifiers::empty());
-        if let Some(index) = self.parameter_at(generic, pattern.base) {
-            deduced[index].get_or_insert(plain(ty));
-            return Some(());
-        }
-        let BaseType::Named(path) = pattern.base else { return None };
-        let ast::Segment { name, arguments } = self.ast.last(path);
-        let actual: Arguments = match (ty.numeric(), self.program.types.resource(ty)) {
-            (Some(numeric), _) => {
-                let (scalar, (rows, columns)) = (plain(Type::scalar(numeric.scalar)), numeric.form.size());
-                let [rows, columns] = [rows, columns].map(|size| Argument::Value(size.into()));
-                match (self.text(name.symbol), numeric.form) {
-                    ("vector", stdlib::Form::Vector(_)) => [scalar, columns][..].into(),
-                    ("matrix", stdlib::Form::Matrix(..)) => [scalar, rows, columns].into(),
-                    _ => return None,
-                }
-            }
-            (_, Some(resource)) if matches!(self.builtin(name.symbol), Builtin::Resource(_)) => {
-                let norm = resource.norm.map(|norm| {
-                    if norm == crate::Norm::Signed { Modifiers::SNORM } else { Modifiers::UNORM }
-                });
-                [
-                    Argument::Type(resource.element, norm.unwrap_or_default()),
-                    Argument::Value(resource.count.into()),
-                ][..]
-                    .into()
-            }
-            _ => self.facts(ty)?.instance.as_ref()?.1.clone(),
-        };
-        self.deduce_all(generic, &self.ast[arguments?], &actual, deduced);
-        Some(())
     }
 
     /// Notes a call, which is what makes an instance's body worth checking.

@@ -77,6 +77,7 @@ fn literals_take_the_type_that_is_asked_of_them() {
             ("l = 1 << 40", "int64_t: l = (int64_t)1099511627776"),
             ("f = b ? 0xFFFFFFFF : 0", "float: f = b ? 4294967300.0 : 0.0"),
             ("f = (b ? 7 : 5) / 2", "float: f = (float)((b ? 7 : 5) / 2)"),
+            ("sizeof(1ul) + sizeof(1ull)", "uint: 12u"),
             ("1 << u", "uint: 1u << u"),
             ("asfloat(0x3F800000)", "float: 1.0"),
             ("firstbithigh(0x80000000)", "uint: 31u"),
@@ -115,6 +116,21 @@ fn overloads_are_ranked_by_their_conversions() {
             ("g((int3)0)", "int3: g((float3)((int3)0))"),
             ("g(1.0L)", "int4: g((double)1.0, 4)"),
             ("g(1)", "int2: g(1)"),
+        ],
+    );
+}
+
+#[test]
+fn enums_overload_apart_from_their_integers() {
+    let functions = "enum E { A }; enum F { B }; int2 g(F x); int3 g(int x); struct S { E e; } s;
+        int1 g(E x) { switch (x) { case A: return 0; } }";
+    check(
+        functions,
+        &[
+            ("g(s.e)", "int1: g(s.e)"),
+            ("g(B)", "int2: g(0)"),
+            ("g((int)A)", "int3: g(0)"),
+            ("g((F)i)", "int2: g(i)"),
         ],
     );
 }
@@ -172,7 +188,10 @@ fn resource_accesses_use_the_synthesised_records() {
     check(
         "Texture2DArray<float2> t; RWByteAddressBuffer r; TextureCube c; SamplerState s;",
         &[
-            ("t.mips[i][u]", "float2: Texture2DArray<float2>::mips_slice_type(t.mips.__handle, i)[(uint3)u]"),
+            (
+                "t.mips[i][u.xxx]",
+                "float2: Texture2DArray<float2>::mips_slice_type(t.mips.__handle, i)[u.xxx]",
+            ),
             (
                 "t.Load(0, 1)",
                 "float2: resource.load.level(handle: t.__handle, coordandlevel: (int4)0, offset: (int2)1)",
@@ -196,11 +215,12 @@ fn misused_resources_say_what_would_work() {
         ),
         ("Texture2DMS<float> t; void f() { t.mips[0][0]; }", "t.sample[sample][uint2(x, y)]"),
         (
-            "Texture1DArray t; void f() { t.mips[0][0] = 1; }",
+            "Texture1DArray t; void f() { t.mips[0][0.xx] = 1; }",
             "`RWTexture1DArray` and assign to `t[uint2(x, slice)]`",
         ),
         ("Texture3D t; void f() { t.mips[0][int2(0, 0)]; }", "by `uint3(x, y, z)`, not by `int2`"),
         ("Texture2D t; void f() { t.Load(int2(0, 0)); }", "by `int3(x, y, level)`"),
+        ("Texture2D t; void f() { t.mips[0][0.xxx]; }", "by `uint2(x, y)`, not by `int3`"),
         ("Texture2D t; void f() { t.mips[0]; }", "needs a second subscript"),
         ("Texture2D t; void f() { t.Lod(0); }", "did you mean `Load`?"),
         ("Texture2D<float4x4> t;", "a scalar or a vector"),

@@ -5,8 +5,8 @@ use frontend::ast::{self, BaseType, MatrixOrder, Modifiers, Path, Segment, Templ
 use stdlib::{Form, Numeric, Scalar};
 
 use super::Checker;
-use super::names::{Builtin, Entity, Kind, ScopeId};
-use crate::{Type, TypeKind};
+use super::names::{Builtin, Entity, Kind};
+use crate::{EnumId, Type, TypeKind};
 
 /// The most scalars that one type may hold.
 pub const MAX_SCALARS: u64 = 1 << 26;
@@ -26,13 +26,12 @@ const ORDERS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
 pub struct Declared {
     pub ty: Type,
     pub modifiers: Modifiers,
-    /// For an enum, where its enumerators are.
-    pub enumerators: Option<ScopeId>,
+    pub enumeration: Option<EnumId>,
 }
 
 impl From<Type> for Declared {
     fn from(ty: Type) -> Declared {
-        Declared { ty, modifiers: Modifiers::empty(), enumerators: None }
+        Declared { ty, modifiers: Modifiers::empty(), enumeration: None }
     }
 }
 
@@ -74,11 +73,7 @@ impl Checker<'_> {
                 Some(length) => Some(self.array_length(length)?),
                 None => None,
             };
-            declared = Declared {
-                ty: self.array_of(declared.ty, length, written.span)?,
-                enumerators: None,
-                ..declared
-            };
+            declared.ty = self.array_of(declared.ty, length, written.span)?;
         }
         Some(declared)
     }
