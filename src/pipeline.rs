@@ -192,6 +192,9 @@ impl<'a> Compilation<'a> {
                 }
             }
         });
+        if result.is_ok() {
+            self.found = codegen::passes::unwritten_outputs(module, &options.compiler);
+        }
         self.end_with("bind", result)
     }
 

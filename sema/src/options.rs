@@ -52,6 +52,10 @@ pub struct Options {
     pub pack_optimized: bool,
     /// `-denorm`: `any`, `preserve` or `ftz`.
     pub denormals: Option<&'static str>,
+    /// `-Gec`: Direct3D 9's `COLOR`, `DEPTH`, `POSITION` and `VPOS` stand for system values.
+    pub legacy_semantics: bool,
+    /// `-flegacy-resource-reservation`: an unused resource keeps the register that it names.
+    pub reserves_unused_registers: bool,
     /// `-auto-binding-space`: the space or set of a resource that names none.
     pub default_space: u32,
     pub vulkan: VulkanOptions,
@@ -74,6 +78,8 @@ impl Options {
             root_signature_1_0: false,
             pack_optimized: false,
             denormals: None,
+            legacy_semantics: false,
+            reserves_unused_registers: false,
             default_space: 0,
             vulkan: VulkanOptions::default(),
         }
@@ -141,6 +147,7 @@ pub struct VulkanOptions {
     pub layout: VulkanLayout,
     pub shifts: Vec<Shift>,
     pub auto_shift_bindings: bool,
+    pub flatten_resource_arrays: bool,
     pub bind_globals: Option<Descriptor>,
     pub bind_registers: Vec<RegisterMapping>,
     pub bind_resource_heap: Option<Descriptor>,

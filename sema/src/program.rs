@@ -99,6 +99,8 @@ pub struct Function {
     pub result: Variable,
     /// The struct that a method belongs to, unless it is static.
     pub this: Option<Type>,
+    /// False inside a namespace, struct or template.
+    pub is_at_file_scope: bool,
     pub parameters: Vec<LocalId>,
     /// `None` for a function that is declared but never defined.
     pub body: Option<Block>,

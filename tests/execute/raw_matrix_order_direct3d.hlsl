@@ -8,6 +8,7 @@ struct Wrapped { int2x3 m; };
 [numthreads(1, 1, 1)]
 void main() {
     Out.Store<int3>(0, In.Load<int2x3>(0)[1]);          // => 4 5 6
-    Out.Store<int3>(12, In.Load<Wrapped>(0).m[1]);      // => 2 4 6
+    Wrapped wrapped = In.Load<Wrapped>(0);
+    Out.Store<int3>(12, wrapped.m[1]);                  // => 2 4 6
     Out.Store<int2x3>(24, int2x3(1, 2, 3, 4, 5, 6));    // => 1 4 2 5 3 6
 }

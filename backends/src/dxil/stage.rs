@@ -29,6 +29,7 @@ impl Codes {
                 Primitive::Triangle => 3,
                 Primitive::LineAdjacency => 6,
                 Primitive::TriangleAdjacency => 7,
+                Primitive::Patch => 7 + execution.input_control_points,
             }),
             topology: execution.streams.first().map_or(0, |topology| match topology {
                 Topology::Points => 1,

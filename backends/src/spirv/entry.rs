@@ -154,7 +154,7 @@ impl Emitter<'_> {
     fn geometry_modes(&mut self) {
         let execution = &self.interface.execution;
         let input = match execution.input_primitive {
-            Some(Primitive::Point) | None => Mode::InputPoints,
+            Some(Primitive::Point | Primitive::Patch) | None => Mode::InputPoints,
             Some(Primitive::Line) => Mode::InputLines,
             Some(Primitive::Triangle) => Mode::Triangles,
             Some(Primitive::LineAdjacency) => Mode::InputLinesAdjacency,

@@ -10,6 +10,7 @@ mod expand;
 mod flatten;
 mod handles;
 mod nest;
+mod outputs;
 mod precise;
 mod promote;
 mod prune;
@@ -20,6 +21,7 @@ mod spill;
 mod tests;
 mod unroll;
 
+pub use outputs::unwritten_outputs;
 pub use rewrite::{Hook, Rewriter, rewrite};
 
 use crate::ir::{Diagnostic, FunctionId, Module, Options, Target, interface};

@@ -121,7 +121,8 @@ impl Checker<'_> {
             let this_type = owner.filter(|_| !declared.modifiers.contains(Modifiers::STATIC));
             let awaits_call = this.context.instantiation_depth > 0;
             let signature = Signature { scope, defaults: written.parameters, required, body: written.body, awaits_call };
-            Some((Function { result, this: this_type, parameters, body: None }, signature))
+            let is_at_file_scope = scope == ScopeId::default();
+            Some((Function { result, this: this_type, is_at_file_scope, parameters, body: None }, signature))
         })
     }
 

@@ -72,6 +72,7 @@ impl Taken {
 }
 
 fn bind_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnostic> {
+    let mut spaces = reserved_registers(interface, options);
     let last_uses: FxHashMap<_, _> = interface.uses.iter().map(|used| used.resource).zip(0..).collect();
     let mut used: Vec<_> = interface.resources.iter_mut().filter(|(_, resource)| resource.is_used).collect();
     // `$Globals` comes first. Members follow the declared resources, the last one used first, and tbuffers end.
@@ -82,7 +83,6 @@ fn bind_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnosti
         (resource.register.0.is_none(), resource.origin != Origin::Globals, is_tbuffer, member)
     });
     let mut used: Vec<_> = used.into_iter().map(|(_, resource)| resource).collect();
-    let mut spaces = FxHashMap::<(Class, u32), Taken>::default();
     let mut errors = Vec::new();
     for resource in &mut used {
         let (number, space) = resource.register;
@@ -110,6 +110,18 @@ fn bind_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnosti
     used.sort_by_key(|resource| (resource.handle.kind.class, resource.place));
     errors.extend(used.windows(2).filter_map(|pair| overlap(pair[0], pair[1])));
     errors
+}
+
+/// The registers, by class and space, that are taken before any used resource has one.
+fn reserved_registers(interface: &Interface, options: &Options) -> FxHashMap<(Class, u32), Taken> {
+    let mut spaces = FxHashMap::<_, Taken>::default();
+    for resource in interface.resources.values().filter(|_| options.reserves_unused_registers) {
+        if let (Some(first), space) = resource.register {
+            let taken = spaces.entry((resource.handle.kind.class, space.unwrap_or(0))).or_default();
+            taken.take(first, resource.count().map_or(ALL, u64::from));
+        }
+    }
+    spaces
 }
 
 fn error(resource: &Resource, fault: &str) -> Diagnostic {
@@ -232,7 +244,7 @@ fn bind_descriptors(interface: &mut Interface, options: &Options) {
                 Some(Descriptor { set, binding: binding.wrapping_add(sets.floor(Class::Cbv, set)) })
             }
             (Origin::Member { position, total }, _) => {
-                run = if position == 0 { sets.next(set, 0, total.into()) } else { run };
+                run = if position == 0 { sets.next(set, floor, total.into()) } else { run };
                 run.map(|run| Descriptor { set, binding: run.binding.wrapping_add(position) })
             }
             _ => sets.next(set, floor, sets.count(resource)),

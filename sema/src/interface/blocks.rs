@@ -1,27 +1,12 @@
 //! Lays out the members of a `cbuffer`, a `tbuffer` or `$Globals`.
 
-use frontend::Diagnostic;
 use frontend::ast::{Annotation, Register};
 use stdlib::{Class, Form, Numeric, Scalar};
 
+use super::LayoutId;
 use super::entry::Describer;
-use super::packing::{Packed, Packer, ROW, Rules, align};
-use super::{LayoutId, Member};
+use super::packing::{Item, Packer, ROW, Rules, align};
 use crate::{GlobalId, Options, Program, Type, TypeKind, Variable};
-
-/// A member on its way to an offset.
-struct Item<'a> {
-    variable: &'a Variable,
-    packed: Packed,
-    /// The one that it asked for, until all have one.
-    offset: Option<u32>,
-}
-
-impl Item<'_> {
-    fn end(&self) -> Option<u32> {
-        self.offset.map(|offset| offset.saturating_add(self.packed.size))
-    }
-}
 
 impl Describer<'_> {
     /// The layout of a buffer's members, or of `$Globals` if `buffer` is `None`.
@@ -37,22 +22,8 @@ impl Describer<'_> {
         }
         let has_requests = items.iter().any(|item| item.offset.is_some());
         let mut packer = Packer { program, layouts: &mut self.interface.layouts, rules };
-        if has_requests {
-            self.diagnostics.extend(misaligned(&packer, &items));
-        }
         place(&packer, self.options, &mut items, !rules.is_for_vulkan() || buffer.is_none());
-        let member = |item: &Item| Member {
-            name: program.symbols.text(item.variable.name).into(),
-            offset: item.offset.unwrap_or(0),
-            layout: item.packed.layout,
-        };
-        let end = items.iter().filter_map(Item::end).max().unwrap_or(0);
-        let name = buffer.unwrap_or("$Globals").into();
-        let layout = packer.close(name, items.iter().map(member).collect(), end, 1).layout;
-        if has_requests {
-            self.diagnostics.extend(overlap(program, items));
-        }
-        layout
+        packer.close(buffer.unwrap_or("$Globals"), items, has_requests).layout
     }
 
     /// The offset that `register(cN)` gives a member of `$Globals`.
@@ -111,25 +82,4 @@ fn is_narrow(program: &Program, options: &Options, ty: Type) -> Option<bool> {
         TypeKind::Array(..) => None,
         _ => Some(false),
     }
-}
-
-fn misaligned(packer: &Packer, items: &[Item]) -> Option<Diagnostic> {
-    let is_misaligned =
-        |item: &&Item| item.offset.is_some_and(|at| packer.next_offset(at, item.packed) != at);
-    let variable = items.iter().find(is_misaligned)?.variable;
-    let name = packer.program.symbols.text(variable.name);
-    Some(Diagnostic::error(
-        variable.span,
-        format!("at the offset that it asks for, '{name}' would straddle a row or be misaligned"),
-    ))
-}
-
-fn overlap(program: &Program, mut items: Vec<Item>) -> Option<Diagnostic> {
-    items.retain(|item| item.packed.size > 0);
-    items.sort_by_key(|item| item.offset);
-    let pair = items.windows(2).find(|pair| pair[0].end() > pair[1].offset)?;
-    let [first, second] = [0, 1].map(|index| program.symbols.text(pair[index].variable.name));
-    let error =
-        Diagnostic::error(pair[1].variable.span, format!("'{second}' overlaps '{first}' in its buffer"));
-    Some(error.note(pair[0].variable.span, format!("'{first}' is declared here")))
 }

@@ -100,6 +100,7 @@ pub fn describe(
     });
     let patch_function = describer.execution(header);
     let (uniforms, blocks) = describer.uniforms();
+    describer.diagnostics.append(&mut describer.interface.layouts.faults);
     let (main, patch_constants, control_point) = describer.varyings(function, patch_function);
     let Describer { interface, diagnostics, .. } = describer;
     let is_sound = !diagnostics[reported..].iter().any(Diagnostic::is_error);
@@ -109,7 +110,10 @@ pub fn describe(
 impl<'a> Describer<'a> {
     fn find_entry(&mut self) -> Option<FunctionId> {
         let (program, name) = (self.program, &self.options.entry);
-        let mut candidates = program.functions_named(name);
+        let is_outermost = |&function: &FunctionId| program.functions[function].is_at_file_scope;
+        let has_outermost = program.functions_named(name).any(|function| is_outermost(&function));
+        let mut candidates =
+            program.functions_named(name).filter(|function| is_outermost(function) == has_outermost);
         let Some(function) = candidates.next() else {
             let error = Diagnostic::error(Span::NONE, format!("the entry point '{name}' is not defined"));
             self.diagnostics.push(error.help("name the function to compile with -E"));

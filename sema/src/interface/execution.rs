@@ -76,7 +76,8 @@ impl Describer<'_> {
             }
             Stage::Geometry => {
                 self.interface.execution.max_vertices = self.within(header, "maxvertexcount", 0..=1024);
-                self.interface.execution.instances = self.within(header, "instance", 1..=32);
+                let most = if self.is_vulkan() { u32::MAX } else { 32 };
+                self.interface.execution.instances = self.within(header, "instance", 1..=most);
             }
             Stage::Domain => self.interface.execution.domain = self.choice(header, "domain", DOMAINS),
             Stage::Hull => {

@@ -1,6 +1,6 @@
 //! Where each part of a type lies in a buffer.
 
-use frontend::define_id;
+use frontend::{Diagnostic, define_id};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use stdlib::Scalar;
@@ -54,6 +54,8 @@ pub struct Layouts {
     all: IndexSet<Layout, FxBuildHasher>,
     /// The structs that have been laid out so far.
     pub(super) records: FxHashMap<(Type, Rules), Packed>,
+    /// What was wrong with the offsets that members asked for.
+    pub(super) faults: Vec<Diagnostic>,
 }
 
 impl Layouts {

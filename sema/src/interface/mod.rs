@@ -218,6 +218,8 @@ pub enum Primitive {
     Triangle,
     LineAdjacency,
     TriangleAdjacency,
+    /// Of [`Execution::input_control_points`]. Only Direct3D has it.
+    Patch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@
 //! offset, or on to the next 16-byte row if it may not straddle one. Sizes saturate, so a type that
 //! is too large for any buffer stays too large.
 
+use frontend::Diagnostic;
 use frontend::ast::{Annotation, MatrixOrder};
 use stdlib::{Class, Family, Form, Numeric, Scalar};
 
@@ -97,6 +98,20 @@ pub(super) struct Packed {
     component: Option<u32>,
 }
 
+/// A member on its way to an offset.
+pub(super) struct Item<'a> {
+    pub variable: &'a Variable,
+    pub packed: Packed,
+    /// The one that it asked for, until all have one.
+    pub offset: Option<u32>,
+}
+
+impl Item<'_> {
+    pub fn end(&self) -> Option<u32> {
+        self.offset.map(|offset| offset.saturating_add(self.packed.size))
+    }
+}
+
 pub(super) fn align(offset: u32, alignment: u32) -> u32 {
     offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
 }
@@ -156,16 +171,48 @@ impl Packer<'_> {
         })
     }
 
-    /// A struct of members that have been placed and end at `end`.
-    pub fn close(&mut self, name: String, members: Vec<Member>, end: u32, alignment: u32) -> Packed {
-        let alignment = alignment.max(self.rules.aggregate_alignment());
+    /// A struct of members that have been placed. `has_requests` says that some chose their own offsets.
+    pub fn close(&mut self, name: &str, items: Vec<Item>, has_requests: bool) -> Packed {
+        let member = |item: &Item| Member {
+            name: self.program.symbols.text(item.variable.name).into(),
+            offset: item.offset.unwrap_or(0),
+            layout: item.packed.layout,
+        };
+        let members = items.iter().map(member).collect();
+        let end = items.iter().filter_map(Item::end).max().unwrap_or(0);
+        let alignment =
+            items.iter().map(|item| item.packed.alignment).fold(self.rules.aggregate_alignment(), u32::max);
         let size = if self.rules.is_by_rows() { end } else { align(end, alignment) };
-        let layout = self.layouts.intern(Layout::Struct { name, members, size });
+        if has_requests {
+            let fault = self.fault(items);
+            self.layouts.faults.extend(fault);
+        }
+        let layout = self.layouts.intern(Layout::Struct { name: name.into(), members, size });
         Packed { layout, size, alignment, component: None }
     }
 
+    /// The first member that is misaligned or overlaps another.
+    fn fault(&self, mut items: Vec<Item>) -> Option<Diagnostic> {
+        items.retain(|item| item.packed.size > 0);
+        items.sort_by_key(|item| item.offset);
+        let name = |item: &Item| self.program.symbols.text(item.variable.name);
+        let is_misaligned =
+            |item: &&Item| item.offset.is_some_and(|at| self.next_offset(at, item.packed) != at);
+        if let Some(item) = items.iter().find(is_misaligned) {
+            let message = format!(
+                "at the offset that it asks for, '{}' would straddle a row or be misaligned",
+                name(item)
+            );
+            return Some(Diagnostic::error(item.variable.span, message));
+        }
+        let (first, second) =
+            items.iter().zip(items.iter().skip(1)).find(|(first, second)| first.end() > second.offset)?;
+        let message = format!("'{}' overlaps '{}' in its buffer", name(second), name(first));
+        Some(Diagnostic::error(second.variable.span, message).note(first.variable.span, "the other member"))
+    }
+
     fn nothing(&mut self) -> Packed {
-        Packed { alignment: 1, ..self.close(String::new(), Vec::new(), 0, 1) }
+        Packed { alignment: 1, ..self.close("", Vec::new(), false) }
     }
 
     /// A vector whose components are `stride` apart, or a scalar.
@@ -228,21 +275,21 @@ impl Packer<'_> {
     }
 
     fn record(&mut self, record: &Record) -> Packed {
-        let mut members = Vec::with_capacity(record.fields.len());
-        let (mut end, mut size, mut alignment) = (0, 0, 1);
-        for (index, field) in record.fields.iter().enumerate() {
-            let member = self.pack(field.ty, field.order);
-            let is_empty_base = member.size == 0 && index < record.bases as usize;
+        let mut items = Vec::with_capacity(record.fields.len());
+        let (mut end, mut has_requests) = (0, false);
+        for (index, variable) in record.fields.iter().enumerate() {
+            let (packed, requested) =
+                (self.pack(variable.ty, variable.order), self.requested_offset(variable));
+            let is_empty_base = packed.size == 0 && index < record.bases as usize;
             let next =
-                if is_empty_base && self.rules == Rules::Rows { end } else { self.next_offset(end, member) };
-            let offset = self.requested_offset(field).unwrap_or(next);
-            let name = self.program.symbols.text(field.name).into();
-            members.push(Member { name, offset, layout: member.layout });
-            size = size.max(offset.saturating_add(member.size));
-            end = if self.rules == Rules::Rows { size } else { offset.saturating_add(member.size) };
-            alignment = alignment.max(member.alignment);
+                if is_empty_base && self.rules == Rules::Rows { end } else { self.next_offset(end, packed) };
+            let offset = requested.unwrap_or(next);
+            let least = if self.rules == Rules::Rows { end } else { 0 };
+            end = offset.saturating_add(packed.size).max(least);
+            has_requests |= requested.is_some();
+            items.push(Item { variable, packed, offset: Some(offset) });
         }
-        self.close(record.name.clone(), members, size, alignment)
+        self.close(&record.name, items, has_requests)
     }
 }
 

@@ -160,7 +160,8 @@ impl<'a> Describer<'a> {
         }
         // For Direct3D, a `cbuffer` holds resources as a struct does.
         let resource = types.resource(types.innermost(variable.ty));
-        let Some(resource) = resource.filter(|_| self.is_vulkan() || !is_in_buffer) else {
+        let is_split = if self.is_vulkan() { self.splits(variable.ty) } else { is_in_buffer };
+        let Some(resource) = resource.filter(|_| !is_split) else {
             return self.take_apart(variable);
         };
         // DXC gives a subpass input no binding outside a pixel shader.
@@ -171,10 +172,13 @@ impl<'a> Describer<'a> {
         let handle = self.handle_type(resource);
         let resource =
             Resource { dimensions: self.dimensions(variable.ty), ..self.declared(variable, handle) };
-        if is_subpass && self.is_vulkan() && resource.vulkan.input_attachment.is_none() {
-            self.error(variable.span, "a subpass input needs the attribute 'vk::input_attachment_index'");
-        }
         Handles::Resource(self.interface.resources.push(resource))
+    }
+
+    /// Whether Vulkan is to have a binding for each element of `ty`.
+    fn splits(&self, ty: Type) -> bool {
+        self.options.vulkan.flatten_resource_arrays
+            && matches!(self.program.types.kind(ty), TypeKind::Array(_, Some(_)))
     }
 
     fn take_apart(&mut self, variable: &Variable) -> Handles {
@@ -225,7 +229,8 @@ impl<'a> Describer<'a> {
     /// one for Vulkan, but for Direct3D each element is a resource of its own.
     fn members(&mut self, holder: &mut Holder, field: &Variable, ty: Type, name: String) -> Handles {
         let (types, symbols) = (&self.program.types, &self.program.symbols);
-        let resource = types.resource(if self.is_vulkan() { types.innermost(ty) } else { ty });
+        let resource =
+            types.resource(if self.is_vulkan() && !self.splits(ty) { types.innermost(ty) } else { ty });
         match (resource, types.kind(ty)) {
             _ if !types.holds_resources(ty) => Handles::None,
             (Some(resource), _) if !resource.kind.is_bound() => Handles::None,

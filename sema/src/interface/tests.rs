@@ -130,6 +130,11 @@ fn vulkan_offsets_and_push_constants() {
         ("struct S { float a; [[vk::offset(32)]] float b; float c; }; ConstantBuffer<S> s;", "(0 32 36)"),
         ("struct S { float a[2]; float b; }; [[vk::push_constant]] ConstantBuffer<S> s;", "(0/4 8)"),
         ("cbuffer C { float a : packoffset(c1); float b; }", "(16 20)"),
+        (
+            "struct S { float4 a; [[vk::offset(8)]] float b; }; ConstantBuffer<S> s;",
+            "error: 'b' overlaps 'a'",
+        ),
+        ("struct S { [[vk::offset(6)]] float a; }; StructuredBuffer<S> s;", "error: misaligned"),
         ("[[vk::push_constant]] float4 v;", "error: must be a struct"),
         ("struct S { int a; }; [[vk::push_constant]] S a; [[vk::push_constant]] S b;", "error: only one"),
     ];
@@ -201,6 +206,23 @@ fn flags_move_vulkan_bindings() {
         vec![RegisterMapping { class: Class::Srv, number: 1, space: 0, descriptor }];
     let rows = [("Texture2D a : register(t1);", "a=8.9"), (source, "error: 'b' needs a register")];
     check(&options, EMPTY_MAIN, places, &rows);
+}
+
+#[test]
+fn flags_for_older_shaders() {
+    let mut options = vulkan(Stage::Vertex);
+    options.vulkan.flatten_resource_arrays = true;
+    check(
+        &options,
+        EMPTY_MAIN,
+        places,
+        &[("Texture2D a[2] : register(t1), b[2];", "a.0=0.1 a.1=0.2 b.0=0.3 b.1=0.4")],
+    );
+    let options =
+        Options { legacy_semantics: true, reserves_unused_registers: true, ..direct3d(Stage::Pixel) };
+    check(&options, EMPTY_MAIN, places, &[("Texture2D unused : register(t0), a;", "a=0.1")]);
+    let main = "float4 main(float4 p : VPOS, float4 c : COLOR) : Color1 { return c; }";
+    check(&options, "", semantics, &[(main, "SV_Target[1] SV_Position[0] COLOR[0]")]);
 }
 
 #[test]
@@ -279,6 +301,7 @@ fn a_hull_shaders_functions_share_their_inputs() {
 fn entry_points_and_their_attributes() {
     let rows = [
         ("[numthreads(8, 2 * 4, 1)] void main() {}", "[8, 8, 1]"),
+        ("namespace N { void main() {} } [numthreads(2, 1, 1)] void main() {}", "[2, 1, 1]"),
         ("void other() {}", "error: 'main' is not defined"),
         ("void main() {} void main(uint i) {}", "error: ambiguous"),
         ("[shader(\"pixel\")] void main() {}", "error: is a pixel shader"),

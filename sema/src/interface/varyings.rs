@@ -23,6 +23,14 @@ const PRIMITIVES: &[(Modifiers, Primitive, u32)] = &[
     (Modifiers::TRIANGLEADJ, Primitive::TriangleAdjacency, 6),
 ];
 
+/// What Direct3D 9's semantics stand for under `-Gec`.
+const LEGACY: &[(&str, Ports, SystemValue)] = &[
+    ("COLOR", Ports::PIXEL_OUT, SystemValue::Target),
+    ("DEPTH", Ports::PIXEL_OUT, SystemValue::Depth),
+    ("POSITION", Ports::VERTEX_OUT, SystemValue::Position),
+    ("VPOS", Ports::PIXEL_IN, SystemValue::Position),
+];
+
 const INTERPOLATED: Modifiers =
     Modifiers::LINEAR.union(Modifiers::NOPERSPECTIVE).union(Modifiers::CENTROID).union(Modifiers::SAMPLE);
 
@@ -182,7 +190,7 @@ impl<'a> Walker<'a, '_> {
         is_output: bool,
         input: Ports,
     ) -> Parameter {
-        let (span, name) = (variable.span, patch.kind.name);
+        let (span, name, is_vulkan) = (variable.span, patch.kind.name, self.describer.is_vulkan());
         let execution = &mut self.describer.interface.execution;
         let (port, points) = match (input, is_output) {
             (Ports::HULL_IN | Ports::PATCH_IN, false) => {
@@ -190,10 +198,9 @@ impl<'a> Walker<'a, '_> {
             }
             (Ports::PATCH_IN, true) => (Ports::HULL_POINT_OUT, &mut execution.output_control_points),
             (Ports::DOMAIN_IN, true) => (Ports::DOMAIN_POINT_IN, &mut execution.input_control_points),
-            (Ports::GEOMETRY_IN, false) => {
-                return Parameter::Patch(
-                    self.refuse(span, "patches as a geometry shader's input are not supported"),
-                );
+            (Ports::GEOMETRY_IN, false) if !is_vulkan && execution.input_primitive.is_none() => {
+                execution.input_primitive = Some(Primitive::Patch);
+                (Ports::GEOMETRY_VERTEX_IN, &mut execution.input_control_points)
             }
             _ => return Parameter::Patch(self.refuse(span, format!("this function cannot take an {name}"))),
         };
@@ -316,8 +323,7 @@ impl<'a> Walker<'a, '_> {
             return self.refuse(variable.span, message);
         };
         let varying = self.varying(variable, numeric, site, inherited);
-        let interpolating =
-            if self.describer.is_vulkan() { Ports::VERTEX_OUT | Ports::PIXEL_IN } else { Ports::VERTICES };
+        let interpolating = if self.describer.is_vulkan() { Ports::PIXEL_IN } else { Ports::VERTICES };
         if !numeric.scalar.is_float()
             && inherited.modifiers.intersects(INTERPOLATED)
             && interpolating.contains(site.port)
@@ -339,6 +345,11 @@ impl<'a> Walker<'a, '_> {
     ) -> Varying {
         let (written, span) = inherited.semantic.unwrap_or_default();
         let (semantic, modifiers) = (split_semantic(written).0, inherited.modifiers);
+        let has_legacy = self.describer.options.legacy_semantics && !self.describer.is_vulkan();
+        let legacy = LEGACY
+            .iter()
+            .find(|row| has_legacy && row.1 == site.port && row.0.eq_ignore_ascii_case(semantic));
+        let semantic = legacy.map_or(semantic, |row| row.2.name());
         let attributes = variable.attributes;
         let builtin = self.describer.text(attributes, "vk::builtin").map(|(name, _)| name.to_owned());
         let system_value =
