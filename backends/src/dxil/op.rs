@@ -48,7 +48,6 @@ const FOUR_INTS: Returns = Struct("dx.types.fouri32", &[Type::I32; 4]);
 const DIMENSIONS: Returns = Struct("dx.types.Dimensions", &[Type::I32; 4]);
 const POSITION: Returns = Struct("dx.types.SamplePos", &[Type::F32; 2]);
 const WORDS: Returns = Struct("dx.types.splitdouble", &[Type::I32; 2]);
-const SUM: Returns = Struct("dx.types.i32c", &[Type::I32, Type::I1]);
 
 const fn pure(class: &'static str, overloads: &'static [Type]) -> Definition {
     Definition { class, overloads, effect: Effect::ReadNone, returns: Overload, model: ShaderModel(0) }
@@ -119,10 +118,10 @@ operations! {
     StoreOutput = 5: command("storeOutput", SHORT), "outputSigId,rowIndex,colIndex,value";
     FAbs = 6: pure("unary", FLOATS), "value";
     Saturate = 7: pure("unary", FLOATS), "value";
-    IsNan = 8: pure("isSpecialFloat", SHORT_FLOATS).gives(Type::I1), "value";
-    IsInf = 9: pure("isSpecialFloat", SHORT_FLOATS).gives(Type::I1), "value";
-    IsFinite = 10: pure("isSpecialFloat", SHORT_FLOATS).gives(Type::I1), "value";
-    IsNormal = 11: pure("isSpecialFloat", SHORT_FLOATS).gives(Type::I1), "value";
+    IsNan = 8: pure("isSpecialFloat", F32).gives(Type::I1), "value";
+    IsInf = 9: pure("isSpecialFloat", F32).gives(Type::I1), "value";
+    IsFinite = 10: pure("isSpecialFloat", F32).gives(Type::I1), "value";
+    IsNormal = 11: pure("isSpecialFloat", F32).gives(Type::I1), "value";
     Cos = 12: pure("unary", SHORT_FLOATS), "value";
     Sin = 13: pure("unary", SHORT_FLOATS), "value";
     Tan = 14: pure("unary", SHORT_FLOATS), "value";
@@ -152,7 +151,6 @@ operations! {
     IMin = 38: pure("binary", INTS), "a,b";
     UMax = 39: pure("binary", INTS), "a,b";
     UMin = 40: pure("binary", INTS), "a,b";
-    UAddc = 44: pure("binaryWithCarryOrBorrow", I32).returns(SUM), "a,b";
     FMad = 46: pure("tertiary", FLOATS), "a,b,c";
     Fma = 47: pure("tertiary", F64), "a,b,c";
     IMad = 48: pure("tertiary", INTS), "a,b,c";

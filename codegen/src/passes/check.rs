@@ -6,7 +6,7 @@ use stdlib::{Class, Effect, Op, ShaderModel, Stage};
 use super::unroll::{MAX_ITERATIONS, MAX_SIZE};
 use crate::ir::interface::{Heaps, Use};
 use crate::ir::{
-    Diagnostic, Function, FunctionId, Hint, Module, Opcode, Options, Space, Target, Types, Value,
+    Diagnostic, Function, FunctionId, Hint, Module, Opcode, Options, Target, Types, Value,
 };
 
 /// The first shader model with derivatives in compute shaders.
@@ -21,7 +21,6 @@ pub fn check(module: &Module, id: FunctionId, options: &Options, errors: &mut Ve
             Opcode::Loop(label) if options.target != Target::Spirv => {
                 check_loop(function.constructs[label].hint, function.is_closed(label), options)
             }
-            Opcode::Access if options.target != Target::Spirv => check_index(function, &module.types, value),
             _ => None,
         };
         let span = function[value].span;
@@ -76,14 +75,6 @@ fn check_loop(hint: Hint, is_endless: bool, options: &Options) -> Option<Diagnos
              {MAX_SIZE} instructions; or remove `[unroll]`"
         ))
     })
-}
-
-fn check_index(function: &Function, types: &Types, access: Value) -> Option<Diagnostic> {
-    let &[whole, index] = function.operands(access) else { return None };
-    let pointer = types.pointer(function[whole].ty).filter(|pointer| pointer.space != Space::Storage)?;
-    let (number, count) = (function.constant(index)?, types.part_count(pointer.pointee)?);
-    (number >= count.into())
-        .then(|| error(format!("index {} is outside this array of {count}", number as i64)))
 }
 
 /// Fills in `uses` and `uses_heaps` in the interface.

@@ -14,13 +14,23 @@ impl Body<'_> {
     }
 
     pub(super) fn integer_abs(&mut self, value: ir::Value) {
-        let (scalar, [mut result]) = (self.code.scalar_of(value), self.operands(value));
-        if scalar.is_signed() {
-            let zero = self.code.constant(scalar, 0);
-            let negated = self.code.b.binary(BinaryOp::Sub, zero, result[0]);
-            result[0] = self.call(DxOp::IMax, scalar_type(scalar), &[result[0], negated]);
+        let (scalar, [operand]) = (self.code.scalar_of(value), self.operands(value));
+        let zero = self.code.constant(scalar, 0);
+        let negated = self.code.b.binary(BinaryOp::Sub, zero, operand[0]);
+        let result = self.call(DxOp::IMax, scalar_type(scalar), &[operand[0], negated]);
+        self.code.define(value, &[result]);
+    }
+
+    /// DXIL classifies only a `float`. To ask whether a `half` is normal, scale its least normal to a `float`'s.
+    pub(super) fn classify_half(&mut self, value: ir::Value, op: DxOp) {
+        let [operand] = self.operands(value);
+        let mut widened = self.code.convert(operand[0], Scalar::Float16, Scalar::Float);
+        if op == DxOp::IsNormal {
+            let scale = self.code.b.f32(f32::MIN_POSITIVE * 16384.0);
+            widened = self.code.b.binary(BinaryOp::Mul, widened, scale);
         }
-        self.code.define(value, &result);
+        let result = self.call(op, Type::F32, &[widened]);
+        self.code.define(value, &[result]);
     }
 
     /// DXIL counts from the top bit and HLSL from the bottom. Both give -1 if there is no such bit.
@@ -36,18 +46,6 @@ impl Body<'_> {
         let result = b.select(is_none, none, from_bottom);
         let result = self.code.convert(result, Scalar::Int, self.code.scalar_of(value));
         self.code.define(value, &[result]);
-    }
-
-    pub(super) fn add_uint64(&mut self, value: ir::Value) {
-        let ([left, right], mut result) = (self.operands(value), Scalars::new());
-        for (left, right) in left.chunks(2).zip(right.chunks(2)) {
-            let sum = self.call(DxOp::UAddc, Type::I32, &[left[0], right[0]]);
-            let sum = self.fields(sum, 2);
-            let carry = self.code.convert(sum[1], Scalar::Bool, Scalar::Uint);
-            let high = self.code.b.binary(BinaryOp::Add, left[1], right[1]);
-            result.extend([sum[0], self.code.b.binary(BinaryOp::Add, high, carry)]);
-        }
-        self.code.define(value, &result);
     }
 
     /// Component `i` compares with the four bytes from byte `i` of the source.

@@ -44,10 +44,6 @@ impl Body<'_> {
         }
     }
 
-    fn has_raw_access(&self) -> bool {
-        self.options.model >= DxOp::RawBufferLoad.definition().model
-    }
-
     fn mask(&mut self, count: usize) -> Value {
         self.code.b.i8((1 << count) - 1)
     }
@@ -61,7 +57,7 @@ impl Body<'_> {
 
     /// Loads no further than the last component that is read.
     pub(super) fn load_bytes(&mut self, value: ir::Value) {
-        let op = if self.has_raw_access() { DxOp::RawBufferLoad } else { DxOp::BufferLoad };
+        let op = if self.has(DxOp::RawBufferLoad) { DxOp::RawBufferLoad } else { DxOp::BufferLoad };
         let (scalar, (count, has_status)) = (self.code.scalar_of(value), self.loaded(value));
         let used = if has_status { count } else { count.min(self.uses.widths[value.index()].max(1).into()) };
         let (overload, words) = match self.needs_words(op, scalar) {
@@ -85,7 +81,7 @@ impl Body<'_> {
     }
 
     pub(super) fn store_bytes(&mut self, value: ir::Value) {
-        let op = if self.has_raw_access() { DxOp::RawBufferStore } else { DxOp::BufferStore };
+        let op = if self.has(DxOp::RawBufferStore) { DxOp::RawBufferStore } else { DxOp::BufferStore };
         let (scalars, overload) = self.stored(value, op);
         for (part, skipped) in scalars.chunks(4).zip((0..).step_by(16)) {
             let mut arguments = self.byte_address(value, skipped);

@@ -44,7 +44,7 @@ impl Body<'_> {
 
     fn declare(&mut self, op: DxOp, overload: Type, arguments: &[Value]) -> FunctionId {
         let definition = op.definition();
-        if self.options.model < definition.model {
+        if !self.has(op) {
             self.require_model(definition.model.0, &format!("DXIL's `{op:?}`"));
         }
         let (mut name, mut suffix) = (format!("dx.op.{}", definition.class), "");

@@ -69,7 +69,7 @@ impl Body<'_> {
         let [first, last, space, id] = [first, last, space, range.id].map(|number| b.i32(number));
         let (class, is_non_uniform) = (b.i8(class as u8), b.i1(is_non_uniform));
         let register = self.code.multiply_add(index, 1, first);
-        if self.options.model < DxOp::CreateHandleFromBinding.definition().model {
+        if !self.has(DxOp::CreateHandleFromBinding) {
             return self.call(DxOp::CreateHandle, Type::VOID, &[class, id, register, is_non_uniform]);
         }
         let binding = self.constant_struct("dx.types.ResBind", &[first, last, space, class]);

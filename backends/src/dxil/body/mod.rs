@@ -16,7 +16,7 @@ mod varyings;
 use codegen::ir::interface::HandleType;
 use codegen::ir::{self, Diagnostic, Hint, Opcode, Options, ResourceId};
 use rustc_hash::{FxHashMap, FxHashSet};
-use stdlib::{Effect, Family, Op, Slot, Stage};
+use stdlib::{Effect, Family, Op, Scalar, Slot, Stage};
 
 use super::op::DxOp;
 use super::resources::Resources;
@@ -189,8 +189,11 @@ impl Body<'_> {
         let scalar = self.code.scalar_of(value);
         match op {
             Op::Abs if scalar.is_integer() => self.integer_abs(value),
+            // The validator refuses the derivative of an infinity, and any constant's is zero.
+            _ if op.effect() == Effect::Derivative && op.is_componentwise() && self.has_constant_operand(value) => {
+                self.code.define_zero(value)
+            }
             Op::FirstBitHigh => self.first_bit_high(value),
-            Op::AddUint64 => self.add_uint64(value),
             Op::Msad4 => self.msad4(value),
             Op::FullyMapped => self.fully_mapped(value),
             Op::HeapHandle => self.heap_handle(value),
@@ -211,9 +214,10 @@ impl Body<'_> {
                 let always = self.code.b.i1(true);
                 self.discard_if(always);
             }
-            Op::IsHelperLane if self.options.model < DxOp::IsHelperLane.definition().model => {
+            Op::IsHelperLane if !self.has(DxOp::IsHelperLane) => {
                 self.is_helper(value)
             }
+            Op::QuadAny | Op::QuadAll if !self.has(DxOp::QuadVote) => self.quad_vote(value, op),
             Op::Barrier => self.barrier(value),
             Op::EmitVertex => self.stream_command(value, DxOp::EmitStream),
             Op::RestartStrip => self.stream_command(value, DxOp::CutStream),
@@ -222,7 +226,8 @@ impl Body<'_> {
     }
 
     fn call_row(&mut self, value: ir::Value, op: Op) {
-        let Some((dx, arguments)) = rows::row(op, &self.form(value)) else {
+        let form = self.form(value);
+        let Some((dx, arguments)) = rows::row(op, &form) else {
             self.code.error(match op {
                 Op::LoadSubpass => "subpass inputs exist only in Vulkan: compile with `-spirv`".into(),
                 _ => format!("DXIL has no `{}` operation for these operands", op.name()),
@@ -230,6 +235,9 @@ impl Body<'_> {
             return self.code.define_zero(value);
         };
         match op {
+            Op::IsNan | Op::IsInf | Op::IsFinite | Op::IsNormal if form.operand == Scalar::Float16 => {
+                return self.classify_half(value, dx);
+            }
             Op::Sample | Op::SampleLevel | Op::SampleGrad => self.check_sampled_type(value),
             Op::Lod | Op::LodUnclamped => self.check_lod_sampler(value),
             Op::IncrementCounter | Op::DecrementCounter => self.check_counter(value, op),
@@ -237,6 +245,10 @@ impl Body<'_> {
         }
         let arguments = self.arguments(value, arguments);
         self.define_by_call(value, dx, arguments);
+    }
+
+    fn has_constant_operand(&self, value: ir::Value) -> bool {
+        self.code.function.is_constant(self.code.function.operands(value)[0])
     }
 
     fn form(&self, value: ir::Value) -> Form {
@@ -261,6 +273,11 @@ impl Body<'_> {
 
     fn handle_in(&self, value: ir::Value, slot: Slot) -> Option<HandleType> {
         self.code.module.types.handle(self.code.function[self.code.function.slot(value, slot)?].ty)
+    }
+
+    /// Whether the shader model has `op`.
+    fn has(&self, op: DxOp) -> bool {
+        self.options.model >= op.definition().model
     }
 
     /// Reports `what` unless the shader model is at least 6.`minor`.

@@ -1,7 +1,7 @@
-//! What belongs to one stage: barriers and derivatives in compute shaders, streams, and helper lanes.
+//! What only some stages have: barriers, quads, streams and helper lanes.
 
 use codegen::ir;
-use stdlib::{Scalar, Stage};
+use stdlib::{Op, Scalar, Stage};
 
 use super::Body;
 use crate::dxil::op::DxOp;
@@ -60,6 +60,20 @@ impl Body<'_> {
         }
     }
 
+    /// Before DXIL had the vote, a lane reads the three others.
+    pub(super) fn quad_vote(&mut self, value: ir::Value, op: Op) {
+        let own = self.code.get(self.code.function.operands(value)[0]);
+        let own = self.code.convert(own, Scalar::Bool, Scalar::Uint);
+        let combine = if op == Op::QuadAny { BinaryOp::Or } else { BinaryOp::And };
+        let votes = (0..3).fold(own, |votes, direction| {
+            let direction = self.code.b.i8(direction);
+            let other = self.call(DxOp::QuadOp, Type::I32, &[own, direction]);
+            self.code.b.binary(combine, votes, other)
+        });
+        let result = self.code.convert(votes, Scalar::Uint, Scalar::Bool);
+        self.code.define(value, &[result]);
+    }
+
     pub(super) fn stream_command(&mut self, value: ir::Value, op: DxOp) {
         let function = self.code.function;
         let Some(stream) = function.constant(function.operands(value)[0]) else {
@@ -71,7 +85,7 @@ impl Body<'_> {
 
     /// Before DXIL could tell, a helper lane is one that covers no sample or has discarded. This variable says so.
     fn helper_flag(&mut self) -> Option<Value> {
-        let is_emulated = self.options.model < DxOp::IsHelperLane.definition().model;
+        let is_emulated = !self.has(DxOp::IsHelperLane);
         if is_emulated && self.uses.asks_for_helpers && self.made.helper_flag.is_none() {
             self.made.helper_flag = (self.options.stage == Stage::Pixel).then(|| {
                 self.in_entry_block(|body| {

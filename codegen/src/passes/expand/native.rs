@@ -37,7 +37,7 @@ pub(super) fn has(target: Target, op: Op, operands: &[Term]) -> bool {
         (Dot, _) => is_vector && scalar.is_float() && scalar.bits() < 64,
         (IsFinite | IsNormal, _) => scalar.bits() < 64,
         (Mad | Saturate | CountBits | FirstBitHigh | FirstBitLow | ReverseBits, _) => true,
-        (Dot2Add | Dot4AddPacked | Unpack | Pack | PackClampSigned | PackClampUnsigned, _) => true,
+        (Msad4 | Dot2Add | Dot4AddPacked | Unpack | Pack | PackClampSigned | PackClampUnsigned, _) => true,
         _ => false,
     }
 }
