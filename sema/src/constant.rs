@@ -185,7 +185,7 @@ fn integer_arithmetic(op: Op, scalar: Scalar, a: u64, b: u64, c: u64) -> Option<
         Op::LessEqual => (x <= y).into(),
         Op::Greater => (x > y).into(),
         Op::GreaterEqual => (x >= y).into(),
-        Op::Abs => x.abs() as u64,
+        Op::Abs => x.unsigned_abs() as u64,
         Op::Sign => x.signum() as u64,
         Op::Min => x.min(y) as u64,
         Op::Max => x.max(y) as u64,

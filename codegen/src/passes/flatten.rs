@@ -48,8 +48,9 @@ impl Survey<'_> {
     fn construct(&mut self, value: Value, label: Label) -> Option<u32> {
         let function = self.function;
         let construct = &function.constructs[label];
-        let costs = construct.regions.iter().map(|region| self.region(region));
-        let total = costs.fold(Some(0), |total, cost| Some(total? + cost?))?;
+        // Every region is visited, even after one that has no cost.
+        let costs: Vec<_> = construct.regions.iter().map(|region| self.region(region)).collect();
+        let total = costs.into_iter().sum::<Option<u32>>()?;
         let [&a, &b] = [construct.regions.first()?.last()?, construct.regions.get(1)?.last()?];
         let is_selectable = |&value: &Value| {
             function[value].ty.numeric().is_some_and(|numeric| !matches!(numeric.form, Form::Matrix(..)))
