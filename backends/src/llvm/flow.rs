@@ -127,8 +127,8 @@ impl<'a, T: Target<'a>> Flow<'a, '_, T> {
     }
 
     /// Enters the block where `edges` meet, and gives the values that they bring.
-    fn join(&mut self, edges: &mut [Edge]) -> Scalars {
-        if let [Edge { from, successor: None, values }] = edges {
+    fn join(&mut self, edges: &mut Vec<Edge>) -> Scalars {
+        if let [Edge { from, successor: None, values }] = &mut edges[..] {
             self.code().b.enter(*from);
             return take(values);
         }
@@ -148,28 +148,32 @@ impl<'a, T: Target<'a>> Flow<'a, '_, T> {
     }
 
     /// Points `edges` at `block`. A phi cannot tell two edges from one block apart, so where their values
-    /// differ the later gets a block of its own.
-    fn link(&mut self, edges: &mut [Edge], block: BlockId) {
+    /// differ the later makes a detour. Labels of one case share theirs, so that readers still see one case.
+    fn link(&mut self, edges: &mut Vec<Edge>, block: BlockId) {
         let b = &mut self.code().b;
-        let mut first_from = FxHashMap::default();
-        for index in 0..edges.len() {
-            let Edge { from, successor, .. } = edges[index];
-            let first = *first_from.entry(from).or_insert(index);
-            let Some(successor) = successor else {
-                b.enter(from);
+        let (mut direct, mut detours) = (FxHashMap::default(), FxHashMap::default());
+        edges.retain_mut(|edge| {
+            let Some(successor) = edge.successor else {
+                b.enter(edge.from);
                 b.jump(block);
-                continue;
+                return true;
             };
-            let mut next = block;
-            if edges[first].values != edges[index].values {
-                next = b.new_block();
-                b.enter(next);
-                b.jump(block);
-                edges[index].from = next;
+            let terminator = *b[edge.from].instructions.last().expect("the edge is its terminator's");
+            if *direct.entry(edge.from).or_insert_with(|| edge.values.clone()) == edge.values {
+                b[terminator].blocks[successor] = block;
+                return true;
             }
-            let terminator = *b[from].instructions.last().expect("the edge is its terminator's");
-            b[terminator].blocks[successor] = next;
-        }
+            let mut is_new = false;
+            edge.from = *detours.entry((edge.from, edge.values.clone())).or_insert_with(|| {
+                let detour = b.new_block();
+                b.enter(detour);
+                b.jump(block);
+                is_new = true;
+                detour
+            });
+            b[terminator].blocks[successor] = edge.from;
+            is_new
+        });
     }
 
     fn push(&mut self, label: Label, repeats: Option<Vec<Edge>>) {

@@ -2,7 +2,7 @@
 //!
 //! Marking starts from the instructions with an effect and follows operands, so dead cycles of phis go too.
 
-use super::{Effect, Instruction, InstructionId, Module, Op, Value};
+use super::{BlockId, Effect, Instruction, InstructionId, Module, Op, Value};
 
 impl Module {
     pub fn remove_dead_code(&mut self) {
@@ -21,6 +21,23 @@ impl Module {
         for block in &mut self.blocks {
             block.instructions.retain(|id| is_live[id.index()]);
         }
+        for index in 0..self.blocks.len() {
+            self.remove_idle_cases(BlockId(index as u32));
+        }
+    }
+
+    /// Drops the cases that go where the default does. They trip the readers that restructure a `switch`.
+    fn remove_idle_cases(&mut self, from: BlockId) {
+        let Some(&switch) = self[from].instructions.last().filter(|&&id| self[id].op == Op::Switch) else {
+            return;
+        };
+        let default = self[switch].blocks[0];
+        self[switch].keep_first_edge(default);
+        for id in self[default].instructions.clone() {
+            if self[id].op == Op::Phi {
+                self[id].keep_first_edge(from);
+            }
+        }
     }
 
     fn has_effect(&self, instruction: &Instruction) -> bool {
@@ -29,5 +46,15 @@ impl Module {
             Op::Store | Op::Atomic(_) | Op::CompareExchange | Op::Fence { .. } => true,
             op => op.is_terminator(),
         }
+    }
+}
+
+impl Instruction {
+    /// Of a phi's or a switch's pairs of operand and block, drops all but the first with `block`.
+    fn keep_first_edge(&mut self, block: BlockId) {
+        let mut is_seen = false;
+        let pairs = self.operands.iter().copied().zip(self.blocks.iter().copied());
+        let kept = pairs.filter(|pair| pair.1 != block || !std::mem::replace(&mut is_seen, true));
+        (self.operands, self.blocks) = kept.unzip();
     }
 }
