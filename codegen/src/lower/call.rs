@@ -119,7 +119,7 @@ impl Lowerer<'_> {
         let source = &self.program.functions[instance.0];
         let name = self.name(&source.result);
         if source.body.is_none() {
-            let error = Diagnostic::error(self.b.span, format!("'{name}' is called but never defined"));
+            let error = Diagnostic::error(self.b.span, format!("`{name}` is called but never defined"));
             self.report(error.note(source.result.span, "it is declared here"));
         }
         let function = self.function(&name, &instance.1, |this, values| this.function_body(source, values));

@@ -15,6 +15,9 @@ impl Lowerer<'_> {
         self.b.span = expr.span;
         self.b.flags.set(Flags::RELAXED, self.is_relaxed(expr.ty));
         let value = self.evaluate(id, expr);
+        if matches!(expr.kind, ExprKind::Compose(_) | ExprKind::Convert(_)) {
+            self.mark_precise_fields(value, expr.ty);
+        }
         (self.b.span, self.b.flags) = outer;
         value
     }

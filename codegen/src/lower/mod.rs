@@ -10,6 +10,7 @@ mod entry;
 mod expr;
 mod intrinsic;
 mod place;
+mod precise;
 mod resource;
 mod statement;
 mod statics;
@@ -127,13 +128,6 @@ impl Lowerer<'_> {
 
     fn name(&self, variable: &sema::Variable) -> String {
         self.program.symbols.text(variable.name).into()
-    }
-
-    /// `value`, with all that feeds it computed as written.
-    fn precise(&mut self, value: Value) -> Value {
-        let variable = self.variable(self.b.ty(value), Flags::PRECISE);
-        self.b.store(variable, value);
-        self.b.load(variable)
     }
 
     fn variable(&mut self, ty: Type, flags: Flags) -> Value {

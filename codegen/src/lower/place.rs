@@ -3,7 +3,6 @@
 //! Making a place evaluates its indices, once. A store to a part of memory touches only that part,
 //! because other lanes may own the rest. A texel has no parts in memory, so it is loaded, changed and stored.
 
-use frontend::ast::Modifiers;
 use sema::{ExprId, ExprKind};
 use stdlib::{Form, Op, Scalar};
 
@@ -228,22 +227,6 @@ impl Lowerer<'_> {
         let field = self.with_constant(Op::Shl, field, offset.into());
         let rest = self.with_constant(Op::And, storage, !(mask << offset));
         self.b.op(Op::Or, ty, &[rest, field])
-    }
-
-    /// Whether the place that `id` names is, or lies in, a variable or field that is `precise`.
-    pub(super) fn is_precise(&self, id: ExprId) -> bool {
-        let program = self.program;
-        let says_so = |variable: &sema::Variable| variable.modifiers.contains(Modifiers::PRECISE);
-        match program.exprs[id].kind {
-            ExprKind::Local(local) => says_so(&program.locals[local]),
-            ExprKind::Global(global) => says_so(&program.globals[global].variable),
-            ExprKind::Field(whole, index) => {
-                let record = program.types.record(program.exprs[whole].ty);
-                record.is_some_and(|record| says_so(&record.fields[index as usize])) || self.is_precise(whole)
-            }
-            ExprKind::Index(whole, _) | ExprKind::Swizzle(whole, _) => self.is_precise(whole),
-            _ => false,
-        }
     }
 }
 

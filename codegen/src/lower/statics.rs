@@ -7,8 +7,8 @@
 use frontend::ast::Modifiers;
 use sema::{GlobalId, Storage};
 
-use super::Lowerer;
 use super::place::Place;
+use super::{Lowerer, usage};
 use crate::ir::{self, Builder, Function, Opcode, Space, Value, Values};
 
 #[derive(Default)]
@@ -67,9 +67,22 @@ impl Lowerer<'_> {
         variable
     }
 
+    /// An initialiser that changes something runs even if its variable is never used.
+    fn reach_effects(&mut self) {
+        let program = self.program;
+        for (id, global) in program.globals.iter() {
+            if global.initializer.is_some_and(|initializer| usage::may_have_effect(program, initializer)) {
+                self.global(id);
+            }
+        }
+    }
+
     /// A function that initialises the statics which `body` reaches, and then runs it.
     pub(super) fn entry_function(&mut self, name: &str, body: impl FnOnce(&mut Self)) -> ir::FunctionId {
-        let function = self.function(name, &[], |this, _| body(this));
+        let function = self.function(name, &[], |this, _| {
+            this.reach_effects();
+            body(this);
+        });
         let body = self.functions.push(function);
         let is_private = |id: GlobalId| self.program.globals[id].storage == Storage::Static;
         let statics: Vec<_> = (self.statics.iter().filter(|(id, _)| is_private(**id)))

@@ -25,6 +25,20 @@ pub(super) fn root(program: &Program, mut place: ExprId) -> ExprKind {
     }
 }
 
+/// Whether evaluating `id` may do more than give a value.
+pub(super) fn may_have_effect(program: &Program, id: ExprId) -> bool {
+    use ExprKind::*;
+    let any = |operands: &[ExprId]| operands.iter().any(|&operand| may_have_effect(program, operand));
+    match program.exprs[id].kind {
+        Call { .. } | Intrinsic(..) | Assign { .. } | Modify { .. } => true,
+        Poison | Constant(_) | Local(_) | Global(_) | This | Unsupported(_) => false,
+        Field(a, _) | BitField { storage: a, .. } | Swizzle(a, _) | Contents(a) | Convert(a) => any(&[a]),
+        Index(a, b) | Element { resource: a, index: b } | Comma(a, b) => any(&[a, b]),
+        Conditional { condition, then, otherwise } => any(&[condition, then, otherwise]),
+        Compose(operands) | Operation(_, operands) => any(&program.expr_lists[operands]),
+    }
+}
+
 /// Each `out` and `inout` parameter of `function`, with the place that is passed for it.
 fn references(
     program: &Program,
