@@ -2,5 +2,5 @@
 
 pub mod amdgpu;
 pub mod dxil;
-pub mod llvm;
+mod llvm;
 pub mod spirv;

@@ -103,7 +103,7 @@ fn compile_root_signature(
         signature.check_covers(stage::visibility(options.stage), range.registers, needs_table).map_err(
             |fault| {
                 let resources::Registers { class, space, first, .. } = range.registers;
-                let binding = format!("'{}' ({}{first}, space{space})", resource.name, class.letter());
+                let binding = format!("`{}` ({}{first}, space{space})", resource.name, class.letter());
                 Diagnostic::error(
                     resource.span,
                     format!("the root signature does not bind {binding}: {fault}"),

@@ -203,7 +203,7 @@ impl Resources {
         for (index, (id, resource)) in interface.resources.iter().enumerate() {
             let Some(place) = resource.place else { continue };
             if let Some(fault) = fault(resource, &interface.layouts, stage) {
-                return Err(Diagnostic::error(resource.span, format!("'{}' {fault}", resource.name)));
+                return Err(Diagnostic::error(resource.span, format!("`{}` {fault}", resource.name)));
             }
             let count =
                 resource.dimensions.iter().try_fold(1u32, |count, &length| count.checked_mul(length?));
@@ -245,7 +245,7 @@ fn fault(resource: &Resource, layouts: &Layouts, stage: Stage) -> Option<&'stati
         ),
         (
             resource.has_counter && resource.is_coherent,
-            "cannot both have a counter and be 'globallycoherent'",
+            "cannot both have a counter and be `globallycoherent`",
         ),
         (kind == Kind::StructuredBuffer && size > 2048, "has elements larger than 2048 bytes"),
     ];

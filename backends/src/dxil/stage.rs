@@ -65,7 +65,7 @@ pub fn function_attributes(
     options: &Options,
 ) -> Result<Vec<(&'static str, String)>, Diagnostic> {
     if options.denormals.is_some() && options.model < ShaderModel(2) {
-        return Err(Diagnostic::error(Span::NONE, "'-denorm' needs shader model 6.2"));
+        return Err(Diagnostic::error(Span::NONE, "`-denorm` needs shader model 6.2"));
     }
     let denormals = options.denormals.map(|mode| ("fp32-denorm-mode", mode.into()));
     let helpers = interface.execution.wave_ops_include_helper_lanes;
@@ -88,7 +88,7 @@ pub fn check_shared_memory(
         .sum();
     if bytes > MAX_SHARED_BYTES {
         let message =
-            format!("'groupshared' variables take {bytes} bytes, but a group has {MAX_SHARED_BYTES}");
+            format!("`groupshared` variables take {bytes} bytes, but a group has {MAX_SHARED_BYTES}");
         return Err(Diagnostic::error(interface.entry_span, message));
     }
     Ok(())

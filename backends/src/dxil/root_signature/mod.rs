@@ -86,11 +86,11 @@ impl Clause<'_> {
                 count != UNBOUNDED && self.get(REGISTER).checked_add(count.saturating_sub(1)).is_none(),
                 "its registers overflow",
             ),
-            (is_sampler(self) && flags & ANY_DATA_FLAG != 0, "samplers have no data, so no 'DATA_' flag"),
-            ((flags & ANY_DATA_FLAG).count_ones() > 1, "it has more than one 'DATA_' flag"),
+            (is_sampler(self) && flags & ANY_DATA_FLAG != 0, "samplers have no data, so no `DATA_` flag"),
+            ((flags & ANY_DATA_FLAG).count_ones() > 1, "it has more than one `DATA_` flag"),
             (
                 flags & DATA_STATIC != 0 && flags & DESCRIPTORS_VOLATILE != 0,
-                "'DATA_STATIC' excludes 'DESCRIPTORS_VOLATILE'",
+                "`DATA_STATIC` excludes `DESCRIPTORS_VOLATILE`",
             ),
             (
                 self.ranges.iter().any(is_sampler) && !self.ranges.iter().all(is_sampler),
@@ -98,14 +98,14 @@ impl Clause<'_> {
             ),
             (
                 self.table_overflows(),
-                "a range lies past the table's end, or follows an unbounded one with no 'offset'",
+                "a range lies past the table's end, or follows an unbounded one with no `offset`",
             ),
             (
                 !(-16.0..=15.99).contains(&f32::from_bits(self.get(LOD_BIAS))),
-                "'mipLODBias' is from -16 to 15.99",
+                "`mipLODBias` is from -16 to 15.99",
             ),
-            (self.get(ANISOTROPY) > 16, "'maxAnisotropy' is at most 16"),
-            (is_comparing && self.get(COMPARISON) == 0, "a comparison filter needs a 'comparisonFunc'"),
+            (self.get(ANISOTROPY) > 16, "`maxAnisotropy` is at most 16"),
+            (is_comparing && self.get(COMPARISON) == 0, "a comparison filter needs a `comparisonFunc`"),
         ];
         faults.into_iter().find_map(|(is_wrong, fault)| is_wrong.then_some(fault))
     }
@@ -165,12 +165,12 @@ impl<'a> RootSignature<'a> {
 
     fn check(&self) -> Result<(), String> {
         if self.with_role(Role::Flags).count() > 1 {
-            return Err("'RootFlags' appears more than once".into());
+            return Err("`RootFlags` appears more than once".into());
         }
         if let Some((text, fault)) =
             self.all_clauses().find_map(|(clause, _)| Some((clause.text, clause.fault()?)))
         {
-            return Err(format!("'{text}' is invalid: {fault}"));
+            return Err(format!("`{text}` is invalid: {fault}"));
         }
         let bindings: Vec<_> = self.bindings().collect();
         for (index, &(clause, visibility, registers)) in bindings.iter().enumerate() {
@@ -178,7 +178,7 @@ impl<'a> RootSignature<'a> {
                 let share_a_stage = visibility == other || [visibility, other].contains(&VISIBLE_TO_ALL);
                 if share_a_stage && registers.overlaps(taken) {
                     return Err(format!(
-                        "the registers of '{}' overlap those of '{}'",
+                        "the registers of `{}` overlap those of `{}`",
                         clause.text, earlier.text
                     ));
                 }
@@ -191,7 +191,7 @@ impl<'a> RootSignature<'a> {
     /// resource is more than an address: it has a format or a counter.
     pub fn check_covers(&self, visibility: u32, wanted: Registers, needs_table: bool) -> Result<(), String> {
         if visibility != VISIBLE_TO_ALL && self.flags() & 1 << visibility != 0 {
-            return Err("a 'DENY_' flag keeps this stage from all resources".into());
+            return Err("a `DENY_` flag keeps this stage from all resources".into());
         }
         // Of an unbounded array, only the start must be there.
         let wanted =
@@ -203,7 +203,7 @@ impl<'a> RootSignature<'a> {
             None => Err("no one range that this stage can see holds all its registers".into()),
             Some((clause, ..)) if needs_table && matches!(clause.form.role, Role::Descriptor(_)) => {
                 Err(format!(
-                    "the root descriptor '{}' can only be a raw or structured buffer with no counter",
+                    "the root descriptor `{}` can only be a raw or structured buffer with no counter",
                     clause.text
                 ))
             }

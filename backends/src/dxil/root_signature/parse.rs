@@ -9,7 +9,7 @@ pub fn parse(text: &str, version: Version) -> Result<Vec<Clause<'_>>, String> {
     while !parser.rest.is_empty() {
         let form = parser.form(grammar::TOP_LEVEL);
         clauses
-            .push(parser.clause(form.ok_or_else(|| parser.unexpected("a root parameter or 'RootFlags'"))?)?);
+            .push(parser.clause(form.ok_or_else(|| parser.unexpected("a root parameter or `RootFlags`"))?)?);
         if !parser.rest.is_empty() {
             parser.expect(",")?;
         }
@@ -53,13 +53,13 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, token: &str) -> Result<(), String> {
-        if self.eat(token) { Ok(()) } else { Err(self.unexpected(&format!("'{token}'"))) }
+        if self.eat(token) { Ok(()) } else { Err(self.unexpected(&format!("`{token}`"))) }
     }
 
     fn unexpected(&self, expected: &str) -> String {
         match self.peek() {
             "" => format!("expected {expected}, but the text ends"),
-            found => format!("expected {expected}, found '{found}'"),
+            found => format!("expected {expected}, found `{found}`"),
         }
     }
 
@@ -79,7 +79,7 @@ impl<'a> Parser<'a> {
                     let index = self.key(form)?;
                     let field = &form.fields[index];
                     if given[index].replace(self.value(form, field)?).is_some() {
-                        return Err(format!("'{}' has more than one {}", form.name, field.key));
+                        return Err(format!("`{}` has more than one {}", form.name, field.key));
                     }
                 }
             }
@@ -91,7 +91,7 @@ impl<'a> Parser<'a> {
 
         let text = start[..start.len() - self.rest.len()].trim_end();
         let complete = |(value, field): (Option<u32>, &Field)| {
-            value.or(field.default).ok_or_else(|| format!("'{text}' lacks its {}", field.key))
+            value.or(field.default).ok_or_else(|| format!("`{text}` lacks its {}", field.key))
         };
         let values = given.into_iter().zip(form.fields).map(complete).collect::<Result<_, _>>()?;
         Ok(Clause { text, form, values, ranges })
@@ -106,9 +106,9 @@ impl<'a> Parser<'a> {
             return Ok(0);
         }
         let index = find(if is_register { grammar::REGISTER.key } else { word })
-            .ok_or_else(|| self.unexpected(&format!("an argument of '{}'", form.name)))?;
+            .ok_or_else(|| self.unexpected(&format!("an argument of `{}`", form.name)))?;
         if form.fields[index].key == grammar::FLAGS.key && self.version == Version::V1_0 {
-            return Err("'flags' needs root signature version 1.1".into());
+            return Err("`flags` needs root signature version 1.1".into());
         }
         if !is_register {
             self.advance();
@@ -123,9 +123,9 @@ impl<'a> Parser<'a> {
             value |=
                 self.word(form, field.syntax).ok_or_else(|| match (field.syntax, form.role.class()) {
                     (Syntax::Register, Some(class)) => {
-                        self.unexpected(&format!("a '{}' register", class.letter()))
+                        self.unexpected(&format!("a `{}` register", class.letter()))
                     }
-                    _ => self.unexpected(&format!("a value for '{}'", field.key)),
+                    _ => self.unexpected(&format!("a value for `{}`", field.key)),
                 })?;
             self.advance();
             if !(matches!(field.syntax, Syntax::Flags(_)) && self.eat("|")) {

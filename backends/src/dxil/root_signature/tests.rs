@@ -39,14 +39,14 @@ fn static_samplers_have_defaults() {
 
 #[test]
 fn bad_syntax_is_refused() {
-    check_refused("CBV(t0)", "expected a 'b' register, found 't0'");
-    check_refused("CBV(b0", "expected ')', but the text ends");
-    check_refused("CBV(b0) SRV(t0)", "expected ','");
+    check_refused("CBV(t0)", "expected a `b` register, found `t0`");
+    check_refused("CBV(b0", "expected `)`, but the text ends");
+    check_refused("CBV(b0) SRV(t0)", "expected `,`");
     check_refused("CBV(b0, space = 1, space = 2)", "more than one space");
     check_refused("RootConstants(b0)", "lacks its num32BitConstants");
     check_refused("Sampler(s0)", "expected a root parameter");
-    check_refused("SRV(t0, flags = DESCRIPTORS_VOLATILE)", "a value for 'flags'");
-    check_refused("SRV(é)", "found 'é'");
+    check_refused("SRV(t0, flags = DESCRIPTORS_VOLATILE)", "a value for `flags`");
+    check_refused("SRV(é)", "found `é`");
 }
 
 #[test]
@@ -56,9 +56,9 @@ fn what_direct3d_would_refuse_is_refused() {
     check_refused("DescriptorTable(SRV(t0, numDescriptors = 0))", "no descriptors");
     check_refused("DescriptorTable(SRV(t4294967295, numDescriptors = 2))", "overflow");
     check_refused("DescriptorTable(SRV(t0, numDescriptors = unbounded), UAV(u0))", "follows an unbounded");
-    check_refused("UAV(u0, flags = DATA_STATIC | DATA_VOLATILE)", "more than one 'DATA_'");
+    check_refused("UAV(u0, flags = DATA_STATIC | DATA_VOLATILE)", "more than one `DATA_`");
     check_refused("StaticSampler(s0, maxAnisotropy = 17)", "at most 16");
-    check_refused("SRV(t2), DescriptorTable(SRV(t0, numDescriptors = 3))", "overlap those of 'SRV(t2)'");
+    check_refused("SRV(t2), DescriptorTable(SRV(t0, numDescriptors = 3))", "overlap those of `SRV(t2)`");
 }
 
 #[test]

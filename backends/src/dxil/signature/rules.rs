@@ -8,7 +8,7 @@ use super::{Element, Interpolation, Role, Signature};
 
 fn refuse(culprit: Option<&Element>, fault: &str) -> Result<(), Diagnostic> {
     culprit
-        .map_or(Ok(()), |element| Err(Diagnostic::error(element.span, format!("'{}' {fault}", element.name))))
+        .map_or(Ok(()), |element| Err(Diagnostic::error(element.span, format!("`{}` {fault}", element.name))))
 }
 
 pub fn check_placed(signature: &Signature) -> Result<(), Diagnostic> {
@@ -26,7 +26,7 @@ pub fn check_view(interface: &Interface, mut free: Packer) -> Result<(), Diagnos
         Block { role: Role::Generated, rows: 1, columns: 1, format: (Interpolation::Constant as u8, false) };
     match interface.varyings.values().find(|varying| varying.system_value == Some(SystemValue::ViewId)) {
         Some(view) if free.pack(slot).is_none() => {
-            Err(Diagnostic::error(view.span, "'SV_ViewID' does not fit among the inputs"))
+            Err(Diagnostic::error(view.span, "`SV_ViewID` does not fit among the inputs"))
         }
         _ => Ok(()),
     }
@@ -41,7 +41,7 @@ pub fn check_depth(inputs: &Signature, outputs: &Signature) -> Result<(), Diagno
     };
     let culprit =
         inputs.elements.iter().find(is_at_centre).filter(|_| is_conservative && !inputs.is_per_sample());
-    refuse(culprit, "must be 'centroid' or 'sample' when the depth output is conservative")
+    refuse(culprit, "must be `centroid` or `sample` when the depth output is conservative")
 }
 
 /// The code must write every component of the system values but targets.
