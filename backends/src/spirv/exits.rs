@@ -90,11 +90,13 @@ impl Emitter<'_> {
         let depth = frames.iter().rposition(|frame| frame.label == Some(target))?;
         let innermost =
             |kinds: &[Kind]| (depth + 1..frames.len()).rfind(|&inner| kinds.contains(&frames[inner].kind));
-        // A branch through a switch to a loop's merge block is legal, but some consumers take it for the switch's.
         let breakable = innermost(&[Kind::Switch, Kind::Loop]);
+        // More is legal, but naga takes a loop's break inside a switch for the switch's, and Mesa
+        // mistranslates a continue from inside two switches.
+        let switches = || frames[depth + 1..].iter().filter(|frame| frame.kind == Kind::Switch).count();
         let inner = match frames[depth].kind {
-            Kind::Body => innermost(&[Kind::Loop]).and(breakable),
-            Kind::Switch | Kind::Loop => breakable,
+            Kind::Body if innermost(&[Kind::Loop]).is_none() && switches() <= 1 => None,
+            Kind::Body | Kind::Switch | Kind::Loop => breakable,
             Kind::Inline | Kind::Selection => breakable.or_else(|| innermost(&[Kind::Selection])),
         };
         Some(inner.unwrap_or(depth))
