@@ -193,7 +193,7 @@ impl<'a> Compilation<'a> {
             }
         });
         if result.is_ok() {
-            self.found = codegen::passes::unwritten_outputs(module, &options.compiler);
+            self.found = codegen::passes::unwritten_outputs(module);
         }
         self.end_with("bind", result)
     }

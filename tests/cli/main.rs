@@ -335,15 +335,13 @@ fn the_library_gives_what_the_command_gives() {
 }
 
 #[test]
-fn an_output_without_a_value_draws_a_warning() {
-    let source = "struct V { float4 p : SV_Position; float2 a[2] : A; float b : B1; };
-        V main(float4 p : P) { V v; v.p = p; v.a[0] = 0; v.a[1].x = 1; return v; }";
+fn a_render_target_without_a_value_draws_a_warning() {
+    let source = "struct V { float4 a : SV_Target0; float2 b[2] : SV_Target1; float c : SV_Target3; };
+        V main(float4 p : P) { V v; v.a = p; v.b[0] = 0; v.b[1].x = 1; return v; }";
     for target in ["", "-spirv"] {
-        let stderr = Project::new(source).expect(0, &format!("-T vs_6_0 {target} a.hlsl")).stderr;
-        assert!(
-            stderr.contains("'A0' is only partly written") && stderr.contains("'B1' is never written"),
-            "{stderr}"
-        );
-        assert!(!stderr.contains("'SV_Position0'"), "{stderr}");
+        let stderr = Project::new(source).expect(0, &format!("-T ps_6_0 {target} a.hlsl")).stderr;
+        assert!(stderr.contains("`SV_Target1` is only partly written"), "{stderr}");
+        assert!(stderr.contains("`SV_Target3` is never written"), "{stderr}");
+        assert!(!stderr.contains("`SV_Target0`"), "{stderr}");
     }
 }

@@ -1,16 +1,15 @@
-//! Warns of outputs that the shader leaves, in whole or in part, without a value.
+//! Warns of render targets that a pixel shader leaves, in whole or in part, without a value.
 //!
-//! A scalar of an output counts as written if any store gives it something that is not undefined,
-//! so a warning is never a false alarm.
+//! A scalar counts as written if any store gives it something that is not undefined, so a warning
+//! is never a false alarm. As under DXC, other outputs draw none: the next stage may not read them.
 
 use rustc_hash::FxHashSet;
-use stdlib::{Op, Stage};
+use stdlib::{Op, SystemValue};
 
-use crate::ir::interface::Direction;
-use crate::ir::{Diagnostic, Function, Module, Opcode, Options, Type, Types, Value, VaryingId};
+use crate::ir::{Diagnostic, Function, Module, Opcode, Type, Types, Value, VaryingId};
 
 /// Runs on what the passes have left.
-pub fn unwritten_outputs(module: &Module, options: &Options) -> Vec<Diagnostic> {
+pub fn unwritten_outputs(module: &Module) -> Vec<Diagnostic> {
     let mut written = FxHashSet::default();
     for function in module.entry_points().into_iter().map(|id| &module.functions[id]) {
         function.walk(function.body(), &mut |inst| {
@@ -24,13 +23,12 @@ pub fn unwritten_outputs(module: &Module, options: &Options) -> Vec<Diagnostic> 
         });
     }
     let warnings = module.interface.varyings.iter().filter_map(|(id, varying)| {
-        let is_output = varying.direction == Direction::Output
-            || (varying.direction, options.stage) == (Direction::PatchConstant, Stage::Hull);
+        let is_target = varying.system_value == Some(SystemValue::Target);
         let total = u32::from(varying.numeric.form.count()) * varying.length.unwrap_or(1);
         let count = (0..total).filter(|&scalar| written.contains(&(id, scalar))).count() as u32;
-        (is_output && count < total).then(|| {
+        (is_target && count < total).then(|| {
             let how = if count == 0 { "never written" } else { "only partly written" };
-            let message = format!("the output '{}{}' is {how}", varying.semantic, varying.indices[0]);
+            let message = format!("the output `{}{}` is {how}", varying.semantic, varying.indices[0]);
             Diagnostic::warning(varying.span, "unwritten-output", message)
         })
     });
@@ -41,15 +39,13 @@ fn scalar_count(types: &Types, ty: Type) -> u32 {
     types.part_count(ty).map_or(1, |count| count * scalar_count(types, types.part(ty, 0)))
 }
 
-/// The varying that `pointer` points into, and how many of a vertex's scalars come before that place.
+/// The varying that `pointer` points into, and how many of its scalars come before that place.
 fn target(module: &Module, function: &Function, pointer: Value) -> Option<(VaryingId, u32)> {
     match (function[pointer].opcode, function.operands(pointer)) {
         (Opcode::Varying(id), _) => Some((id, 0)),
         (Opcode::Access, &[whole, index]) => {
             let (id, before) = target(module, function, whole)?;
-            let picks_vertex = function[whole].opcode == Opcode::Varying(id)
-                && module.interface.varyings[id].vertices.is_some();
-            let index = if picks_vertex { 0 } else { function.constant(index)? as u32 };
+            let index = function.constant(index)? as u32;
             let part = module.types.pointer(function[pointer].ty)?.pointee;
             Some((id, before + index * scalar_count(&module.types, part)))
         }

@@ -11,7 +11,7 @@ use frontend::Diagnostic;
 use rustc_hash::FxHashMap;
 use stdlib::{Class, Family};
 
-use super::{Heaps, Interface, Layout, Origin, Resource};
+use super::{Heaps, Interface, Layout, Origin, Resource, ResourceId, Use};
 use crate::{Descriptor, Options, Target};
 
 /// How many registers a space has, and so how many an array without a length takes at most.
@@ -71,17 +71,40 @@ impl Taken {
     }
 }
 
+/// When a resource gets its register, the earliest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Requested,
+    Globals,
+    Declared,
+    Member { variable: usize, first_use_of_type: Reverse<usize>, first_use: usize },
+    Tbuffer,
+}
+
+fn turns(interface: &Interface) -> FxHashMap<ResourceId, Turn> {
+    let (mut turns, mut types) = (FxHashMap::default(), FxHashMap::default());
+    for (first_use, &Use { resource: id, .. }) in interface.uses.iter().enumerate() {
+        let Resource { handle, register, origin, .. } = interface.resources[id];
+        turns.entry(id).or_insert_with(|| match origin {
+            _ if register.0.is_some() => Turn::Requested,
+            _ if (handle.kind.family, handle.kind.class) == (Family::Constant, Class::Srv) => Turn::Tbuffer,
+            Origin::Globals => Turn::Globals,
+            Origin::Declared => Turn::Declared,
+            Origin::Member { position, .. } => Turn::Member {
+                variable: id.index().saturating_sub(position as usize),
+                first_use_of_type: Reverse(*types.entry(handle).or_insert(first_use)),
+                first_use,
+            },
+        });
+    }
+    turns
+}
+
 fn bind_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnostic> {
     let mut spaces = reserved_registers(interface, options);
-    let last_uses: FxHashMap<_, _> = interface.uses.iter().map(|used| used.resource).zip(0..).collect();
+    let turns = turns(interface);
     let mut used: Vec<_> = interface.resources.iter_mut().filter(|(_, resource)| resource.is_used).collect();
-    // `$Globals` comes first. Members follow the declared resources, the last one used first, and tbuffers end.
-    used.sort_by_key(|(id, resource)| {
-        let kind = resource.handle.kind;
-        let is_tbuffer = kind.family == Family::Constant && kind.class == Class::Srv;
-        let member = matches!(resource.origin, Origin::Member { .. }).then(|| Reverse::<u32>(last_uses[id]));
-        (resource.register.0.is_none(), resource.origin != Origin::Globals, is_tbuffer, member)
-    });
+    used.sort_by_key(|(id, _)| turns[id]);
     let mut used: Vec<_> = used.into_iter().map(|(_, resource)| resource).collect();
     let mut errors = Vec::new();
     for resource in &mut used {
@@ -125,7 +148,7 @@ fn reserved_registers(interface: &Interface, options: &Options) -> FxHashMap<(Cl
 }
 
 fn error(resource: &Resource, fault: &str) -> Diagnostic {
-    Diagnostic::error(resource.span, format!("'{}' {fault}", resource.name))
+    Diagnostic::error(resource.span, format!("`{}` {fault}", resource.name))
 }
 
 /// `second` starts no earlier than `first`.
@@ -134,8 +157,8 @@ fn overlap(first: &Resource, second: &Resource) -> Option<Diagnostic> {
     let overlaps = (class, start.set) == (second.handle.kind.class, set)
         && first.count().is_none_or(|count| binding - start.binding < count);
     overlaps.then(|| {
-        let fault = format!("overlaps '{}' at register {}{binding}, space {set}", first.name, class.letter());
-        error(second, &fault).note(first.span, format!("'{}' is declared here", first.name))
+        let fault = format!("overlaps `{}` at register {}{binding}, space {set}", first.name, class.letter());
+        error(second, &fault).note(first.span, format!("`{}` is declared here", first.name))
     })
 }
 

@@ -37,7 +37,7 @@ impl Describer<'_> {
         let Some(register) = self.registers(variable).find(is_for_numbers) else {
             let stray = self.registers(variable).find(|register| register.slot.is_some());
             if let Some(register) = stray.filter(|_| !self.program.types.holds_resources(variable.ty)) {
-                self.error(register.span, "a constant in $Globals needs a 'c' register");
+                self.error(register.span, "a constant in $Globals needs a `c` register");
             }
             return None;
         };

@@ -115,13 +115,13 @@ impl<'a> Describer<'a> {
         let mut candidates =
             program.functions_named(name).filter(|function| is_outermost(function) == has_outermost);
         let Some(function) = candidates.next() else {
-            let error = Diagnostic::error(Span::NONE, format!("the entry point '{name}' is not defined"));
+            let error = Diagnostic::error(Span::NONE, format!("the entry point `{name}` is not defined"));
             self.diagnostics.push(error.help("name the function to compile with -E"));
             return None;
         };
         let header = &program.functions[function].result;
         if let Some(other) = candidates.next() {
-            let message = format!("the entry point '{name}' is ambiguous");
+            let message = format!("the entry point `{name}` is ambiguous");
             let error = Diagnostic::error(program.functions[other].result.span, message);
             self.diagnostics.push(error.note(header.span, "another function of that name"));
             return None;
@@ -131,7 +131,7 @@ impl<'a> Describer<'a> {
             Some((declared, span)) if declared != stage => {
                 self.error(
                     span,
-                    format!("'{name}' is a {declared} shader, but -T asks for a {stage} shader"),
+                    format!("`{name}` is a {declared} shader, but -T asks for a {stage} shader"),
                 );
                 None
             }
@@ -163,7 +163,7 @@ impl<'a> Describer<'a> {
             return None;
         };
         if u32::try_from(value).is_err() {
-            self.error(attribute.span, format!("{value} is out of range for '{name}'"));
+            self.error(attribute.span, format!("{value} is out of range for `{name}`"));
         }
         Some(value as u32)
     }

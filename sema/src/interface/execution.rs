@@ -96,14 +96,14 @@ impl Describer<'_> {
                 Some(attribute) if !allowed.has(stage) && !self.is_vulkan() => {
                     self.error(
                         attribute.span,
-                        format!("'{name}' does not apply to a {} shader", stage.name()),
+                        format!("`{name}` does not apply to a {} shader", stage.name()),
                     );
                 }
                 // Vulkan lets the domain shader say how to partition.
                 None if required.has(stage) && !(self.is_vulkan() && name == "partitioning") => {
                     self.error(
                         header.span,
-                        format!("a {} shader needs the attribute '{name}'", stage.name()),
+                        format!("a {} shader needs the attribute `{name}`", stage.name()),
                     );
                 }
                 _ => {}
@@ -123,7 +123,7 @@ impl Describer<'_> {
         let (least, most) = range.into_inner();
         let value = self.integer(header.attributes, name, 0).unwrap_or(least);
         if !(least..=most).contains(&value) {
-            self.reject(header, name, format!("'{name}' must be from {least} to {most}, not {value}"));
+            self.reject(header, name, format!("`{name}` must be from {least} to {most}, not {value}"));
         }
         value.clamp(least, most)
     }
@@ -133,7 +133,7 @@ impl Describer<'_> {
         let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(text));
         if found.is_none() {
             let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-            self.error(span, format!("'{name}' must be one of {}, not '{text}'", names.join(", ")));
+            self.error(span, format!("`{name}` must be one of {}, not `{text}`", names.join(", ")));
         }
         Some(found?.1)
     }
@@ -160,14 +160,14 @@ impl Describer<'_> {
         let model = ShaderModel(if most.is_some() { 8 } else { 6 });
         let range = least..=most.unwrap_or(least);
         if self.options.model < model {
-            self.reject(header, "wavesize", format!("this 'WaveSize' needs shader model {model}"));
+            self.reject(header, "wavesize", format!("this `WaveSize` needs shader model {model}"));
         } else if ![Some(least), most, preferred].into_iter().flatten().all(is_size) {
             self.reject(header, "wavesize", "a wave size must be a power of two from 4 to 128");
         } else if !range.contains(&preferred.unwrap_or(least)) {
             self.reject(
                 header,
                 "wavesize",
-                "'WaveSize' takes the least size, the most, and one between them",
+                "`WaveSize` takes the least size, the most, and one between them",
             );
         }
         // A range of one size is just that size.
@@ -193,7 +193,7 @@ impl Describer<'_> {
             }
         });
         if factor.is_some_and(|factor| !(1.0..=64.0).contains(&factor)) && !self.is_vulkan() {
-            self.reject(header, "maxtessfactor", "'maxtessfactor' must be from 1 to 64");
+            self.reject(header, "maxtessfactor", "`maxtessfactor` must be from 1 to 64");
         }
         let points = self.within(header, "outputcontrolpoints", CONTROL_POINTS);
         let partitioning = self.choice(header, "partitioning", PARTITIONINGS);
@@ -207,7 +207,7 @@ impl Describer<'_> {
         let (name, span) = self.text(header.attributes, "patchconstantfunc")?;
         let function = self.program.functions_named(name).last();
         if function.is_none() {
-            self.error(span, format!("the patch constant function '{name}' is not defined"));
+            self.error(span, format!("the patch constant function `{name}` is not defined"));
         }
         function
     }

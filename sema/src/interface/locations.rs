@@ -65,7 +65,7 @@ impl Describer<'_> {
         if let (Some((_, with)), Some((_, without))) = (first(true), first(false)) {
             let error = Diagnostic::error(
                 without.variable.span,
-                "this needs a 'vk::location', since others have one",
+                "this needs a `vk::location`, since others have one",
             );
             return self.diagnostics.push(error.note(with.variable.span, "this has one"));
         }
@@ -90,7 +90,7 @@ fn place(varying: &mut Varying, port: Ports, taken: &mut [Taken; 2]) -> Option<S
             &mut taken[index as usize]
         }
         Some(_) => {
-            return Some("'vk::index' is 0 or 1, on a pixel shader's output at 'vk::location(0)'".into());
+            return Some("`vk::index` is 0 or 1, on a pixel shader's output at `vk::location(0)`".into());
         }
     };
     let target = varying.indices.first().filter(|_| varying.system_value == Some(SystemValue::Target));

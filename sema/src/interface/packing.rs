@@ -200,14 +200,14 @@ impl Packer<'_> {
             |item: &&Item| item.offset.is_some_and(|at| self.next_offset(at, item.packed) != at);
         if let Some(item) = items.iter().find(is_misaligned) {
             let message = format!(
-                "at the offset that it asks for, '{}' would straddle a row or be misaligned",
+                "at the offset that it asks for, `{}` would straddle a row or be misaligned",
                 name(item)
             );
             return Some(Diagnostic::error(item.variable.span, message));
         }
         let (first, second) =
             items.iter().zip(items.iter().skip(1)).find(|(first, second)| first.end() > second.offset)?;
-        let message = format!("'{}' overlaps '{}' in its buffer", name(second), name(first));
+        let message = format!("`{}` overlaps `{}` in its buffer", name(second), name(first));
         Some(Diagnostic::error(second.variable.span, message).note(first.variable.span, "the other member"))
     }
 

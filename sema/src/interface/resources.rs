@@ -118,7 +118,7 @@ impl<'a> Describer<'a> {
             Packer { program, layouts: &mut self.interface.layouts, rules }.pack(ty, variable.order).layout;
         let mut resource = self.declared(variable, block_handle(Class::Cbv, layout));
         if resource.vulkan.binding.is_some() {
-            self.error(variable.span, "push constants cannot have a 'vk::binding'");
+            self.error(variable.span, "push constants cannot have a `vk::binding`");
         }
         resource.vulkan.is_push_constant = true;
         let id = self.interface.resources.push(resource);
@@ -142,7 +142,7 @@ impl<'a> Describer<'a> {
                 {
                     self.error(
                         binding.span,
-                        "this constant lies in $Globals, so it cannot have a 'vk::binding'",
+                        "this constant lies in $Globals, so it cannot have a `vk::binding`",
                     );
                 }
             }
@@ -308,7 +308,7 @@ impl<'a> Describer<'a> {
             && letter != own
             && !(is_sampling && matches!(letter, 't' | 's'))
         {
-            self.error(span, format!("'{name}' needs a '{own}' register, not a '{letter}' one"));
+            self.error(span, format!("`{name}` needs a `{own}` register, not a `{letter}` one"));
         }
         let mut resource = unplaced(name.into(), handle, variable.span);
         resource.is_coherent = variable.modifiers.contains(Modifiers::GLOBALLYCOHERENT);

@@ -87,17 +87,17 @@ fn fault(varying: &Varying, port: Ports, options: &Options) -> Option<String> {
     let ports = rules.map_or(Ports::USER, |rules| rules.ports | rules.plain_ports);
     let model = rules.map_or(ShaderModel(0), |rules| rules.model);
     if is_reserved && rules.is_none() {
-        Some(format!("'{semantic}' is not a system value that is supported"))
+        Some(format!("`{semantic}` is not a system value that is supported"))
     } else if !ports.contains(port) {
         let hint =
             if port == Ports::PIXEL_OUT && rules.is_none() { ": use SV_Target or SV_Depth" } else { "" };
-        Some(format!("'{semantic}' cannot be the semantic of {}{hint}", port_name(port)))
+        Some(format!("`{semantic}` cannot be the semantic of {}{hint}", port_name(port)))
     } else if options.model < model {
-        Some(format!("'{semantic}' needs shader model {model}"))
+        Some(format!("`{semantic}` needs shader model {model}"))
     } else if is_direct3d && semantic.len() > LONGEST_SEMANTIC {
         Some(format!("a semantic has at most {LONGEST_SEMANTIC} letters"))
     } else if is_direct3d && varying.numeric.scalar.bits() == 64 {
-        Some(format!("Direct3D cannot pass '{}' between stages", varying.numeric))
+        Some(format!("Direct3D cannot pass `{}` between stages", varying.numeric))
     } else {
         system_value_fault(varying.system_value?, varying, port, is_direct3d)
     }
@@ -105,13 +105,13 @@ fn fault(varying: &Varying, port: Ports, options: &Options) -> Option<String> {
 
 fn builtin_fault(builtin: &str, varying: &Varying, port: Ports) -> Option<String> {
     let Some(&(_, ports, scalars)) = BUILTINS.iter().find(|row| row.0 == builtin) else {
-        return Some(format!("'{builtin}' is not a built-in that is supported"));
+        return Some(format!("`{builtin}` is not a built-in that is supported"));
     };
     if !ports.contains(port) {
-        Some(format!("the built-in '{builtin}' cannot be {}", port_name(port)))
+        Some(format!("the built-in `{builtin}` cannot be {}", port_name(port)))
     } else if varying.scalars() != 1 || varying.length.is_some() || !scalars.contains(&varying.numeric.scalar)
     {
-        Some(format!("the built-in '{builtin}' must be of type '{}'", scalars[0].name()))
+        Some(format!("the built-in `{builtin}` must be of type `{}`", scalars[0].name()))
     } else {
         None
     }
@@ -146,18 +146,18 @@ fn system_value_fault(
         || (is_array && rules.rows == 1)
     {
         let wanted = match (least, most) {
-            (1, 1) => format!("'{wanted}'"),
-            _ if least == most => format!("'{wanted}{most}'"),
-            _ => format!("up to '{wanted}{most}'"),
+            (1, 1) => format!("`{wanted}`"),
+            _ if least == most => format!("`{wanted}{most}`"),
+            _ => format!("up to `{wanted}{most}`"),
         };
         let brackets = varying.length.map(|length| format!("[{length}]")).unwrap_or_default();
-        Some(format!("{name} takes {wanted}, not '{}{brackets}'", varying.numeric))
+        Some(format!("{name} takes {wanted}, not `{}{brackets}`", varying.numeric))
     } else if is_direct3d && varying.indices.iter().any(|&index| index >= rules.rows) {
         Some(format!("the highest index of {name} is {}", rules.rows - 1))
     } else if mode.flat
         && (value == SystemValue::Barycentrics || (value == SystemValue::Position && is_direct3d))
     {
-        Some(format!("{name} cannot be 'nointerpolation'"))
+        Some(format!("{name} cannot be `nointerpolation`"))
     } else {
         None
     }
@@ -214,7 +214,7 @@ impl Describer<'_> {
                 .find_map(|name| seen.insert((varying.direction, varying.stream, name), varying));
             if let Some(earlier) = earlier {
                 let message = format!(
-                    "the semantic '{}' clashes with an earlier '{}'",
+                    "the semantic `{}` clashes with an earlier `{}`",
                     varying.label(source),
                     earlier.semantic
                 );
@@ -246,9 +246,9 @@ impl Describer<'_> {
             self.interface.varyings.values().filter(|varying| varying.direction == Direction::Output);
         let scalars = outputs.map(Varying::scalars).sum::<u32>() * execution.max_vertices;
         if execution.input_primitive.is_none() {
-            self.error(span, "a geometry shader needs an input that names its primitive, such as 'triangle'");
+            self.error(span, "a geometry shader needs an input that names its primitive, such as `triangle`");
         } else if execution.streams.is_empty() {
-            self.error(span, "a geometry shader needs a stream, such as 'inout TriangleStream<T>'");
+            self.error(span, "a geometry shader needs a stream, such as `inout TriangleStream<T>`");
         } else if scalars > MOST_GEOMETRY_SCALARS && !self.is_vulkan() {
             let limit = MOST_GEOMETRY_SCALARS;
             self.error(

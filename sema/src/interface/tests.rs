@@ -97,7 +97,7 @@ fn direct3d_fills_rows() {
         ("cbuffer C { float a : packoffset(c1.y); float2 b : packoffset(c0); float c; }", "(20 0 24)"),
         ("float a; float4 b : register(c2); float c;", "(48 32 52)"),
         ("cbuffer C { float3 a : packoffset(c0.z); }", "error: would straddle"),
-        ("cbuffer C { float4 a : packoffset(c0); float b : packoffset(c0.w); }", "error: 'b' overlaps 'a'"),
+        ("cbuffer C { float4 a : packoffset(c0); float b : packoffset(c0.w); }", "error: `b` overlaps `a`"),
         ("float a : packoffset(c0);", "error: only allowed in a cbuffer"),
         ("cbuffer C { float4 a[4097]; }", "error: takes 65552 bytes"),
     ];
@@ -132,7 +132,7 @@ fn vulkan_offsets_and_push_constants() {
         ("cbuffer C { float a : packoffset(c1); float b; }", "(16 20)"),
         (
             "struct S { float4 a; [[vk::offset(8)]] float b; }; ConstantBuffer<S> s;",
-            "error: 'b' overlaps 'a'",
+            "error: `b` overlaps `a`",
         ),
         ("struct S { [[vk::offset(6)]] float a; }; StructuredBuffer<S> s;", "error: misaligned"),
         ("[[vk::push_constant]] float4 v;", "error: must be a struct"),
@@ -148,7 +148,8 @@ fn direct3d_counts_used_resources_by_class() {
         ("Texture2D a[2]; Texture2D b : register(t1); Texture2D c;", "a=0.2 b=0.1 c=0.0"),
         ("Texture2D a[] : register(space1); Texture2D b : register(t4, space1);", "a=1.5 b=1.4"),
         ("cbuffer C { float c; } float g;", "C=0.1 $Globals=0.0"),
-        ("cbuffer C { Texture2D a[2]; } Texture2D b;", "a.0=0.1 a.1=0.2 b=0.0"),
+        ("cbuffer C { Texture2D a[2]; } Texture2D b;", "a.0=0.2 a.1=0.1 b=0.0"),
+        ("struct S { Texture2D a, b; }; S x, y;", "x.a=0.1 x.b=0.0 y.a=0.3 y.b=0.2"),
         ("tbuffer T { float t; } Texture2D a;", "T=0.1 a=0.0"),
         ("Texture2D a : register(t1) : register(vs, t2) : register(ps, t3);", "a=0.2"),
         (
@@ -158,10 +159,10 @@ fn direct3d_counts_used_resources_by_class() {
         ("Texture2D a : register(t0); Texture2D unused : register(t0);", "a=0.0"),
         (
             "Texture2D a[2] : register(t0); Texture2D b : register(t1);",
-            "error: 'b' overlaps 'a' at register t1",
+            "error: `b` overlaps `a` at register t1",
         ),
-        ("Texture2D a[], b[];", "error: 'b' does not fit"),
-        ("RWBuffer<int> a : register(t0);", "error: needs a 'u' register"),
+        ("Texture2D a[], b[];", "error: `b` does not fit"),
+        ("RWBuffer<int> a : register(t0);", "error: needs a `u` register"),
     ];
     check(&direct3d(Stage::Vertex), EMPTY_MAIN, places, &rows);
 }
@@ -204,7 +205,7 @@ fn flags_move_vulkan_bindings() {
     let descriptor = Descriptor { set: 8, binding: 9 };
     options.vulkan.bind_registers =
         vec![RegisterMapping { class: Class::Srv, number: 1, space: 0, descriptor }];
-    let rows = [("Texture2D a : register(t1);", "a=8.9"), (source, "error: 'b' needs a register")];
+    let rows = [("Texture2D a : register(t1);", "a=8.9"), (source, "error: `b` needs a register")];
     check(&options, EMPTY_MAIN, places, &rows);
 }
 
@@ -232,14 +233,14 @@ fn semantics_are_inherited_and_numbered_by_row() {
         ("struct S { float a : X; float b[2]; }; void main(S s[2] : Q1) {}", "Q[1,4] Q[2,3,5,6]"),
         ("struct S { float a : A; float b : B1; }; void main(S s[2]) {}", "A[0,1] B[1,2]"),
         ("float4 main(inout float2 t : T) : SV_Position { return 0; }", "SV_Position[0] T[0] T[0]"),
-        ("void main(float a) {}", "error: 'a' needs a semantic"),
+        ("void main(float a) {}", "error: `a` needs a semantic"),
         ("void main(float a[2] : A, float b : a1) {}", "error: clashes"),
         ("void main(float a : SV_Nothing) {}", "error: not a system value"),
         ("void main(uint a : SV_GroupIndex) {}", "error: cannot be the semantic of a vertex shader's input"),
-        ("void main(float a : SV_VertexID) {}", "error: takes 'uint', not 'float'"),
-        ("void main(out float3 p : SV_Position) { p = 0; }", "error: takes 'float4'"),
+        ("void main(float a : SV_VertexID) {}", "error: takes `uint`, not `float`"),
+        ("void main(out float3 p : SV_Position) { p = 0; }", "error: takes `float4`"),
         ("void main(out float4 c[3] : SV_ClipDistance) { c = (float4[3])0; }", "error: at most 8"),
-        ("void main(double d : D) {}", "error: cannot pass 'double'"),
+        ("void main(double d : D) {}", "error: cannot pass `double`"),
         ("void main(float a[100000] : A) {}", "error: too many"),
         ("void main(Texture2D t : T) {}", "error: cannot be a shader's input"),
     ];
@@ -264,7 +265,7 @@ fn vulkan_locations() {
         ("void main([[vk::location(3)]] float a : A, [[vk::location(1)]] float b : B) {}", "A=3 B=1"),
         ("void main(out float4 t : SV_Target2) { t = 0; }", "SV_Target=2"),
         ("void main(float4x4 m : A0, float b : A1) {}", "A=0 A=4"),
-        ("void main([[vk::location(0)]] float a : A, float b : B) {}", "error: needs a 'vk::location'"),
+        ("void main([[vk::location(0)]] float a : A, float b : B) {}", "error: needs a `vk::location`"),
         (
             "void main([[vk::location(0)]] float a[2] : A, [[vk::location(1)]] float b : B) {}",
             "error: overlaps",
@@ -291,7 +292,7 @@ fn a_hull_shaders_functions_share_their_inputs() {
         (&*shared, "Z[0] V[0] SV_PrimitiveID[0] SV_OutputControlPointID[0] SV_TessFactor[0,1] A[0]"),
         (&source("out float t[3] : SV_TessFactor"), "error: needs 2 of SV_TessFactor"),
         (&source(&format!("InputPatch<V, 3> p, {factors}")), "error: must have 4 control points"),
-        (&source(&format!("OutputPatch<W, 2> p, {factors}")), "error: have no 'W'"),
+        (&source(&format!("OutputPatch<W, 2> p, {factors}")), "error: have no `W`"),
     ];
     check(&direct3d(Stage::Hull), main, semantics, &rows);
     check(&vulkan(Stage::Hull), main, locations, &[(&shared, "Z=1 V=0 A=0")]);
@@ -302,10 +303,10 @@ fn entry_points_and_their_attributes() {
     let rows = [
         ("[numthreads(8, 2 * 4, 1)] void main() {}", "[8, 8, 1]"),
         ("namespace N { void main() {} } [numthreads(2, 1, 1)] void main() {}", "[2, 1, 1]"),
-        ("void other() {}", "error: 'main' is not defined"),
+        ("void other() {}", "error: `main` is not defined"),
         ("void main() {} void main(uint i) {}", "error: ambiguous"),
         ("[shader(\"pixel\")] void main() {}", "error: is a pixel shader"),
-        ("void main() {}", "error: needs the attribute 'numthreads'"),
+        ("void main() {}", "error: needs the attribute `numthreads`"),
         ("[numthreads(32, 32, 2)] void main() {}", "error: too large"),
         ("[numthreads(1, 1, 1)] [WaveSize(24)] void main() {}", "error: power of two"),
         ("[numthreads(1, 1, 1)] float main() : A { return 0; }", "error: has no result"),

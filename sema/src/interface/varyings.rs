@@ -150,7 +150,7 @@ impl<'a> Walker<'a, '_> {
         if port.is_empty() {
             let stage = self.describer.options.stage.name();
             return self
-                .refuse(variable.span, format!("a {stage} shader has no result and no 'out' parameters"));
+                .refuse(variable.span, format!("a {stage} shader has no result and no `out` parameters"));
         }
         let points = self.describer.interface.execution.output_control_points;
         let vertices = (port == Ports::HULL_POINT_OUT).then_some(points);
@@ -170,7 +170,7 @@ impl<'a> Walker<'a, '_> {
         let vertex = if self.describer.options.stage != Stage::Geometry {
             self.refuse(variable.span, "only a geometry shader can take a stream")
         } else if !variable.modifiers.contains(Modifiers::IN | Modifiers::OUT) {
-            self.refuse(variable.span, "a stream must be an 'inout' parameter")
+            self.refuse(variable.span, "a stream must be an `inout` parameter")
         } else if number > 3 || (number > 0 && !are_points) {
             self.refuse(variable.span, "a geometry shader can have one stream, or up to four of points")
         } else {
@@ -210,7 +210,7 @@ impl<'a> Walker<'a, '_> {
         } else if expected != 0 && expected != patch.count {
             self.refuse(span, format!("this {name} must have {expected} control points, not {}", patch.count))
         } else if variable.modifiers.contains(Modifiers::OUT) {
-            self.refuse(span, format!("an {name} must be an 'in' parameter"))
+            self.refuse(span, format!("an {name} must be an `in` parameter"))
         } else {
             self.root(variable, patch.element, Site { port, vertices: Some(patch.count), stream: 0 })
         })
@@ -223,7 +223,7 @@ impl<'a> Walker<'a, '_> {
                 self.refuse(variable.span, "all of a geometry shader's inputs must name the same primitive")
             }
             _ if variable.modifiers.contains(Modifiers::OUT) => {
-                self.refuse(variable.span, "a primitive's vertices must be an 'in' parameter")
+                self.refuse(variable.span, "a primitive's vertices must be an `in` parameter")
             }
             TypeKind::Array(vertex, length) if length == Some(count) => self.root(
                 variable,
@@ -262,7 +262,7 @@ impl<'a> Walker<'a, '_> {
                 _ => None,
             });
         if let (Some((winner, _)), Some((loser, span))) = (outer.semantic, own) {
-            let message = format!("the semantic '{loser}' is overridden by the enclosing '{winner}'");
+            let message = format!("the semantic `{loser}` is overridden by the enclosing `{winner}`");
             self.describer.diagnostics.push(Diagnostic::warning(span, "semantic-overridden", message));
         }
         let has_mode = variable.modifiers.intersects(INTERPOLATED | Modifiers::NOINTERPOLATION);
@@ -306,7 +306,7 @@ impl<'a> Walker<'a, '_> {
                 Wiring::Fields(fields.map(|field| self.variable(field, field.ty, site, inherited)).collect())
             }
             _ => self
-                .refuse(variable.span, format!("'{}' cannot be a shader's input or output", types.name(ty))),
+                .refuse(variable.span, format!("`{}` cannot be a shader's input or output", types.name(ty))),
         }
     }
 
@@ -319,7 +319,7 @@ impl<'a> Walker<'a, '_> {
     ) -> Wiring {
         let Some((written, _)) = inherited.semantic else {
             let name = self.describer.program.symbols.text(variable.name);
-            let message = format!("'{name}' needs a semantic, as every input and output of a shader does");
+            let message = format!("`{name}` needs a semantic, as every input and output of a shader does");
             return self.refuse(variable.span, message);
         };
         let varying = self.varying(variable, numeric, site, inherited);
@@ -329,7 +329,7 @@ impl<'a> Walker<'a, '_> {
             && interpolating.contains(site.port)
         {
             self.describer
-                .error(variable.span, "an integer cannot be interpolated: only 'nointerpolation' applies");
+                .error(variable.span, "an integer cannot be interpolated: only `nointerpolation` applies");
         }
         self.sources.push(Source { port: site.port, written, variable });
         Wiring::Varying(self.describer.interface.varyings.push(varying))
@@ -443,7 +443,7 @@ impl<'a> Walker<'a, '_> {
                     *id = shared;
                 } else if wanted.vertices.is_some() {
                     let message =
-                        format!("the hull shader's control points have no '{}' of this type", source.written);
+                        format!("the hull shader's control points have no `{}` of this type", source.written);
                     *wiring = self.refuse(wanted.span, message);
                 } else {
                     self.sources.push(source);
