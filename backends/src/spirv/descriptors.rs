@@ -193,7 +193,8 @@ impl<'a> Emitter<'a> {
             self.options.vulkan.reflect && resource.is_some_and(|resource| resource.counter_place.is_some());
         let counter = names_counter.then(|| self.counter_variable(source));
         variable.id = self.bound_variable(name, variable.class, variable.element, resource, place);
-        if resource.is_some_and(|resource| resource.is_coherent) || ty.kind.rasterizer_ordered {
+        let is_coherent = resource.map_or(self.interface.coherent_types.contains(&ty), |it| it.is_coherent);
+        if is_coherent || ty.kind.rasterizer_ordered {
             self.w.mark(variable.id, Decoration::Coherent);
         }
         if let Family::Subpass { .. } = ty.kind.family {

@@ -132,6 +132,7 @@ impl Lowerer<'_> {
         let (this, parameters) = parameters.split_at(source.this.is_some().into());
         self.b.span = source.result.span;
         self.frame.this = this.first().copied();
+        self.note_coherence(&source.result);
         self.frame.has_precise_result = source.result.modifiers.contains(Modifiers::PRECISE);
         for (&local, &value) in source.parameters.iter().zip(parameters) {
             if self.program.locals[local].modifiers.contains(Modifiers::OUT) {

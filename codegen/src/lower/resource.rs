@@ -1,5 +1,8 @@
 //! The elements of resources: texels, the elements of structured buffers, and values in raw buffers.
 
+use std::iter::successors;
+
+use frontend::ast::Modifiers;
 use sema::interface::{HandleType, Layout, LayoutId};
 use sema::{ExprId, Role};
 use smallvec::smallvec;
@@ -41,6 +44,15 @@ impl Lowerer<'_> {
         let field = |index| self.resource_record(self.b.types.part(ty, index), handle);
         let fields: Values = (0..count).map(field).collect();
         self.b.construct(ty, &fields)
+    }
+
+    /// Records the type of a `globallycoherent` variable, which may come to hold a handle from the heap.
+    pub(super) fn note_coherence(&mut self, variable: &sema::Variable) {
+        if variable.modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
+            let firsts = successors(Some(self.ty(variable.ty)), |&ty| Some(self.b.types.part(ty, 0)));
+            let handle = firsts.take_while(|&ty| ty != Type::VOID).find_map(|ty| self.b.types.handle(ty));
+            self.entry.interface.coherent_types.extend(handle);
+        }
     }
 
     /// A pointer to all that a constant or structured buffer holds.

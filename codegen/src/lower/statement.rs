@@ -65,6 +65,7 @@ impl Lowerer<'_> {
     /// Starts the life of a local or of an `in` parameter.
     pub(super) fn declare(&mut self, local: LocalId, value: Option<Value>) {
         let declared = &self.program.locals[local];
+        self.note_coherence(declared);
         let is_precise = declared.modifiers.contains(Modifiers::PRECISE);
         let place = match value {
             Some(value) if !is_precise && !self.usage.writes_local(local) => Place::Value(value),

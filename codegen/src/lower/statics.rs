@@ -40,6 +40,7 @@ impl Lowerer<'_> {
         // Entered first, because an initialiser may name its own variable.
         self.statics.insert(id, Static::default());
         let global = &self.program.globals[id];
+        self.note_coherence(&global.variable);
         let Some(initializer) = global.initializer else { return };
         let function = self.function(&self.name(&global.variable), &[], |this, _| {
             let mut value = this.expr(initializer);

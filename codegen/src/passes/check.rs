@@ -5,9 +5,7 @@ use stdlib::{Class, Effect, Op, ShaderModel, Stage};
 
 use super::unroll::{MAX_ITERATIONS, MAX_SIZE};
 use crate::ir::interface::{Heaps, Use};
-use crate::ir::{
-    Diagnostic, Function, FunctionId, Hint, Module, Opcode, Options, Target, Types, Value,
-};
+use crate::ir::{Diagnostic, Function, FunctionId, Hint, Module, Opcode, Options, Target, Types, Value};
 
 /// The first shader model with derivatives in compute shaders.
 const COMPUTE_DERIVATIVES: ShaderModel = ShaderModel(6);

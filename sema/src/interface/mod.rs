@@ -42,6 +42,9 @@ pub struct Interface {
     pub layouts: Layouts,
     /// The text of `[RootSignature]` or `-rootsig-define`.
     pub root_signature: Option<(String, Span)>,
+    /// The types that a local, static, parameter or result declares `globallycoherent`. A handle of such a
+    /// type from the heap is coherent.
+    pub coherent_types: Vec<HandleType>,
     /// Each time that the optimised code uses a resource, in order. This and the fields below are
     /// filled in after the passes.
     pub uses: Vec<Use>,

@@ -136,12 +136,4 @@ impl Body<'_> {
         let old = self.code.bitcast(old, scalar_type(scalar));
         self.code.define(value, &[old]);
     }
-
-    pub(super) fn check_atomic_width(&mut self, value: ir::Value) {
-        match self.code.scalar_of(self.code.function.operands(value)[1]).bits() {
-            16 => self.code.error("an atomic operation needs a 32-bit or 64-bit value"),
-            64 => self.require_model(6, "a 64-bit atomic operation"),
-            _ => {}
-        }
-    }
 }

@@ -33,14 +33,11 @@ impl Body<'_> {
         if self.code.module.types.handle(self.code.function[value].ty).is_none() {
             return;
         }
-        let Some(resource) = self.binding_of(value) else {
-            self.code.error("this resource cannot be traced to one global resource or array of resources");
-            return self.code.define_zero(value);
-        };
+        let resource = self.binding_of(value).expect("the passes trace every handle");
         let (index, registers) = (self.flat_index(value), self.resources.range(resource).registers);
         let handle = match self.code.b.as_bits(index) {
             Some(number) => {
-                // Unrolling can leave an index that is out of bounds in code that never runs.
+                // In an unbounded array, a negative index would wrap to a register below the range.
                 let number = number.min((registers.last - registers.first).into());
                 let handle = self.made.handles.get(&(resource, number)).copied().unwrap_or_else(|| {
                     let index = self.code.b.i32(number as u32);
@@ -86,9 +83,10 @@ impl Body<'_> {
         let is_sampler = self.code.b.i1(ty.kind.class == Class::Sampler);
         let is_non_uniform = self.code.b.i1(self.uses.is_non_uniform[value.index()]);
         let handle = self.call(DxOp::CreateHandleFromHeap, Type::VOID, &[index, is_sampler, is_non_uniform]);
-        let has_counter = self.uses.counted.contains(&value);
+        let (is_coherent, has_counter) =
+            (module.interface.coherent_types.contains(&ty), self.uses.counted.contains(&value));
         let handle =
-            self.annotate(handle, Properties::new(ty, false, has_counter, &module.interface.layouts));
+            self.annotate(handle, Properties::new(ty, is_coherent, has_counter, &module.interface.layouts));
         self.code.define(value, &[handle]);
     }
 

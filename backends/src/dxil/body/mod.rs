@@ -14,7 +14,7 @@ mod textures;
 mod varyings;
 
 use codegen::ir::interface::HandleType;
-use codegen::ir::{self, Diagnostic, Hint, Opcode, Options, ResourceId};
+use codegen::ir::{self, Diagnostic, Hint, Opcode, Options, ResourceId, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stdlib::{Effect, Family, Op, Scalar, Slot, Stage};
 
@@ -126,8 +126,8 @@ impl<'a> Target<'a> for Body<'a> {
 
     fn instruction(&mut self, value: ir::Value) {
         let opcode = self.code.function[value].opcode;
-        if matches!(opcode, Opcode::Op(op) if is_atomic(op)) {
-            self.check_atomic_width(value);
+        if let Some(pointer) = self.code.function.slot(value, Slot::Pointer) {
+            self.check_access(value, pointer);
         }
         match opcode {
             _ if self.code.plain(value) => {}
@@ -190,7 +190,10 @@ impl Body<'_> {
         match op {
             Op::Abs if scalar.is_integer() => self.integer_abs(value),
             // The validator refuses the derivative of an infinity, and any constant's is zero.
-            _ if op.effect() == Effect::Derivative && op.is_componentwise() && self.has_constant_operand(value) => {
+            _ if op.effect() == Effect::Derivative
+                && op.is_componentwise()
+                && self.has_constant_operand(value) =>
+            {
                 self.code.define_zero(value)
             }
             Op::FirstBitHigh => self.first_bit_high(value),
@@ -214,9 +217,7 @@ impl Body<'_> {
                 let always = self.code.b.i1(true);
                 self.discard_if(always);
             }
-            Op::IsHelperLane if !self.has(DxOp::IsHelperLane) => {
-                self.is_helper(value)
-            }
+            Op::IsHelperLane if !self.has(DxOp::IsHelperLane) => self.is_helper(value),
             Op::QuadAny | Op::QuadAll if !self.has(DxOp::QuadVote) => self.quad_vote(value, op),
             Op::Barrier => self.barrier(value),
             Op::EmitVertex => self.stream_command(value, DxOp::EmitStream),
@@ -273,6 +274,19 @@ impl Body<'_> {
 
     fn handle_in(&self, value: ir::Value, slot: Slot) -> Option<HandleType> {
         self.code.module.types.handle(self.code.function[self.code.function.slot(value, slot)?].ty)
+    }
+
+    /// Checks a load, store or atomic against the stage and the shader model.
+    fn check_access(&mut self, value: ir::Value, pointer: ir::Value) {
+        let (function, types) = (self.code.function, &self.code.module.types);
+        if types.space(function[pointer].ty) == Some(Space::Shared) && self.options.stage != Stage::Compute {
+            self.code.error("only a compute shader has `groupshared` memory");
+        }
+        if matches!(function[value].opcode, Opcode::Op(op) if is_atomic(op))
+            && self.code.scalar_of(pointer).bits() == 64
+        {
+            self.require_model(6, "a 64-bit atomic operation");
+        }
     }
 
     /// Whether the shader model has `op`.

@@ -80,6 +80,12 @@ impl<'a> Body<'a> {
             None => {
                 let system_value = component.varying.system_value.and_then(rows::system_value);
                 let (op, column) = system_value.expect("what is in no signature has an operation");
+                let module = self.code.module;
+                if op == DxOp::OutputControlPointId
+                    && !std::ptr::eq(self.code.function, &module.functions[module.entry])
+                {
+                    self.code.error("a patch constant function has no `SV_OutputControlPointID`");
+                }
                 let column = column.map(|ty| self.code.b.scalar(ty, component.column.into()));
                 let stored = if op == DxOp::DomainLocation { Scalar::Float } else { Scalar::Uint };
                 (op, stored, column.into_iter().collect())
