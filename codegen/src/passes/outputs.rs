@@ -11,7 +11,7 @@ use crate::ir::{Diagnostic, Function, Module, Opcode, Type, Types, Value, Varyin
 /// Runs on what the passes have left.
 pub fn unwritten_outputs(module: &Module) -> Vec<Diagnostic> {
     let mut written = FxHashSet::default();
-    for function in module.entry_points().into_iter().map(|id| &module.functions[id]) {
+    for function in module.entry_points().map(|id| &module.functions[id]) {
         function.walk(function.body(), &mut |inst| {
             if let (Opcode::Op(Op::Store), &[pointer, value]) =
                 (function[inst].opcode, function.operands(inst))
