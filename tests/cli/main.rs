@@ -264,7 +264,7 @@ fn a_root_signature_can_come_from_a_macro() {
     };
     assert!(has_part("-rootsig-define ROOT"));
     assert!(!has_part("-rootsig-define ROOT -Qstrip_rootsignature"));
-    assert_has(&project.fails("-T ps_6_0 a.hlsl -rootsig-define OTHER"), "`OTHER`");
+    assert_has(&project.warns("-T ps_6_0 a.hlsl -rootsig-define OTHER"), "`OTHER`");
 }
 
 #[test]

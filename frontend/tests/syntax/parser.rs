@@ -42,7 +42,7 @@ fn operators_group_as_in_c() {
 
 #[test]
 fn literals() {
-    check_body("010; 0x1Fu; 1ull; 0b11; 0xE+1;", "8 31:Unsigned 1:UnsignedLong 3 (14 + 1)");
+    check_body("010; 0x1Fu; 1ull; 0b11; 0xE+1;", "8 31:Unsigned 1:UnsignedLongLong 3 (14 + 1)");
     check_body(
         "1.; .5h; 1e2L; 0.1f; 0x1.8p1;",
         "1.0:None 0.5:Half 100.0:Double 0.10000000149011612:Float 3.0:None",
