@@ -9,6 +9,8 @@ mod formulas;
 mod linear;
 mod native;
 mod term;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 
