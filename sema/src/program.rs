@@ -248,7 +248,8 @@ pub struct Argument {
     /// [`Slot::Operand`] for a user's function, and [`Slot::Result`] for an intrinsic's `out` argument.
     pub slot: Slot,
     /// The parameter's type. An `in` value has it already. An `out` or `inout` argument is a place
-    /// that may have another, and is then converted as by [`ExprKind::Convert`], each way.
+    /// that may have another, and is then converted as by [`ExprKind::Convert`], each way. If it is
+    /// itself a conversion, it is a copy that nothing is written back from.
     pub ty: Type,
 }
 

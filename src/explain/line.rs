@@ -40,7 +40,7 @@ pub fn line(
 ) -> Result<String, Vec<Diagnostic>> {
     let fail = |message| vec![Diagnostic::unplaced(Severity::Error, message)];
     let source =
-        files.read(shader).map_err(|error| fail(format!("cannot read '{}': {error}", shader.display())))?;
+        files.read(shader).map_err(|error| fail(format!("cannot read `{}`: {error}", shader.display())))?;
     let (runs, place) = (Run::all(shader, &source, options, files), Place { file, line });
     let chosen = &runs.iter().find(|run| run.target == options.compiler.target).unwrap_or(&runs[0]).stages;
     let (Some(program), Some(lowered), Some(optimised)) =
@@ -51,7 +51,7 @@ pub fn line(
     let sources = &chosen.sources;
     let written = place
         .text(sources)
-        .ok_or_else(|| fail(format!("this shader has no line {line} in '{}'", file.display())))?;
+        .ok_or_else(|| fail(format!("this shader has no line {line} in `{}`", file.display())))?;
 
     let mut text = format!("{}:{line}: {written}\n", file.display());
     let exprs: Vec<&Expr> = program.exprs.values().filter(|expr| place.holds(expr.span, sources)).collect();

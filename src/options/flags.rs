@@ -156,7 +156,7 @@ const DIRECT3D: &[Flag] = &[
     flag(&["denorm"], "<mode>", "What becomes of 32-bit denormals: any (default), preserve or ftz",
         Read(|c, v| choice(v[0], &["any", "preserve", "ftz"].map(|mode| (mode, mode)))
             .map(|mode| compiler(c).denormals = Some(mode)))),
-    flag(&["Gec"], "", "Accept Direct3D 9's semantics, such as COLOR; globals stay read-only",
+    flag(&["Gec"], "", "Accept Direct3D 9's semantics, such as COLOR, and stores to globals",
         Set(|c| compiler(c).legacy_semantics = true)),
     flag(&["flegacy-resource-reservation"], "", "Keep the registers that unused resources name",
         Set(|c| compiler(c).reserves_unused_registers = true)),

@@ -44,7 +44,9 @@ impl Lowerer<'_> {
                 self.b.store(temporary, value);
             }
             values.push(temporary);
-            copies.push((argument, place, temporary));
+            if !matches!(program.exprs[argument.value].kind, ExprKind::Convert(_)) {
+                copies.push((argument, place, temporary));
+            }
         }
         let result = self.call_with(id, &values);
         for (argument, place, temporary) in copies {

@@ -10,7 +10,7 @@ use super::conversions::enum_cost;
 use super::functions::{Callee, OverloadsId, Signature};
 use super::names::{Builtin, Entity, Kind};
 use super::{Checker, Exprs, POISON};
-use crate::{Argument, ExprId, ExprKind, FunctionId, Type};
+use crate::{Argument, ExprId, ExprKind, FunctionId, Storage, Type};
 
 /// A call as it was written.
 #[derive(Clone, Copy)]
@@ -313,6 +313,7 @@ impl Checker<'_> {
                 .unwrap_or_else(|| self.default_argument(function, index, parameter.ty));
             let value = match parameter.modifiers.contains(Modifiers::OUT) {
                 false => self.coerce(value, parameter.ty),
+                true if self.is_bound_resource(value) => self.temporary(value),
                 true if self.require_writable(value).is_none() => POISON,
                 true if self.base_path(self.ty(value), parameter.ty).is_some() => {
                     self.cast(value, parameter.ty)
@@ -329,6 +330,21 @@ impl Checker<'_> {
         );
         self.note_call(function, result);
         result
+    }
+
+    /// Whether this is a global resource, or one of an array of them.
+    fn is_bound_resource(&self, value: ExprId) -> bool {
+        match self.program.exprs[value].kind {
+            _ if !self.program.types.holds_resources(self.ty(value)) => false,
+            ExprKind::Index(array, _) => self.is_bound_resource(array),
+            ExprKind::Global(global) => self.program.globals[global].storage != Storage::Static,
+            _ => false,
+        }
+    }
+
+    /// A place that holds a copy of `value`. People write `inout` on a resource whose contents they change.
+    fn temporary(&mut self, value: ExprId) -> ExprId {
+        self.add(ExprKind::Convert(value), self.ty(value), self.span(value))
     }
 
     fn default_argument(&mut self, function: FunctionId, index: usize, ty: Type) -> ExprId {

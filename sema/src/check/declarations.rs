@@ -49,6 +49,9 @@ impl Checker<'_> {
                 }
             }
             DeclKind::Function(_) if self.context.function.is_none() => self.declare_function(id)?,
+            DeclKind::Function(ast::Function { body: None, .. }) => {
+                self.in_scope(self.context.scope, |this| this.declare_function(id))?;
+            }
             DeclKind::Template { parameters, decl } if self.context.function.is_none() => {
                 self.declare_template(parameters, decl)?
             }
@@ -162,7 +165,10 @@ impl Checker<'_> {
                 self.const_locals.extend(initializer.filter(|_| is_const).map(|value| (local, value)));
                 Entity::Local(local)
             }
-            (Some(storage), _) => Entity::Global(self.add_global(variable, storage, initializer, first_expr)),
+            (Some(storage), _) => {
+                let global = self.add_global(variable, storage, initializer, first_expr);
+                Entity::Global(self.writable_copy(global).unwrap_or(global))
+            }
         };
         self.bind(written.name, entity);
         Some(())
@@ -260,6 +266,19 @@ impl Checker<'_> {
             _ => {}
         }
         global
+    }
+
+    /// Under `-Gec` the shader may change a global that the application sets, so it sees a static copy.
+    fn writable_copy(&mut self, global: GlobalId) -> Option<GlobalId> {
+        let Global { variable, ref storage, .. } = self.program.globals[global];
+        let is_plain =
+            matches!(storage, Storage::Uniform { .. }) && !self.program.types.holds_resources(variable.ty);
+        if !(self.options.legacy_semantics && is_plain) || variable.modifiers.contains(Modifiers::CONST) {
+            return None;
+        }
+        let initializer = Some(self.add(ExprKind::Global(global), variable.ty, variable.span));
+        let variable = self.plain_variable(variable.name, variable.ty, variable.span);
+        Some(self.program.globals.push(Global { variable, storage: Storage::Static, initializer }))
     }
 
     /// Whether any expression from `first` on may change while the shader runs.

@@ -47,6 +47,9 @@ impl Checker<'_> {
         let is_scalar = ty.numeric().is_none_or(|numeric| numeric.form == stdlib::Form::Scalar);
         match values[..] {
             [value] if is_scalar || self.ty(value) == ty => self.explicit_cast(value, ty, span),
+            [] if self.leaf_count(ty) == 0 && self.program.types.resource(ty).is_some() => {
+                self.compose(ty, values, span)
+            }
             _ if ty.numeric().is_none() && ty != Type::ERROR => self.error(
                 span,
                 format!(
@@ -65,7 +68,8 @@ impl Checker<'_> {
         let holds_resources = self.program.types.holds_resources(ty);
         let mut position = 0;
         for value in &mut values {
-            let wanted = self.leaf(ty, position);
+            // Bit-fields do not line up with the scalars that hold them.
+            let wanted = if self.has_bit_fields(ty) { self.concrete(self.ty(*value)) } else { self.leaf(ty, position) };
             if !matches!(self.program.types.kind(wanted), TypeKind::Handle(_)) {
                 *value = self.unwrap_buffer(*value);
             }

@@ -142,7 +142,7 @@ impl Checker<'_> {
                     .unwrap_or_else(|| self.report(self.no_subscript(base)));
             }
         };
-        let index = match self.ty(index).numeric() {
+        let mut index = match self.ty(index).numeric() {
             Some(Numeric { scalar, form }) if form.count() == 1 => {
                 self.cast(index, if scalar.is_signed() { Type::INT } else { Type::UINT })
             }
@@ -156,9 +156,16 @@ impl Checker<'_> {
         if let ExprKind::Constant(value) = self.program.exprs[index].kind
             && value >= length.unwrap_or(u32::MAX).into()
         {
-            let message =
-                format!("index {} is out of bounds for `{}`", value as i64, self.type_name(self.ty(base)));
-            return self.error(self.span(index), message);
+            if !self.is_unreachable() {
+                let message = format!(
+                    "index {} is out of bounds for `{}`",
+                    value as i64,
+                    self.type_name(self.ty(base))
+                );
+                return self.error(self.span(index), message);
+            }
+            // Macros and templates leave such indices in code that never runs.
+            index = self.constant(Scalar::Uint, 0, span);
         }
         self.add(ExprKind::Index(base, index), element, span)
     }

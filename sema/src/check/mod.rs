@@ -123,6 +123,8 @@ struct Context {
     open_struct: Option<Type>,
     /// How many instantiations led here.
     instantiation_depth: u32,
+    /// Under a condition that is known to be false.
+    is_dead: bool,
     may_break: bool,
     may_continue: bool,
 }

@@ -113,7 +113,13 @@ impl Checker<'_> {
         right: ast::ExprId,
         span: Span,
     ) -> ExprId {
-        let (left, right) = (self.expression(left), self.expression(right));
+        let left = self.expression(left);
+        let right = match op {
+            BinaryOp::And | BinaryOp::Or => {
+                self.only_if(left, op == BinaryOp::And, |this| this.expression(right))
+            }
+            _ => self.expression(right),
+        };
         self.overloaded(op.spelling(), left, &[right], span)
             .or_else(|| self.builtin_binary(op, left, right, span))
             .unwrap_or(POISON)
@@ -168,6 +174,17 @@ impl Checker<'_> {
         }
     }
 
+    /// A heap's element has no type of its own to choose in, so the choice is between the indices.
+    fn heap_choice(&mut self, condition: ExprId, elements: [ExprId; 2], span: Span) -> ExprId {
+        let [then, otherwise] = elements.map(|element| match self.program.exprs[element].kind {
+            ExprKind::Operation(Op::HeapHandle, index) => self.program.expr_lists[index][0],
+            _ => self.error(span, "convert each side to its resource type first"),
+        });
+        let condition = self.cast(condition, Type::BOOL);
+        let index = self.choice(condition, then, otherwise, span);
+        self.operation(Op::HeapHandle, self.ty(elements[0]), &[index], span)
+    }
+
     pub(super) fn compound_assignment(
         &mut self,
         op: BinaryOp,
@@ -197,8 +214,9 @@ impl Checker<'_> {
         otherwise: ast::ExprId,
         span: Span,
     ) -> ExprId {
-        let [condition, then, otherwise] =
-            [condition, then, otherwise].map(|operand| self.expression(operand));
+        let condition = self.expression(condition);
+        let [then, otherwise] = [(then, true), (otherwise, false)]
+            .map(|(side, wanted)| self.only_if(condition, wanted, |this| this.expression(side)));
         let Some(Numeric { form: lanes, .. }) = self.operand(condition, "?:") else { return POISON };
         if lanes.count() > 1 && self.options.version >= 2021 {
             let diagnostic = Diagnostic::error(
@@ -213,7 +231,10 @@ impl Checker<'_> {
             (Some(a), Some(b)) => common_form(a.form, b.form)
                 .and_then(|form| common_form(form, lanes))
                 .map(|form| Type::of(combine(a.scalar, b.scalar), form)),
-            _ if lanes.count() > 1 || self.is_heap_element(a) && self.is_heap_element(b) => None,
+            _ if lanes.count() > 1 => None,
+            _ if a == b && self.is_heap_element(a) => {
+                return self.heap_choice(condition, [then, otherwise], span);
+            }
             _ => [(b, a), (a, b)]
                 .into_iter()
                 .find(|&(from, to)| self.cost(from, to).is_some())

@@ -208,6 +208,8 @@ impl Checker<'_> {
         variable: Variable,
         width: ast::ExprId,
     ) -> Option<(u32, Option<(u8, u8)>)> {
+        let variable =
+            Variable { ty: if variable.ty == Type::BOOL { Type::UINT } else { variable.ty }, ..variable };
         let Some(size) = integer_scalar(variable.ty).map(Scalar::bits) else {
             return self.fail(variable.span, "a bit-field must have an integer type");
         };

@@ -31,6 +31,27 @@ impl Checker<'_> {
         result
     }
 
+    /// Checks code that runs only if `condition` is `wanted`.
+    pub(super) fn only_if<R>(
+        &mut self,
+        condition: ExprId,
+        wanted: bool,
+        check: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let was_dead = self.context.is_dead;
+        self.context.is_dead |=
+            matches!(self.program.exprs[condition].kind, ExprKind::Constant(bits) if (bits != 0) != wanted);
+        let result = check(self);
+        self.context.is_dead = was_dead;
+        result
+    }
+
+    /// Whether what is being checked is known never to run.
+    pub(super) fn is_unreachable(&self) -> bool {
+        self.context.is_dead
+            || self.statements.iter().any(|statement| !self.statement_exits(statement.kind).finishes)
+    }
+
     fn branch(&mut self, statement: StmtId) -> Block {
         self.block(|this| this.scoped(|this| this.statement(statement)))
     }
@@ -47,12 +68,13 @@ impl Checker<'_> {
             }
             StmtKind::Decl(decls) => return self.declare_all(decls),
             StmtKind::Expr(value) => StatementKind::Evaluate(self.discarded(value)),
-            StmtKind::If { condition, then, otherwise } => StatementKind::If {
-                condition: self.condition(condition),
-                then: self.branch(then),
-                otherwise: otherwise.map_or(List::EMPTY, |otherwise| self.branch(otherwise)),
-                hint,
-            },
+            StmtKind::If { condition, then, otherwise } => {
+                let condition = self.condition(condition);
+                let then = self.only_if(condition, true, |this| this.branch(then));
+                let otherwise =
+                    otherwise.map(|otherwise| self.only_if(condition, false, |this| this.branch(otherwise)));
+                StatementKind::If { condition, then, otherwise: otherwise.unwrap_or(List::EMPTY), hint }
+            }
             StmtKind::For { init, condition, step, body } => {
                 let check = |this: &mut Self| {
                     this.statement(init);

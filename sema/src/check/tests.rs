@@ -247,6 +247,13 @@ fn a_mistake_is_reported_once() {
 }
 
 #[test]
+fn an_index_may_be_out_of_bounds_where_it_never_runs() {
+    let source = "static const int N = 3;
+        float f(float a[2]) { if (N < 2) a[N]; N > 2 || a[N]; N > 2 ? 0 : a[N]; if (N > 2) return 0; return a[N]; }";
+    assert_eq!(analyse(source, 2021).1, []);
+}
+
+#[test]
 fn hlsl_2018_is_laxer() {
     let source = "struct A { int x; }; struct B { int x; };
         B f(A a, int2 v) { for (int i = 0; i < 2; i++) {} v = v && i ? 1 : v; for (int i = 0; i < 1; i++) {} return a; }";
