@@ -89,6 +89,8 @@ pub struct Record {
     pub bases: u32,
     /// Whether a handle is in it, at any depth.
     pub holds_resources: bool,
+    /// Whether any field is more than resources.
+    pub holds_data: bool,
     pub span: Span,
 }
 
@@ -163,9 +165,7 @@ impl Types {
     /// Whether `ty` holds resources and no number beside them, so that it takes no room in a buffer.
     pub fn is_only_resources(&self, ty: Type) -> bool {
         self.record(self.innermost(ty)).is_some_and(|record| {
-            record.role != Role::Struct
-                || (record.holds_resources
-                    && record.fields.iter().all(|field| self.is_only_resources(field.ty)))
+            record.role != Role::Struct || (record.holds_resources && !record.holds_data)
         })
     }
 

@@ -44,7 +44,15 @@ impl Checker<'_> {
         parent: ScopeId,
         span: Span,
     ) -> (RecordId, Type) {
-        let record = Record { name, role, fields: Vec::new(), bases: 0, holds_resources: false, span };
+        let record = Record {
+            name,
+            role,
+            fields: Vec::new(),
+            bases: 0,
+            holds_resources: false,
+            holds_data: false,
+            span,
+        };
         let id = self.program.types.records.push(record);
         let ty = self.program.types.intern(TypeKind::Record(id));
         let scope = self.names.new_scope(parent);
@@ -71,8 +79,10 @@ impl Checker<'_> {
         facts.used_bits = None;
         let is_handle = matches!(self.program.types.kind(field.ty), TypeKind::Handle(_));
         let holds_resources = is_handle || self.program.types.holds_resources(field.ty);
+        let holds_data = !is_handle && !self.program.types.is_only_resources(field.ty);
         let record = &mut self.program.types.records[id];
         record.holds_resources |= holds_resources;
+        record.holds_data |= holds_data;
         record.fields.push(field);
         record.fields.len() as u32 - 1
     }

@@ -168,6 +168,13 @@ fn direct3d_counts_used_resources_by_class() {
 }
 
 #[test]
+fn structs_that_double_their_resources_are_refused_at_once() {
+    let levels: String = (1..60).map(|n| format!("struct S{n} {{ S{} a, b; }};", n - 1)).collect();
+    let source = format!("struct S0 {{ Texture2D t; }}; {levels} S59 s;");
+    check(&direct3d(Stage::Vertex), EMPTY_MAIN, places, &[(&source, "error: can hold at most")]);
+}
+
+#[test]
 fn vulkan_counts_all_resources_together() {
     let rows = [
         ("Texture2D unused, a[4]; SamplerState s : register(s1);", "unused=0.0 a=0.2 s=0.1"),
@@ -276,6 +283,8 @@ fn vulkan_locations() {
         ),
     ];
     check(&vulkan(Stage::Pixel), "", locations, &rows);
+    let inherited = "struct S { float2x2 m; float a[2]; float b; }; void main(S s : Q8) {}";
+    check(&vulkan(Stage::Pixel), "", semantics, &[(inherited, "Q[8] Q[9] Q[10]")]);
 }
 
 #[test]

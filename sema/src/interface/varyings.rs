@@ -406,8 +406,12 @@ impl<'a> Walker<'a, '_> {
                 }
             }
             (_, &Wiring::Varying(id)) => {
+                let is_vulkan = self.describer.is_vulkan();
                 let varying = &mut self.describer.interface.varyings[id];
-                for _ in 0..varying.shape().0 {
+                // Vulkan has no rows, so there a user's varying takes one index in all.
+                let is_single = is_vulkan && varying.system_value.is_none();
+                let count = if is_single { varying.indices.is_empty().into() } else { varying.shape().0 };
+                for _ in 0..count {
                     varying.indices.push(*next);
                     *next = next.saturating_add(1);
                 }
