@@ -6,7 +6,6 @@ use stdlib::{Family, Op, Scalar, Slot};
 
 use super::Lowerer;
 use super::place::{Place, component_count};
-use super::types::with_scalar;
 use crate::ir::{Diagnostic, Space, Type, Value, Values};
 
 pub(super) type Slots = SmallVec<[(Slot, Value); 8]>;
@@ -83,11 +82,6 @@ impl Lowerer<'_> {
             let last = component_count(self.b.ty(location)) - 1;
             slots[index] = (Slot::Coord, self.leading(location, last));
             slots.push((Slot::Level, self.b.extract_at(location, last.into())));
-        }
-        for (slot, value) in slots.iter_mut() {
-            if matches!(slot, Slot::Coord | Slot::Level | Slot::Sample) {
-                *value = self.b.convert(with_scalar(self.b.ty(*value), Scalar::Int), *value);
-            }
         }
         let axes = self.handle(slots[0].1).kind.shape().map_or(1, |shape| shape.axes());
         for (slot, width) in [(Slot::Level, 1), (Slot::Offset, axes)] {

@@ -11,8 +11,7 @@ use stdlib::{Family, Form, Op, Scalar, Slot};
 use super::Lowerer;
 use super::intrinsic::Slots;
 use super::place::{Place, component_count};
-use super::types::with_scalar;
-use crate::ir::{Pointer, Space, Type, TypeKind, Value, Values};
+use crate::ir::{Opcode, Pointer, Space, Type, TypeKind, Value, Values};
 
 #[derive(Clone, Copy)]
 pub(super) struct Texel {
@@ -79,7 +78,7 @@ impl Lowerer<'_> {
         let (index, ty) = (self.expr(index), self.ty(element));
         match self.handle(handle).kind {
             kind if kind.is_typed() => {
-                let coord = self.b.convert(with_scalar(self.b.ty(index), Scalar::Int), index);
+                let coord = self.coordinates(index);
                 Place::Texel(Texel { handle, coord, layer, ty })
             }
             kind if kind.family == Family::Raw => {
@@ -87,6 +86,17 @@ impl Lowerer<'_> {
                 Place::Bytes(Bytes { handle, address, ty, layouts: self.raw_layouts(element) })
             }
             _ => Place::Memory(self.structured_element(handle, index, ty)),
+        }
+    }
+
+    /// Coordinates may have either sign. A subscript's become `Load`'s `int`s where that costs nothing.
+    fn coordinates(&mut self, index: Value) -> Value {
+        let function = self.b.function();
+        let signed = Type::vector(Scalar::Int, component_count(function[index].ty));
+        match (function[index].opcode, function.operands(index)) {
+            (Opcode::Op(Op::Convert), &[written]) if function[written].ty == signed => written,
+            _ if function.is_constant(index) => self.b.convert(signed, index),
+            _ => index,
         }
     }
 

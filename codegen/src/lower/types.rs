@@ -45,8 +45,3 @@ impl Lowerer<'_> {
         lowered
     }
 }
-
-/// The numeric type `ty` with another scalar.
-pub(super) fn with_scalar(ty: Type, scalar: Scalar) -> Type {
-    ty.numeric().map_or(ty, |numeric| Type::of(scalar, numeric.form))
-}
