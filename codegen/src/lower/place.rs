@@ -40,11 +40,7 @@ impl Lowerer<'_> {
     pub(super) fn place(&mut self, id: ExprId) -> Place {
         let expr = &self.program.exprs[id];
         match expr.kind {
-            ExprKind::Local(local) => self.frame.locals.get(&local).cloned().unwrap_or_else(|| {
-                // Only `int x = x;` names a local that has not been declared yet.
-                let ty = self.ty(expr.ty);
-                Place::Value(self.b.undefined(ty))
-            }),
+            ExprKind::Local(local) => self.frame.locals[&local].clone(),
             ExprKind::Global(global) => self.global(global),
             ExprKind::This => Place::Memory(self.frame.this.expect("sema allows `this` only in a method")),
             ExprKind::Field(whole, index) => {

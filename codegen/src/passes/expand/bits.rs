@@ -38,15 +38,18 @@ pub(super) fn manipulation<'a>(op: Op, ty: Type, operands: &[Term<'a>]) -> Optio
         (Pack, &[x]) => pack(x).to(result),
         (PackClampSigned, &[x]) => pack(x.clamp(-128, 127)).to(result),
         (PackClampUnsigned, &[x]) => pack(x.clamp(0, 255)).to(result),
-        (SplitDouble, &[matrix]) => {
-            let row_type = Type::vector(Uint, matrix.form().size().1);
-            let pair = matrix.expander.builder.borrow_mut().types.tuple(&[row_type; 2]);
-            let rows: Terms = matrix.parts().iter().map(|&row| row.expander.op(op, pair, &[row])).collect();
-            matrix.expander.construct(ty, [0, 1].map(|word| Term::join(rows.iter().map(|row| row.at(word)))))
-        }
+        (SplitDouble, &[x]) => x.expander.construct(ty, split_parts(x)),
         (Unpack, &[packed]) => bytes(packed, if result.is_signed() { Int } else { Uint }).to(result),
         _ => return None,
     })
+}
+
+/// The low and the high words of a vector or matrix of doubles.
+fn split_parts(x: Term) -> [Term; 2] {
+    let parts = x.parts();
+    let pair = x.expander.builder.borrow_mut().types.tuple(&[parts[0].retyped(Uint); 2]);
+    let pairs: Terms = parts.iter().map(|&part| x.expander.op(SplitDouble, pair, &[part])).collect();
+    [0, 1].map(|word| Term::join(pairs.iter().map(|pair| pair.at(word))))
 }
 
 fn on_16_bits(op: Op, x: Term) -> Term {

@@ -13,6 +13,7 @@ pub(super) fn has(target: Target, op: Op, operands: &[Term]) -> bool {
     let is_matrix = matches!(first.form, Form::Matrix(..));
     match (op, target) {
         (Abs, _) => scalar.is_float() || scalar.is_signed(),
+        (SplitDouble, Target::Dxil | Target::Amdgpu(_)) => first.form == Form::Scalar,
         (SplitDouble | WaveMatch, _) => !is_matrix,
         // A square is right for negative numbers too, and authors rely on that.
         (Pow, _) if operands[1].is(2.0) => false,

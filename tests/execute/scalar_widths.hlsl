@@ -24,4 +24,7 @@ void main() {
     Out[10] = high + low;                                 // => 0x40000000
     Out[11] = int(saturate(wide.y) + abs(-wide.x));       // => 2
     Out[12] = sign(int64_t(-In[3])) + sign(uint(In[3])) * 10;  // => 9
+    uint2x2 lows, highs;
+    asuint(double2x2(In[1], In[2], In[3], 0.5), lows, highs);
+    Out[13] = highs._21 + lows._21;                       // => 0x40080000
 }
