@@ -126,7 +126,7 @@ impl Emitter<'_> {
             let single = self.shuffle(ty, components).or_else(|| self.replacement(ty, components));
             single.unwrap_or_else(|| self.join_runs(ty, &runs))
         };
-        self.composites.parts.insert(id, components.into());
+        self.composites.parts.entry(id).or_insert_with(|| components.into());
         id
     }
 
@@ -254,7 +254,7 @@ impl Emitter<'_> {
                 self.w.shared(Op::CompositeInsert, type_id, &[component, vector], &[index])
             })
         };
-        self.composites.parts.insert(id, components);
+        self.composites.parts.entry(id).or_insert(components);
         id
     }
 

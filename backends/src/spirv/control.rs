@@ -100,10 +100,7 @@ impl Emitter<'_> {
                 Opcode::If(label) => self.conditional(value, label),
                 Opcode::Switch(label) => self.switch(value, label),
                 Opcode::Loop(label) => self.repetition(value, label),
-                Opcode::Exit(target) => {
-                    let values = self.exit_values(value, target);
-                    self.leave(target, values);
-                }
+                Opcode::Exit(target) => self.leave(value, target),
                 _ => self.instruction(value),
             }
         }
@@ -156,8 +153,8 @@ impl Emitter<'_> {
             (Some(target) != own && self.breaks(target)).then_some((arm, exit, target))
         });
         if let Some((arm, exit, target)) = breaking {
-            let values = self.exit_values(exit, target);
-            self.leave_if(condition, arm == 0, target, values);
+            let out = self.edge(exit, target);
+            self.break_if(condition, arm == 0, out);
             self.open(own, Kind::Inline, 0);
             self.region(&construct.regions[1 - arm]);
         } else {
@@ -199,8 +196,7 @@ impl Emitter<'_> {
             self.ends_innermost(target).then_some((arm, exit, target))
         });
         if let Some((arm, exit, target)) = empty {
-            let values = self.exit_values(exit, target);
-            blocks[arm] = self.edge(target, values);
+            blocks[arm] = self.edge(exit, target);
         }
         blocks
     }

@@ -5,11 +5,14 @@
 //!
 //! - A `block` or `if` that is left early becomes a `switch` with only a default, to break from.
 //! - An exit that crosses a loop or switch breaks from that one first. At its merge block, phis
-//!   tell which exit was meant and carry its values, and the exit sets out again from there.
+//!   tell which exit was meant and carry its values, and the exit sets out again from there. Exits
+//!   that go the same way share a branch and their phis, so that a level costs the same for any number.
 //! - An exit after which nothing would run anyway falls from merge block to merge block.
 
 use codegen::ir::{Function, Label, Opcode, Type, Value};
 use rspirv::spirv::{Op, Word};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Emitter;
 use super::writer::Ids;
@@ -36,11 +39,29 @@ pub struct Frame {
     scope: usize,
 }
 
-/// A branch to a merge block, on the way out of `target`.
+/// A branch to a merge block.
 struct Edge {
     from: Word,
-    target: Label,
-    values: Ids,
+    exits: Exits,
+}
+
+/// A type, and how many values of that type an exit has before this one.
+type Slot = (Type, u32);
+
+/// Exits that travel together, of which one is being taken.
+#[derive(Clone)]
+struct Exits {
+    targets: SmallVec<[Label; 2]>,
+    /// If there are several targets, the id of the number of the one that is meant.
+    meant: Word,
+    /// In the order of their slots.
+    values: SmallVec<[(Slot, Word); 4]>,
+}
+
+impl Exits {
+    fn value(&self, slot: Slot) -> Option<Word> {
+        self.values.binary_search_by_key(&slot, |entry| entry.0).ok().map(|index| self.values[index].1)
+    }
 }
 
 /// For each construct, whether some exit from it skips code.
@@ -113,47 +134,70 @@ impl Emitter<'_> {
         self.next_hop(target) == Some(self.flow.frames.len() - 1)
     }
 
-    /// Notes that the current block may leave `target`, and gives the block to branch to for that.
-    pub(super) fn edge(&mut self, target: Label, values: Ids) -> Word {
-        let hop = self.next_hop(target).expect("a return takes no edge");
-        let frame = &mut self.flow.frames[hop];
-        frame.edges.push(Edge { from: self.flow.block, target, values });
-        frame.merge
+    fn slots(&self, target: Label) -> SmallVec<[Slot; 4]> {
+        let mut counts = FxHashMap::default();
+        let slot = |&result: &Value| {
+            let ty = self.ty(result);
+            (ty, *counts.entry(ty).and_modify(|count| *count += 1).or_insert(0))
+        };
+        self.function.constructs[target].results.iter().map(slot).collect()
     }
 
-    /// The ids that an `exit` instruction carries.
-    pub(super) fn exit_values(&mut self, exit: Value, target: Label) -> Ids {
+    /// What an `exit` instruction carries.
+    fn exit(&mut self, exit: Value, target: Label) -> Exits {
         let operands = self.function.operands(exit);
         for (operand, &result) in operands.iter().zip(&self.function.constructs[target].results) {
             if self.non_uniform.contains(operand) {
                 self.non_uniform.insert(result);
             }
         }
-        self.ids(operands)
+        let mut values: SmallVec<_> = self.slots(target).into_iter().zip(self.ids(operands)).collect();
+        values.sort_unstable();
+        Exits { targets: SmallVec::from_slice(&[target]), meant: 0, values }
     }
 
-    pub(super) fn leave(&mut self, target: Label, values: Ids) {
-        match self.next_hop(target) {
+    /// Notes that the current block may take `exit`, and gives the block to branch to for that.
+    pub(super) fn edge(&mut self, exit: Value, target: Label) -> Word {
+        let exits = self.exit(exit, target);
+        self.add_edge(exits)
+    }
+
+    fn add_edge(&mut self, exits: Exits) -> Word {
+        let hop = self.next_hop(exits.targets[0]).expect("a return takes no edge");
+        let frame = &mut self.flow.frames[hop];
+        frame.edges.push(Edge { from: self.flow.block, exits });
+        frame.merge
+    }
+
+    pub(super) fn leave(&mut self, exit: Value, target: Label) {
+        let exits = self.exit(exit, target);
+        self.send(exits);
+    }
+
+    fn send(&mut self, exits: Exits) {
+        match self.next_hop(exits.targets[0]) {
             None => self.terminate(Op::Return),
-            Some(hop) if self.flow.frames[hop].kind == Kind::Inline => self.set_results(target, &values),
+            Some(hop) if self.flow.frames[hop].kind == Kind::Inline => self.arrive(&exits),
             Some(_) => {
-                let merge = self.edge(target, values);
+                let merge = self.add_edge(exits);
                 self.branch(merge);
             }
         }
     }
 
-    /// Breaks out towards `target` if `condition` is `when`, and goes on in a new block otherwise.
-    pub(super) fn leave_if(&mut self, condition: Word, when: bool, target: Label, values: Ids) {
-        let (out, on) = (self.edge(target, values), self.w.fresh());
+    /// Breaks to the block `out` if `condition` is `when`, and goes on in a new block otherwise.
+    pub(super) fn break_if(&mut self, condition: Word, when: bool, out: Word) {
+        let on = self.w.fresh();
         self.branch_if(condition, if when { [out, on] } else { [on, out] });
         self.start(on);
         self.flow.after_break = on;
     }
 
-    fn set_results(&mut self, label: Label, values: &[Word]) {
-        for (result, &id) in self.function.constructs[label].results.iter().zip(values) {
-            self.ids[result.index()] = id;
+    /// Gives the one target its results.
+    fn arrive(&mut self, exits: &Exits) {
+        let results = &self.function.constructs[exits.targets[0]].results;
+        for (result, slot) in results.iter().zip(self.slots(exits.targets[0])) {
+            self.ids[result.index()] = exits.value(slot).expect("an exit carries every result");
         }
     }
 
@@ -172,45 +216,60 @@ impl Emitter<'_> {
             return;
         }
         self.start(frame.merge);
-        let mut targets: Vec<Label> = frame.edges.iter().map(|edge| edge.target).collect();
-        // The one that is not a break comes last, where it needs no condition.
-        targets.sort_by_cached_key(|&target| (Some(target) == frame.label || !self.breaks(target), target));
-        targets.dedup();
-        let arrivals: Vec<Ids> = targets.iter().map(|&target| self.arrivals(&frame.edges, target)).collect();
-        let flags: Ids =
-            targets[..targets.len() - 1].iter().map(|&target| self.flag(&frame.edges, target)).collect();
-        for (index, (&target, values)) in targets.iter().zip(arrivals).enumerate() {
-            match flags.get(index) {
-                Some(&flag) => self.leave_if(flag, true, target, values),
-                None if Some(target) == frame.label => self.set_results(target, &values),
-                None => self.leave(target, values),
-            }
-        }
-    }
-
-    /// The values that `edges` bring for `target`.
-    fn arrivals(&mut self, edges: &[Edge], target: Label) -> Ids {
-        let results = self.function.constructs[target].results.iter().enumerate();
-        let arrival = |(index, &result): (usize, &Value)| {
-            let ty = self.ty(result);
-            let undefined = self.undefined(ty);
-            self.phi(ty, edges, |edge| if edge.target == target { edge.values[index] } else { undefined })
+        let merged = self.merge(&frame.edges);
+        // There are three ways on at most: one continue, any number of breaks, and one exit that is neither.
+        let way = |&target: &Label| match self.next_hop(target).map(|hop| self.flow.frames[hop].kind) {
+            Some(Kind::Body) => 0,
+            Some(Kind::Switch | Kind::Loop) => 1,
+            _ => 2,
         };
-        results.map(arrival).collect()
-    }
-
-    /// Whether the edge that was taken is one for `target`.
-    fn flag(&mut self, edges: &[Edge], target: Label) -> Word {
-        let [no, yes] = [0, 1].map(|bits| self.constant(Type::BOOL, bits));
-        self.phi(Type::BOOL, edges, |edge| if edge.target == target { yes } else { no })
-    }
-
-    fn phi(&mut self, ty: Type, edges: &[Edge], value: impl Fn(&Edge) -> Word) -> Word {
-        let first = value(&edges[0]);
-        if edges.iter().all(|edge| value(edge) == first) {
-            return first;
+        let mut targets = merged.targets.clone();
+        targets.sort_by_cached_key(way);
+        let part = |targets: &[Label]| Exits { targets: targets.into(), ..merged.clone() };
+        let mut ways: SmallVec<[Exits; 3]> = targets.chunk_by(|a, b| way(a) == way(b)).map(part).collect();
+        let last = ways.pop().expect("there is an edge");
+        for exits in ways {
+            let (tested, when) =
+                if let [only] = exits.targets[..] { (only, true) } else { (last.targets[0], false) };
+            let number = self.uint(tested.index() as u32);
+            let condition = self.op(Op::IEqual, Type::BOOL, &[merged.meant, number]);
+            let out = self.add_edge(exits);
+            self.break_if(condition, when, out);
         }
-        let operands: Vec<Word> = edges.iter().flat_map(|edge| [value(edge), edge.from]).collect();
-        self.op(Op::Phi, ty, &operands)
+        if Some(last.targets[0]) == frame.label { self.arrive(&last) } else { self.send(last) }
+    }
+
+    /// Emits the phis of a merge block.
+    fn merge(&mut self, edges: &[Edge]) -> Exits {
+        let mut targets: SmallVec<[Label; 2]> =
+            edges.iter().flat_map(|edge| &edge.exits.targets).copied().collect();
+        targets.sort_unstable();
+        targets.dedup();
+        let mut slots: Vec<Slot> =
+            edges.iter().flat_map(|edge| &edge.exits.values).map(|entry| entry.0).collect();
+        slots.sort_unstable();
+        slots.dedup();
+        let meant = self.phi(Type::UINT, edges, |this, exits| match exits.targets[..] {
+            [only] => this.uint(only.index() as u32),
+            _ => exits.meant,
+        });
+        let value = |slot: Slot| {
+            (
+                slot,
+                self.phi(slot.0, edges, |this, exits| {
+                    exits.value(slot).unwrap_or_else(|| this.undefined(slot.0))
+                }),
+            )
+        };
+        Exits { targets, meant, values: slots.into_iter().map(value).collect() }
+    }
+
+    fn phi(&mut self, ty: Type, edges: &[Edge], value: impl Fn(&mut Self, &Exits) -> Word) -> Word {
+        let operands: Ids = edges.iter().flat_map(|edge| [value(self, &edge.exits), edge.from]).collect();
+        if operands.iter().step_by(2).all(|&id| id == operands[0]) {
+            operands[0]
+        } else {
+            self.op(Op::Phi, ty, &operands)
+        }
     }
 }
