@@ -112,8 +112,8 @@ impl Emitter<'_> {
         let innermost =
             |kinds: &[Kind]| (depth + 1..frames.len()).rfind(|&inner| kinds.contains(&frames[inner].kind));
         let breakable = innermost(&[Kind::Switch, Kind::Loop]);
-        // More is legal, but naga takes a loop's break inside a switch for the switch's, and Mesa
-        // mistranslates a continue from inside two switches.
+        // More is legal, but GLSL and HLSL have no way to break a loop from inside a switch, so consumers
+        // seldom see it, and Mesa mistranslates a continue from inside two switches.
         let switches = || frames[depth + 1..].iter().filter(|frame| frame.kind == Kind::Switch).count();
         let inner = match frames[depth].kind {
             Kind::Body if innermost(&[Kind::Loop]).is_none() && switches() <= 1 => None,

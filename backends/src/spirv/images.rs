@@ -126,7 +126,7 @@ impl Emitter<'_> {
         if self.w.is_constant(id) {
             extras.add(ImageOperands::CONST_OFFSET, Some(id));
         } else if self.options.model < ShaderModel(7) {
-            return Err(self.error("an offset must be a constant before shader model 6.7"));
+            return Err(self.error("a texel offset that is not a constant needs shader model 6.7 or later"));
         } else if self.options.vulkan.environment == Environment::Universal1_5 {
             extras.add(ImageOperands::OFFSET, Some(id));
         } else {
