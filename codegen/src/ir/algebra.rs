@@ -23,6 +23,13 @@ fn is_widening(from: Scalar, to: Scalar) -> bool {
             && from.bits() <= to.bits()
 }
 
+/// `constant + variable`, or `constant - variable`.
+struct Term {
+    variable: Value,
+    is_negated: bool,
+    constant: Value,
+}
+
 impl Builder {
     pub(super) fn simplify(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
         let scalar = self.scalar_of(*operands.first()?)?;
@@ -106,11 +113,38 @@ impl Builder {
         }
     }
 
-    /// `(x op c1) op c2` as `x op (c1 combine c2)`.
-    fn gather_constants(&mut self, op: Op, combine: Op, ty: Type, a: Value, b: Value) -> Option<Value> {
+    /// `(x op c1) op c2` as `x op (c1 op c2)`.
+    fn gather_constants(&mut self, op: Op, ty: Type, a: Value, b: Value) -> Option<Value> {
         let [x, first] = self.with_constant(a, op)?;
-        let both = self.evaluate(combine, ty, &[first, b])?;
+        let both = self.evaluate(op, ty, &[first, b])?;
         self.is_ordinary(both).then(|| self.op(op, ty, &[x, both]))
+    }
+
+    /// `a op b` as a [`Term`], if it is a sum or difference with one constant operand.
+    fn term(&mut self, op: Op, a: Value, b: Value) -> Option<Term> {
+        match (op, self.function.is_constant(a), self.function.is_constant(b)) {
+            (Op::Add, false, true) => Some(Term { variable: a, is_negated: false, constant: b }),
+            (Op::Sub, true, false) => Some(Term { variable: b, is_negated: true, constant: a }),
+            (Op::Sub, false, true) => Some(Term {
+                variable: a,
+                is_negated: false,
+                constant: self.evaluate(Op::Neg, self.ty(b), &[b])?,
+            }),
+            _ => None,
+        }
+    }
+
+    /// Adds up the constants of two sums or differences in a row.
+    fn gather_terms(&mut self, op: Op, ty: Type, a: Value, b: Value) -> Option<Value> {
+        let variable = if self.function.is_constant(a) { b } else { a };
+        let Opcode::Op(inner_op @ (Op::Add | Op::Sub)) = self.function[variable].opcode else { return None };
+        let [x, y] = self.loose(variable, inner_op)?;
+        let (inner, outer) = (self.term(inner_op, x, y)?, self.term(op, a, b)?);
+        let combine = if outer.is_negated { Op::Sub } else { Op::Add };
+        let constant = self.evaluate(combine, ty, &[outer.constant, inner.constant])?;
+        let op = if inner.is_negated == outer.is_negated { Op::Add } else { Op::Sub };
+        // A float sum of zero is not ordinary: adding a number and taking it away again is a way to round.
+        (inner.is_negated || self.is_ordinary(constant)).then(|| self.op(op, ty, &[constant, inner.variable]))
     }
 
     /// Whether no float in a constant has overflowed, or come near enough to zero to be flushed.
@@ -137,12 +171,35 @@ impl Builder {
                 let inverse = self.evaluate(Op::Div, ty, &[one, b])?;
                 self.is_ordinary(inverse).then(|| self.op(Op::Mul, ty, &[a, inverse]))
             }
-            (Op::Mul, _) => {
-                self.gather_constants(op, op, ty, a, b).or_else(|| self.absorb_negation(op, ty, a, b))
+            (Op::Mul, _) => self
+                .gather_constants(op, ty, a, b)
+                .or_else(|| self.absorb_negation(op, ty, a, b))
+                .or_else(|| self.gather_scales(ty, a, b))
+                .or_else(|| self.gather_scales(ty, b, a)),
+            (Op::Add | Op::Sub, _) => {
+                self.gather_terms(op, ty, a, b).or_else(|| self.absorb_negation(op, ty, a, b))
             }
-            (Op::Add | Op::Sub, _) => self.absorb_negation(op, ty, a, b),
             _ => None,
         }
+    }
+
+    /// The scalar in every component of the vector `value`.
+    fn splatted(&self, value: Value) -> Option<Value> {
+        let (first, rest) = self.function.parts(value)?.split_first()?;
+        (rest.iter().all(|part| part == first) && self.types.part_count(self.ty(*first)).is_none())
+            .then_some(*first)
+    }
+
+    /// `(vector * s) * t` as `vector * (s * t)`, unless 16 bits leave that too little room.
+    fn gather_scales(&mut self, ty: Type, scaled: Value, scale: Value) -> Option<Value> {
+        let t = self
+            .splatted(scale)
+            .filter(|&t| self.ty(t) == Type::FLOAT && !self.flags.contains(Flags::RELAXED))?;
+        let [x, y] = self.loose(scaled, Op::Mul)?;
+        let (vector, s) = self.splatted(y).map(|s| (x, s)).or_else(|| self.splatted(x).map(|s| (y, s)))?;
+        let product = self.op(Op::Mul, Type::FLOAT, &[s, t]);
+        let scale = self.is_ordinary(product).then(|| self.splat(ty, product))?;
+        Some(self.op(Op::Mul, ty, &[vector, scale]))
     }
 
     fn absorb_negation(&mut self, op: Op, ty: Type, a: Value, b: Value) -> Option<Value> {
@@ -190,10 +247,8 @@ impl Builder {
                 let total = self.uniform(first)?.checked_add(count)?;
                 (total < scalar.bits().into()).then(|| self.with(op, x, total))
             }
-            (Sub, _) if self.with_constant(a, Add).is_some() && self.function.is_constant(b) => {
-                self.gather_constants(Add, Sub, ty, a, b)
-            }
-            (Add | Mul | And | Or | Xor | Min | Max, _) => self.gather_constants(op, op, ty, a, b),
+            (Add | Sub, _) => self.gather_terms(op, ty, a, b),
+            (Mul | And | Or | Xor | Min | Max, _) => self.gather_constants(op, ty, a, b),
             _ => None,
         }
     }

@@ -54,6 +54,11 @@ impl Builder {
         self.reachable
     }
 
+    /// Whether `value` was made inside the innermost `if`, `switch` or `loop`.
+    pub(super) fn is_in_this_branch(&self, value: Value) -> bool {
+        self.open.iter().rfind(|open| !open.is_block()).is_none_or(|open| value >= open.first)
+    }
+
     pub fn open_block(&mut self) -> Label {
         self.open_taken(0)
     }

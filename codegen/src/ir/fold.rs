@@ -1,7 +1,7 @@
 //! What the builder emits in place of an instruction that it can simplify: the rules for aggregates,
 //! and constant operands. The algebra of single operations is in `algebra`.
 
-use stdlib::{Effect, Form, Op, Scalar};
+use stdlib::{Effect, Family, Form, Op, Scalar};
 
 use super::{Builder, Opcode, Type, Value, Values, constant};
 
@@ -59,15 +59,22 @@ impl Builder {
     /// Loads only a part. Memory gives a vector or matrix as cheaply as a piece of it.
     fn narrow_load(&mut self, load: Value, index: Value) -> Option<Value> {
         let (ty, pointer) = (self.ty(load), self.function.operands(load)[0]);
+        let at_run_time = self.function.constant(index).is_none();
         let pays = match ty.numeric().map(|numeric| numeric.form) {
-            Some(Form::Matrix(..)) => self.function.constant(index).is_none(),
-            form => form.is_none(),
+            Some(form) => at_run_time && matches!(form, Form::Matrix(..)),
+            None => at_run_time || self.is_in_this_branch(load) || self.is_in_constant_buffer(pointer),
         };
         let has_status = self.types.pointer(self.ty(pointer))?.pointee != ty;
         (pays && !has_status && self.is_fresh(load)).then(|| {
             let part = self.access(pointer, index);
             self.load(part)
         })
+    }
+
+    fn is_in_constant_buffer(&self, pointer: Value) -> bool {
+        self.matches(self.function.root(pointer), Opcode::Op(Op::Contents))
+            .and_then(|[handle]| self.types.handle(self.ty(handle)))
+            .is_some_and(|handle| handle.kind.family == Family::Constant)
     }
 
     fn is_index(&mut self, index: Value, number: usize) -> Value {

@@ -9,6 +9,7 @@ mod dependencies;
 mod expand;
 mod flatten;
 mod handles;
+mod narrow;
 mod nest;
 mod outputs;
 mod precise;
@@ -70,6 +71,7 @@ const PASSES: &[Pass] = &[
     PRUNE,
     Pass::new("unroll", unroll::unroll_remaining),
     Pass::fallible("handles", handles::resolve_handles),
+    Pass::new("narrow", |module, id, _| narrow::narrow_loads(module, id)),
     Pass::new("spill", |module, id, _| spill::spill_arrays(module, id)),
     Pass::new("nest", |module, id, _| nest::nest_early_exits(module, id)).when(optimising),
     Pass::new("expand", |module, id, options| expand::expand(module, id, options.target)),

@@ -10,12 +10,21 @@ use stdlib::{Op, Slot};
 use super::cost::cost;
 use super::prune::repeat_of;
 use super::{Hook, Rewriter, rewrite};
-use crate::ir::{Function, FunctionId, Hint, Label, Module, Opcode, Options, Target, Type, Types, Value};
+use crate::ir::{
+    Function, FunctionId, Hint, Label, Module, Opcode, Options, Space, Target, Type, Types, Value,
+};
 
 /// The most iterations that are unrolled.
 pub const MAX_ITERATIONS: u32 = 1 << 16;
 /// The most instructions that unrolling may bring a function to.
 pub const MAX_SIZE: usize = 1 << 21;
+
+/// The most that all the iterations of a loop without a hint may cost.
+const SMALL: u32 = 80;
+/// More is worth it if an array may leave memory.
+const SMALL_WITH_ARRAY: u32 = 150;
+/// No more than the loop itself: a Vulkan driver knows better what to unroll.
+const SMALL_FOR_SPIRV: u32 = 24;
 
 pub fn unroll(module: &mut Module, id: FunctionId, options: &Options) {
     let mut unroller =
@@ -46,8 +55,7 @@ struct Unroller<'a> {
 #[derive(Default)]
 struct Contents {
     cost: u32,
-    /// Exits from it, or from a construct around it.
-    exits: u32,
+    has_local_array: bool,
     has_barrier: bool,
     needs_constants: bool,
 }
@@ -81,11 +89,13 @@ impl Unroller<'_> {
         match rewriter.old.constructs[label].hint {
             Hint::Loop => 0,
             _ if contents.needs_constants => MAX_ITERATIONS,
-            // SPIR-V can pass the hint on, and a driver unrolls a loop with a `break` as well as we would.
-            Hint::Unroll(_) if is_spirv && contents.exits > 1 => 0,
+            // SPIR-V passes the hint on, which leaves the harder cases to the driver.
+            Hint::Unroll(_) if is_spirv && !is_plain_count(rewriter.old, label) => 0,
             Hint::Unroll(_) => MAX_ITERATIONS,
             _ if !self.options.optimise || contents.has_barrier => 0,
-            _ => (if is_spirv { 24 } else { 150 }) / contents.cost.max(1),
+            _ if is_spirv => SMALL_FOR_SPIRV / contents.cost.max(1),
+            _ if contents.has_local_array => SMALL_WITH_ARRAY / contents.cost.max(1),
+            _ => SMALL / contents.cost.max(1),
         }
     }
 
@@ -94,7 +104,9 @@ impl Unroller<'_> {
         function.walk(&function.constructs[label].regions[0], &mut |value| {
             contents.cost += cost(function, value);
             match function[value].opcode {
-                Opcode::Exit(to) => contents.exits += u32::from(to <= label),
+                Opcode::Access => {
+                    contents.has_local_array |= types.space(function[value].ty) == Some(Space::Private)
+                }
                 Opcode::Op(Op::Barrier) => contents.has_barrier = true,
                 Opcode::Op(Op::Select) => {
                     contents.needs_constants |= types.handle(function[value].ty).is_some()
@@ -138,4 +150,29 @@ impl Unroller<'_> {
         rewriter.builder.abandon();
         false
     }
+}
+
+/// Whether the loop only counts in equal steps, with no `break` or `continue`, as do those inside it.
+fn is_plain_count(function: &Function, label: Label) -> bool {
+    let construct = &function.constructs[label];
+    let (region, Some(repeat)) = (&construct.regions[0], repeat_of(function, label)) else { return false };
+    let (mut exits, mut inner_are_plain) = (0, true);
+    function.walk(region, &mut |value| match function[value].opcode {
+        Opcode::Exit(to) => exits += u32::from(to <= label),
+        Opcode::Loop(inner) => inner_are_plain &= matches!(function.constructs[inner].hint, Hint::Unroll(_)),
+        _ => {}
+    });
+    let mut constructs = region.iter().filter(|&&value| function[value].opcode.construct().is_some());
+    let tested = constructs.next().and_then(|&test| function.operands(test).first());
+    let is_counter = |(parameter, &next): (&Value, &Value)| {
+        matches!(function[next].opcode, Opcode::Op(Op::Add | Op::Sub))
+            && function.operands(next).contains(parameter)
+            && tested.is_some_and(|&condition| function.operands(condition).contains(parameter))
+    };
+    let continues =
+        matches!(region[..], [.., body, _, _] if matches!(function[body].opcode, Opcode::Block(_)));
+    exits == 1
+        && inner_are_plain
+        && !continues
+        && construct.parameters.iter().zip(function.operands(repeat)).any(is_counter)
 }

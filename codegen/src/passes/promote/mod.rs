@@ -58,7 +58,9 @@ fn storage(survey: &Survey, types: &Types, root: Root, ty: Type) -> Storage {
         return if is_whole { Storage::Cell } else { Storage::Split };
     }
     let indexing = if types.element(ty).is_some() { survey.indexing(root, ty) } else { Indexing::empty() };
-    match indexing.intersects(Indexing::STORED_AT_RUN_TIME | Indexing::LOADED_AT_RUN_TIME) {
+    let needs_memory = indexing.contains(Indexing::STORED_AT_RUN_TIME)
+        || indexing.contains(Indexing::UPDATED | Indexing::LOADED_AT_RUN_TIME);
+    match needs_memory {
         _ if !indexing.contains(Indexing::STORED) => Storage::Cell,
         true if !types.holds_handles(ty) => Storage::Memory,
         _ => Storage::Split,

@@ -29,6 +29,8 @@ bitflags! {
         const STORED = 1;
         const STORED_AT_RUN_TIME = 2;
         const LOADED_AT_RUN_TIME = 4;
+        /// Stored to in any way but with a constant outside loops, as a table is filled.
+        const UPDATED = 8;
     }
 }
 
@@ -107,7 +109,10 @@ impl Walk<'_> {
                 Opcode::Op(Op::Load) => {
                     _ = self.follow(operands[0], Indexing::empty(), Indexing::LOADED_AT_RUN_TIME)
                 }
-                Opcode::Op(Op::Store) => self.write(operands[0]),
+                Opcode::Op(Op::Store) if function.is_constant(operands[1]) && self.loops.len() == 1 => {
+                    self.write(operands[0], Indexing::STORED)
+                }
+                Opcode::Op(Op::Store) => self.write(operands[0], Indexing::STORED | Indexing::UPDATED),
                 Opcode::Op(_) if operands.first().is_some_and(|&first| self.is_private(first)) => {
                     let message = "an atomic operation needs `groupshared` memory or a writable resource";
                     return Err(Diagnostic::error(function[value].span, message));
@@ -132,7 +137,7 @@ impl Walk<'_> {
 
     fn call(&mut self, call: Value, callee: FunctionId, depth: u32) -> Result<(), Diagnostic> {
         for &argument in self.function.operands(call) {
-            self.write(argument);
+            self.write(argument, Indexing::STORED | Indexing::UPDATED);
         }
         for index in 0..self.survey.written(callee, Function::BODY).len() {
             self.note(self.survey.written(callee, Function::BODY)[index]);
@@ -151,8 +156,8 @@ impl Walk<'_> {
         value != Value::ABSENT && self.types.space(self.function[value].ty) == Some(Space::Private)
     }
 
-    fn write(&mut self, pointer: Value) {
-        if let Some(root) = self.follow(pointer, Indexing::STORED, Indexing::STORED_AT_RUN_TIME) {
+    fn write(&mut self, pointer: Value, how: Indexing) {
+        if let Some(root) = self.follow(pointer, how, Indexing::STORED_AT_RUN_TIME) {
             self.note(root);
         }
     }
