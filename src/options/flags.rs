@@ -115,6 +115,7 @@ const OUTPUT: &[Flag] = &[
     flag(&["Zi"], "", "Put source names and lines in SPIR-V", Set(|c| compiler(c).debug_info = true)),
     flag(&["ast-dump", "ast-dump-implicit"], "", "Only print the typed program", Set(|c| c.options.emit = Emit::Ast)),
     flag(&["fcgl"], "", "Only print the IR before any pass", Set(|c| c.options.emit = Emit::Ir)),
+    flag(&["print-ir"], "", "Only print the IR after the passes", Set(|c| c.options.emit = Emit::OptimisedIr)),
     flag(&["print-after-all", "fspv-print-all"], "", "Print the IR after each pass that changes it",
         Set(|c| c.options.prints_passes = true)),
     flag(&["ftime-report"], "", "Print the time that each phase takes", Set(|c| c.options.reports_time = true)),

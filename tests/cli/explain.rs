@@ -19,7 +19,10 @@ fn tutorial_listings_are_what_the_compiler_prints() {
         let printed = String::from_utf8(run.stdout).unwrap() + &run.stderr;
         let mut unread = printed.as_str();
         for excerpt in rest.split("…\n") {
-            unread = unread.split_once(excerpt).unwrap_or_else(|| panic!("`{first}` does not print\n{excerpt}\nbut\n{printed}")).1;
+            unread = unread
+                .split_once(excerpt)
+                .unwrap_or_else(|| panic!("`{first}` does not print\n{excerpt}\nbut\n{printed}"))
+                .1;
         }
         commands += 1;
     }
@@ -41,15 +44,26 @@ fn a_line_of_an_include_is_followed_through_the_shader_that_uses_it() {
     let project = Project::new("#include \"inc/fetch.hlsli\"\n[[vk::binding(7, 1)]] Texture1D t;\nfloat4 main() : SV_Target { return FETCH(t); }")
         .with("inc/fetch.hlsli", "#define FETCH fetch\nfloat4 fetch(Texture1D from) {\n    return from.mips[2][5];\n}");
     let text = project.prints("explain fetch.hlsli:3 a.hlsl -T ps_6_0");
-    for expected in ["`t` is the Texture1D declared at a.hlsl:2", "set 1, binding 7: `vk::binding`", "OpImageFetch", "textureLoad", "image.load.mip.1d"] {
+    for expected in [
+        "`t` is the Texture1D declared at a.hlsl:2",
+        "set 1, binding 7: `vk::binding`",
+        "OpImageFetch",
+        "textureLoad",
+        "image.load.mip.1d",
+    ] {
         assert!(text.contains(expected), "no {expected} in {text}");
     }
-    assert!(project.prints("explain a.hlsl:3 -T ps_6_0").contains("`fetch` does belongs to its own lines, from inc/fetch.hlsli:2"));
+    assert!(
+        project
+            .prints("explain a.hlsl:3 -T ps_6_0")
+            .contains("`fetch` does belongs to its own lines, from inc/fetch.hlsli:2")
+    );
 }
 
 #[test]
 fn what_cannot_be_explained_says_why() {
-    let project = Project::new("float4 main() : SV_Position {\n    return 1;\n}\nfloat unused() { return 2; }");
+    let project =
+        Project::new("float4 main() : SV_Position {\n    return 1;\n}\nfloat unused() { return 2; }");
     let rows = [
         ("explain Textur2D", "did you mean `Texture2D`?"),
         ("explain float4", "not a resource type"),

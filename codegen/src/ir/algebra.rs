@@ -143,8 +143,10 @@ impl Builder {
         let combine = if outer.is_negated { Op::Sub } else { Op::Add };
         let constant = self.evaluate(combine, ty, &[outer.constant, inner.constant])?;
         let op = if inner.is_negated == outer.is_negated { Op::Add } else { Op::Sub };
-        // A float sum of zero is not ordinary: adding a number and taking it away again is a way to round.
-        (inner.is_negated || self.is_ordinary(constant)).then(|| self.op(op, ty, &[constant, inner.variable]))
+        // Adding a large number and taking it away again is a way to round.
+        let cancels = self.real(constant) == Some(0.0)
+            && self.real(inner.constant).is_some_and(|real| real.abs() <= 2.0);
+        (cancels || self.is_ordinary(constant)).then(|| self.op(op, ty, &[constant, inner.variable]))
     }
 
     /// Whether no float in a constant has overflowed, or come near enough to zero to be flushed.

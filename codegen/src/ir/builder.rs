@@ -7,12 +7,14 @@
 use std::hash::BuildHasher;
 use std::mem::{replace, take};
 
+use frontend::arena::Arena;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use sema::interface::Layouts;
 use stdlib::{Effect, Op, Slot};
 
 use super::cells::CellState;
 use super::control::Open;
+
 use super::memory::Writes;
 use super::{Flags, Function, Inst, Label, Opcode, Pointer, Space, Span, Type, Types, Value, Values};
 
@@ -32,6 +34,8 @@ pub struct Builder {
     pub(super) cells: Vec<CellState>,
     /// Instructions that belong just before an exit, but were emitted after its region had closed.
     pub(super) before_exit: FxHashMap<Value, Vec<Value>>,
+    /// Whether it is emitting one of those.
+    pub(super) is_late: bool,
     /// The latest instruction with each hash.
     numbered: FxHashMap<u64, Value>,
     pub(super) writes: Writes,
@@ -52,6 +56,7 @@ impl Builder {
             visible: Vec::new(),
             cells: Vec::new(),
             before_exit: FxHashMap::default(),
+            is_late: false,
             numbered: FxHashMap::default(),
             writes: Writes::default(),
         };
@@ -63,6 +68,8 @@ impl Builder {
     pub fn replacing(types: Types, layouts: Layouts, old: &Function) -> Self {
         let mut builder = Builder::new(types, layouts, old.name.clone());
         builder.function.fast_math = old.fast_math;
+        builder.function.insts = Arena::with_capacity(old.insts.len());
+        builder.visible.reserve(old.insts.len());
         builder.numbered.reserve(old.insts.len());
         builder
     }
@@ -129,8 +136,19 @@ impl Builder {
         }
     }
 
+    /// Moving a value has no precision, so that alone must not keep two moves apart.
+    fn flags_for(&self, opcode: Opcode) -> Flags {
+        match opcode {
+            Opcode::Access | Opcode::Extract | Opcode::Construct | Opcode::Op(Op::Load) => {
+                self.flags - Flags::RELAXED
+            }
+            _ if opcode.is_placed() => self.flags,
+            _ => Flags::empty(),
+        }
+    }
+
     fn number(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
-        let relaxed = opcode.is_placed() && self.flags.contains(Flags::RELAXED);
+        let relaxed = self.flags_for(opcode).contains(Flags::RELAXED);
         let mut hash = FxBuildHasher.hash_one((opcode, ty, relaxed, operands));
         while let Some(&known) = self.numbered.get(&hash) {
             let inst = &self.function[known];
@@ -150,7 +168,7 @@ impl Builder {
 
     pub(super) fn create(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
         let operands = self.function.operands.add(operands.iter().copied());
-        let flags = if opcode.is_placed() { self.flags } else { Flags::empty() };
+        let flags = self.flags_for(opcode);
         let value = self.function.insts.push(Inst { opcode, ty, operands, flags, span: self.span });
         self.visible.push(true);
         if opcode.is_placed() {

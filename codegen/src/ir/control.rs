@@ -56,7 +56,8 @@ impl Builder {
 
     /// Whether `value` was made inside the innermost `if`, `switch` or `loop`.
     pub(super) fn is_in_this_branch(&self, value: Value) -> bool {
-        self.open.iter().rfind(|open| !open.is_block()).is_none_or(|open| value >= open.first)
+        !self.is_late
+            && self.open.iter().rfind(|open| !open.is_block()).is_none_or(|open| value >= open.first)
     }
 
     pub fn open_block(&mut self) -> Label {
@@ -122,7 +123,7 @@ impl Builder {
 
     /// `values`, and then the values of `cells` with their structs taken apart.
     fn with_leaves(&mut self, values: &[Value], cells: &[Cell]) -> Values {
-        let mut leaves = Values::from(values);
+        let mut leaves = Values::from_slice(values);
         let mut rest: Values = cells.iter().rev().map(|&cell| self.get(cell)).collect();
         while let Some(value) = rest.pop() {
             match self.types.members(self.ty(value)) {
@@ -151,7 +152,7 @@ impl Builder {
         self.open.push(Open {
             label,
             opcode: if self.reachable { opcode(label) } else { Opcode::Block(label) },
-            operands: operands.into(),
+            operands: Values::from_slice(operands),
             span: self.span,
             start: self.stack.len(),
             first: self.function.insts.next_id(),
@@ -218,7 +219,12 @@ impl Builder {
         let inst = self.create(Opcode::Exit(label), Type::VOID, &[]);
         let open = &mut self.open[depth];
         open.first_exit = Some(first_exit);
-        open.exits.push(Departure { inst, values: values.into(), cells, operands: Values::new() });
+        open.exits.push(Departure {
+            inst,
+            values: Values::from_slice(values),
+            cells,
+            operands: Values::new(),
+        });
         self.reachable = false;
     }
 
@@ -352,7 +358,9 @@ impl Builder {
             return parts[index as usize];
         }
         let start = self.stack.len();
+        self.is_late = true;
         let part = self.extract_at(whole, index);
+        self.is_late = false;
         let emitted = self.take_from(start);
         self.before_exit.entry(exit).or_default().extend(emitted);
         part

@@ -46,7 +46,7 @@ impl Builder {
                 (at == index).then_some(part)
             }
             Opcode::Zip => {
-                let arrays = Values::from(self.function.operands(whole));
+                let arrays = Values::from_slice(self.function.operands(whole));
                 let parts: Values = arrays.iter().map(|&array| self.extract(array, index)).collect();
                 let opcode = if self.types.element(ty).is_some() { Opcode::Zip } else { Opcode::Construct };
                 Some(self.emit(opcode, ty, &parts))
@@ -151,7 +151,7 @@ impl Builder {
     fn each_part(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let mut parts = Values::new();
         for index in 0..self.types.part_count(ty).unwrap_or(0) {
-            let mut pieces = Values::from(operands);
+            let mut pieces = Values::from_slice(operands);
             for piece in &mut pieces {
                 if self.types.part_count(self.ty(*piece)).is_some() {
                     *piece = self.extract_at(*piece, index);

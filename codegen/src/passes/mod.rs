@@ -9,6 +9,7 @@ mod dependencies;
 mod expand;
 mod flatten;
 mod handles;
+mod lanes;
 mod narrow;
 mod nest;
 mod outputs;
@@ -77,6 +78,8 @@ const PASSES: &[Pass] = &[
     Pass::new("expand", |module, id, options| expand::expand(module, id, options.target)),
     Pass::new("scalar", |module, id, _| scalar::scalarize(module, id))
         .when(|options| options.target != Target::Spirv),
+    Pass::new("lanes", |module, id, _| lanes::drop_unread_lanes(&mut module.functions[id]))
+        .when(|options| options.optimise && options.target == Target::Spirv),
     PRUNE,
     Pass::new("flatten", |module, id, _| flatten::flatten_branches(module, id)).when(optimising),
     PRUNE.when(optimising),

@@ -103,7 +103,11 @@ impl<'a> Rewriter<'a> {
 
     /// What stands for each operand of `old`.
     pub fn operands(&mut self, old: Value) -> Values {
-        self.old.operands(old).iter().map(|&operand| self.get(operand)).collect()
+        let mut operands = Values::new();
+        for &operand in self.old.operands(old) {
+            operands.push(self.get(operand));
+        }
+        operands
     }
 
     /// Sets the builder's span and flags to those of `old`.

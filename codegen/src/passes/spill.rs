@@ -1,10 +1,12 @@
 //! Gives memory to each array value that is still indexed at run time: a table for a constant, and for
-//! any other a variable that is written where the value is made. A `zip` that is still used is built.
+//! any other a variable that is written where the value is made, unless it was read from one.
+//! A `zip` that is still used is built.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use stdlib::{Op, Slot};
 
 use super::{Hook, Rewriter, rewrite};
-use crate::ir::{FunctionId, Module, Opcode, Space, Value};
+use crate::ir::{Function, FunctionId, Module, Opcode, Space, Value};
 
 pub fn spill_arrays(module: &mut Module, id: FunctionId) {
     let (function, types) = (&module.functions[id], &module.types);
@@ -17,6 +19,9 @@ pub fn spill_arrays(module: &mut Module, id: FunctionId) {
                 spiller.indexed.insert(array);
             }
         }
+        (Opcode::Op(Op::Store), &[pointer, _]) => {
+            _ = spiller.last_stores.insert(function.root(pointer), value)
+        }
         (opcode, _) => has_zip |= opcode == Opcode::Zip,
     });
     if has_zip || !spiller.indexed.is_empty() {
@@ -27,6 +32,8 @@ pub fn spill_arrays(module: &mut Module, id: FunctionId) {
 #[derive(Default)]
 struct Spiller {
     indexed: FxHashSet<Value>,
+    /// The last store to each variable.
+    last_stores: FxHashMap<Value, Value>,
     /// Where each of `indexed` lies.
     homes: FxHashMap<Value, Value>,
     /// Where each part lies that was read from one of those.
@@ -37,6 +44,9 @@ impl Spiller {
     fn home(&mut self, rewriter: &mut Rewriter, array: Value) -> Value {
         if let Some(&pointer) = self.homes.get(&array) {
             return pointer;
+        }
+        if let Some(pointer) = self.original(rewriter.old, array) {
+            return rewriter.get(pointer);
         }
         let value = rewriter.get(array);
         let builder = &mut rewriter.builder;
@@ -54,6 +64,14 @@ impl Spiller {
             self.homes.insert(array, variable);
         }
         variable
+    }
+
+    /// Where `array` was loaded from, if that is a variable that does not change afterwards.
+    fn original(&self, function: &Function, array: Value) -> Option<Value> {
+        let pointer = function.slot(array, Slot::Pointer)?;
+        let variable = function.root(pointer);
+        let is_final = self.last_stores.get(&variable).is_none_or(|&store| store < array);
+        (function[variable].opcode == Opcode::Variable && is_final).then_some(pointer)
     }
 
     /// A pointer to what `extract whole, index` gives, if that is to come from memory.

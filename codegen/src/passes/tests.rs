@@ -338,3 +338,49 @@ fn verifier_rejects_broken_functions() {
     assert!(fault("fn f() { %x: int = neg 1 }").contains("must end"));
     assert!(fault("fn f() { %x: int = block ^b { exit ^b 1.0 }; return }").contains("wrong number or types"));
 }
+
+#[test]
+fn what_only_feeds_an_unread_component_goes() {
+    let text = "fn main(%x: float, %v: float2) {
+        %s: float = sin %x; %c: float2 = construct %s, %x; %m: float2 = mul %c, %v
+        %r: float = extract %m, 1u; return %r
+    }";
+    assert_snapshot!(check("lanes prune", text), @"");
+}
+
+#[test]
+fn part_is_loaded_before_its_memory_changes() {
+    let text = "
+        struct S { int, float }
+        groupshared @g: S
+        fn main(%c: bool, %new: S) {
+            %s: S = load @g; store @g, %new
+            %r: int = if ^a %c { %i: int = extract %s, 0u; exit ^a %i } else { exit ^a 0 }
+            return %r
+        }";
+    assert_snapshot!(check("narrow prune", text), @"");
+}
+
+#[test]
+fn copy_of_an_array_shares_its_memory_only_if_that_stays_the_same() {
+    let text = "fn main(%i: uint) {
+        %v: uint[2]* = variable; %p: uint* = access %v, %i; store %p, 1u
+        %before: uint[2] = load %v; store %p, 2u; %after: uint[2] = load %v
+        barrier 2u, 9u
+        %a: uint = extract %before, %i; %b: uint = extract %after, %i; return %a, %b
+    }";
+    assert_snapshot!(check("spill prune", text), @"");
+}
+
+#[test]
+fn constants_gather_but_a_rounding_trick_survives() {
+    let text = "fn main(%x: float, %i: int, %u: uint) {
+        %a: float = add %x, 0.25; %b: float = sub 1.0, %a
+        %c: float = add %x, 12582912.0; %d: float = sub %c, 12582912.0
+        %e: int = sub 5, %i; %f: int = sub 7, %e
+        %g: uint = rem %u, 8u; %h: int = rem %i, 8
+        %l: bool = lt %x, 1.0; %n: bool = not %l
+        return %b, %d, %f, %g, %h, %n
+    }";
+    assert_snapshot!(check("precise flatten prune", text), @"");
+}

@@ -57,6 +57,8 @@ struct Contents {
     cost: u32,
     has_local_array: bool,
     has_barrier: bool,
+    /// A loop that is not a plain count.
+    has_hard_loop: bool,
     needs_constants: bool,
 }
 
@@ -90,7 +92,11 @@ impl Unroller<'_> {
             Hint::Loop => 0,
             _ if contents.needs_constants => MAX_ITERATIONS,
             // SPIR-V passes the hint on, which leaves the harder cases to the driver.
-            Hint::Unroll(_) if is_spirv && !is_plain_count(rewriter.old, label) => 0,
+            Hint::Unroll(_)
+                if is_spirv && (contents.has_hard_loop || !is_plain_count(rewriter.old, label)) =>
+            {
+                0
+            }
             Hint::Unroll(_) => MAX_ITERATIONS,
             _ if !self.options.optimise || contents.has_barrier => 0,
             _ if is_spirv => SMALL_FOR_SPIRV / contents.cost.max(1),
@@ -107,6 +113,7 @@ impl Unroller<'_> {
                 Opcode::Access => {
                     contents.has_local_array |= types.space(function[value].ty) == Some(Space::Private)
                 }
+                Opcode::Loop(inner) => contents.has_hard_loop |= !is_plain_count(function, inner),
                 Opcode::Op(Op::Barrier) => contents.has_barrier = true,
                 Opcode::Op(Op::Select) => {
                     contents.needs_constants |= types.handle(function[value].ty).is_some()
@@ -152,27 +159,23 @@ impl Unroller<'_> {
     }
 }
 
-/// Whether the loop only counts in equal steps, with no `break` or `continue`, as do those inside it.
+/// Whether the loop is marked, and counts an integer in equal steps with no `break` or `continue`.
 fn is_plain_count(function: &Function, label: Label) -> bool {
     let construct = &function.constructs[label];
-    let (region, Some(repeat)) = (&construct.regions[0], repeat_of(function, label)) else { return false };
-    let (mut exits, mut inner_are_plain) = (0, true);
-    function.walk(region, &mut |value| match function[value].opcode {
-        Opcode::Exit(to) => exits += u32::from(to <= label),
-        Opcode::Loop(inner) => inner_are_plain &= matches!(function.constructs[inner].hint, Hint::Unroll(_)),
-        _ => {}
+    let (Hint::Unroll(_), Some(repeat)) = (construct.hint, repeat_of(function, label)) else { return false };
+    let (region, mut exits) = (&construct.regions[0], 0);
+    function.walk(region, &mut |value| {
+        exits += u32::from(matches!(function[value].opcode, Opcode::Exit(to) if to <= label))
     });
-    let mut constructs = region.iter().filter(|&&value| function[value].opcode.construct().is_some());
-    let tested = constructs.next().and_then(|&test| function.operands(test).first());
+    let test = region.iter().find(|&&value| function[value].opcode.construct().is_some());
+    let condition = test.and_then(|&test| function.operands(test).first());
     let is_counter = |(parameter, &next): (&Value, &Value)| {
         matches!(function[next].opcode, Opcode::Op(Op::Add | Op::Sub))
+            && function[next].ty.numeric().is_some_and(|ty| ty.scalar.is_integer())
             && function.operands(next).contains(parameter)
-            && tested.is_some_and(|&condition| function.operands(condition).contains(parameter))
+            && condition.is_some_and(|&condition| function.operands(condition).contains(parameter))
     };
     let continues =
         matches!(region[..], [.., body, _, _] if matches!(function[body].opcode, Opcode::Block(_)));
-    exits == 1
-        && inner_are_plain
-        && !continues
-        && construct.parameters.iter().zip(function.operands(repeat)).any(is_counter)
+    exits == 1 && !continues && construct.parameters.iter().zip(function.operands(repeat)).any(is_counter)
 }

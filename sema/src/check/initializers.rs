@@ -69,7 +69,11 @@ impl Checker<'_> {
         let mut position = 0;
         for value in &mut values {
             // Bit-fields do not line up with the scalars that hold them.
-            let wanted = if self.has_bit_fields(ty) { self.concrete(self.ty(*value)) } else { self.leaf(ty, position) };
+            let wanted = if self.has_bit_fields(ty) {
+                self.concrete(self.ty(*value))
+            } else {
+                self.leaf(ty, position)
+            };
             if !matches!(self.program.types.kind(wanted), TypeKind::Handle(_)) {
                 *value = self.unwrap_buffer(*value);
             }
