@@ -345,7 +345,12 @@ fn what_only_feeds_an_unread_component_goes() {
         %s: float = sin %x; %c: float2 = construct %s, %x; %m: float2 = mul %c, %v
         %r: float = extract %m, 1u; return %r
     }";
-    assert_snapshot!(check("lanes prune", text), @"");
+    assert_snapshot!(check("lanes prune", text), @"
+    %2: float2 = construct %0, %0
+    %3: float2 = mul %2, %1
+    %4: float = extract %3, 1u
+    return %4
+    ");
 }
 
 #[test]
@@ -358,7 +363,17 @@ fn part_is_loaded_before_its_memory_changes() {
             %r: int = if ^a %c { %i: int = extract %s, 0u; exit ^a %i } else { exit ^a 0 }
             return %r
         }";
-    assert_snapshot!(check("narrow prune", text), @"");
+    assert_snapshot!(check("narrow prune", text), @"
+    %2: groupshared int* = access @g, 0u
+    %3: int = load %2
+    store @g, %1
+    %4: int = if ^1 %0 {
+      exit ^1 %3
+    } else {
+      exit ^1 0
+    }
+    return %4
+    ");
 }
 
 #[test]
@@ -369,7 +384,20 @@ fn copy_of_an_array_shares_its_memory_only_if_that_stays_the_same() {
         barrier 2u, 9u
         %a: uint = extract %before, %i; %b: uint = extract %after, %i; return %a, %b
     }";
-    assert_snapshot!(check("spill prune", text), @"");
+    assert_snapshot!(check("spill prune", text), @"
+    %1: uint[2]* = variable
+    %2: uint* = access %1, %0
+    store %2, 1u
+    %3: uint[2] = load %1
+    %4: uint[2]* = variable
+    store %4, %3
+    store %2, 2u
+    barrier 2u, 9u
+    %5: uint* = access %4, %0
+    %6: uint = load %5
+    %7: uint = load %2
+    return %6, %7
+    ");
 }
 
 #[test]
@@ -382,5 +410,15 @@ fn constants_gather_but_a_rounding_trick_survives() {
         %l: bool = lt %x, 1.0; %n: bool = not %l
         return %b, %d, %f, %g, %h, %n
     }";
-    assert_snapshot!(check("precise flatten prune", text), @"");
+    assert_snapshot!(check("precise flatten prune", text), @"
+    %3: float = sub 0.75, %0
+    %4: float = add %0, 12582912.0
+    %5: float = sub %4, 12582912.0
+    %6: int = add %1, 2
+    %7: uint = and %2, 7u
+    %8: int = rem %1, 8
+    %9: bool = lt %0, 1.0
+    %10: bool = not %9
+    return %3, %5, %6, %7, %8, %10
+    ");
 }
