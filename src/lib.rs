@@ -38,4 +38,4 @@ pub use diagnostic::{Diagnostic, Location, Note, Severity};
 pub use files::{FileSystem, Files, MemoryFiles};
 pub use options::{Emit, Options, UsageError};
 pub use pipeline::{Output, compile, compile_file};
-pub use shader::Shader;
+pub use shader::{Shader, disassemble};

@@ -83,6 +83,15 @@ impl Shader {
     }
 }
 
+/// The code of a DXIL container or SPIR-V module as text, or the reason why `bytes` cannot be read as one.
+pub fn disassemble(bytes: &[u8]) -> Result<String, String> {
+    match bytes.first_chunk() {
+        Some(b"DXBC") => dxil::disassemble(bytes).map_err(String::from),
+        Some([0x03, 0x02, 0x23, 0x07]) => spirv::disassemble(bytes),
+        _ => Err("it is neither a DXIL container nor a SPIR-V module".into()),
+    }
+}
+
 impl fmt::Debug for Shader {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let mut shader = formatter.debug_struct("Shader");

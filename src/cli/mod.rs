@@ -98,6 +98,9 @@ fn run(command: &mut Command, diagnostics: &mut Vec<Diagnostic>) -> Result<(), S
         let text = if command.outputs.prints_help { help::usage() } else { help::version() };
         return write::all(&[(Destination::Stdout, text.into())]);
     }
+    if command.outputs.disassembles {
+        return dump(command);
+    }
     // Older releases of DXC took `-P output input`.
     if command.options.emit == Emit::Preprocessed
         && command.inputs.len() == 2
@@ -127,6 +130,18 @@ fn run(command: &mut Command, diagnostics: &mut Vec<Diagnostic>) -> Result<(), S
     let has_errors = output.has_errors();
     diagnostics.append(&mut output.diagnostics);
     if has_errors { Ok(()) } else { write::all(&results(command, output)) }
+}
+
+/// `-dumpbin`.
+fn dump(Command { inputs, outputs, .. }: &Command) -> Result<(), String> {
+    let ([input], None, None, None) = (&inputs[..], &outputs.object, &outputs.header, &outputs.reflection)
+    else {
+        return Err("-dumpbin takes one input file, and no output but -Fc".into());
+    };
+    let bytes = if input == "-" { read_source(io::stdin(), 0) } else { FileSystem.read(Path::new(input)) };
+    let text = bytes.map_err(|error| error.to_string()).and_then(|bytes| crate::disassemble(&bytes));
+    let text = text.map_err(|problem| format!("cannot read `{input}`: {problem}"))?;
+    write::all(&[(outputs.listing.as_ref().map_or(Destination::Stdout, Destination::from), text.into())])
 }
 
 /// What diagnostics call standard input.

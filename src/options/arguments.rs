@@ -32,6 +32,7 @@ pub struct Outputs {
     pub writes_depfile: bool,
     pub prints_dependencies: bool,
     pub prints_includes: bool,
+    pub disassembles: bool,
     pub prints_json: bool,
     pub prints_help: bool,
     pub prints_version: bool,
@@ -89,6 +90,7 @@ impl Command {
         }
         if !(self.has_profile
             || *emit == Emit::Preprocessed
+            || self.outputs.disassembles
             || self.outputs.prints_help
             || self.outputs.prints_version)
         {

@@ -113,6 +113,8 @@ const OUTPUT: &[Flag] = &[
     flag(&["reflect"], "<file>", "Write its bindings, layouts and signatures as JSON",
         Text(|c, file| c.outputs.reflection = Some(file.into()))),
     flag(&["Zi"], "", "Put source names and lines in SPIR-V", Set(|c| compiler(c).debug_info = true)),
+    flag(&["dumpbin"], "", "List the input, which is a DXIL container or a SPIR-V module",
+        Set(|c| c.outputs.disassembles = true)),
     flag(&["ast-dump", "ast-dump-implicit"], "", "Only print the typed program", Set(|c| c.options.emit = Emit::Ast)),
     flag(&["fcgl"], "", "Only print the IR before any pass", Set(|c| c.options.emit = Emit::Ir)),
     flag(&["print-ir"], "", "Only print the IR after the passes", Set(|c| c.options.emit = Emit::OptimisedIr)),
@@ -250,7 +252,6 @@ const IGNORED: &[Flag] = &[
 
 #[rustfmt::skip]
 const REFUSED: &[Flag] = &[
-    flag(&["dumpbin"], "", "compiled shaders cannot be read back; use -Fc when compiling", Refuse),
     flag(&["Fre"], "<file>", "use --reflect", Refuse),
     flag(&["Frs", "Fsh", "setrootsignature", "verifyrootsignature", "setprivate", "getprivate"], "<file>",
         "parts of a container cannot be written or replaced alone", Refuse),

@@ -62,6 +62,24 @@ pub fn assemble(parts: &[Part]) -> Vec<u8> {
     container.0
 }
 
+fn word(bytes: &[u8], offset: usize) -> Option<usize> {
+    Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?) as usize)
+}
+
+/// The name and contents of each part, or `None` if one is not within the container.
+pub fn parts(container: &[u8]) -> Option<Vec<(&[u8], &[u8])>> {
+    let part = |index: usize| {
+        let part = container.get(word(container, 32 + 4 * index)?..)?;
+        Some((part.get(..4)?, part.get(8..)?.get(..word(part, 4)?)?))
+    };
+    (0..word(container, 28)?).map(part).collect()
+}
+
+/// The bitcode in a `DXIL` part.
+pub fn bitcode(program: &[u8]) -> Option<&[u8]> {
+    program.get(8..)?.get(word(program, 16)?..)?.get(..word(program, 20)?)
+}
+
 /// The `HASH` part, by which tools and caches name the shader.
 pub fn hash_part(bitcode: &[u8]) -> Part {
     const OF_THE_BITCODE: u32 = 0;

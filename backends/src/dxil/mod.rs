@@ -115,6 +115,18 @@ fn compile_root_signature(
     Ok(Some(signature.serialize()))
 }
 
+/// A container's parts, and its module as in a listing. An `Err` says why it cannot be read.
+pub fn disassemble(bytes: &[u8]) -> Result<String, &'static str> {
+    const CUT_SHORT: &str = "the container is cut short";
+    let parts = container::parts(bytes).ok_or(CUT_SHORT)?;
+    let (_, program) = parts.iter().find(|(name, _)| name == b"DXIL").ok_or("it has no DXIL part")?;
+    let bitcode = container::bitcode(program).ok_or(CUT_SHORT)?;
+    let module = llvm::read(bitcode, TRIPLE, &[PADDED_LAYOUT, NATIVE_LAYOUT])?;
+    let parts = parts.iter().map(|(name, part)| format!("; {}: {} bytes", name.escape_ascii(), part.len()));
+    let code = llvm::print(&module, |call| op::comment(&module, call)).into_iter().map(|(line, _)| line);
+    Ok(parts.chain(code).map(|line| line + "\n").collect())
+}
+
 impl Shader {
     /// The signed container.
     pub fn bytes(&self) -> Vec<u8> {

@@ -287,7 +287,7 @@ impl DxOp {
     /// The operation that an instruction calls, if it is a call.
     pub fn of(module: &Module, instruction: &Instruction) -> Option<DxOp> {
         let Op::Call(_) = instruction.op else { return None };
-        DxOp::numbered(module.as_bits(instruction.operands[0])?)
+        DxOp::numbered(module.as_bits(*instruction.operands.first()?)?)
     }
 }
 

@@ -11,17 +11,17 @@ use super::{
 };
 
 const MODULE_BLOCK: u64 = 8;
-const ATTRIBUTE_BLOCK: u64 = 9;
-const ATTRIBUTE_GROUP_BLOCK: u64 = 10;
-const CONSTANT_BLOCK: u64 = 11;
-const FUNCTION_BLOCK: u64 = 12;
-const SYMBOL_BLOCK: u64 = 14;
-const METADATA_BLOCK: u64 = 15;
-const ATTACHMENT_BLOCK: u64 = 16;
-const TYPE_BLOCK: u64 = 17;
+pub(super) const ATTRIBUTE_BLOCK: u64 = 9;
+pub(super) const ATTRIBUTE_GROUP_BLOCK: u64 = 10;
+pub(super) const CONSTANT_BLOCK: u64 = 11;
+pub(super) const FUNCTION_BLOCK: u64 = 12;
+pub(super) const SYMBOL_BLOCK: u64 = 14;
+pub(super) const METADATA_BLOCK: u64 = 15;
+pub(super) const ATTACHMENT_BLOCK: u64 = 16;
+pub(super) const TYPE_BLOCK: u64 = 17;
 
 /// The codes of records, which have meaning only within their block.
-mod code {
+pub(super) mod code {
     pub const VERSION: u64 = 1;
     pub const TRIPLE: u64 = 2;
     pub const DATA_LAYOUT: u64 = 3;

@@ -13,6 +13,7 @@ mod instruction;
 mod module;
 mod print;
 mod prune;
+mod read;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -27,3 +28,4 @@ pub use module::{
     InstructionId, Linkage, Metadata, MetadataId, Module, Type, TypeKind, Value,
 };
 pub use print::print;
+pub use read::read;

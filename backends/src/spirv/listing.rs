@@ -21,6 +21,9 @@ pub struct Line {
     pub operands: Vec<(&'static str, String)>,
 }
 
+/// A type is named after its parts, so names would grow with the depth of nesting.
+const MAX_NAME: usize = 200;
+
 const IMAGE_OPERANDS: &[(ImageOperands, &[&str])] = &[
     (ImageOperands::BIAS, &["bias"]),
     (ImageOperands::LOD, &["level"]),
@@ -96,8 +99,14 @@ impl Names {
         names
     }
 
+    /// A module read from a file may use an id that it never defines.
+    fn name(&self, id: Word) -> &str {
+        self.names.get(&id).map_or("?", String::as_str)
+    }
+
     fn give(&mut self, id: Word, name: &str) {
         let mut name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        name.truncate(MAX_NAME);
         while let Some(count) = self.taken.get_mut(&name) {
             *count += 1;
             name = format!("{name}_{count}");
@@ -109,12 +118,12 @@ impl Names {
     /// The name of a type or constant.
     fn describe(&self, instruction: &Instruction) -> Option<String> {
         let part = |index: usize| match &instruction.operands[index] {
-            Operand::IdRef(id) => self.names[id].clone(),
+            Operand::IdRef(id) => self.name(*id).into(),
             _ => self.operand(instruction, index),
         };
-        let ty = || instruction.result_type.map_or("", |ty| &self.names[&ty]);
+        let ty = || instruction.result_type.map_or("", |ty| self.name(ty));
         Some(match instruction.class.opcode {
-            Op::ExtInstImport => "glsl".into(),
+            Op::ExtInstImport if part(0) == "\"GLSL.std.450\"" => "glsl".into(),
             Op::TypeVoid => "void".into(),
             Op::TypeBool | Op::TypeInt | Op::TypeFloat => scalar(instruction)?.name().into(),
             Op::TypeVector => format!("v{}{}", part(1), part(0)),
@@ -149,19 +158,19 @@ impl Names {
         match (operand, scalar) {
             (&Operand::LiteralBit32(bits), Some(&scalar)) => number(scalar, bits.into()),
             (&Operand::LiteralBit64(bits), Some(&scalar)) => number(scalar, bits),
-            (&Operand::LiteralExtInstInteger(number), _) => {
+            (&Operand::LiteralExtInstInteger(number), _) if self.operand(instruction, 0) == "%glsl" => {
                 GLSL_STD_450_INSTRUCTION_TABLE.lookup_opcode(number).map_or("", |class| class.opname).into()
             }
-            _ => operand
-                .id_ref_any()
-                .map_or_else(|| operand.disassemble(), |id| format!("%{}", self.names[&id])),
+            _ => {
+                operand.id_ref_any().map_or_else(|| operand.disassemble(), |id| format!("%{}", self.name(id)))
+            }
         }
     }
 
     fn line(&self, instruction: &Instruction, span: Span) -> Line {
-        let result = instruction.result_id.map_or(String::new(), |id| format!("%{} =", self.names[&id]));
+        let result = instruction.result_id.map_or(String::new(), |id| format!("%{} =", self.name(id)));
         let mut text = format!("{result:>14} Op{}", instruction.class.opname);
-        text.extend(instruction.result_type.map(|ty| format!(" %{}", self.names[&ty])));
+        text.extend(instruction.result_type.map(|ty| format!(" %{}", self.name(ty))));
         let mut roles = roles(instruction).to_vec();
         let mut operands = Vec::new();
         for (index, operand) in instruction.operands.iter().enumerate() {
@@ -191,7 +200,7 @@ fn scalar(instruction: &Instruction) -> Option<Scalar> {
         Op::TypeInt => [Scalar::Uint16, Scalar::Uint, Scalar::Uint64],
         _ => return None,
     };
-    Some(choices[literal(0) as usize / 32])
+    choices.into_iter().find(|scalar| u64::from(scalar.bits()) == literal(0).into())
 }
 
 fn number(scalar: Scalar, bits: u64) -> String {

@@ -59,6 +59,12 @@ impl Output {
     }
 }
 
+/// The listing of any compiler's module. An `Err` says why it cannot be read.
+pub fn disassemble(bytes: &[u8]) -> Result<String, String> {
+    let module = dr::load_bytes(bytes).map_err(|error| error.to_string())?;
+    Ok(Output { spans: vec![Span::NONE; module.all_inst_iter().count()], module }.listing())
+}
+
 /// Translates a module that has been through the passes. `sources` serves debug information.
 pub fn emit(module: &Module, options: &Options, sources: &Sources) -> Result<Output, Vec<Diagnostic>> {
     let mut emitter = Emitter::new(module, options);

@@ -1,0 +1,155 @@
+//! Reads LLVM's bitstream into a tree of blocks and records, expanding abbreviations. The input may be anything.
+
+use rustc_hash::FxHashMap;
+
+/// Why a file cannot be read.
+pub type Read<T> = Result<T, &'static str>;
+pub const DAMAGED: &str = "its bitcode is damaged";
+
+/// The block that defines abbreviations for other blocks.
+const INFO_BLOCK: u64 = 0;
+const MAX_DEPTH: u32 = 4;
+const MAX_FIELDS: u64 = 32;
+
+#[derive(Default)]
+pub struct Block {
+    pub id: u64,
+    /// Each starts with its code.
+    pub records: Vec<Vec<u64>>,
+    pub blocks: Vec<Block>,
+}
+
+impl Block {
+    pub fn inner(&self, id: u64) -> impl Iterator<Item = &Block> {
+        self.blocks.iter().filter(move |block| block.id == id)
+    }
+
+    /// The records of the inner blocks of one kind.
+    pub fn records_in(&self, id: u64) -> impl Iterator<Item = &[u64]> {
+        self.inner(id).flat_map(|block| &block.records).map(Vec::as_slice)
+    }
+}
+
+/// The first block of a bitcode file, which is its module.
+pub fn parse(bytes: &[u8]) -> Read<Block> {
+    let bytes = bytes.strip_prefix(b"BC\xC0\xDE").ok_or(DAMAGED)?;
+    Reader { bytes, position: 2, shared: FxHashMap::default() }.block(0)
+}
+
+/// How an abbreviation encodes one operand.
+#[derive(Clone, Copy)]
+enum Field {
+    Literal(u64),
+    Fixed(u64),
+    Variable(u64),
+    Letter,
+    /// Of the next field.
+    Array,
+}
+
+struct Reader<'a> {
+    bytes: &'a [u8],
+    /// In bits.
+    position: usize,
+    /// The abbreviations that each kind of block starts with.
+    shared: FxHashMap<u64, Vec<Vec<Field>>>,
+}
+
+impl Reader<'_> {
+    fn fixed(&mut self, bits: u64) -> Read<u64> {
+        (0..bits).try_fold(0, |value, bit| {
+            let next = self.bytes.get(self.position / 8).ok_or(DAMAGED)? >> (self.position % 8) & 1;
+            self.position += 1;
+            Ok(value | u64::from(next) << bit)
+        })
+    }
+
+    fn variable(&mut self, bits: u64) -> Read<u64> {
+        let mut value = 0;
+        for shift in (0..64).step_by(bits as usize - 1) {
+            value |= self.fixed(bits - 1)? << shift;
+            if self.fixed(1)? == 0 {
+                return Ok(value);
+            }
+        }
+        Err(DAMAGED)
+    }
+
+    /// A width of at least `least` bits, so that every field uses up some input.
+    fn width(&mut self, bits: u64, least: u64) -> Read<u64> {
+        Some(self.variable(bits)?).filter(|width| (least..=32).contains(width)).ok_or(DAMAGED)
+    }
+
+    fn block(&mut self, depth: u32) -> Read<Block> {
+        let mut block = Block { id: self.variable(8)?, ..Block::default() };
+        let width = self.width(4, 2)?;
+        // The length is skipped.
+        self.position = self.position.next_multiple_of(32) + 32;
+        let mut abbreviations = self.shared.get(&block.id).cloned().unwrap_or_default();
+        loop {
+            match self.fixed(width)? {
+                0 => break,
+                1 if depth < MAX_DEPTH => block.blocks.push(self.block(depth + 1)?),
+                1 => return Err(DAMAGED),
+                2 if block.id == INFO_BLOCK => {
+                    let &owner = block.records.last().and_then(|record| record.get(1)).ok_or(DAMAGED)?;
+                    let abbreviation = self.abbreviation()?;
+                    self.shared.entry(owner).or_default().push(abbreviation);
+                }
+                2 => abbreviations.push(self.abbreviation()?),
+                3 => {
+                    let mut record = vec![self.variable(6)?];
+                    self.array(Field::Variable(6), &mut record)?;
+                    block.records.push(record);
+                }
+                id => block.records.push(self.record(abbreviations.get(id as usize - 4).ok_or(DAMAGED)?)?),
+            }
+        }
+        self.position = self.position.next_multiple_of(32);
+        Ok(block)
+    }
+
+    fn abbreviation(&mut self) -> Read<Vec<Field>> {
+        let count = Some(self.variable(5)?).filter(|&count| count <= MAX_FIELDS).ok_or(DAMAGED)?;
+        let field = |_| match self.fixed(1)? {
+            1 => self.variable(8).map(Field::Literal),
+            _ => match self.fixed(3)? {
+                1 => self.width(5, 0).map(Field::Fixed),
+                2 => self.width(5, 2).map(Field::Variable),
+                3 => Ok(Field::Array),
+                4 => Ok(Field::Letter),
+                _ => Err(DAMAGED),
+            },
+        };
+        (0..count).map(field).collect()
+    }
+
+    fn record(&mut self, abbreviation: &[Field]) -> Read<Vec<u64>> {
+        let (mut record, mut fields) = (Vec::new(), abbreviation.iter().copied());
+        while let Some(field) = fields.next() {
+            match field {
+                Field::Array => self.array(fields.next().ok_or(DAMAGED)?, &mut record)?,
+                _ => record.push(self.field(field)?),
+            }
+        }
+        Ok(record)
+    }
+
+    fn array(&mut self, element: Field, record: &mut Vec<u64>) -> Read<()> {
+        if let Field::Literal(_) | Field::Fixed(0) = element {
+            return Err(DAMAGED);
+        }
+        (0..self.variable(6)?).try_for_each(|_| self.field(element).map(|value| record.push(value)))
+    }
+
+    fn field(&mut self, field: Field) -> Read<u64> {
+        const LETTERS: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+        match field {
+            Field::Literal(value) => Ok(value),
+            Field::Fixed(bits) => self.fixed(bits),
+            Field::Variable(bits) => self.variable(bits),
+            Field::Letter => Ok(LETTERS[self.fixed(6)? as usize].into()),
+            Field::Array => Err(DAMAGED),
+        }
+    }
+}
