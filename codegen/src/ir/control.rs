@@ -267,6 +267,11 @@ impl Builder {
         results
     }
 
+    /// Whether anything has exited the innermost construct yet.
+    pub fn is_exited(&self) -> bool {
+        self.open.last().is_some_and(|open| !open.exits.is_empty())
+    }
+
     /// Forgets the innermost construct, a `block` in reachable code that has set no cell, as if it had
     /// never been opened.
     pub fn abandon(&mut self) {

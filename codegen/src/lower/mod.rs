@@ -86,6 +86,8 @@ struct Lowerer<'a> {
 struct Frame {
     depth: u32,
     locals: FxHashMap<LocalId, Place>,
+    /// The constant `static`s that it has copied.
+    constants: FxHashMap<sema::GlobalId, Value>,
     this: Option<Value>,
     has_precise_result: bool,
     break_to: Option<Label>,

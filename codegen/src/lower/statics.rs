@@ -30,7 +30,8 @@ impl Lowerer<'_> {
             self.reach(id);
         }
         if let Static { initializer: Some(function), constant: Some(constant), .. } = self.statics[&id] {
-            return Place::Value(copy_constant(&mut self.b, &self.functions[function], constant));
+            let copy = || copy_constant(&mut self.b, &self.functions[function], constant);
+            return Place::Value(*self.frame.constants.entry(id).or_insert_with(copy));
         }
         let variable = self.static_variable(id, space);
         Place::Memory(self.b.emit(Opcode::Global(variable), self.globals[variable].ty, &[]))

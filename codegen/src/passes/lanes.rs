@@ -36,8 +36,9 @@ fn is_vector(function: &Function, value: Value) -> bool {
 fn lanes_read_by(function: &Function, read: &[Lanes], user: Value, position: usize) -> Lanes {
     let wanted = read[user.index()];
     match function[user].opcode {
+        // A result is kept whole, as DXC keeps it, so that the same resources stay bound.
         Opcode::Exit(label) if label != Function::BODY => {
-            read[function.constructs[label].results[position].index()]
+            if read[function.constructs[label].results[position].index()] == 0 { 0 } else { ALL }
         }
         opcode if opcode.effect() == Effect::Writes => ALL,
         _ if wanted == 0 => 0,

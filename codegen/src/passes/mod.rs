@@ -3,6 +3,7 @@
 //! Each works on one entry point. Most copy it through the builder, which folds and numbers values, so
 //! no pass exists for those and none is repeated until nothing changes.
 
+mod bounds;
 mod check;
 mod cost;
 mod dependencies;
@@ -24,7 +25,7 @@ mod tests;
 mod unroll;
 
 pub use outputs::unwritten_outputs;
-pub use rewrite::{Hook, Rewriter, rewrite};
+use rewrite::{Hook, Rewriter, rewrite};
 
 use crate::ir::{Diagnostic, FunctionId, Module, Options, Target, interface};
 

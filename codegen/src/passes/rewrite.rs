@@ -5,7 +5,7 @@ use std::mem::{replace, take};
 use frontend::arena::Arena;
 
 use crate::ir::{
-    Builder, Function, FunctionId, Global, GlobalId, Interface, Label, Module, Opcode, Span, Value, Values,
+    Builder, Function, FunctionId, Global, GlobalId, Label, Module, Opcode, Span, Value, Values,
 };
 
 /// What a pass changes. A closure is a hook that returns an instruction's new value, or `None` to copy it.
@@ -43,7 +43,7 @@ pub fn rewrite(module: &mut Module, id: FunctionId, hook: &mut impl Hook) {
     let parameters = &old.constructs[Function::BODY].parameters;
     let arguments: Values =
         parameters.iter().map(|&parameter| builder.parameter(old[parameter].ty)).collect();
-    let mut rewriter = Rewriter { builder, old, interface, globals, functions, copies: Copies::new(old) };
+    let mut rewriter = Rewriter { builder, old, globals, functions, copies: Copies::new(old) };
     rewriter.unpack(hook, parameters, &arguments);
     rewriter.region(hook, old.body());
     (functions[id], *types, interface.layouts) = rewriter.builder.finish();
@@ -53,8 +53,7 @@ pub struct Rewriter<'a> {
     pub builder: Builder,
     /// The function being read.
     pub old: &'a Function,
-    /// Its layouts are with the builder.
-    pub interface: &'a Interface,
+
     pub globals: &'a Arena<GlobalId, Global>,
     pub functions: &'a Arena<FunctionId, Function>,
     copies: Copies,

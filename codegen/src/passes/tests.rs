@@ -422,3 +422,35 @@ fn constants_gather_but_a_rounding_trick_survives() {
     return %3, %5, %6, %7, %8, %10
     ");
 }
+
+#[test]
+fn unroll_sees_through_a_masked_bound_and_a_moving_start() {
+    let text = "fn main(%n: int) {
+        %end: int = END
+        %r: int = loop ^l (%i: int = START, %sum: int = 1) [unroll] {
+            %c: bool = lt %i, %end
+            if ^a %c { exit ^a } else { exit ^l %sum }
+            %next: int = mul %sum, %n; %j: int = add %i, 1; repeat ^l %j, %next
+        }
+        return %r
+    }";
+    let unrolled = |start, end| check("unroll prune", &text.replace("START", start).replace("END", end));
+    assert_snapshot!(unrolled("%n", "add %n, 3"), @"
+    %1: int = mul %0, %0
+    %2: int = mul %0, %1
+    return %2
+    ");
+    assert_snapshot!(unrolled("0", "and %n, 1"), @"
+    %1: int = and %0, 1
+    %2: bool = lt 0, %1
+    %3: int = block ^1 {
+      if ^2 %2 {
+        exit ^2
+      } else {
+        exit ^1 1
+      }
+      exit ^1 %0
+    }
+    return %3
+    ");
+}

@@ -1,12 +1,13 @@
 //! Unrolls loops by trying: it copies one iteration after another, with the parameters' values filled in,
-//! until the builder finds that the `repeat` cannot be reached. If that takes too long, or an iteration
-//! decides no test, the attempt is abandoned and the loop stays.
+//! until the builder finds that the `repeat` cannot be reached. If that takes too long, the attempt
+//! is abandoned and the loop stays.
 //!
 //! It tries loops marked `[unroll]`, those that are only legal once an offset or a choice of resources in
 //! them is constant, and small ones.
 
 use stdlib::{Op, Slot};
 
+use super::bounds::decide;
 use super::cost::cost;
 use super::prune::repeat_of;
 use super::{Hook, Rewriter, rewrite};
@@ -16,6 +17,8 @@ use crate::ir::{
 
 /// The most iterations that are unrolled.
 pub const MAX_ITERATIONS: u32 = 1 << 16;
+/// The most if some of them may leave the loop at run time, so that it may have no bound at all.
+const MAX_UNDECIDED: u32 = 1024;
 /// The most instructions that unrolling may bring a function to.
 pub const MAX_SIZE: usize = 1 << 21;
 
@@ -28,7 +31,7 @@ const SMALL_FOR_SPIRV: u32 = 24;
 
 pub fn unroll(module: &mut Module, id: FunctionId, options: &Options) {
     let mut unroller =
-        Unroller { options, failed: vec![false; module.functions[id].constructs.len()], tests: 0 };
+        Unroller { options, failed: vec![false; module.functions[id].constructs.len()], forced: 0 };
     rewrite(module, id, &mut unroller);
 }
 
@@ -47,8 +50,9 @@ struct Unroller<'a> {
     options: &'a Options,
     /// The loops that are not worth another attempt.
     failed: Vec<bool>,
-    /// How many comparisons have become constants.
-    tests: u32,
+
+    /// How many of the attempts under way must succeed for the shader to compile.
+    forced: u32,
 }
 
 /// What a loop holds.
@@ -69,24 +73,39 @@ impl Hook for Unroller<'_> {
             && !self.failed[label.index()]
         {
             let span = rewriter.builder.span;
-            if self.unroll(rewriter, old, label) {
+            let is_marked = matches!(rewriter.old.constructs[label].hint, Hint::Unroll(_));
+            let is_forced = u32::from(is_marked && self.options.target != Target::Spirv);
+            self.forced += is_forced;
+            let is_unrolled = self.unroll(rewriter, old, label);
+            self.forced -= is_forced;
+            if is_unrolled {
                 return;
             }
             self.failed[label.index()] = true;
             rewriter.builder.span = span;
         }
         rewriter.copy(self, old);
-        if inst.ty == Type::BOOL {
-            let new = rewriter.get(old);
-            self.tests += u32::from(rewriter.builder.function().is_constant(new));
+        if self.forced > 0 && inst.ty == Type::BOOL {
+            decide_test(rewriter, old);
         }
+    }
+}
+
+/// Replaces the copy of the condition `old` by a constant, if it can be shown to be one.
+fn decide_test(rewriter: &mut Rewriter, old: Value) {
+    let new = rewriter.get(old);
+    let function = rewriter.builder.function();
+    if let (Opcode::Op(op), &[a, b]) = (function[new].opcode, function.operands(new))
+        && let Some(holds) = decide(function, op, a, b)
+    {
+        let constant = rewriter.builder.constant(Type::BOOL, holds.into());
+        rewriter.set(old, constant);
     }
 }
 
 impl Unroller<'_> {
     /// How many iterations to try.
-    fn allowance(&self, rewriter: &Rewriter, label: Label) -> u32 {
-        let contents = self.contents(rewriter.old, &rewriter.builder.types, label);
+    fn allowance(&self, rewriter: &Rewriter, label: Label, contents: &Contents) -> u32 {
         let is_spirv = self.options.target == Target::Spirv;
         match rewriter.old.constructs[label].hint {
             Hint::Loop => 0,
@@ -97,7 +116,7 @@ impl Unroller<'_> {
             {
                 0
             }
-            Hint::Unroll(_) => MAX_ITERATIONS,
+            Hint::Unroll(most) => most.unwrap_or(MAX_ITERATIONS).min(MAX_ITERATIONS),
             _ if !self.options.optimise || contents.has_barrier => 0,
             _ if is_spirv => SMALL_FOR_SPIRV / contents.cost.max(1),
             _ if contents.has_local_array => SMALL_WITH_ARRAY / contents.cost.max(1),
@@ -131,7 +150,11 @@ impl Unroller<'_> {
     }
 
     fn unroll(&mut self, rewriter: &mut Rewriter, old: Value, label: Label) -> bool {
-        let (function, allowance) = (rewriter.old, self.allowance(rewriter, label));
+        let function = rewriter.old;
+        let contents = self.contents(function, &rewriter.builder.types, label);
+        let allowance = self.allowance(rewriter, label, &contents);
+        let may_stay = self.options.target == Target::Spirv && !contents.needs_constants;
+        let patience = if may_stay { 0 } else { MAX_UNDECIDED };
         let Some(repeat) = repeat_of(function, label).filter(|_| allowance > 0) else { return false };
         let construct = &function.constructs[label];
         let body = &construct.regions[0][..construct.regions[0].len() - 1];
@@ -139,8 +162,7 @@ impl Unroller<'_> {
         let block = rewriter.builder.open_block();
         rewriter.set_label(label, block);
         // The last round only reaches the test at the top.
-        for _ in 0..=allowance {
-            let tests = self.tests;
+        for round in 0..=allowance {
             rewriter.unpack(self, &construct.parameters, &values);
             rewriter.region(self, body);
             if !rewriter.builder.is_reachable() {
@@ -149,7 +171,8 @@ impl Unroller<'_> {
                 return true;
             }
             let next = rewriter.operands(repeat);
-            if self.tests == tests || next == values || rewriter.builder.function().insts.len() > MAX_SIZE {
+            let is_hopeless = round >= patience && rewriter.builder.is_exited();
+            if is_hopeless || next == values || rewriter.builder.function().insts.len() > MAX_SIZE {
                 break;
             }
             values = next;

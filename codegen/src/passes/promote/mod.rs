@@ -43,6 +43,9 @@ pub fn promote(module: &mut Module, id: FunctionId) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// The most members of a struct that is rebuilt at each store to one of them.
+const MAX_MEMBERS: usize = 64;
+
 #[derive(PartialEq, Eq)]
 enum Storage {
     Cell,
@@ -54,7 +57,9 @@ enum Storage {
 /// How to keep the variable `root`, or a part of it, of type `ty`.
 fn storage(survey: &Survey, types: &Types, root: Root, ty: Type) -> Storage {
     if let Some(members) = types.members(ty) {
-        let is_whole = members.iter().all(|&member| storage(survey, types, root, member) == Storage::Cell);
+        let is_wide = members.len() > MAX_MEMBERS && survey.indexing(root, ty).contains(Indexing::STORED);
+        let is_whole =
+            !is_wide && members.iter().all(|&member| storage(survey, types, root, member) == Storage::Cell);
         return if is_whole { Storage::Cell } else { Storage::Split };
     }
     let indexing = if types.element(ty).is_some() { survey.indexing(root, ty) } else { Indexing::empty() };
