@@ -61,7 +61,8 @@ fn optimising(options: &Options) -> bool {
     options.optimise
 }
 
-const PRUNE: Pass = Pass::new("prune", |module, id, _| prune::prune(&mut module.functions[id]));
+const PRUNE: Pass =
+    Pass::new("prune", |module, id, _| prune::prune(&mut module.functions[id], &module.types));
 const PROMOTE: Pass = Pass::fallible("promote", promote::promote);
 
 const PASSES: &[Pass] = &[

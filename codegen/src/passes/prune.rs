@@ -7,22 +7,44 @@
 use stdlib::Effect;
 
 use super::dependencies::{Dependencies, stored_variable};
-use crate::ir::{Function, Label, Opcode, Value, Values};
+use crate::ir::{Function, Label, Opcode, Space, Types, Value, Values};
 
-pub fn prune(function: &mut Function) {
+pub fn prune(function: &mut Function, types: &Types) {
     replace_invariant_parameters(function);
     let dependencies = Dependencies::new(function);
     let has_effect = |&value: &Value| match function[value].opcode {
+        Opcode::Loop(label) => dependencies.is_endless(value) || may_wait(function, types, label),
         Opcode::Op(op) => op.effect() == Effect::Writes && stored_variable(function, value).is_none(),
-        opcode => {
-            matches!(opcode, Opcode::Call(_) | Opcode::Exit(Function::BODY)) || dependencies.is_endless(value)
-        }
+        opcode => matches!(opcode, Opcode::Call(_) | Opcode::Exit(Function::BODY)),
     };
     let mut live = dependencies.closure(dependencies.placed.iter().copied().filter(has_effect).collect());
     for result in &function.constructs[Function::BODY].results {
         live[result.index()] = true;
     }
     sweep(function, Function::BODY, &live);
+}
+
+/// Whether a loop counts nothing and reads what other lanes can write, so that waiting may be its purpose.
+fn may_wait(function: &Function, types: &Types, label: Label) -> bool {
+    let construct = &function.constructs[label];
+    let next = repeat_of(function, label).map_or(&[][..], |repeat| function.operands(repeat));
+    if construct
+        .parameters
+        .iter()
+        .zip(next)
+        .any(|(parameter, &next)| function.operands(next).contains(parameter))
+    {
+        return false;
+    }
+    let mut reads = false;
+    function.walk(&construct.regions[0], &mut |value| {
+        reads |= function[value].opcode.effect() == Effect::Reads
+            && matches!(
+                types.space(function[function.operands(value)[0]].ty),
+                Some(Space::Shared | Space::Storage)
+            );
+    });
+    reads
 }
 
 fn sweep(function: &mut Function, label: Label, live: &[bool]) {

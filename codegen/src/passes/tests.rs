@@ -454,3 +454,14 @@ fn unroll_sees_through_a_masked_bound_and_a_moving_start() {
     return %3
     ");
 }
+
+#[test]
+fn loop_that_waits_for_another_lane_stays() {
+    let text = "
+        groupshared @ready: bool
+        fn main() {
+            loop ^l () { %c: bool = load @ready; if ^a %c { exit ^l } else { exit ^a }; repeat ^l }
+            return
+        }";
+    assert!(check("prune", text).contains("load @ready"));
+}
