@@ -17,10 +17,11 @@
 //! ```
 //!
 //! A compilation prints nothing, keeps no global state and reads only through [`Files`], so any number of
-//! them can run at once.
+//! them can run at once. A [`Batch`] runs many that share their headers.
 
 #![warn(missing_docs)]
 
+mod batch;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -30,10 +31,12 @@ mod files;
 pub mod golden;
 mod includes;
 mod options;
+mod parallel;
 mod pipeline;
 mod reflection;
 mod shader;
 
+pub use batch::Batch;
 pub use diagnostic::{Diagnostic, Location, Note, Severity};
 pub use files::{FileSystem, Files, MemoryFiles};
 pub use options::{Emit, Options, UsageError};

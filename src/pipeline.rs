@@ -9,7 +9,8 @@ use frontend::{Preprocessed, Sources, Span, Symbols};
 use rustc_hash::FxHashSet;
 use sema::Program;
 
-use crate::includes::Search;
+use crate::files::decode;
+use crate::includes::{HeaderCache, Search};
 use crate::{Diagnostic, Emit, Files, Options, Severity, Shader};
 
 /// What a compilation gives.
@@ -39,9 +40,21 @@ impl Output {
 
 /// Compiles the file at `path`, which is read from `files` like those that it includes.
 pub fn compile_file(path: impl AsRef<Path>, options: &Options, files: &dyn Files) -> Output {
-    let path = path.as_ref();
+    read_and_compile(path.as_ref(), options, files, None)
+}
+
+pub(crate) fn read_and_compile(
+    path: &Path,
+    options: &Options,
+    files: &dyn Files,
+    headers: Option<&HeaderCache>,
+) -> Output {
     match files.read(path) {
-        Ok(source) => compile(path, source, options, files),
+        Ok(source) => {
+            let mut compilation = Compilation { headers, ..Compilation::new(options) };
+            compilation.run(path, &source, files);
+            compilation.output
+        }
         Err(error) => {
             let error =
                 Diagnostic::unplaced(Severity::Error, format!("cannot read `{}`: {error}", path.display()));
@@ -85,6 +98,7 @@ pub(crate) fn compile_in_stages(path: &Path, source: &[u8], options: &Options, f
 
 struct Compilation<'a> {
     options: &'a Options,
+    headers: Option<&'a HeaderCache>,
     sources: Sources,
     pragmas: WarningPragmas,
     /// What the current phase has found.
@@ -100,6 +114,7 @@ impl<'a> Compilation<'a> {
     fn new(options: &'a Options) -> Self {
         Compilation {
             options,
+            headers: None,
             sources: Sources::default(),
             pragmas: WarningPragmas::default(),
             found: Vec::new(),
@@ -155,9 +170,9 @@ impl<'a> Compilation<'a> {
         files: &dyn Files,
         symbols: &mut Symbols,
     ) -> Option<Preprocessed> {
-        let mut search = Search::new(files, &self.options.include_directories);
+        let mut search = Search::new(files, self.headers, &self.options.include_directories);
         let input = preprocessor::Input {
-            main: search.add(path, source),
+            main: search.add(path, decode(source).into()),
             prelude: &self.options.prelude(),
             includes: &mut search,
             string_macro: self.options.root_signature_macro.as_deref(),

@@ -57,6 +57,7 @@ impl<I: Id, T> Arena<I, T> {
         Self { items: Vec::with_capacity(capacity), id: PhantomData }
     }
 
+    #[inline]
     pub fn push(&mut self, item: T) -> I {
         let id = self.next_id();
         self.items.push(item);
@@ -206,6 +207,11 @@ pub struct Pool<T> {
 }
 
 impl<T> Pool<T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { items: Vec::with_capacity(capacity) }
+    }
+
+    #[inline]
     pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
         let start = self.items.len();
         self.items.extend(items);

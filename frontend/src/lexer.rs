@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use memchr::memchr3;
 
+use crate::text::{Replay, Text};
 use crate::token::{Flags, Kind, Token};
 use crate::{Span, Symbol, Symbols};
 
 pub struct Lexer {
     text: Arc<str>,
+    replay: Option<Replay>,
     /// The offset of the text's first byte.
     base: u32,
     position: usize,
@@ -22,8 +24,15 @@ pub struct Lexer {
 }
 
 impl Lexer {
-    pub fn new(text: Arc<str>, base: u32) -> Self {
-        Self { text, base, position: 0, flags: Flags::STARTS_LINE, open_comment: None }
+    pub fn new(text: Text, base: u32) -> Self {
+        Self {
+            replay: text.replay(),
+            text: text.string,
+            base,
+            position: 0,
+            flags: Flags::STARTS_LINE,
+            open_comment: None,
+        }
     }
 
     pub fn position(&self) -> usize {
@@ -36,10 +45,19 @@ impl Lexer {
     }
 
     /// The next token, or [`Kind::End`].
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, symbols: &mut Symbols) -> Token {
+        if let Some(replay) = &mut self.replay
+            && let Some(token) = replay.token_after(self.position, self.base, symbols)
+        {
+            self.position = (token.span.end - self.base) as usize;
+            return Token {
+                flags: token.flags | std::mem::replace(&mut self.flags, Flags::empty()),
+                ..token
+            };
+        }
         loop {
-            if let Some(token) = self.next_in_line(symbols) {
+            if let Some(token) = self.lex(symbols) {
                 return token;
             }
             if !self.next_line() {
@@ -49,16 +67,24 @@ impl Lexer {
     }
 
     /// The next token of this line. The line's end is left unread.
-    #[inline]
+    #[inline(never)]
     pub fn next_in_line(&mut self, symbols: &mut Symbols) -> Option<Token> {
+        self.lex(symbols)
+    }
+
+    /// Inlined with all that it calls, since calls would cost as much as the work.
+    #[inline(always)]
+    fn lex(&mut self, symbols: &mut Symbols) -> Option<Token> {
         loop {
             self.skip_blanks()?;
             let start = self.position;
-            let (kind, len) = scan(&self.text[start..]);
-            self.position += len;
-            let (kind, symbol) = match self.text.as_bytes().get(self.position) {
+            let rest = &self.text[start..];
+            let (kind, len) = scan(rest);
+            self.position = start + len;
+            let (kind, symbol) = match rest.as_bytes().get(len) {
                 Some(b'\\') => self.rescan_spliced(start, symbols),
-                _ => (kind, intern(kind, &self.text[start..self.position], symbols)),
+                _ if kind.has_text() => (kind, symbols.intern(&rest[..len])),
+                _ => (kind, Symbol::EMPTY),
             };
             if matches!(kind, Kind::LineComment | Kind::BlockComment) {
                 self.skip_comment(kind);
@@ -126,28 +152,33 @@ impl Lexer {
     }
 
     /// Returns the first byte that is not blank, or `None` at the end of the line.
-    #[inline]
+    #[inline(always)]
     fn skip_blanks(&mut self) -> Option<u8> {
-        let bytes = self.text.as_bytes();
         loop {
-            let byte = *bytes.get(self.position)?;
-            self.position += match byte {
-                b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0 => 1,
-                b'\n' => return None,
-                b'\\' | 0x80.. => match continuation(&bytes[self.position..]) {
-                    Some(len) => {
-                        self.position += len;
-                        continue;
-                    }
-                    None => match self.text[self.position..].chars().next() {
-                        Some(blank) if blank.is_whitespace() || blank == '\u{feff}' => blank.len_utf8(),
-                        _ => return Some(byte),
-                    },
-                },
-                _ => return Some(byte),
-            };
+            let byte = *self.text.as_bytes().get(self.position)?;
+            match CLASSES[usize::from(byte)] {
+                Class::Name | Class::Mark => return Some(byte),
+                Class::Blank => {
+                    (self.position, self.flags) = (self.position + 1, self.flags | Flags::AFTER_SPACE)
+                }
+                Class::Newline => return None,
+                Class::Rare if self.skip_rare_blank() => {}
+                Class::Rare => return Some(byte),
+            }
+        }
+    }
+
+    /// Steps over a continuation or a blank beyond ASCII, and says whether there was one.
+    #[cold]
+    fn skip_rare_blank(&mut self) -> bool {
+        let rest = &self.text[self.position..];
+        let blank = rest.chars().next().filter(|&blank| blank.is_whitespace() || blank == '\u{feff}');
+        if blank.is_some() {
             self.flags |= Flags::AFTER_SPACE;
         }
+        let len = blank.map(char::len_utf8).or_else(|| continuation(rest.as_bytes()));
+        self.position += len.unwrap_or(0);
+        len.is_some()
     }
 
     /// Whether a backslash cancels the newline at `newline`.
@@ -157,6 +188,7 @@ impl Lexer {
     }
 
     /// If `opener`, which was just read, starts a comment, skips the rest of that comment.
+    #[inline(never)]
     fn skip_comment(&mut self, opener: Kind) {
         let bytes = self.text.as_bytes();
         let start = self.position;
@@ -219,16 +251,12 @@ fn skip_continuations(bytes: &[u8], mut position: usize) -> usize {
 }
 
 /// The symbol that a token of this kind and text carries.
-#[inline]
 pub fn intern(kind: Kind, text: &str, symbols: &mut Symbols) -> Symbol {
-    match kind {
-        Kind::Name | Kind::Number | Kind::String | Kind::Char | Kind::Invalid => symbols.intern(text),
-        _ => Symbol::EMPTY,
-    }
+    if kind.has_text() { symbols.intern(text) } else { Symbol::EMPTY }
 }
 
 /// The kind and length of the token that `text` starts with. Of a comment, only the opener is measured.
-#[inline]
+#[inline(always)]
 pub fn scan(text: &str) -> (Kind, usize) {
     let bytes = text.as_bytes();
     let kind = match bytes {
@@ -289,7 +317,7 @@ pub fn scan(text: &str) -> (Kind, usize) {
         [b'>', b'=', ..] => Kind::GreaterEqual,
         [b'>', ..] => Kind::Greater,
         _ => {
-            return match name_len(text) {
+            return match unicode_name_len(text) {
                 0 => (Kind::Invalid, text.chars().next().map_or(0, char::len_utf8)),
                 len => (Kind::Name, len),
             };
@@ -298,22 +326,43 @@ pub fn scan(text: &str) -> (Kind, usize) {
     (kind, kind.spelling().len())
 }
 
-const IS_NAME_BYTE: [bool; 256] = {
-    let mut table = [false; 256];
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    /// A letter, a digit, `_` or `$`.
+    Name,
+    Mark,
+    Blank,
+    Newline,
+    /// A backslash, or part of a character beyond ASCII.
+    Rare,
+}
+
+const CLASSES: [Class; 256] = {
+    let mut table = [Class::Rare; 256];
     let mut byte = 0u8;
     while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        table[byte as usize] = match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' => Class::Name,
+            b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0 => Class::Blank,
+            b'\n' => Class::Newline,
+            b'\\' => Class::Rare,
+            _ => Class::Mark,
+        };
         byte += 1;
     }
     table
 };
 
-#[inline]
+#[inline(always)]
 fn name_len(text: &str) -> usize {
-    let ascii = text.bytes().position(|byte| !IS_NAME_BYTE[byte as usize]).unwrap_or(text.len());
-    if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
-        return ascii;
+    match text.bytes().position(|byte| CLASSES[usize::from(byte)] != Class::Name) {
+        Some(len) if text.as_bytes()[len].is_ascii() => len,
+        _ => unicode_name_len(text),
     }
+}
+
+#[cold]
+fn unicode_name_len(text: &str) -> usize {
     text.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$')).unwrap_or(text.len())
 }
 
@@ -324,6 +373,7 @@ fn number_len(bytes: &[u8]) -> usize {
     let mut len = 0;
     loop {
         len += match bytes[len..] {
+            [b'0'..=b'9', ..] => 1,
             [b'.', b'x' | b'r', ..] => return len,
             [b'.', ..] if !has_point => {
                 has_point = true;
@@ -332,7 +382,7 @@ fn number_len(bytes: &[u8]) -> usize {
             [b'#', b'I', b'N', b'F', ..] => 4,
             [b'e' | b'E', b'+' | b'-', ..] if !is_hex => 2,
             [b'p' | b'P', b'+' | b'-', ..] if is_hex => 2,
-            [byte, ..] if IS_NAME_BYTE[byte as usize] => 1,
+            [byte, ..] if CLASSES[usize::from(byte)] == Class::Name => 1,
             _ => return len,
         };
     }
@@ -342,6 +392,7 @@ fn number_len(bytes: &[u8]) -> usize {
 fn quoted(kind: Kind, bytes: &[u8]) -> (Kind, usize) {
     let mut len = 1;
     loop {
+        len += memchr3(bytes[0], b'\\', b'\n', &bytes[len..]).unwrap_or(bytes.len() - len);
         len += match bytes[len..] {
             [] | [b'\n', ..] => return (Kind::Invalid, len),
             [b'\\', ..] if continuation(&bytes[len..]).is_some() => return (Kind::Invalid, len),

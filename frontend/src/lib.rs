@@ -12,6 +12,7 @@ mod parser;
 pub mod preprocessor;
 mod source;
 mod symbol;
+mod text;
 mod token;
 
 pub use diagnostic::{Diagnostic, Note, Severity};
@@ -19,6 +20,9 @@ pub use parser::parse;
 pub use preprocessor::{Preprocessed, preprocess};
 pub use source::{File, FileId, Location, Sources, Span, Step};
 pub use symbol::{Symbol, Symbols};
+pub use text::Text;
 
+/// The most tokens that files may yield, and the most that macros may.
+const MAX_TOKENS: usize = 4_000_000;
 /// The most diagnostics that the preprocessor or the parser collects.
 const MAX_DIAGNOSTICS: usize = 10_000;

@@ -67,14 +67,21 @@ fn float_suffix(text: &str) -> Option<FloatSuffix> {
 
 /// Splits `text` where a float's suffix would start.
 fn split_suffix(text: &str) -> (&str, &str) {
-    text.split_at(text.find(['f', 'F', 'h', 'H', 'l', 'L']).unwrap_or(text.len()))
+    text.split_at(
+        text.bytes()
+            .position(|byte| matches!(byte.to_ascii_lowercase(), b'f' | b'h' | b'l'))
+            .unwrap_or(text.len()),
+    )
 }
 
 fn decimal_float(text: &str) -> Option<Literal> {
-    if let Some((_, suffix)) = text.split_once("#INF") {
-        return Some(Literal::Float { value: f64::INFINITY, suffix: float_suffix(suffix)? });
-    }
     let (digits, suffix) = split_suffix(text);
+    if digits.ends_with("#IN") {
+        return Some(Literal::Float {
+            value: f64::INFINITY,
+            suffix: float_suffix(suffix.strip_prefix('F')?)?,
+        });
+    }
     let suffix = float_suffix(suffix)?;
     // Going by way of 64 bits would round twice.
     let value = if suffix == FloatSuffix::Float {

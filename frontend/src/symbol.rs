@@ -39,6 +39,7 @@ impl Default for Symbols {
 }
 
 impl Symbols {
+    #[inline]
     pub fn intern(&mut self, text: &str) -> Symbol {
         self.probe(text).unwrap_or_else(|slot| self.insert(slot, text))
     }
@@ -47,6 +48,7 @@ impl Symbols {
         self.probe(text).ok()
     }
 
+    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
         &self.buffer[self.range(symbol)]
     }
@@ -65,6 +67,7 @@ impl Symbols {
     }
 
     /// The symbol of `text`, or the free slot where it belongs.
+    #[inline(always)]
     fn probe(&self, text: &str) -> Result<Symbol, usize> {
         let mut hasher = FxHasher::default();
         hasher.write(text.as_bytes());
@@ -82,6 +85,7 @@ impl Symbols {
         }
     }
 
+    #[cold]
     fn insert(&mut self, slot: usize, text: &str) -> Symbol {
         let symbol = Symbol::new(self.len());
         self.buffer.push_str(text);

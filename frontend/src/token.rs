@@ -27,6 +27,13 @@ bitflags::bitflags! {
     }
 }
 
+impl Kind {
+    /// Whether the lexer gives such a token a symbol.
+    pub fn has_text(self) -> bool {
+        matches!(self, Self::Name | Self::Number | Self::String | Self::Char | Self::Invalid)
+    }
+}
+
 impl Token {
     pub fn new(kind: Kind, symbol: Symbol, span: Span) -> Self {
         Self { kind, flags: Flags::empty(), symbol, span }
@@ -67,6 +74,7 @@ macro_rules! tokens {
 
         impl Kind {
             /// Empty for a kind whose tokens differ in text.
+            #[inline(always)]
             pub fn spelling(self) -> &'static str {
                 match self {
                     $(Self::$other => "",)*

@@ -14,6 +14,7 @@ pub fn usage() -> String {
         "Compiles HLSL to DXIL or SPIR-V, with DXC's flags.
 
 Usage: hlslc -T ps_6_0 [-E main] [-spirv] [flags] -Fo OUTPUT INPUT
+       hlslc --batch LIST                         compiles a command line per line of LIST, on all cores
        hlslc explain [TYPE]                       how a resource type is made; without TYPE, lists them
        hlslc explain FILE:LINE [flags] [INPUT]    what a line becomes on each target
        hlslc golden [--update] PATH...            golden tests for your shaders; see golden --help

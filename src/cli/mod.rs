@@ -1,5 +1,6 @@
 //! The command line: arguments in; files, text and an exit status out.
 
+mod batch;
 mod explain;
 mod formats;
 mod help;
@@ -12,54 +13,43 @@ use std::process::ExitCode;
 use self::write::Destination;
 use crate::files::{decode, read_source};
 use crate::options::arguments::{Command, Outputs};
-use crate::{Diagnostic, Emit, FileSystem, Files, Output, Severity};
+use crate::{Batch, Diagnostic, Emit, FileSystem, Files, Output, Severity};
 
 /// The most `@files` that one command line may read, which ends one that names itself.
 const MAX_RESPONSE_FILES: usize = 100;
 
+/// More than a phase allocates at once for an engine's shader.
+const LARGE_BLOCK: usize = 4 << 20;
+
 pub fn main() -> ExitCode {
+    // Once glibc has freed a block, it keeps smaller ones for reuse where it would have unmapped them. So each
+    // phase works in the pages of the one before, and fresh pages are a large part of a short run's time.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(LARGE_BLOCK)));
     let arguments = arguments();
-    if let Ok([first, rest @ ..]) = arguments.as_deref()
-        && first == "explain"
-    {
-        let text = explain::run(&Vec::from_iter(rest.iter().map(String::as_str)));
-        let written = text.and_then(|text| {
-            write::all(&[(Destination::Stdout, text.into())]).map_err(|problem| vec![error(problem)])
-        });
-        return finish(&written.err().unwrap_or_default(), &Outputs::default());
-    }
-    if let Ok([first, rest @ ..]) = arguments.as_deref()
-        && first == "golden"
-    {
-        return crate::golden::command::main(rest)
-            .unwrap_or_else(|message| finish(&[error(message)], &Outputs::default()));
-    }
-    let command = arguments.and_then(|arguments| {
-        let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
-        let arguments = if arguments.is_empty() { &["--help"][..] } else { &arguments };
-        Command::parse(arguments, |path| Path::new(path).is_file()).map_err(|error| error.to_string())
-    });
-    let (diagnostics, outputs) = match command {
-        Ok(mut command) => {
-            let mut diagnostics = Vec::new();
-            let result = run(&mut command, &mut diagnostics);
-            diagnostics.extend(result.err().map(error));
-            (diagnostics, command.outputs)
-        }
-        Err(message) => (vec![error(message)], Outputs::default()),
+    let result = match arguments.as_deref() {
+        Ok([first, rest @ ..]) if first == "explain" => Ok(explain(rest)),
+        Ok([first, rest @ ..]) if first == "golden" => crate::golden::command::main(rest),
+        Ok([first, rest @ ..]) if first == "--batch" => batch::run(rest),
+        Ok([]) => write::all(&[(Destination::Stdout, help::usage().into())]).map(|()| true),
+        _ => Ok(Compiled::from_arguments(arguments, None).deliver()),
     };
-    finish(&diagnostics, &outputs)
+    let has_succeeded = result.unwrap_or_else(|message| finish(&[error(message)], &Outputs::default()));
+    if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// Reports the diagnostics, and gives the exit status that they call for.
-fn finish(diagnostics: &[Diagnostic], outputs: &Outputs) -> ExitCode {
+fn explain(arguments: &[String]) -> bool {
+    let text = explain::run(&Vec::from_iter(arguments.iter().map(String::as_str)));
+    let written = text.and_then(|text| {
+        write::all(&[(Destination::Stdout, text.into())]).map_err(|problem| vec![error(problem)])
+    });
+    finish(&written.err().unwrap_or_default(), &Outputs::default())
+}
+
+/// Reports the diagnostics, and says whether the command has succeeded.
+fn finish(diagnostics: &[Diagnostic], outputs: &Outputs) -> bool {
     let is_reported =
         report(diagnostics, outputs).map_err(|message| say(&error(message).to_string())).is_ok();
-    if is_reported && !diagnostics.iter().any(Diagnostic::is_error) {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    }
+    is_reported && !diagnostics.iter().any(Diagnostic::is_error)
 }
 
 fn error(message: String) -> Diagnostic {
@@ -71,11 +61,17 @@ pub(crate) fn say(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
-/// The process's arguments, with each `@file` replaced by the words in that file.
 fn arguments() -> Result<Vec<String>, String> {
-    let given = std::env::args_os().skip(1).rev().map(|argument| argument.into_string());
-    let mut waiting: Vec<_> =
-        given.collect::<Result<_, _>>().map_err(|bad| format!("`{}` is not valid Unicode", bad.display()))?;
+    let given = std::env::args_os().skip(1).map(|argument| argument.into_string());
+    given
+        .collect::<Result<_, _>>()
+        .map_err(|bad| format!("`{}` is not valid Unicode", bad.display()))
+        .and_then(expand_response_files)
+}
+
+/// Replaces each `@file` by the words in that file.
+fn expand_response_files(mut waiting: Vec<String>) -> Result<Vec<String>, String> {
+    waiting.reverse();
     let (mut arguments, mut files) = (Vec::new(), 0);
     while let Some(argument) = waiting.pop() {
         let Some(path) = argument.strip_prefix('@') else {
@@ -93,55 +89,100 @@ fn arguments() -> Result<Vec<String>, String> {
     Ok(arguments)
 }
 
-fn run(command: &mut Command, diagnostics: &mut Vec<Diagnostic>) -> Result<(), String> {
-    if command.outputs.prints_help || command.outputs.prints_version {
-        let text = if command.outputs.prints_help { help::usage() } else { help::version() };
-        return write::all(&[(Destination::Stdout, text.into())]);
+/// What one command line has come to, before any of it is written or shown.
+#[derive(Default)]
+struct Compiled {
+    /// What flags such as `-ftime-report` print.
+    log: String,
+    results: Vec<(Destination, Vec<u8>)>,
+    diagnostics: Vec<Diagnostic>,
+    outputs: Outputs,
+}
+
+impl Compiled {
+    fn from_arguments(arguments: Result<Vec<String>, String>, batch: Option<&Batch>) -> Self {
+        let mut compiled = Self::default();
+        let result = arguments.and_then(|arguments| {
+            let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+            let mut command =
+                Command::parse(&arguments, |path| Path::new(path).is_file()).map_err(|error| error.0)?;
+            let result = compiled.run(&mut command, batch);
+            compiled.outputs = command.outputs;
+            result
+        });
+        compiled.diagnostics.extend(result.err().map(error));
+        compiled
     }
-    if command.outputs.disassembles {
-        return dump(command);
-    }
-    // Older releases of DXC took `-P output input`.
-    if command.options.emit == Emit::Preprocessed
-        && command.inputs.len() == 2
-        && !command.outputs.prints_dependencies
-    {
-        command.outputs.preprocessed.get_or_insert_with(|| command.inputs.remove(0));
-    }
-    let mut output = match &command.inputs[..] {
-        [] => return Err("no input file; name one, or - for standard input".into()),
-        [input] if input == "-" => {
-            let source = read_source(io::stdin(), 0)
-                .map_err(|error| format!("cannot read standard input: {error}"))?;
-            crate::compile(STDIN, source, &command.options, &FileSystem)
+
+    fn run(&mut self, command: &mut Command, batch: Option<&Batch>) -> Result<(), String> {
+        if command.outputs.prints_help || command.outputs.prints_version {
+            let text = if command.outputs.prints_help { help::usage() } else { help::version() };
+            self.results.push((Destination::Stdout, text.into()));
+            return Ok(());
         }
-        [input] => crate::compile_file(input, &command.options, &FileSystem),
-        [first, second, ..] => return Err(format!("more than one input file: `{first}` and `{second}`")),
-    };
-    say(&output.trace);
-    say(&formats::timings(&output.timings));
-    if command.outputs.prints_includes {
-        output
-            .dependencies
-            .iter()
-            .skip(1)
-            .for_each(|path| say(&format!("Opening file [{}]\n", path.display())));
+        if batch.is_some() && command.inputs.iter().any(|input| input == "-") {
+            return Err("a command in a batch cannot read standard input".into());
+        }
+        if command.outputs.disassembles {
+            return dump(command).map(|result| self.results.push(result));
+        }
+        // Older releases of DXC took `-P output input`.
+        if command.options.emit == Emit::Preprocessed
+            && command.inputs.len() == 2
+            && !command.outputs.prints_dependencies
+        {
+            command.outputs.preprocessed.get_or_insert_with(|| command.inputs.remove(0));
+        }
+        let mut output = compile(command, batch)?;
+        self.log = std::mem::take(&mut output.trace) + &formats::timings(&output.timings);
+        if command.outputs.prints_includes {
+            let includes = output.dependencies.iter().skip(1);
+            self.log.extend(includes.map(|path| format!("Opening file [{}]\n", path.display())));
+        }
+        let has_errors = output.has_errors();
+        self.diagnostics = std::mem::take(&mut output.diagnostics);
+        if !has_errors {
+            self.results = results(command, output);
+        }
+        Ok(())
     }
-    let has_errors = output.has_errors();
-    diagnostics.append(&mut output.diagnostics);
-    if has_errors { Ok(()) } else { write::all(&results(command, output)) }
+
+    /// Writes and shows it all, and says whether the command has succeeded.
+    fn deliver(mut self) -> bool {
+        say(&self.log);
+        self.diagnostics.extend(write::all(&self.results).err().map(error));
+        finish(&self.diagnostics, &self.outputs)
+    }
+}
+
+fn compile(command: &Command, batch: Option<&Batch>) -> Result<Output, String> {
+    let options = &command.options;
+    match (&command.inputs[..], batch) {
+        ([], _) => Err("no input file; name one, or - for standard input".into()),
+        ([first, second, ..], _) => Err(format!("more than one input file: `{first}` and `{second}`")),
+        ([input], _) if input == "-" => match read(input) {
+            Ok(source) => Ok(crate::compile(STDIN, source, options, &FileSystem)),
+            Err(error) => Err(format!("cannot read standard input: {error}")),
+        },
+        ([input], Some(batch)) => Ok(batch.compile_file(input, options)),
+        ([input], None) => Ok(crate::compile_file(input, options, &FileSystem)),
+    }
 }
 
 /// `-dumpbin`.
-fn dump(Command { inputs, outputs, .. }: &Command) -> Result<(), String> {
+fn dump(Command { inputs, outputs, .. }: &Command) -> Result<(Destination, Vec<u8>), String> {
     let ([input], None, None, None) = (&inputs[..], &outputs.object, &outputs.header, &outputs.reflection)
     else {
         return Err("-dumpbin takes one input file, and no output but -Fc".into());
     };
-    let bytes = if input == "-" { read_source(io::stdin(), 0) } else { FileSystem.read(Path::new(input)) };
-    let text = bytes.map_err(|error| error.to_string()).and_then(|bytes| crate::disassemble(&bytes));
+    let text = read(input).map_err(|error| error.to_string()).and_then(|bytes| crate::disassemble(&bytes));
     let text = text.map_err(|problem| format!("cannot read `{input}`: {problem}"))?;
-    write::all(&[(outputs.listing.as_ref().map_or(Destination::Stdout, Destination::from), text.into())])
+    Ok((outputs.listing.as_ref().map_or(Destination::Stdout, Destination::from), text.into()))
+}
+
+/// Reads a file, or for `-` standard input.
+fn read(path: &str) -> io::Result<Vec<u8>> {
+    if path == "-" { read_source(io::stdin(), 0) } else { FileSystem.read(Path::new(path)) }
 }
 
 /// What diagnostics call standard input.

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use ariadne::{Color, Fmt};
 
@@ -25,12 +24,12 @@ Comments in a shader:
   // golden-lines: TEXT...         The compilations below keep only the lines with one of these texts
 ";
 
-/// Runs the command on the arguments after `golden`.
-pub fn main(arguments: &[String]) -> Result<ExitCode, String> {
+/// Runs the command on the arguments after `golden`. Returns whether every test passed.
+pub fn main(arguments: &[String]) -> Result<bool, String> {
     let (mut mode, mut is_coloured, mut shaders) = (Mode::Compare, suits_colour(&io::stdout()), Vec::new());
     for argument in arguments {
         match argument.as_str() {
-            "--help" | "-h" => return print(USAGE).map(|()| ExitCode::SUCCESS),
+            "--help" | "-h" => return print(USAGE).map(|()| true),
             "--update" => mode = Mode::Update,
             "--color" | "--no-color" => is_coloured = argument == "--color",
             flag if flag.starts_with('-') => {
@@ -53,11 +52,7 @@ pub fn main(arguments: &[String]) -> Result<ExitCode, String> {
     });
     let details: String = outcomes.iter().map(|(shader, outcome)| details(shader, outcome, mode)).collect();
     print(&(if is_coloured { colour(&details) } else { details } + &summary(&outcomes, mode)))?;
-    Ok(if outcomes.values().all(|outcome| outcome.passes(mode)) {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(outcomes.values().all(|outcome| outcome.passes(mode)))
 }
 
 fn print(text: &str) -> Result<(), String> {

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, mpsc};
-use std::{fmt, fs, io, thread};
+use std::{fmt, fs, io};
 
 use similar::{DiffTag, TextDiff};
 use walkdir::WalkDir;
@@ -11,7 +10,7 @@ use walkdir::WalkDir;
 use super::{Stage, compilations, listing};
 use crate::cli::write::{self, Destination};
 use crate::files::decode;
-use crate::{FileSystem, Files};
+use crate::{FileSystem, Files, parallel};
 
 /// A golden file starts with this and its format's version. Every release must read all earlier versions.
 const SIGNATURE: &str = "hlslc golden, format ";
@@ -68,19 +67,9 @@ pub fn find_shaders(root: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(shaders.into_iter().collect())
 }
 
-/// Checks `shaders` on all processors, and calls `report` on this thread as each one finishes.
+/// Checks `shaders` on all processors, and calls `report` on this thread, in their order, as they finish.
 pub fn check_all(shaders: &[PathBuf], mode: Mode, mut report: impl FnMut(&Path, Outcome)) {
-    let waiting = Mutex::new(shaders.iter());
-    let next = || waiting.lock().ok()?.next();
-    let (sender, finished) = mpsc::channel();
-    thread::scope(|scope| {
-        for sender in vec![sender; thread::available_parallelism().map_or(1, usize::from)] {
-            scope.spawn(move || {
-                std::iter::from_fn(next).try_for_each(|shader| sender.send((shader, check(shader, mode))))
-            });
-        }
-        finished.into_iter().for_each(|(shader, outcome)| report(shader, outcome));
-    });
+    parallel::in_order(shaders, |shader| check(shader, mode), |shader, outcome| report(shader, outcome));
 }
 
 /// Compares the listings that `shader` names with its golden file.

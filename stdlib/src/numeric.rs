@@ -221,18 +221,26 @@ impl Numeric {
     }
 
     /// The inverse of [`Numeric::index`].
+    #[inline]
     pub const fn from_index(index: u32) -> Option<Numeric> {
-        if index >= Numeric::COUNT {
-            return None;
-        }
+        if index < Numeric::COUNT { Some(BY_INDEX[index as usize]) } else { None }
+    }
+}
+
+static BY_INDEX: [Numeric; Numeric::COUNT as usize] = {
+    let mut table = [Numeric::new(Bool, Form::Scalar); Numeric::COUNT as usize];
+    let mut index = 0;
+    while index < table.len() {
         let form = match (index % 32) as u8 {
             0 => Form::Scalar,
             width @ 1..16 => Form::Vector(width),
             cell => Form::Matrix((cell - 16) / 4 + 1, cell % 4 + 1),
         };
-        Some(Numeric::new(Scalar::ALL[index as usize / 32], form))
+        table[index] = Numeric::new(Scalar::ALL[index / 32], form);
+        index += 1;
     }
-}
+    table
+};
 
 impl fmt::Display for Numeric {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

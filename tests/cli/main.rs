@@ -1,5 +1,6 @@
 //! The command as a build system meets it: arguments and files in; files, messages and a status out.
 
+mod batch;
 mod explain;
 mod golden;
 

@@ -10,13 +10,18 @@ use crate::token::Kind;
 use crate::{Span, Symbol};
 
 /// Any number of `[a(..)]` and `[[n::a(..), b]]`.
-#[inline]
+#[inline(always)]
 pub fn attributes(input: &mut Input) -> Parsed<Vec<Attribute>> {
+    if input.kind() == Kind::OpenBracket { attribute_lists(input) } else { Ok(Vec::new()) }
+}
+
+#[cold]
+fn attribute_lists(input: &mut Input) -> Parsed<Vec<Attribute>> {
     let mut attributes = Vec::new();
     while input.kind() == Kind::OpenBracket {
         let (open, close) = (token(Kind::OpenBracket), token(Kind::CloseBracket));
         let list = commas(custom(attribute)).delimited_by(open, close);
-        let is_double = input.ahead(1).kind == Kind::OpenBracket;
+        let is_double = input.kind_ahead(1) == Kind::OpenBracket;
         attributes.extend(if is_double {
             input.parse(list.delimited_by(open, close))
         } else {
@@ -39,15 +44,21 @@ fn attribute(input: &mut Input) -> Parsed<Attribute> {
 /// A name or a keyword.
 fn word(input: &mut Input) -> Parsed<Name> {
     let next = input.ahead(0);
-    let is_literal = matches!(next.kind, Kind::Number | Kind::String | Kind::Char | Kind::Invalid);
+    let is_literal = next.kind.has_text() && next.kind != Kind::Name;
     if next.symbol == Symbol::EMPTY || is_literal { name(input) } else { Ok(name_of(input.bump())) }
 }
 
 /// Any number of `: SEMANTIC`, `: register(..)` and `: packoffset(..)`. It stops before a bit-field's width.
+#[inline(always)]
 pub fn annotations(input: &mut Input) -> Parsed<List<Annotation>> {
+    if input.kind() == Kind::Colon { annotation_list(input) } else { Ok(List::EMPTY) }
+}
+
+#[cold]
+fn annotation_list(input: &mut Input) -> Parsed<List<Annotation>> {
     let mut annotations = Vec::new();
     while input.kind() == Kind::Colon {
-        let (colon, next, after) = (token(Kind::Colon), input.ahead(1), input.ahead(2).kind);
+        let (colon, next, after) = (token(Kind::Colon), input.ahead(1), input.kind_ahead(2));
         let is_access =
             matches!(next.text(input.state().symbols), "read" | "write") && after == Kind::OpenParen;
         let continues_expression = after != Kind::Comma

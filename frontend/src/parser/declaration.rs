@@ -53,7 +53,7 @@ pub fn after_attributes(input: &mut Input, attributes: Vec<Attribute>) -> Parsed
 fn after_preamble(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
     nested(input, |input| {
         let start = input.position();
-        let kind = match (input.kind(), input.ahead(1).kind) {
+        let kind = match (input.kind(), input.kind_ahead(1)) {
             (Kind::Semicolon, _) => return input.expect(Kind::Semicolon).map(|_| Decls::new()),
             (Kind::Template, _) => return template(input, preamble),
             (Kind::Namespace, _) | (Kind::Modifier, Kind::Namespace) => return namespace(input),
@@ -109,7 +109,7 @@ fn declarator_name(input: &mut Input) -> Parsed<Path> {
         let unnamed_bit_field = optional_name(input);
         return Ok(input.state().simple_path(unnamed_bit_field));
     }
-    Ok(types::path(input, Position::Declarator)?.0)
+    types::path(input, Position::Declarator)
 }
 
 /// What follows a variable's name.
@@ -174,7 +174,7 @@ fn function(input: &mut Input, result: Type, name: Path) -> Parsed<Function> {
             state.scopes.import(state.scopes.current, members);
         }
         let is_void =
-            input.ahead(1).text(input.state().symbols) == "void" && input.ahead(2).kind == Kind::CloseParen;
+            input.kind_ahead(2) == Kind::CloseParen && input.ahead(1).text(input.state().symbols) == "void";
         let parameters = match is_void {
             true => input.parse(parenthesised(custom(self::name)).map(|_| Vec::new()))?,
             false => input.parse(parenthesised(commas(custom(parameter))))?,
@@ -249,21 +249,23 @@ fn named_namespace(input: &mut Input) -> Parsed<(Name, ScopeId, DeclId)> {
 
 fn using(input: &mut Input, preamble: &mut Preamble) -> Parsed<DeclKind> {
     input.bump();
-    let kind = if matches!(input.ahead(1).kind, Kind::Assign | Kind::OpenBracket) {
+    let kind = if matches!(input.kind_ahead(1), Kind::Assign | Kind::OpenBracket) {
         let head = custom(name).then(custom(annotation::attributes));
         let ((name, attributes), ty) =
             input.parse(head.then_ignore(token(Kind::Assign)).then(custom(types::type_name)))?;
         preamble.attributes.extend(attributes);
         input.state().alias(name, ty, preamble.template_of)
     } else if input.eat(Kind::Namespace) {
-        let (path, meaning) = types::path(input, Position::Type)?;
+        let path = types::path(input, Position::Type)?;
+        let meaning = input.state().resolve(path);
         let scopes = &mut input.state().scopes;
         scopes.import(scopes.current, meaning.members());
         DeclKind::UsingNamespace(path)
     } else {
         let says_type = input.eat(Kind::Typename);
-        let (path, meaning) = types::path(input, Position::Type)?;
+        let path = types::path(input, Position::Type)?;
         let state = input.state();
+        let meaning = state.resolve(path);
         state.declare(
             state.ast.last(path).name,
             if says_type { Meaning::Type(meaning.members()) } else { meaning },
@@ -309,7 +311,7 @@ fn template_parameter(input: &mut Input) -> Parsed<TemplateParameter> {
     }
     // `typename T::type n` is a value.
     let is_type = matches!(input.kind(), Kind::Typename | Kind::Class)
-        && !(input.ahead(1).kind == Kind::Name && matches!(input.ahead(2).kind, Kind::Scope | Kind::Less));
+        && !(input.kind_ahead(1) == Kind::Name && matches!(input.kind_ahead(2), Kind::Scope | Kind::Less));
     let value_type = if is_type { input.parse(any().to(None))? } else { Some(types::type_name(input)?) };
     let name = optional_name(input);
     let default = input.after(Kind::Assign, |input| match is_type {

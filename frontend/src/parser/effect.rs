@@ -47,6 +47,7 @@ pub fn skip_declaration(input: &mut Input) -> Parsed<bool> {
 }
 
 /// Skips `< string name = "x"; >`, if it comes next.
+#[inline]
 pub fn skip_annotations(input: &mut Input) -> Parsed<()> {
     if input.kind() == Kind::Less {
         warn(input, "annotation");
@@ -60,8 +61,9 @@ pub fn skip_annotations(input: &mut Input) -> Parsed<()> {
 }
 
 /// Skips `= sampler_state { .. }` or `{ .. }` after a variable, if either comes next.
+#[inline]
 pub fn skip_state(input: &mut Input) -> Parsed<()> {
-    if input.kind() == Kind::Assign && input.ahead(1).kind == Kind::SamplerState {
+    if input.kind() == Kind::Assign && input.kind_ahead(1) == Kind::SamplerState {
         input.bump();
         warn(input, "sampler state");
         input.bump();
@@ -77,6 +79,7 @@ pub fn skip_state(input: &mut Input) -> Parsed<()> {
     input.expect(Kind::CloseBrace).map(drop)
 }
 
+#[cold]
 fn warn(input: &mut Input, what: &str) {
     let message = format!("this {what} is ignored: effect syntax is deprecated");
     let warning = Diagnostic::warning(input.ahead(0).span, "effects-syntax", message);

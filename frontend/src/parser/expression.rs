@@ -1,9 +1,10 @@
 //! Expressions: one precedence climb over operands with their prefixes and postfixes.
 
 use chumsky::prelude::*;
+use smallvec::SmallVec;
 
 use super::error::Expected;
-use super::input::{Input, Parsed, Steps, braced_commas, commas, deepen, nested, parenthesised, token};
+use super::input::{Input, Parsed, Steps, braced_commas, deepen, nested, parenthesised, token};
 use super::scope::Meaning;
 use super::types::{self, Position};
 use crate::arena::List;
@@ -36,8 +37,13 @@ pub fn in_angle_brackets(input: &mut Input) -> Parsed<ExprId> {
 
 /// `(a, b)`
 pub fn arguments(input: &mut Input) -> Parsed<List<ExprId>> {
-    let arguments = input.parse(parenthesised(commas(custom(single))))?;
-    Ok(input.state().ast.expr_lists.add(arguments))
+    let mut arguments = SmallVec::<[ExprId; 16]>::new();
+    input.expect(Kind::OpenParen)?;
+    while if arguments.is_empty() { input.kind() != Kind::CloseParen } else { input.eat(Kind::Comma) } {
+        arguments.push(single(input)?);
+    }
+    input.expect(Kind::CloseParen)?;
+    Ok(input.state().ast.expr_lists.add(arguments.iter().copied()))
 }
 
 /// An expression whose operators all bind tighter than `floor`.
@@ -76,7 +82,7 @@ fn climb(input: &mut Input, floor: Precedence, greater: Greater) -> Parsed<ExprI
     })
 }
 
-#[inline]
+#[inline(always)]
 fn finish(input: &mut Input, kind: ExprKind, start: usize) -> ExprId {
     let span = input.since(start);
     input.state().expr(kind, span)
@@ -85,7 +91,39 @@ fn finish(input: &mut Input, kind: ExprKind, start: usize) -> ExprId {
 /// An expression with no binary operator outside brackets.
 fn operand(input: &mut Input) -> Parsed<ExprId> {
     let start = input.position();
-    let kind = match input.kind() {
+    let base = match input.kind() {
+        Kind::Name | Kind::Scope | Kind::Operator => named(input)?,
+        Kind::Number | Kind::Char => {
+            let value = number(input);
+            finish(input, ExprKind::Literal(value), start)
+        }
+        Kind::OpenParen if !input.state().starts_cast(start) => {
+            input.bump();
+            let inner = any(input)?;
+            input.expect(Kind::CloseParen)?;
+            inner
+        }
+        _ => rare_operand(input).map(|kind| finish(input, kind, start))?,
+    };
+    postfixes(input, base, start)
+}
+
+/// A path, or a call of the type that it names.
+#[inline(always)]
+fn named(input: &mut Input) -> Parsed<ExprId> {
+    let start = input.position();
+    let path = types::path(input, Position::Expression)?;
+    if input.kind() != Kind::OpenParen || !matches!(input.state().resolve(path), Meaning::Type(_)) {
+        return Ok(finish(input, ExprKind::Path(path), start));
+    }
+    let span = input.since(start);
+    let kind = ExprKind::Construct { ty: input.state().named_type(path, span), arguments: arguments(input)? };
+    Ok(finish(input, kind, start))
+}
+
+#[inline(never)]
+fn rare_operand(input: &mut Input) -> Parsed<ExprKind> {
+    Ok(match input.kind() {
         Kind::Plus => prefixed(input, UnaryOp::Plus)?,
         Kind::Minus => prefixed(input, UnaryOp::Negate)?,
         Kind::Not => prefixed(input, UnaryOp::Not)?,
@@ -93,20 +131,19 @@ fn operand(input: &mut Input) -> Parsed<ExprId> {
         Kind::Increment => prefixed(input, UnaryOp::PreIncrement)?,
         Kind::Decrement => prefixed(input, UnaryOp::PreDecrement)?,
         Kind::Sizeof => size_of(input)?,
-        Kind::OpenParen if input.state().starts_cast(start) => cast(input)?,
-        Kind::OpenParen => {
-            input.bump();
-            let inner = any(input)?;
-            input.expect(Kind::CloseParen)?;
-            return postfixes(input, inner, start);
+        Kind::OpenParen => cast(input)?,
+        Kind::Typename | Kind::Decltype | Kind::Modifier => {
+            ExprKind::Construct { ty: nested(input, types::type_name)?, arguments: arguments(input)? }
         }
-        _ => {
-            let kind = primary(input)?;
-            let primary = finish(input, kind, start);
-            return postfixes(input, primary, start);
+        Kind::True | Kind::False => ExprKind::Literal(Literal::Bool(input.bump().kind == Kind::True)),
+        Kind::String => ExprKind::Literal(Literal::String(string(input)?)),
+        Kind::This => input.parse(token(Kind::This).to(ExprKind::This))?,
+        Kind::OpenBrace => {
+            let elements = input.parse(braced_commas(custom(single)))?;
+            ExprKind::InitList(input.state().ast.expr_lists.add(elements))
         }
-    };
-    Ok(finish(input, kind, start))
+        _ => return input.fail(Expected::Expression),
+    })
 }
 
 fn prefixed(input: &mut Input, op: UnaryOp) -> Parsed<ExprKind> {
@@ -128,13 +165,13 @@ fn size_of(input: &mut Input) -> Parsed<ExprKind> {
     })
 }
 
-#[inline]
+#[inline(always)]
 fn postfixes(input: &mut Input, mut base: ExprId, start: usize) -> Parsed<ExprId> {
     loop {
         let kind = match input.kind() {
             Kind::Dot => {
                 input.bump();
-                ExprKind::Member { base, member: types::path(input, Position::Member)?.0 }
+                ExprKind::Member { base, member: types::path(input, Position::Member)? }
             }
             Kind::OpenParen => ExprKind::Call { callee: base, arguments: arguments(input)? },
             Kind::OpenBracket => {
@@ -152,43 +189,20 @@ fn postfixes(input: &mut Input, mut base: ExprId, start: usize) -> Parsed<ExprId
     }
 }
 
-#[inline]
-fn primary(input: &mut Input) -> Parsed<ExprKind> {
-    let start = input.position();
-    Ok(match input.kind() {
-        Kind::Name | Kind::Scope | Kind::Operator => match types::path(input, Position::Expression)? {
-            (path, Meaning::Type(_)) if input.kind() == Kind::OpenParen => {
-                let span = input.since(start);
-                ExprKind::Construct { ty: input.state().named_type(path, span), arguments: arguments(input)? }
-            }
-            (path, _) => ExprKind::Path(path),
-        },
-        Kind::Typename | Kind::Decltype | Kind::Modifier => {
-            ExprKind::Construct { ty: nested(input, types::type_name)?, arguments: arguments(input)? }
-        }
-        Kind::Number | Kind::Char => ExprKind::Literal(number(input)),
-        Kind::True | Kind::False => ExprKind::Literal(Literal::Bool(input.bump().kind == Kind::True)),
-        Kind::String => ExprKind::Literal(Literal::String(string(input)?)),
-        Kind::This => input.parse(token(Kind::This).to(ExprKind::This))?,
-        Kind::OpenBrace => {
-            let elements = input.parse(braced_commas(custom(single)))?;
-            ExprKind::InitList(input.state().ast.expr_lists.add(elements))
-        }
-        _ => return input.fail(Expected::Expression),
-    })
-}
-
 /// Reads a number or character token.
 pub fn number(input: &mut Input) -> Literal {
     let token = input.bump();
     let state = input.state();
+    if let Some(&known) = state.numbers.get(&token.symbol) {
+        return known;
+    }
     let text = token.text(state.symbols);
     let value = if token.kind == Kind::Char {
         literal::character(text).map(Literal::Char)
     } else {
         literal::number(text)
     };
-    value.unwrap_or_else(|message| {
+    value.inspect(|&value| _ = state.numbers.insert(token.symbol, value)).unwrap_or_else(|message| {
         state.error(token.span, message);
         Literal::Bool(false)
     })

@@ -33,6 +33,7 @@ pub trait Steps: Sized {
     /// The index of the next token.
     fn position(&self) -> usize;
     fn ahead(&mut self, distance: usize) -> Token;
+    fn kind_ahead(&mut self, distance: usize) -> Kind;
     fn bump(&mut self) -> Token;
     /// From the token at `start` to the one read last.
     fn since(&mut self, start: usize) -> Span;
@@ -40,7 +41,7 @@ pub trait Steps: Sized {
 
     #[inline]
     fn kind(&mut self) -> Kind {
-        self.ahead(0).kind
+        self.kind_ahead(0)
     }
 
     #[inline]
@@ -52,12 +53,13 @@ pub trait Steps: Sized {
         is_next
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect(&mut self, kind: Kind) -> Parsed<Token> {
         if self.kind() == kind { Ok(self.bump()) } else { self.fail(Expected::Token(kind)) }
     }
 
     /// If the next token is `kind`, reads it and then `rule`.
+    #[inline]
     fn after<T>(&mut self, kind: Kind, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
         self.eat(kind).then(|| rule(self)).transpose()
     }
@@ -73,6 +75,12 @@ impl Steps for Input<'_, '_> {
     fn ahead(&mut self, distance: usize) -> Token {
         let index = self.position() + distance;
         self.state().token(index)
+    }
+
+    #[inline]
+    fn kind_ahead(&mut self, distance: usize) -> Kind {
+        let index = self.position() + distance;
+        self.state().kind(index)
     }
 
     #[inline]
@@ -92,6 +100,7 @@ impl Steps for Input<'_, '_> {
     }
 
     /// The error passes through chumsky, which weighs it against those of the alternatives it has tried.
+    #[cold]
     fn fail<T>(&mut self, expected: Expected) -> Parsed<T> {
         let error = Error { at: self.position() as u32, expected };
         Err(self.parse(custom(|_| Err::<(), _>(error))).err().unwrap_or(error))

@@ -16,12 +16,12 @@ impl<'t> State<'t> {
     /// The token at `index`, or [`Kind::End`] past the last.
     #[inline]
     pub fn token(&self, index: usize) -> Token {
-        self.tokens[index.min(self.tokens.len() - 1)]
+        self.tokens.get(index).copied().unwrap_or_else(|| self.tokens[self.tokens.len() - 1])
     }
 
     #[inline]
-    fn kind(&self, index: usize) -> Kind {
-        self.token(index).kind
+    pub fn kind(&self, index: usize) -> Kind {
+        self.tokens.get(index).map_or(Kind::End, |token| token.kind)
     }
 
     pub fn resolve(&mut self, path: Path) -> Meaning {

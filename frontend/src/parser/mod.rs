@@ -21,10 +21,12 @@ use chumsky::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::scope::{ScopeId, Scopes};
-use crate::arena::{Arena, List};
-use crate::ast::{Ast, Attribute, Decl, DeclId, DeclKind, Expr, ExprId, ExprKind, Stmt, StmtId, StmtKind};
+use crate::arena::{Arena, List, Pool};
+use crate::ast::{
+    Ast, Attribute, Decl, DeclId, DeclKind, Expr, ExprId, ExprKind, Literal, Stmt, StmtId, StmtKind,
+};
 use crate::token::Token;
-use crate::{Diagnostic, Preprocessed, Span, Symbols};
+use crate::{Diagnostic, Preprocessed, Span, Symbol, Symbols};
 
 /// Parses a translation unit, or returns `None` once its errors are in `diagnostics`.
 ///
@@ -37,7 +39,15 @@ pub fn parse(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Ast> {
     let tokens = &preprocessed.tokens[..];
-    let ast = Ast { exprs: Arena::with_capacity(tokens.len() / 2), ..Ast::default() };
+    // More than real shaders need, so that nothing is copied to grow.
+    let ast = Ast {
+        exprs: Arena::with_capacity(tokens.len() / 2),
+        segments: Pool::with_capacity(tokens.len() / 2),
+        decls: Arena::with_capacity(tokens.len() / 8),
+        stmts: Arena::with_capacity(tokens.len() / 8),
+        types: Arena::with_capacity(tokens.len() / 8),
+        ..Ast::default()
+    };
     let scopes = Scopes::new(is_builtin_type);
     let mut state = State {
         tokens,
@@ -45,6 +55,7 @@ pub fn parse(
         ast,
         scopes,
         members: FxHashMap::default(),
+        numbers: FxHashMap::default(),
         depth: 0,
         deepest: 0,
         reports: Vec::new(),
@@ -67,6 +78,8 @@ pub struct State<'t> {
     scopes: Scopes,
     /// The scope of each struct's and enum's members.
     members: FxHashMap<DeclId, ScopeId>,
+    /// The value of each number that has been read: most of them recur.
+    numbers: FxHashMap<Symbol, Literal>,
     /// How many nested rules are running.
     depth: u32,
     /// The depth in the tree of the deepest node that the innermost nested rule has made.
@@ -80,6 +93,7 @@ impl State<'_> {
         self.reports.push(Diagnostic::error(span, message));
     }
 
+    #[inline(always)]
     fn expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
         self.ast.exprs.push(Expr { kind, span })
     }

@@ -24,9 +24,12 @@ pub fn structure(input: &mut Input, preamble: &mut Preamble) -> Parsed<BaseType>
     let is_declaration = matches!(input.kind(), Kind::OpenBrace | Kind::Colon | Kind::Semicolon);
     let state = input.state();
     let scope = match named {
-        Some((path, _)) if !is_declaration => return Ok(BaseType::Named(path)),
-        Some((path, meaning)) if path.segments.len() > 1 => state.reopen(meaning.members()),
-        Some((path, _)) => state.declare_type(state.ast.last(path).name, preamble.template_of),
+        Some(path) if !is_declaration => return Ok(BaseType::Named(path)),
+        Some(path) if path.segments.len() > 1 => {
+            let members = state.resolve(path).members();
+            state.reopen(members)
+        }
+        Some(path) => state.declare_type(state.ast.last(path).name, preamble.template_of),
         None => state.scopes.add(),
     };
 
@@ -40,7 +43,7 @@ pub fn structure(input: &mut Input, preamble: &mut Preamble) -> Parsed<BaseType>
     let bases = state.ast.type_lists.add(bases);
     let is_forward = input.kind() == Kind::Semicolon && bases.is_empty();
     let members = (!is_forward).then(|| within(input, scope, declaration::members)).transpose()?;
-    let kind = DeclKind::Struct(Struct { keyword, name: named.map(|(path, _)| path), bases, members });
+    let kind = DeclKind::Struct(Struct { keyword, name: named, bases, members });
     let span = input.since(start);
     Ok(input.state().define(kind, scope, span, preamble))
 }
@@ -52,8 +55,8 @@ pub fn enumeration(input: &mut Input, preamble: &mut Preamble) -> Parsed<BaseTyp
     let is_scoped = input.eat(Kind::Class) || input.eat(Kind::Struct);
     preamble.attributes.extend(annotation::attributes(input)?);
     let is_named = input.kind() == Kind::Name;
-    if is_named && !matches!(input.ahead(1).kind, Kind::OpenBrace | Kind::Colon | Kind::Semicolon) {
-        return Ok(BaseType::Named(types::path(input, Position::Type)?.0));
+    if is_named && !matches!(input.kind_ahead(1), Kind::OpenBrace | Kind::Colon | Kind::Semicolon) {
+        return Ok(BaseType::Named(types::path(input, Position::Type)?));
     }
     let name = is_named.then(|| name(input)).transpose()?;
     let state = input.state();

@@ -1,6 +1,7 @@
 //! Statements.
 
 use chumsky::prelude::*;
+use smallvec::SmallVec;
 
 use super::input::{Input, Parsed, Steps, items, nested, optional, parenthesised, scoped, token};
 use super::{State, annotation, declaration, expression};
@@ -65,12 +66,12 @@ fn plain(input: &mut Input) -> Parsed<StmtKind> {
 
 pub fn block(input: &mut Input) -> Parsed<StmtId> {
     let start = input.position();
-    let mut statements = Vec::new();
+    let mut statements = SmallVec::<[StmtId; 16]>::new();
     input.expect(Kind::OpenBrace)?;
     scoped(input, |input| items(input, custom(statement), |statement| statements.push(statement)))?;
     input.expect(Kind::CloseBrace)?;
     let span = input.since(start);
-    Ok(input.state().block_of(statements, span))
+    Ok(input.state().block_of(statements.iter().copied(), span))
 }
 
 /// The statement that another controls. Any labels before it come with it, in a block.

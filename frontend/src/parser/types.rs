@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::declaration::Decls;
 use super::error::Expected;
-use super::input::{Input, Parsed, Steps, angled_commas, name, nested, parenthesised, token};
+use super::input::{Input, Parsed, Steps, angled_commas, name, name_of, nested, parenthesised, token};
 use super::scope::{Meaning, Qualifier, ScopeId};
 use super::{State, annotation, expression, record};
 use crate::Span;
@@ -28,9 +28,18 @@ pub enum Position {
     Declarator,
 }
 
-/// A path, and what its last name means.
-#[inline]
-pub fn path(input: &mut Input, position: Position) -> Parsed<(Path, Meaning)> {
+#[inline(always)]
+pub fn path(input: &mut Input, position: Position) -> Parsed<Path> {
+    if input.kind() != Kind::Name || matches!(input.kind_ahead(1), Kind::Scope | Kind::Less) {
+        return long_path(input, position);
+    }
+    let name = name_of(input.bump());
+    Ok(input.state().simple_path(name))
+}
+
+/// A path that may be more than one name, as few are.
+#[cold]
+fn long_path(input: &mut Input, position: Position) -> Parsed<Path> {
     let is_global = input.eat(Kind::Scope);
     let mut qualifier = if is_global { Qualifier::GLOBAL } else { Qualifier::None };
     let mut segments = SmallVec::<[Segment; 2]>::new();
@@ -38,7 +47,7 @@ pub fn path(input: &mut Input, position: Position) -> Parsed<(Path, Meaning)> {
         let (segment, meaning) = segment(input, qualifier, position)?;
         segments.push(segment);
         if !input.eat(Kind::Scope) {
-            return Ok((Path { is_global, segments: input.state().ast.segments.add(segments) }, meaning));
+            return Ok(Path { is_global, segments: input.state().ast.segments.add(segments) });
         }
         qualifier = Qualifier::of(segment.name.symbol, meaning);
     }
@@ -131,6 +140,7 @@ pub fn specifiers(input: &mut Input, preamble: &mut Preamble) -> Parsed<Type> {
     Ok(Type { modifiers, base, dimensions: List::EMPTY, pack_matrix, span })
 }
 
+#[inline]
 pub fn modifiers(input: &mut Input, preamble: &mut Preamble) -> Parsed<Modifiers> {
     let mut modifiers = Modifiers::empty();
     loop {
@@ -138,7 +148,7 @@ pub fn modifiers(input: &mut Input, preamble: &mut Preamble) -> Parsed<Modifiers
         match input.kind() {
             _ if input.state().is_modifier(index) => modifiers |= input.bump().modifier(),
             Kind::Typedef => preamble.is_typedef = input.eat(Kind::Typedef),
-            Kind::OpenBracket if input.ahead(1).kind == Kind::OpenBracket => {
+            Kind::OpenBracket if input.kind_ahead(1) == Kind::OpenBracket => {
                 preamble.attributes.extend(annotation::attributes(input)?);
             }
             _ => return Ok(modifiers),
@@ -163,7 +173,7 @@ fn base_type(input: &mut Input, modifiers: Modifiers, preamble: &mut Preamble) -
         ),
         Kind::Name | Kind::Scope | Kind::Typename => {
             input.eat(Kind::Typename);
-            Ok(BaseType::Named(path(input, Position::Type)?.0))
+            Ok(BaseType::Named(path(input, Position::Type)?))
         }
         _ => input.fail(Expected::Type),
     }
@@ -178,20 +188,27 @@ fn names_type(input: &mut Input) -> bool {
 }
 
 /// Reads any `[n]` that come next, and adds `ty` with those dimensions to the tree.
+#[inline]
 pub fn with_dimensions(input: &mut Input, ty: Type) -> Parsed<TypeId> {
+    let dimensions = if input.kind() == Kind::OpenBracket { dimensions(input)? } else { List::EMPTY };
+    Ok(input.state().ast.types.push(Type { dimensions, ..ty }))
+}
+
+#[cold]
+fn dimensions(input: &mut Input) -> Parsed<List<Option<ExprId>>> {
     let mut dimensions = SmallVec::<[Option<ExprId>; 2]>::new();
-    while input.kind() == Kind::OpenBracket && input.ahead(1).kind != Kind::OpenBracket {
+    while input.kind() == Kind::OpenBracket && input.kind_ahead(1) != Kind::OpenBracket {
         let size = custom(expression::any).or_not();
         dimensions.push(input.parse(size.delimited_by(token(Kind::OpenBracket), token(Kind::CloseBracket)))?);
         if dimensions.len() > crate::ast::MAX_DEPTH as usize {
             return input.fail(Expected::LessNesting);
         }
     }
-    let ast = &mut input.state().ast;
-    Ok(ast.types.push(Type { dimensions: ast.dimensions.add(dimensions), ..ty }))
+    Ok(input.state().ast.dimensions.add(dimensions))
 }
 
 impl State<'_> {
+    #[inline(always)]
     pub fn simple_path(&mut self, name: Name) -> Path {
         Path { is_global: false, segments: self.ast.segments.add([Segment { name, arguments: None }]) }
     }

@@ -16,6 +16,7 @@ pub struct Conditional {
 
 impl Preprocessor<'_, '_> {
     /// Obeys the directive whose `#` was just read, and leaves the lexer at the end of a line.
+    #[cold]
     pub(super) fn directive(&mut self, hash: Span) {
         let Some(name) = self.next_in_line() else { return };
         let span = hash.to(name.span);

@@ -31,7 +31,7 @@ impl Call {
 
 impl Preprocessor<'_, '_> {
     /// The next token that is not a macro to expand.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_expanded(&mut self) -> Token {
         loop {
             let token = self.next_unexpanded();
@@ -42,7 +42,7 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_unexpanded(&mut self) -> Token {
         while let Some(mut token) = self.pending.pop() {
             if token.kind == Kind::EndOfMacro {
@@ -98,6 +98,7 @@ impl Preprocessor<'_, '_> {
     }
 
     /// Puts the expansion of the macro `name` next in line. Returns false if `name` needs arguments and has none.
+    #[inline(never)]
     fn expand(&mut self, name: Token) -> bool {
         let Some(definition) = self.macros.get(name.symbol).cloned() else { return false };
         let mut call = Call { span: name.span, tokens: Vec::new(), arguments: SmallVec::new() };

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::{Guard, MAX_NESTING, Preprocessor};
 use crate::token::{Kind, Token};
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Span, Text};
 
 /// A file's text.
 #[derive(Clone, Debug)]
 pub struct Header {
     /// The path that diagnostics show.
     pub name: Arc<str>,
-    pub text: Arc<str>,
+    pub text: Text,
     /// The same number for one file, however its path was spelled.
     pub identity: usize,
     /// It was found only by ignoring letter case.

@@ -20,10 +20,10 @@ use self::macros::Macros;
 pub use self::pragma::{WarningLevel, WarningPragmas};
 use crate::lexer::Lexer;
 use crate::token::{Flags, Kind, Token};
-use crate::{Diagnostic, FileId, Sources, Span, Symbol, Symbols, literal};
+use crate::{Diagnostic, FileId, MAX_TOKENS, Sources, Span, Symbol, Symbols, Text, literal};
 
-/// The most tokens that files may yield, and the most that macros may.
-const MAX_TOKENS: usize = 4_000_000;
+/// Room for the tokens of an engine's shader. What stays untouched costs nothing, while growing would copy.
+const USUAL_TOKENS: usize = 1 << 16;
 /// The most bytes of text that files, counted each time they are read, and `#` and `##` may add up to.
 pub const MAX_TEXT: usize = 64 << 20;
 /// The deepest that includes, macro arguments and the expression of an `#if` may nest.
@@ -75,7 +75,7 @@ pub fn preprocess(
         pack_matrix: Flags::empty(),
         has_stopped: false,
         end: Span::NONE,
-        output: Preprocessed::default(),
+        output: Preprocessed { tokens: Vec::with_capacity(USUAL_TOKENS), ..Preprocessed::default() },
     };
     preprocessor.enter(input.main.name, input.main.text, Some(input.main.identity), Span::NONE);
     preprocessor.enter("<command line>".into(), input.prelude.into(), None, Span::NONE);
@@ -149,7 +149,7 @@ impl Preprocessor<'_, '_> {
     }
 
     /// The next token of the open files that is not part of a directive or of skipped text.
-    #[inline]
+    #[inline(always)]
     fn next_in_files(&mut self) -> Token {
         while let Some(file) = self.files.last_mut() {
             let token = file.lexer.next(self.symbols);
@@ -166,12 +166,12 @@ impl Preprocessor<'_, '_> {
         Token::new(Kind::End, Symbol::EMPTY, self.end)
     }
 
-    fn enter(&mut self, name: Arc<str>, text: Arc<str>, identity: Option<usize>, included_at: Span) {
+    fn enter(&mut self, name: Arc<str>, text: Text, identity: Option<usize>, included_at: Span) {
         // Even an empty file costs something, so that a tree of them cannot grow without bound.
-        if !self.spend_text(text.len().max(1024), included_at) {
+        if !self.spend_text(text.string.len().max(1024), included_at) {
             return;
         }
-        let Some(id) = self.sources.add_file(name, text.clone(), included_at) else {
+        let Some(id) = self.sources.add_file(name, text.string.clone(), included_at) else {
             return self.stop(included_at, "the source is too large");
         };
         let lexer = Lexer::new(text, self.sources.file(id).start);
@@ -185,6 +185,7 @@ impl Preprocessor<'_, '_> {
         });
     }
 
+    #[cold]
     fn leave(&mut self, end: Span) {
         let Some(file) = self.files.pop() else { return };
         self.end = end;

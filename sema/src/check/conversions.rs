@@ -27,7 +27,7 @@ pub fn combine(a: Scalar, b: Scalar) -> Scalar {
 pub fn reshapes(from: Form, to: Form) -> bool {
     let is_line = |form: Form| form.size().0 == 1 || form.size().1 == 1;
     match (from, to) {
-        _ if from.count() == 1 || to.count() == 1 => true,
+        _ if from == to || from.count() == 1 || to.count() == 1 => true,
         (Form::Matrix(rows, columns), Form::Matrix(to_rows, to_columns)) => {
             to_rows <= rows && to_columns <= columns
         }
@@ -37,6 +37,9 @@ pub fn reshapes(from: Form, to: Form) -> bool {
 
 /// The form in which two meet: the larger if the other is a scalar, and otherwise the smaller.
 pub fn common_form(a: Form, b: Form) -> Option<Form> {
+    if a == b {
+        return Some(a);
+    }
     let (large, small) = if a.count() >= b.count() { (a, b) } else { (b, a) };
     [(small, large), (large, small)].into_iter().find(|&(from, to)| reshapes(from, to)).map(|(_, to)| to)
 }
@@ -182,31 +185,39 @@ impl Checker<'_> {
     }
 
     /// Converts implicitly, or reports why not.
+    #[inline]
     pub(super) fn coerce(&mut self, value: ExprId, to: Type) -> ExprId {
+        if self.ty(value) == to { value } else { self.coerce_to_other(value, to) }
+    }
+
+    fn coerce_to_other(&mut self, value: ExprId, to: Type) -> ExprId {
         let from = self.ty(value);
-        if from == to {
-            return value;
-        }
         if from == Type::ERROR || to == Type::ERROR {
             return POISON;
         }
-        if self.cost(from, to).is_none() {
-            let mut diagnostic = self.cannot_convert(value, to);
-            if diagnostic.help.is_none() && self.converts_explicitly(from, to) {
-                diagnostic = diagnostic.help(format!("a cast would: `({})`", self.type_name(to)));
+        match (from.numeric(), to.numeric()) {
+            (Some(from), Some(to)) if reshapes(from.form, to.form) => {
+                if to.form.count() < from.form.count() {
+                    self.warn(
+                        self.span(value),
+                        "conversion",
+                        format!("implicit truncation of `{from}` to `{to}`"),
+                    );
+                }
             }
-            return self.report(diagnostic);
+            (None, None) if self.converts_implicitly(from, to) => {}
+            _ => return self.refuse_conversion(value, to),
         }
-        self.warn_of_truncation(value, to);
         self.cast(value, to)
     }
 
-    fn warn_of_truncation(&mut self, value: ExprId, to: Type) {
-        if let (Some(from), Some(to)) = (self.ty(value).numeric(), to.numeric())
-            && to.form.count() < from.form.count()
-        {
-            self.warn(self.span(value), "conversion", format!("implicit truncation of `{from}` to `{to}`"));
+    #[cold]
+    fn refuse_conversion(&mut self, value: ExprId, to: Type) -> ExprId {
+        let mut diagnostic = self.cannot_convert(value, to);
+        if diagnostic.help.is_none() && self.converts_explicitly(self.ty(value), to) {
+            diagnostic = diagnostic.help(format!("a cast would: `({})`", self.type_name(to)));
         }
+        self.report(diagnostic)
     }
 
     #[cold]
@@ -220,11 +231,15 @@ impl Checker<'_> {
     }
 
     /// Converts, where that is known to be allowed. The result is a place if a part of a place will do.
-    pub(super) fn cast(&mut self, mut value: ExprId, to: Type) -> ExprId {
-        let Expr { kind, ty: from, span } = self.program.exprs[value];
+    #[inline]
+    pub(super) fn cast(&mut self, value: ExprId, to: Type) -> ExprId {
+        if self.ty(value) == to || value == POISON { value } else { self.cast_to_other(value, to) }
+    }
+
+    fn cast_to_other(&mut self, mut value: ExprId, to: Type) -> ExprId {
+        let Expr { ref kind, ty: from, span } = self.program.exprs[value];
         match (from.numeric(), to.numeric(), kind) {
-            _ if from == to || value == POISON => return value,
-            (Some(from), Some(Numeric { scalar, form }), ExprKind::Constant(bits)) => {
+            (Some(from), Some(Numeric { scalar, form }), &ExprKind::Constant(bits)) => {
                 value = self.constant(scalar, constant::convert(from.scalar, scalar, bits), span);
                 if form == Form::Scalar {
                     return value;
@@ -245,7 +260,7 @@ impl Checker<'_> {
                 let contents = self.unwrap_buffer(value);
                 return self.cast(contents, to);
             }
-            (None, ..) if self.is_heap_element(from) => return self.add(kind, to, span),
+            (None, ..) if self.is_heap_element(from) => return self.add(*kind, to, span),
             (None, ..) if matches!(self.program.types.kind(to), TypeKind::Array(_, None)) => {}
             (None, ..) => {
                 if let Some(path) = self.base_path(from, to) {

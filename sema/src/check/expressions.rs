@@ -16,8 +16,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn expression(&mut self, written: ast::ExprId) -> ExprId {
-        let ast::Expr { kind, span } = self.ast[written];
-        let value = match kind {
+        let &ast::Expr { ref kind, span } = &self.ast[written];
+        let value = match *kind {
             ast::ExprKind::Literal(literal) => self.literal(literal, span),
             ast::ExprKind::Path(path) => self.named_value(path, span).unwrap_or(POISON),
             ast::ExprKind::This => self.this(span),

@@ -30,7 +30,7 @@ mod templates;
 pub(crate) mod tests;
 mod types;
 
-use frontend::arena::Arena;
+use frontend::arena::{Arena, Pool};
 use frontend::ast::Ast;
 use frontend::{Diagnostic, Span, Symbol, Symbols};
 use rustc_hash::FxHashMap;
@@ -61,6 +61,8 @@ pub fn analyse(ast: &Ast, symbols: Symbols, options: &Options, diagnostics: &mut
         program: Program {
             symbols,
             exprs: Arena::with_capacity(ast.exprs.len() * 5 / 4),
+            locals: Arena::with_capacity(ast.decls.len()),
+            statements: Pool::with_capacity(ast.stmts.len()),
             ..Program::default()
         },
         context: Context::default(),
@@ -148,6 +150,7 @@ impl Checker<'_> {
         result
     }
 
+    #[inline(always)]
     fn add(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
         self.program.exprs.push(Expr { kind, ty, span })
     }

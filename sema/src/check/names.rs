@@ -168,6 +168,12 @@ impl Names {
             .or_else(|| self.scopes[scope].imports.iter().find_map(|&import| self.own(import, symbol, kind)))
     }
 
+    /// A member of `scope` or of one around it.
+    #[inline(never)]
+    fn visible_member(&self, scope: ScopeId, symbol: Symbol, kind: Kind) -> Option<Entity> {
+        self.outwards(scope).find_map(|scope| self.member(scope, symbol, kind))
+    }
+
     /// Makes the members of `source`, and of what it imports, visible in `scope`.
     pub fn import(&mut self, scope: ScopeId, source: ScopeId) {
         let sources = self.scopes[source].imports.clone();
@@ -233,6 +239,7 @@ impl Checker<'_> {
         scope
     }
 
+    #[inline]
     pub(super) fn find(&self, symbol: Symbol, kind: Kind) -> Option<Entity> {
         if let Some(local) = self.names.local(symbol, kind, self.context.first_local) {
             return Some(local.entity);
@@ -240,10 +247,11 @@ impl Checker<'_> {
         if !self.names.uses.get(symbol.index())?.is_member[kind as usize] {
             return None;
         }
-        self.names.outwards(self.context.scope).find_map(|scope| self.names.member(scope, symbol, kind))
+        self.names.visible_member(self.context.scope, symbol, kind)
     }
 
     /// Looks up the last segment of `path`. The outer `None` has been reported; the inner one has not.
+    #[inline(always)]
     pub(super) fn find_path(&mut self, path: Path, kind: Kind) -> Option<Option<Entity>> {
         let symbol = self.ast.last(path).name.symbol;
         Some(match self.qualifier(path)? {
@@ -260,6 +268,7 @@ impl Checker<'_> {
         }
     }
 
+    #[cold]
     pub(super) fn scope_named(&mut self, path: Path) -> Option<ScopeId> {
         let name = self.ast.last(path).name;
         let entity = self.find_path(path, Kind::Type)?;
@@ -285,17 +294,23 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn builtin(&mut self, symbol: Symbol) -> Builtin {
         if let Builtin::NotDecoded = self.names.uses_mut(symbol).builtin {
-            let text = self.text(symbol);
-            let rows = |table| Some(stdlib::rows_named(table, text)).filter(|rows| !rows.is_empty());
-            let builtin = (Numeric::parse(text, self.options.native_16_bit).map(Builtin::Numeric))
-                .or_else(|| rows(stdlib::INTRINSICS).map(Builtin::Intrinsic))
-                .or_else(|| ResourceKind::named(text).map(Builtin::Resource))
-                .or_else(|| rows(stdlib::METHODS).map(Builtin::Method));
-            self.names.uses_mut(symbol).builtin = builtin.unwrap_or(Builtin::Other);
+            self.names.uses_mut(symbol).builtin = self.decode(symbol);
         }
         self.names.uses_mut(symbol).builtin
+    }
+
+    #[cold]
+    fn decode(&self, symbol: Symbol) -> Builtin {
+        let text = self.text(symbol);
+        let rows = |table| Some(stdlib::rows_named(table, text)).filter(|rows| !rows.is_empty());
+        let builtin = (Numeric::parse(text, self.options.native_16_bit).map(Builtin::Numeric))
+            .or_else(|| rows(stdlib::INTRINSICS).map(Builtin::Intrinsic))
+            .or_else(|| ResourceKind::named(text).map(Builtin::Resource))
+            .or_else(|| rows(stdlib::METHODS).map(Builtin::Method));
+        builtin.unwrap_or(Builtin::Other)
     }
 
     /// Reports a name that nothing declares, with the visible one that is nearest to it.

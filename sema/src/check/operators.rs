@@ -45,15 +45,19 @@ fn int_if_bool(scalar: Scalar) -> Scalar {
 }
 
 impl Checker<'_> {
+    #[inline]
     fn operand(&mut self, value: ExprId, spelling: &str) -> Option<Numeric> {
         let numeric = self.ty(value).numeric();
         if numeric.is_none() && value != POISON {
-            let message = format!("`{spelling}` does not apply to `{}`", self.type_name(self.ty(value)));
-            self.report(
-                self.unfinished_access(value).unwrap_or(Diagnostic::error(self.span(value), message)),
-            );
+            self.refuse_operand(value, spelling);
         }
         numeric
+    }
+
+    #[cold]
+    fn refuse_operand(&mut self, value: ExprId, spelling: &str) {
+        let message = format!("`{spelling}` does not apply to `{}`", self.type_name(self.ty(value)));
+        self.report(self.unfinished_access(value).unwrap_or(Diagnostic::error(self.span(value), message)));
     }
 
     pub(super) fn unary(&mut self, op: UnaryOp, operand: ast::ExprId, span: Span) -> ExprId {
