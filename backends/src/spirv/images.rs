@@ -4,7 +4,7 @@ use codegen::ir::{Environment, Type, Value};
 use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, Decoration, ImageFormat, ImageOperands, Op as S, StorageClass, Word};
 use smallvec::SmallVec;
-use stdlib::{Family, Op, Scalar, ShaderModel, Slot};
+use stdlib::{Family, Op, Scalar, Slot};
 
 use super::descriptors::{Handle, Image};
 use super::memory::Place;
@@ -117,22 +117,17 @@ impl Emitter<'_> {
     }
 
     /// Adds the offset operand. Gives the offset back if it is one that Vulkan allows only in gathers.
-    fn add_offset(&mut self, access: Value, extras: &mut Extras) -> Fallible<Option<Value>> {
-        let Some(offset) = self.function.slot(access, Slot::Offset).filter(|&offset| !self.is_zero(offset))
-        else {
-            return Ok(None);
-        };
+    fn add_offset(&mut self, access: Value, extras: &mut Extras) -> Option<Value> {
+        let offset = self.function.slot(access, Slot::Offset).filter(|&offset| !self.is_zero(offset))?;
         let id = self.id(offset);
         if self.w.is_constant(id) {
             extras.add(ImageOperands::CONST_OFFSET, Some(id));
-        } else if self.options.model < ShaderModel(7) {
-            return Err(self.error("a texel offset that is not a constant needs shader model 6.7 or later"));
         } else if self.options.vulkan.environment == Environment::Universal1_5 {
             extras.add(ImageOperands::OFFSET, Some(id));
         } else {
-            return Ok(Some(offset));
+            return Some(offset);
         }
-        Ok(None)
+        None
     }
 
     fn add_sign(&self, image: Image, extras: &mut Extras) {
@@ -175,7 +170,7 @@ impl Emitter<'_> {
         let mut extras = Extras::new();
         let level = self.slot(load, Slot::Level).or_else(|| (op == Op::LoadLevel).then(|| self.uint(0)));
         extras.add(ImageOperands::LOD, level);
-        let moved_by = self.add_offset(load, &mut extras)?;
+        let moved_by = self.add_offset(load, &mut extras);
         extras.add(ImageOperands::SAMPLE, self.sample_index(load, &handle));
         self.add_sign(image, &mut extras);
         let coordinate = match (self.function.slot(load, Slot::Coord), moved_by) {
@@ -263,7 +258,7 @@ impl Emitter<'_> {
         );
         extras.add(ImageOperands::GRAD, self.float_slot(sample, Slot::Ddx));
         extras.add(ImageOperands::GRAD, self.float_slot(sample, Slot::Ddy));
-        if self.add_offset(sample, &mut extras)?.is_some() {
+        if self.add_offset(sample, &mut extras).is_some() {
             return Err(self
                 .error("Vulkan does not allow a sample's offset to be computed at run time")
                 .help("pass -fspv-target-env=universal1.5, and enable Vulkan's maintenance8 feature"));

@@ -1,7 +1,7 @@
 //! The errors that only show once code is inlined and dead code is gone, and the record of which
 //! resources that code uses.
 
-use stdlib::{Class, Effect, Op, ShaderModel, Stage};
+use stdlib::{Class, Effect, Op, ShaderModel, Slot, Stage};
 
 use super::unroll::{MAX_ITERATIONS, MAX_SIZE};
 use crate::ir::interface::{Heaps, Use};
@@ -9,13 +9,17 @@ use crate::ir::{Diagnostic, Function, FunctionId, Hint, Module, Opcode, Options,
 
 /// The first shader model with derivatives in compute shaders.
 const COMPUTE_DERIVATIVES: ShaderModel = ShaderModel(6);
+/// The first one in which any access may have an offset that is not a constant.
+pub(super) const RUN_TIME_OFFSETS: ShaderModel = ShaderModel(7);
 
 pub fn check(module: &Module, id: FunctionId, options: &Options, errors: &mut Vec<Diagnostic>) {
     let function = &module.functions[id];
     let mut reported = rustc_hash::FxHashSet::default();
     function.walk(function.body(), &mut |value| {
         let error = match function[value].opcode {
-            Opcode::Op(op) => check_op(op, options).or_else(|| check_handles(function, &module.types, value)),
+            Opcode::Op(op) => check_op(op, options)
+                .or_else(|| check_offset(function, value, options))
+                .or_else(|| check_handles(function, &module.types, value)),
             Opcode::Loop(label) if options.target != Target::Spirv => {
                 check_loop(function.constructs[label].hint, function.is_closed(label), options)
             }
@@ -46,6 +50,19 @@ fn check_op(op: Op, options: &Options) -> Option<Diagnostic> {
     let model = if is_derivative && stage == Stage::Compute { COMPUTE_DERIVATIVES } else { op.model() };
     (options.model < model && options.target != Target::Spirv)
         .then(|| error(format!("`{name}` needs shader model {model} in a {} shader", stage.name())))
+}
+
+fn check_offset(function: &Function, access: Value, options: &Options) -> Option<Diagnostic> {
+    (options.model < RUN_TIME_OFFSETS && has_run_time_offset(function, access)).then(|| {
+        error(format!("an offset must be a constant before shader model {RUN_TIME_OFFSETS}"))
+            .help("add it to the coordinates, or mark the loop that counts it `[unroll]`")
+    })
+}
+
+/// Whether `access` has an offset that is not a constant, and is no gather, which may always have one.
+pub(super) fn has_run_time_offset(function: &Function, access: Value) -> bool {
+    !matches!(function[access].opcode, Opcode::Op(Op::Gather | Op::GatherRaw))
+        && function.slot(access, Slot::Offset).is_some_and(|offset| !function.is_constant(offset))
 }
 
 fn check_handles(function: &Function, types: &Types, user: Value) -> Option<Diagnostic> {

@@ -5,9 +5,10 @@
 //! It tries loops marked `[unroll]`, those that are only legal once an offset or a choice of resources in
 //! them is constant, and small ones.
 
-use stdlib::{Op, Slot};
+use stdlib::Op;
 
 use super::bounds::decide;
+use super::check::{RUN_TIME_OFFSETS, has_run_time_offset};
 use super::cost::cost;
 use super::prune::repeat_of;
 use super::{Hook, Rewriter, rewrite};
@@ -61,6 +62,7 @@ struct Contents {
     cost: u32,
     has_local_array: bool,
     has_barrier: bool,
+    has_loop: bool,
     /// A loop that is not a plain count.
     has_hard_loop: bool,
     needs_constants: bool,
@@ -132,17 +134,17 @@ impl Unroller<'_> {
                 Opcode::Access => {
                     contents.has_local_array |= types.space(function[value].ty) == Some(Space::Private)
                 }
-                Opcode::Loop(inner) => contents.has_hard_loop |= !is_plain_count(function, inner),
+                Opcode::Loop(inner) => {
+                    contents.has_loop = true;
+                    contents.has_hard_loop |= !is_plain_count(function, inner);
+                }
                 Opcode::Op(Op::Barrier) => contents.has_barrier = true,
                 Opcode::Op(Op::Select) => {
                     contents.needs_constants |= types.handle(function[value].ty).is_some()
                 }
-                Opcode::Op(Op::Gather | Op::GatherRaw) => {}
                 _ => {
-                    let varies = function
-                        .slot(value, Slot::Offset)
-                        .is_some_and(|offset| !function.is_constant(offset));
-                    contents.needs_constants |= varies && self.options.model.0 < 7;
+                    contents.needs_constants |=
+                        self.options.model < RUN_TIME_OFFSETS && has_run_time_offset(function, value)
                 }
             }
         });
@@ -153,7 +155,9 @@ impl Unroller<'_> {
         let function = rewriter.old;
         let contents = self.contents(function, &rewriter.builder.types, label);
         let allowance = self.allowance(rewriter, label, &contents);
-        let may_stay = self.options.target == Target::Spirv && !contents.needs_constants;
+        // Around another loop, what has to be constant is most likely counted by that one.
+        let may_stay = (self.options.target == Target::Spirv && !contents.needs_constants)
+            || (function.constructs[label].hint == Hint::None && contents.has_loop);
         let patience = if may_stay { 0 } else { MAX_UNDECIDED };
         let Some(repeat) = repeat_of(function, label).filter(|_| allowance > 0) else { return false };
         let construct = &function.constructs[label];

@@ -118,7 +118,7 @@ impl Body<'_> {
             }
             Some(constants) if constants.iter().all(|offset| (-8..8).contains(offset)) => {}
             Some(_) => self.require_model(7, "a texel offset outside -8 to 7"),
-            None => self.require_model(7, "a texel offset that is not a constant"),
+            None => {}
         }
         offsets
     }
