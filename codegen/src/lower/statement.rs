@@ -2,10 +2,11 @@
 
 use frontend::ast::Modifiers;
 use sema::{Block, Case, ExprId, LocalId, Statement, StatementKind};
+use stdlib::Op;
 
 use super::Lowerer;
 use super::place::Place;
-use crate::ir::{Flags, Function, Hint, Label, Value};
+use crate::ir::{Flags, Function, Hint, Label, Target, Type, Value};
 
 /// Neighbouring labels of a `switch`, with the statements that they share.
 #[derive(Default)]
@@ -43,8 +44,10 @@ impl Lowerer<'_> {
                 self.b.close(label);
             }
             StatementKind::Loop { condition, step, body, tests_first, hint } => {
+                let allowance = self.allowance(hint);
                 let label = self.b.open_loop(&[], hint);
                 self.leave_unless(condition.filter(|_| tests_first), label);
+                allowance.into_iter().for_each(|allowance| self.count_down(allowance, label));
                 self.loop_body(body, label);
                 step.into_iter().for_each(|step| _ = self.expr(step));
                 self.leave_unless(condition.filter(|_| !tests_first), label);
@@ -93,6 +96,26 @@ impl Lowerer<'_> {
     fn leave_unless(&mut self, condition: Option<ExprId>, label: Label) {
         let Some(condition) = condition else { return };
         let condition = self.expr(condition);
+        self.stay_if(condition, label);
+    }
+
+    /// A variable with the iterations that are left. In Direct3D, `[unroll(n)]` ends a loop after n.
+    fn allowance(&mut self, hint: Hint) -> Option<Value> {
+        let (Hint::Unroll(Some(count)), Target::Dxil) = (hint, self.options.target) else { return None };
+        let (variable, count) = (self.variable(Type::UINT, Flags::empty()), self.b.uint(count));
+        self.b.store(variable, count);
+        Some(variable)
+    }
+
+    fn count_down(&mut self, allowance: Value, label: Label) {
+        let (left, none) = (self.b.load(allowance), self.b.uint(0));
+        let has_more = self.b.op(Op::NotEqual, Type::BOOL, &[left, none]);
+        self.stay_if(has_more, label);
+        let left = self.with_constant(Op::Sub, left, 1);
+        self.b.store(allowance, left);
+    }
+
+    fn stay_if(&mut self, condition: Value, label: Label) {
         let test = self.b.open_if(condition, Hint::None);
         self.b.next_region();
         self.b.exit(label, &[]);
