@@ -17,7 +17,7 @@ const DESTINATION: Parameter = parameter("destination", T, Slot::Pointer);
 const COMPARE: Parameter = parameter("compare", T, Slot::Compare);
 const VALUE: Parameter = parameter("value", T, Slot::Value);
 const ORIGINAL: Parameter = output("original", T);
-const ANYTHING: [Parameter; 8] = [input("argument", Ty::Any); 8];
+const ANYTHING: [Parameter; 32] = [input("argument", Ty::Any); 32];
 
 const fn call(name: &'static str, op: Op) -> Function {
     Function::new(name, Action::Op(op))
@@ -75,8 +75,17 @@ pub(crate) const fn ray(name: &'static str, result: Ty) -> Function {
     unsupported(name, "ray tracing", result)
 }
 
-const fn tessellation_helper(name: &'static str) -> Function {
-    unsupported(name, "processing tessellation factors", Ty::Void)
+/// A `Process…TessFactors…` function, for a patch with so many edges, scales and inside factors.
+macro_rules! tess_factors {
+    ($name:literal, $op:ident, $edges:literal, $scales:literal, $inside:literal) => {
+        call($name, Op::$op).takes(&[
+            input("edges", Is(Float, $edges)),
+            input("scale", Is(Float, $scales)),
+            output("rounded_edges", Is(Float, $edges)),
+            output("rounded_inside", Is(Float, $inside)),
+            output("inside", Is(Float, $inside)),
+        ])
+    };
 }
 
 #[rustfmt::skip]
@@ -250,6 +259,17 @@ pub static INTRINSICS: &[Function] = &[
     vote("QuadAny", Op::QuadAny, BOOL),
     vote("QuadAll", Op::QuadAll, BOOL),
 
+    call("ProcessIsolineTessFactors", Op::TessIsoline).takes(&[input("detail", FLOAT), input("density", FLOAT), output("rounded_detail", FLOAT), output("rounded_density", FLOAT)]),
+    tess_factors!("ProcessTriTessFactorsAvg", TessAvg, 3, 1, 1),
+    tess_factors!("ProcessTriTessFactorsMax", TessMax, 3, 1, 1),
+    tess_factors!("ProcessTriTessFactorsMin", TessMin, 3, 1, 1),
+    tess_factors!("ProcessQuadTessFactorsAvg", TessAvg, 4, 1, 2),
+    tess_factors!("ProcessQuadTessFactorsMax", TessMax, 4, 1, 2),
+    tess_factors!("ProcessQuadTessFactorsMin", TessMin, 4, 1, 2),
+    tess_factors!("Process2DQuadTessFactorsAvg", TessAvg, 4, 2, 2),
+    tess_factors!("Process2DQuadTessFactorsMax", TessMax, 4, 2, 2),
+    tess_factors!("Process2DQuadTessFactorsMin", TessMin, 4, 2, 2),
+
     ray("TraceRay", Ty::Void),
     ray("CallShader", Ty::Void),
     ray("IgnoreHit", Ty::Void),
@@ -279,14 +299,4 @@ pub static INTRINSICS: &[Function] = &[
     unsupported("DispatchMesh", "mesh shading", Ty::Void),
     unsupported("printf", "`printf`", Ty::Void),
     unsupported("abort", "`abort`", Ty::Void),
-    tessellation_helper("ProcessIsolineTessFactors"),
-    tessellation_helper("ProcessTriTessFactorsAvg"),
-    tessellation_helper("ProcessTriTessFactorsMax"),
-    tessellation_helper("ProcessTriTessFactorsMin"),
-    tessellation_helper("ProcessQuadTessFactorsAvg"),
-    tessellation_helper("ProcessQuadTessFactorsMax"),
-    tessellation_helper("ProcessQuadTessFactorsMin"),
-    tessellation_helper("Process2DQuadTessFactorsAvg"),
-    tessellation_helper("Process2DQuadTessFactorsMax"),
-    tessellation_helper("Process2DQuadTessFactorsMin"),
 ];

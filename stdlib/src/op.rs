@@ -243,6 +243,12 @@ ops! {
     AddUint64 = pure("add.uint64"),
     ColorToBytes = pure("color.to.bytes"),
     Msad4 = pure("msad4"),
+    /// Two tessellation factors, each rounded as the partitioning asks.
+    TessIsoline = pure("tess.isoline").only(Stages::HULL),
+    /// From edge factors and a scale: the rounded edges, and the inside factors, rounded and not.
+    TessAvg = pure("tess.avg").only(Stages::HULL),
+    TessMax = pure("tess.max").only(Stages::HULL),
+    TessMin = pure("tess.min").only(Stages::HULL),
     Dot2Add = pure("dot2add").since(4),
     /// Signed if its result is.
     Dot4AddPacked = pure("dot4add.packed").since(4),

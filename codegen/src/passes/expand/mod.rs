@@ -9,6 +9,7 @@ mod formulas;
 mod linear;
 mod native;
 mod term;
+mod tessellation;
 #[cfg(test)]
 mod tests;
 
@@ -18,9 +19,11 @@ use stdlib::{Form, Op};
 
 use self::term::{Term, Terms};
 use super::{Rewriter, rewrite};
+use crate::ir::interface::Partitioning;
 use crate::ir::{Builder, FunctionId, Module, Opcode, Target, Type, Value, Values};
 
 pub fn expand(module: &mut Module, function: FunctionId, target: Target) {
+    let partitioning = module.interface.execution.partitioning;
     rewrite(module, function, &mut |rewriter: &mut Rewriter, old: Value| {
         let inst = rewriter.old[old];
         let Opcode::Op(op) = inst.opcode else { return None };
@@ -28,7 +31,7 @@ pub fn expand(module: &mut Module, function: FunctionId, target: Target) {
             return None;
         }
         let operands = rewriter.operands(old);
-        let expander = Expander { builder: RefCell::new(&mut rewriter.builder), target };
+        let expander = Expander { builder: RefCell::new(&mut rewriter.builder), target, partitioning };
         let operands: Terms = operands.iter().map(|&operand| expander.term(operand)).collect();
         Some(expander.op(op, inst.ty, &operands).value)
     });
@@ -38,6 +41,7 @@ pub fn expand(module: &mut Module, function: FunctionId, target: Target) {
 struct Expander<'a> {
     builder: RefCell<&'a mut Builder>,
     target: Target,
+    partitioning: Option<Partitioning>,
 }
 
 impl<'a> Expander<'a> {
@@ -65,6 +69,7 @@ impl<'a> Expander<'a> {
             formulas::arithmetic(op, ty, operands)
                 .or_else(|| linear::algebra(op, ty, operands))
                 .or_else(|| bits::manipulation(op, ty, operands))
+                .or_else(|| tessellation::factors(op, ty, operands))
         };
         expanded.unwrap_or_else(|| {
             let operands: Values = operands.iter().map(|operand| operand.value).collect();
