@@ -296,6 +296,7 @@ impl Program {
             ExprKind::Modify { place, op, operand, .. } => {
                 format!("{} {}= {}", text(place), operator(op).unwrap_or(""), text(operand))
             }
+            ExprKind::Reference(inner) => operand(inner),
             ExprKind::Comma(first, last) => format!("({}, {})", text(first), text(last)),
         }
     }

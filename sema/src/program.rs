@@ -3,9 +3,10 @@
 //! A program that was analysed without errors holds no [`Type::ERROR`], no value of a literal type
 //! that anything uses, and no recursion. Nothing in it depends on the target.
 //!
-//! An expression is a *place* if it is a variable, [`ExprKind::This`], [`ExprKind::Contents`] or
-//! [`ExprKind::Element`], or a field, index or swizzle of a place. Wherever a value is wanted, a
-//! place is read. Operands are evaluated from left to right, but an assignment's value comes first.
+//! An expression is a *place* if it is a variable, [`ExprKind::This`], [`ExprKind::Contents`],
+//! [`ExprKind::Element`] or [`ExprKind::Reference`], or a field, index or swizzle of a place. Wherever a
+//! value is wanted, a place is read. Operands are evaluated from left to right, but an assignment's
+//! value comes first.
 
 use frontend::arena::{Arena, List, Pool};
 use frontend::ast::{Annotation, MatrixOrder, Modifiers};
@@ -237,6 +238,8 @@ pub enum ExprKind {
         operand: ExprId,
         yields_old: bool,
     },
+    /// The place that an `Assign` or `Modify` has changed, or the scalars that a `Convert` of a place takes.
+    Reference(ExprId),
     Comma(ExprId, ExprId),
     /// Valid HLSL that cannot be compiled yet: an error only if the entry point reaches it.
     Unsupported(Symbol),

@@ -18,8 +18,14 @@ impl Lowerer<'_> {
                 let corner = self.components(value, lanes);
                 self.compose(&corner, ty)
             }
-            // An array without a length keeps the one that it was given.
-            (None, None) if matches!(self.b.types.kind(ty), TypeKind::Array(_, None)) => value,
+            // An array without a length keeps the one that it was given, and has any that is asked of it.
+            (None, None)
+                if [ty, self.ty(from)]
+                    .iter()
+                    .any(|&ty| matches!(self.b.types.kind(ty), TypeKind::Array(_, None))) =>
+            {
+                value
+            }
             _ => self.reshape(value, ty),
         }
     }

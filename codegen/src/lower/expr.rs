@@ -43,6 +43,7 @@ impl Lowerer<'_> {
             | ExprKind::Index(..)
             | ExprKind::Swizzle(..)
             | ExprKind::Contents(_)
+            | ExprKind::Reference(_)
             | ExprKind::Element { .. } => {
                 let place = self.place(id);
                 self.load(&place)
@@ -76,7 +77,7 @@ impl Lowerer<'_> {
                 self.assign(target, &place, value)
             }
             ExprKind::Modify { place, op, operand, yields_old } => {
-                let (old, new) = self.modify(place, op, operand);
+                let (_, old, new) = self.modify(place, op, operand);
                 if yields_old { old } else { new }
             }
             ExprKind::Comma(first, second) => {
@@ -102,8 +103,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Gives the values before and after.
-    fn modify(&mut self, target: ExprId, op: Op, operand: ExprId) -> (Value, Value) {
+    /// Gives the place, and its values before and after.
+    fn modify(&mut self, target: ExprId, op: Op, operand: ExprId) -> (Place, Value, Value) {
         let (place_type, working_type) = (self.program.exprs[target].ty, self.program.exprs[operand].ty);
         let right = self.expr(operand);
         let place = self.place(target);
@@ -112,7 +113,25 @@ impl Lowerer<'_> {
         let left = self.convert(old, place_type, working_type);
         let result = self.operation(op, self.b.ty(right), &[left, right]);
         let new = self.convert(result, working_type, place_type);
-        (old, self.assign(target, &place, new))
+        let new = self.assign(target, &place, new);
+        (place, old, new)
+    }
+
+    /// As [`ExprKind::Reference`] describes.
+    pub(super) fn referent(&mut self, id: ExprId) -> Place {
+        let exprs = &self.program.exprs;
+        match exprs[id].kind {
+            ExprKind::Assign { place: target, value } => {
+                let (value, place) = (self.expr(value), self.place(target));
+                self.assign(target, &place, value);
+                place
+            }
+            ExprKind::Modify { place, op, operand, .. } => self.modify(place, op, operand).0,
+            ExprKind::Convert(whole) => {
+                Place::Cast { whole: Box::new(self.place(whole)), from: exprs[whole].ty, to: exprs[id].ty }
+            }
+            _ => self.place(id),
+        }
     }
 
     fn conditional(&mut self, condition: ExprId, sides: [ExprId; 2], ty: Type) -> Value {

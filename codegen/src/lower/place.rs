@@ -27,6 +27,12 @@ pub(super) enum Place {
         lanes: [u8; 4],
         ty: Type,
     },
+    /// Scalars of `whole`, grouped as another type.
+    Cast {
+        whole: Box<Place>,
+        from: sema::Type,
+        to: sema::Type,
+    },
     Bits {
         storage: Box<Place>,
         offset: u8,
@@ -70,6 +76,7 @@ impl Lowerer<'_> {
                 Place::Memory(self.contents(handle, ty))
             }
             ExprKind::Element { resource, index } => self.element(resource, index, expr.ty),
+            ExprKind::Reference(inner) => self.referent(inner),
             _ => Place::Value(self.expr(id)),
         }
     }
@@ -145,6 +152,10 @@ impl Lowerer<'_> {
                 let components = self.components(whole, used(&lanes, ty).iter().copied());
                 self.b.construct(ty, &components)
             }
+            Place::Cast { ref whole, from, to } => {
+                let whole = self.load(whole);
+                self.convert(whole, from, to)
+            }
             Place::Bits { ref storage, offset, width, ty } => {
                 let storage = self.load(storage);
                 self.extract_bits(storage, offset, width, ty)
@@ -170,6 +181,7 @@ impl Lowerer<'_> {
             Place::Swizzle { ref whole, whole_type, lanes, ty } => {
                 self.store_components(whole, whole_type, used(&lanes, ty), value);
             }
+            Place::Cast { ref whole, from, to } => self.store_cast(whole, from, to, value),
             Place::Bits { ref storage, offset, width, .. } => {
                 let old = self.load(storage);
                 let new = self.insert_bits(old, offset, width, value);
@@ -194,6 +206,29 @@ impl Lowerer<'_> {
         lanes.iter().zip(new).for_each(|(&lane, value)| all[usize::from(lane)] = value);
         let merged = self.compose(&all, whole_type);
         self.store(whole, merged);
+    }
+
+    fn store_cast(&mut self, whole: &Place, from: sema::Type, to: sema::Type, value: Value) {
+        let (whole_type, mut targets, mut sources) = (self.ty(from), Vec::new(), Vec::new());
+        self.scalar_places(whole.clone(), whole_type, &mut targets);
+        self.scalar_places(Place::Value(value), self.b.ty(value), &mut sources);
+        // A matrix is the upper left corner of a larger one.
+        let (pitch, width) = match [from, to].map(|ty| ty.numeric().map(|numeric| numeric.form)) {
+            [Some(Form::Matrix(_, had)), Some(Form::Matrix(_, has))] => (usize::from(had), usize::from(has)),
+            _ => (1, 1),
+        };
+        for (position, source) in sources.iter().enumerate() {
+            let scalar = self.load(source);
+            self.store(&targets[position / width * pitch + position % width], scalar);
+        }
+    }
+
+    fn scalar_places(&mut self, place: Place, ty: Type, scalars: &mut Vec<Place>) {
+        let Some(count) = self.b.types.part_count(ty) else { return scalars.push(place) };
+        for index in 0..count {
+            let part = self.nth(place.clone(), index);
+            self.scalar_places(part, self.b.types.part(ty, index), scalars);
+        }
     }
 
     pub(super) fn pointer(&self, pointer: Value) -> Pointer {

@@ -20,6 +20,10 @@ pub(super) fn root(program: &Program, mut place: ExprId) -> ExprKind {
             | ExprKind::Index(whole, _)
             | ExprKind::Swizzle(whole, _)
             | ExprKind::BitField { storage: whole, .. } => place = whole,
+            ExprKind::Reference(inner) => match program.exprs[inner].kind {
+                ExprKind::Convert(whole) => place = whole,
+                kind => return kind,
+            },
             kind => return kind,
         }
     }
@@ -32,7 +36,12 @@ pub(super) fn may_have_effect(program: &Program, id: ExprId) -> bool {
     match program.exprs[id].kind {
         Call { .. } | Intrinsic(..) | Assign { .. } | Modify { .. } => true,
         Poison | Constant(_) | Local(_) | Global(_) | This | Unsupported(_) => false,
-        Field(a, _) | BitField { storage: a, .. } | Swizzle(a, _) | Contents(a) | Convert(a) => any(&[a]),
+        Field(a, _)
+        | BitField { storage: a, .. }
+        | Swizzle(a, _)
+        | Contents(a)
+        | Convert(a)
+        | Reference(a) => any(&[a]),
         Index(a, b) | Element { resource: a, index: b } | Comma(a, b) => any(&[a, b]),
         Conditional { condition, then, otherwise } => any(&[condition, then, otherwise]),
         Compose(operands) | Operation(_, operands) => any(&program.expr_lists[operands]),

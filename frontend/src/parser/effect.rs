@@ -1,4 +1,5 @@
-//! The syntax of Direct3D's old effect files, which is skipped with a warning.
+//! The syntax of Direct3D's old effect files, which is skipped with a warning, and the subobjects
+//! of ray-tracing libraries, which are skipped without.
 
 use super::input::{Input, Parsed, Steps, skip_item};
 use crate::Diagnostic;
@@ -24,7 +25,19 @@ const OBJECT_TYPES: &[&str] = &[
     "vertexshader",
 ];
 
-/// Skips a technique or the declaration of an effect object, and says whether one came next.
+const SUBOBJECT_TYPES: &[&str] = &[
+    "GlobalRootSignature",
+    "LocalRootSignature",
+    "ProceduralPrimitiveHitGroup",
+    "RaytracingPipelineConfig",
+    "RaytracingPipelineConfig1",
+    "RaytracingShaderConfig",
+    "StateObjectConfig",
+    "SubobjectToExportsAssociation",
+    "TriangleHitGroup",
+];
+
+/// Skips a technique or the declaration of an effect object or subobject, and says whether one came next.
 pub fn skip_declaration(input: &mut Input) -> Parsed<bool> {
     let mut distance = 0;
     while !input.ahead(distance).modifier().is_empty() {
@@ -32,13 +45,17 @@ pub fn skip_declaration(input: &mut Input) -> Parsed<bool> {
     }
     let (first, second) = (input.ahead(distance), input.ahead(distance + 1));
     let state = input.state();
+    let text = first.text(state.symbols);
+    let is_subobject = second.kind == Kind::Name && SUBOBJECT_TYPES.contains(&text);
     let is_object = second.kind == Kind::Name
-        && OBJECT_TYPES.contains(&first.text(state.symbols))
+        && (is_subobject || OBJECT_TYPES.contains(&text))
         && !state.scopes.is_ever_declared(first.symbol, state.symbols);
     if !is_object && first.kind != Kind::Technique {
         return Ok(false);
     }
-    warn(input, if is_object { "object" } else { "technique" });
+    if !is_subobject {
+        warn(input, if is_object { "object" } else { "technique" });
+    }
     while !matches!(input.kind(), Kind::Less | Kind::OpenBrace | Kind::Semicolon | Kind::End) {
         input.bump();
     }

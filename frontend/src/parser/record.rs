@@ -7,6 +7,7 @@ use super::scope::{Meaning, ScopeId};
 use super::types::{self, Position, Preamble};
 use super::{State, annotation, declaration, expression};
 use crate::Span;
+use crate::arena::List;
 use crate::ast::{BaseType, DeclKind, Enum, Enumerator, Name, Struct, StructKeyword};
 use crate::token::Kind;
 
@@ -24,6 +25,15 @@ pub fn structure(input: &mut Input, preamble: &mut Preamble) -> Parsed<BaseType>
     let is_declaration = matches!(input.kind(), Kind::OpenBrace | Kind::Colon | Kind::Semicolon);
     let state = input.state();
     let scope = match named {
+        Some(path)
+            if !is_declaration && path.segments.len() == 1 && state.resolve(path) == Meaning::Value =>
+        {
+            // No such type is in sight, so this may be its first mention.
+            let kind =
+                DeclKind::Struct(Struct { keyword, name: Some(path), bases: List::EMPTY, members: None });
+            let span = state.ast.last(path).name.span;
+            return Ok(BaseType::Defined(state.decl(kind, List::EMPTY, span)));
+        }
         Some(path) if !is_declaration => return Ok(BaseType::Named(path)),
         Some(path) if path.segments.len() > 1 => {
             let members = state.resolve(path).members();

@@ -9,6 +9,7 @@ use stdlib::Slot;
 use super::conversions::enum_cost;
 use super::functions::{Callee, OverloadsId, Signature};
 use super::names::{Builtin, Entity, Kind};
+use super::types::Declared;
 use super::{Checker, Exprs, POISON};
 use crate::{Argument, ExprId, ExprKind, FunctionId, Storage, Type};
 
@@ -179,8 +180,11 @@ impl Checker<'_> {
         match callee {
             Callee::Function(function) => call.name.arguments.is_none().then_some(function),
             Callee::Template(template) => {
-                let types: SmallVec<[Type; 8]> =
-                    call.arguments.iter().map(|&argument| self.ty(argument)).collect();
+                let declared = |&argument: &ExprId| Declared {
+                    enumeration: self.enum_of(argument),
+                    ..self.ty(argument).into()
+                };
+                let types: SmallVec<[Declared; 8]> = call.arguments.iter().map(declared).collect();
                 self.instantiate_function(
                     template,
                     call.name.arguments.unwrap_or_default(),
@@ -203,6 +207,7 @@ impl Checker<'_> {
             };
             match best {
                 Some((least, _)) if rank > least => {}
+                Some((least, first)) if rank == least && self.are_one_function(first, function) => {}
                 Some((least, _)) if rank == least => rival = Some(function),
                 _ => (best, rival) = (Some((rank, function)), None),
             }

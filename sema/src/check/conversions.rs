@@ -117,7 +117,8 @@ impl Checker<'_> {
             _ if self.is_heap_element(from) => {
                 types.resource(to).is_some_and(|resource| self.heap_holds(from, resource.kind))
             }
-            (TypeKind::Array(from, _), TypeKind::Array(to, None)) => from == to,
+            (TypeKind::Array(from, _), TypeKind::Array(to, None))
+            | (TypeKind::Array(from, None), TypeKind::Array(to, _)) => from == to,
             (TypeKind::Record(_), _) | (_, TypeKind::Record(_)) if self.options.version >= 2021 => false,
             (TypeKind::Array(..) | TypeKind::Record(_), TypeKind::Array(..) | TypeKind::Record(_)) => {
                 self.leaf_count(from) == self.leaf_count(to) && self.leaves_agree(from, to, |a, b| a == b)
@@ -149,7 +150,7 @@ impl Checker<'_> {
     }
 
     /// Whether each scalar or handle of `to` and the one of `from` in its place satisfy `agree`.
-    fn leaves_agree(&self, from: Type, to: Type, agree: impl Fn(Type, Type) -> bool) -> bool {
+    pub(super) fn leaves_agree(&self, from: Type, to: Type, agree: impl Fn(Type, Type) -> bool) -> bool {
         /// Beyond the first elements, an array only repeats itself.
         const COMPARED: u64 = 4096;
         (0..self.leaf_count(to).min(COMPARED))

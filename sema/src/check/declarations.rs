@@ -16,15 +16,15 @@ const MAX_PRIVATE_SCALARS: u64 = 1 << 20;
 impl Checker<'_> {
     pub(super) fn declare_all(&mut self, decls: List<DeclId>) {
         for &decl in &self.ast[decls] {
-            self.declare(decl, None);
+            self.declare(decl);
         }
     }
 
-    fn declare(&mut self, id: DeclId, buffer: Option<GlobalId>) -> Option<()> {
+    pub(super) fn declare(&mut self, id: DeclId) -> Option<()> {
         let decl = &self.ast[id];
         let is_nested = self.context.function.is_some() || self.context.open_struct.is_some();
         match decl.kind {
-            DeclKind::Variable(ref variable) => self.declare_variable(decl, variable, buffer)?,
+            DeclKind::Variable(ref variable) => self.declare_variable(decl, variable)?,
             DeclKind::Struct(written) => self.declare_struct(id, written),
             DeclKind::Enum(written) => self.declare_enum(id, written),
             DeclKind::Alias { name, ty } => {
@@ -92,16 +92,18 @@ impl Checker<'_> {
                 scope
             }
         };
-        self.in_scope(scope, |this| this.declare_all(members));
+        self.context.scope = scope;
+        self.declare_all(members);
+        self.context.scope = outer;
     }
 
     fn declare_buffer(&mut self, decl: &Decl, written: ast::Buffer) {
         let variable = self.variable(written.name, Type::VOID.into(), written.annotations, decl.attributes);
         let storage = Storage::Buffer { is_tbuffer: written.is_tbuffer };
         let buffer = self.program.globals.push(Global { variable, storage, initializer: None });
-        for &member in &self.ast[written.members] {
-            self.declare(member, Some(buffer));
-        }
+        let outer = self.context.open_buffer.replace(buffer);
+        self.declare_all(written.members);
+        self.context.open_buffer = outer;
     }
 
     pub(super) fn variable(
@@ -111,6 +113,7 @@ impl Checker<'_> {
         annotations: List<ast::Annotation>,
         attributes: List<ast::Attribute>,
     ) -> Variable {
+        self.refuse_conflicting_registers(annotations);
         Variable {
             name: name.symbol,
             ty: declared.ty,
@@ -123,12 +126,26 @@ impl Checker<'_> {
         }
     }
 
-    fn declare_variable(
-        &mut self,
-        decl: &Decl,
-        written: &ast::Variable,
-        buffer: Option<GlobalId>,
-    ) -> Option<()> {
+    fn refuse_conflicting_registers(&mut self, annotations: List<ast::Annotation>) {
+        let registers = self.ast[annotations].iter().filter_map(|annotation| match *annotation {
+            ast::Annotation::Register(ast::Register { profile, slot: Some(slot), span, .. }) => {
+                Some((profile.map(|profile| profile.symbol), slot, span))
+            }
+            _ => None,
+        });
+        for (index, (profile, slot, span)) in registers.clone().enumerate() {
+            let rival = registers.clone().take(index).find(|&(other_profile, other, _)| {
+                other.0 == slot.0 && other != slot && profile.zip(other_profile).is_none_or(|(a, b)| a == b)
+            });
+            if let Some((.., earlier)) = rival {
+                let diagnostic = Diagnostic::error(span, "this register conflicts with another of its kind");
+                self.report(diagnostic.note(earlier, "the other one is here"));
+                return;
+            }
+        }
+    }
+
+    fn declare_variable(&mut self, decl: &Decl, written: &ast::Variable) -> Option<()> {
         if let Some(qualifier) = written.qualifier {
             return self.define_static_member(qualifier, written);
         }
@@ -142,36 +159,71 @@ impl Checker<'_> {
         if let (Some(owner), false) = (self.context.open_struct, is_static) {
             return self.declare_field(owner, written, variable);
         }
+        let Some(storage) = self.storage(&variable) else {
+            self.declare_local(decl, written, variable, deduced);
+            return Some(());
+        };
         let first_expr = self.program.exprs.next_id();
-        let initializer =
-            deduced.or_else(|| written.initializer.map(|value| self.initializer(value, variable.ty)));
-        if let Some(value) =
-            initializer.filter(|_| matches!(self.program.types.kind(variable.ty), TypeKind::Array(_, None)))
-        {
-            variable.ty = self.ty(value);
-        }
-        let storage = self.storage(&variable, buffer);
-        if self.check_variable(&variable, storage.as_ref(), initializer).is_none() {
+        let initializer = deduced.or_else(|| self.initial_value(written, &mut variable));
+        if self.check_variable(&variable, Some(&storage), initializer).is_none() {
             variable.ty = Type::ERROR;
         }
-        let is_const = variable.modifiers.contains(Modifiers::CONST);
-        let entity = match (storage, initializer.map(|value| self.program.exprs[value].kind)) {
-            (None | Some(Storage::Static), Some(ExprKind::Constant(value))) if is_const => {
-                Entity::Constant(variable.ty, value, variable.enumeration)
-            }
-            (None, _) => {
-                let local = self.program.locals.push(variable);
-                self.emit(StatementKind::Declare(local, initializer), decl.span);
-                self.const_locals.extend(initializer.filter(|_| is_const).map(|value| (local, value)));
-                Entity::Local(local)
-            }
-            (Some(storage), _) => {
-                let global = self.add_global(variable, storage, initializer, first_expr);
-                Entity::Global(self.writable_copy(global).unwrap_or(global))
-            }
-        };
+        let constant = self.named_constant(&variable, initializer).filter(|_| storage == Storage::Static);
+        let entity = constant.unwrap_or_else(|| {
+            let global = self.add_global(variable, storage, initializer, first_expr);
+            Entity::Global(self.writable_copy(global).unwrap_or(global))
+        });
         self.bind(written.name, entity);
         Some(())
+    }
+
+    /// A local is visible in its own initialiser.
+    fn declare_local(
+        &mut self,
+        decl: &Decl,
+        written: &ast::Variable,
+        mut variable: Variable,
+        deduced: Option<ExprId>,
+    ) {
+        let (local, first_expr) = (self.program.locals.push(variable), self.program.exprs.next_id());
+        self.bind(written.name, Entity::Local(local));
+        let initializer = deduced.or_else(|| self.initial_value(written, &mut variable));
+        if self.check_variable(&variable, None, initializer).is_none() {
+            variable.ty = Type::ERROR;
+        }
+        self.program.locals[local].ty = variable.ty;
+        if let Some(constant) = self.named_constant(&variable, initializer) {
+            return self.rebind_local(written.name.symbol, constant);
+        }
+        let mut exprs = self.program.exprs.values().skip(first_expr.index());
+        let names_itself = exprs.any(|expr| matches!(expr.kind, ExprKind::Local(named) if named == local));
+        if let (Some(value), true) = (initializer, names_itself) {
+            self.emit(StatementKind::Declare(local, None), decl.span);
+            let place = self.add(ExprKind::Local(local), variable.ty, variable.span);
+            return self.emit_assignment(place, value, decl.span);
+        }
+        self.emit(StatementKind::Declare(local, initializer), decl.span);
+        let is_const = variable.modifiers.contains(Modifiers::CONST);
+        self.const_locals.extend(initializer.filter(|_| is_const).map(|value| (local, value)));
+    }
+
+    /// An array without a length takes that of its value.
+    fn initial_value(&mut self, written: &ast::Variable, variable: &mut Variable) -> Option<ExprId> {
+        let value = self.initializer(written.initializer?, variable.ty);
+        if matches!(self.program.types.kind(variable.ty), TypeKind::Array(_, None)) {
+            variable.ty = self.ty(value);
+        }
+        Some(value)
+    }
+
+    /// What a `const` scalar with a known value is, which needs no storage.
+    fn named_constant(&self, variable: &Variable, initializer: Option<ExprId>) -> Option<Entity> {
+        let ExprKind::Constant(value) = self.program.exprs[initializer?].kind else { return None };
+        variable.modifiers.contains(Modifiers::CONST).then_some(Entity::Constant(
+            variable.ty,
+            value,
+            variable.enumeration,
+        ))
     }
 
     /// The initialiser of a variable that is declared `auto`.
@@ -183,7 +235,7 @@ impl Checker<'_> {
     }
 
     /// `None` for a local.
-    fn storage(&self, variable: &Variable, buffer: Option<GlobalId>) -> Option<Storage> {
+    fn storage(&self, variable: &Variable) -> Option<Storage> {
         Some(match variable.modifiers {
             modifiers if modifiers.contains(Modifiers::GROUPSHARED) => Storage::Shared,
             _ if self.program.attribute(variable.attributes, "vk::constant_id").is_some() => {
@@ -193,7 +245,7 @@ impl Checker<'_> {
                 Storage::Static
             }
             _ if self.context.function.is_some() => return None,
-            _ => Storage::Uniform { buffer },
+            _ => Storage::Uniform { buffer: self.context.open_buffer },
         })
     }
 

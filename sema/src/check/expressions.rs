@@ -1,12 +1,12 @@
-//! Expressions: the dispatch, literals, names, assignment and what may be assigned.
+//! Expressions: the dispatch, literals, names, casts and assignment.
 
-use frontend::ast::{self, FloatSuffix, IntSuffix, Literal, Modifiers, Path};
-use frontend::{Diagnostic, Span};
+use frontend::Span;
+use frontend::ast::{self, FloatSuffix, IntSuffix, Literal, Path};
 use stdlib::{Op, Scalar};
 
 use super::names::{Entity, Kind};
 use super::{Checker, POISON};
-use crate::{Expr, ExprId, ExprKind, Storage, Type, constant};
+use crate::{ExprId, ExprKind, Type, constant};
 
 impl Checker<'_> {
     /// An expression for a context that asks for no type, so that a literal takes its own.
@@ -123,7 +123,10 @@ impl Checker<'_> {
 
     fn named_value(&mut self, path: Path, span: Span) -> Option<ExprId> {
         let name = self.ast.last(path).name;
-        if let Some(entity) = self.find_path(path, Kind::Value)? {
+        if let Some(mut entity) = self.find_path(path, Kind::Value)? {
+            if let Entity::VariableTemplate(template) = entity {
+                entity = self.instantiate_variable(template, self.ast.last(path))?;
+            }
             return Some(self.entity_value(entity, None, span));
         }
         let Some(&(_, value)) = stdlib::CONSTANTS.iter().find(|row| row.0 == self.text(name.symbol)) else {
@@ -202,64 +205,5 @@ impl Checker<'_> {
         }
         let value = self.coerce(value, self.ty(place));
         self.add(ExprKind::Assign { place, value }, self.ty(place), span)
-    }
-
-    pub(super) fn require_writable(&mut self, place: ExprId) -> Option<()> {
-        if place == POISON {
-            return None;
-        }
-        let Some(diagnostic) = self.why_not_writable(place) else { return Some(()) };
-        self.report(Diagnostic { span: self.span(place), ..diagnostic });
-        None
-    }
-
-    /// Whether this is a `const` variable of the shader's own, or a part of one.
-    pub(super) fn is_const(&self, place: ExprId) -> bool {
-        match self.program.exprs[place].kind {
-            ExprKind::Field(base, _) | ExprKind::Index(base, _) => self.is_const(base),
-            ExprKind::Local(local) => self.program.locals[local].modifiers.contains(Modifiers::CONST),
-            ExprKind::Global(id) => {
-                self.program.globals[id].variable.modifiers.contains(Modifiers::CONST | Modifiers::STATIC)
-            }
-            _ => false,
-        }
-    }
-
-    fn why_not_writable(&self, place: ExprId) -> Option<Diagnostic> {
-        let Expr { kind, ty, span } = self.program.exprs[place];
-        let refuse = |message: String| Some(Diagnostic::error(span, message));
-        let unless_const = |variable: &crate::Variable| match variable.modifiers.contains(Modifiers::CONST) {
-            true => refuse(format!("`{}` is `const` and cannot be changed", self.text(variable.name))),
-            false => None,
-        };
-        match kind {
-            ExprKind::This => None,
-            ExprKind::Local(local) => unless_const(&self.program.locals[local]),
-            ExprKind::Global(id) => match &self.program.globals[id] {
-                crate::Global { storage: Storage::Static | Storage::Shared, variable, .. } => {
-                    unless_const(variable)
-                }
-                global => refuse(format!(
-                    "`{}` is set by the application and cannot be changed",
-                    self.text(global.variable.name)
-                ))
-                .map(|diagnostic| diagnostic.help("a global that the shader changes must be `static`")),
-            },
-            ExprKind::Swizzle(base, lanes) => {
-                let lanes = &lanes[..self.leaf_count(ty) as usize];
-                match (1..lanes.len()).any(|index| lanes[..index].contains(&lanes[index])) {
-                    true => refuse("a swizzle that repeats a component cannot be changed".into()),
-                    false => self.why_not_writable(base),
-                }
-            }
-            ExprKind::Field(base, _)
-            | ExprKind::Index(base, _)
-            | ExprKind::BitField { storage: base, .. } => self.why_not_writable(base),
-            ExprKind::Element { resource, .. } | ExprKind::Contents(resource) => {
-                self.read_only_resource(resource)
-            }
-            ExprKind::Constant(_) => refuse("a constant cannot be changed".into()),
-            _ => refuse("this is a value, not something that can be changed".into()),
-        }
     }
 }

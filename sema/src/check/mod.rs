@@ -10,6 +10,7 @@ mod calls;
 mod conversions;
 mod declarations;
 mod deduction;
+mod definitions;
 mod enums;
 mod evaluate;
 mod expressions;
@@ -21,6 +22,7 @@ mod members;
 mod misuse;
 mod names;
 mod operators;
+mod places;
 mod records;
 mod recursion;
 mod resources;
@@ -43,7 +45,8 @@ use self::names::{Names, ScopeId};
 use self::records::RecordFacts;
 use self::templates::Templates;
 use crate::{
-    Expr, ExprId, ExprKind, FunctionId, LocalId, Options, Program, RecordId, ResourceType, Statement, Type,
+    Expr, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Options, Program, RecordId, ResourceType,
+    Statement, Type,
 };
 
 /// The expression that stands for any that has been reported.
@@ -123,6 +126,8 @@ struct Context {
     function: Option<FunctionId>,
     /// The struct whose members are being declared.
     open_struct: Option<Type>,
+    /// The `cbuffer` or `tbuffer` whose members are.
+    open_buffer: Option<GlobalId>,
     /// How many instantiations led here.
     instantiation_depth: u32,
     /// Under a condition that is known to be false.

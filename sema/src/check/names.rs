@@ -35,6 +35,7 @@ pub enum Entity {
     Functions(OverloadsId),
     Type(Declared),
     Template(TemplateId),
+    VariableTemplate(TemplateId),
     Namespace(ScopeId),
 }
 
@@ -213,6 +214,13 @@ impl Checker<'_> {
                 let message = format!("redefinition of `{}`", self.text(name.symbol));
                 self.report(Diagnostic::error(name.span, message).note(span, "it was defined here"));
             }
+        }
+    }
+
+    /// Changes what the innermost local of this name stands for.
+    pub(super) fn rebind_local(&mut self, symbol: Symbol, entity: Entity) {
+        if let Some(index) = self.names.uses_mut(symbol).local.checked_sub(1) {
+            self.names.locals[index as usize].entity = entity;
         }
     }
 

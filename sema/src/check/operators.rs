@@ -252,8 +252,11 @@ impl Checker<'_> {
         };
         let (then, otherwise) = (self.coerce(then, ty), self.coerce(otherwise, ty));
         match ty.numeric() {
-            // Before HLSL 2021 both sides are evaluated.
-            Some(Numeric { form, .. }) if self.options.version < 2021 => {
+            // Before HLSL 2021 both sides are evaluated, unless the condition is a constant.
+            Some(Numeric { form, .. })
+                if self.options.version < 2021
+                    && !matches!(self.program.exprs[condition].kind, ExprKind::Constant(_)) =>
+            {
                 let condition = self.coerce(
                     condition,
                     Type::of(Scalar::Bool, if lanes.count() > 1 { form } else { Form::Scalar }),

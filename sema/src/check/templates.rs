@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Checker;
-use super::functions::Callee;
+use super::functions::{Callee, OverloadsId};
 use super::names::{Entity, Kind, ScopeId};
 use super::types::Declared;
-use crate::{ExprId, FunctionId, Role, Type, constant};
+use crate::{ExprId, FunctionId, Role, Type, Variable, constant};
 
 const MAX_DEPTH: u32 = 128;
 const MAX_INSTANCES: usize = 50_000;
@@ -20,7 +20,7 @@ define_id! { pub TemplateId }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
-    Type(Type, Modifiers),
+    Type(Declared),
     Value(i64),
 }
 
@@ -33,25 +33,28 @@ pub type Deduced = SmallVec<[Option<Argument>; 3]>;
 #[derive(Clone, Copy)]
 pub struct Generic {
     pub parameters: List<TemplateParameter>,
-    decl: DeclId,
-    scope: ScopeId,
+    pub decl: DeclId,
+    pub scope: ScopeId,
 }
 
-struct Template {
-    primary: Generic,
+pub struct Template {
+    pub primary: Generic,
     /// The parameters of the first declaration, whose defaults hold for later ones.
     first_parameters: List<TemplateParameter>,
     /// A struct's explicit and partial specialisations, each with the arguments that it matches.
     specializations: Vec<(Generic, List<TemplateArgument>)>,
-    /// A struct's methods that are defined outside it.
-    definitions: Vec<Generic>,
+    /// The like for its members that are defined outside it.
+    pub definitions: Vec<(Generic, List<TemplateArgument>)>,
 }
 
 #[derive(Default)]
 pub struct Templates {
-    all: Arena<TemplateId, Template>,
+    pub all: Arena<TemplateId, Template>,
     types: FxHashMap<(TemplateId, Arguments), Declared>,
     functions: FxHashMap<(TemplateId, Arguments), FunctionId>,
+    variables: FxHashMap<(TemplateId, Arguments), Entity>,
+    /// The instances of function templates that were declared without a body.
+    pub prototypes: FxHashMap<FunctionId, (TemplateId, Arguments)>,
     /// Instances that are called and not yet checked, with the call and its depth of instantiation.
     called: Vec<(FunctionId, Span, u32)>,
     /// Where a limit was reached. Nothing is instantiated after that.
@@ -72,7 +75,14 @@ impl Checker<'_> {
             _ if self.options.version < 2021 => {
                 return self.fail(ast[decl].span, "templates need `-HV 2021`");
             }
+            _ if self.is_outside_definition(generic) => self.add_definition(generic)?,
             DeclKind::Function(function) => self.declare_function_template(generic, function.name)?,
+            DeclKind::Variable(ast::Variable { ty, name, qualifier: None, .. })
+                if ast[ty].modifiers.contains(Modifiers::STATIC) =>
+            {
+                let template = self.add_template(generic);
+                self.bind(name, Entity::VariableTemplate(template));
+            }
             DeclKind::Alias { name, .. } => {
                 let template = self.add_template(generic);
                 self.bind(name, Entity::Template(template));
@@ -109,7 +119,7 @@ impl Checker<'_> {
         })
     }
 
-    fn template_named(&mut self, path: Path) -> Option<TemplateId> {
+    pub(super) fn template_named(&mut self, path: Path) -> Option<TemplateId> {
         match self.find_path(path, Kind::Type)? {
             Some(Entity::Template(template)) => Some(template),
             _ => self.fail(self.ast.last(path).name.span, "this is not a template"),
@@ -117,43 +127,26 @@ impl Checker<'_> {
     }
 
     fn declare_function_template(&mut self, generic: Generic, path: Path) -> Option<()> {
-        let (name, count) = (self.ast.last(path).name, path.segments.len());
-        let owner = Path { segments: path.segments.slice(0..count - 1), ..path };
-        if count > 1 && self.ast.last(owner).arguments.is_some() && !generic.parameters.is_empty() {
-            let template = self.template_named(owner)?;
-            self.templates.all[template].definitions.push(generic);
-            return Some(());
-        }
+        let name = self.ast.last(path).name;
         let scope = self.qualifier(path)?.unwrap_or(self.context.scope);
         let (generic, set) = (Generic { scope, ..generic }, self.overloads_in(scope, name));
-        let templates = self.overloads[set].clone().into_iter().filter_map(|callee| match callee {
-            Callee::Template(template) => Some(template),
-            Callee::Function(_) => None,
-        });
         if generic.parameters.is_empty() {
-            return self.specialise_function(generic, path, templates);
+            return self.specialise_function(generic, path, set);
         }
-        // A definition takes the place of the prototype that has as many parameters.
-        let outline = |generic: Generic| {
-            self.function_of(generic).map(|function| (generic.parameters.len(), function.parameters.len()))
-        };
-        let prototype = templates.into_iter().find(|&template| {
-            let primary = self.templates.all[template].primary;
-            outline(primary) == outline(generic)
-                && self.function_of(primary).is_some_and(|function| function.body.is_none())
-        });
-        match prototype.filter(|_| self.function_of(generic).is_some_and(|function| function.body.is_some()))
-        {
-            Some(template) => self.templates.all[template].primary = generic,
-            None => {
-                let template = self.add_template(generic);
-                self.overloads[set].push(Callee::Template(template));
-            }
-        }
+        let template = self.add_template(generic);
+        self.overloads[set].push(Callee::Template(template));
         Some(())
     }
 
-    fn function_of(&self, generic: Generic) -> Option<ast::Function> {
+    pub(super) fn templates_in(&self, set: OverloadsId) -> SmallVec<[TemplateId; 4]> {
+        let template = |&callee| match callee {
+            Callee::Template(template) => Some(template),
+            Callee::Function(_) => None,
+        };
+        self.overloads[set].iter().filter_map(template).collect()
+    }
+
+    pub(super) fn function_of(&self, generic: Generic) -> Option<ast::Function> {
         match self.ast[generic.decl].kind {
             DeclKind::Function(function) => Some(function),
             _ => None,
@@ -161,18 +154,16 @@ impl Checker<'_> {
     }
 
     /// `template<> float f<float>(float x) { … }`
-    fn specialise_function(
-        &mut self,
-        generic: Generic,
-        path: Path,
-        templates: impl Iterator<Item = TemplateId>,
-    ) -> Option<()> {
+    fn specialise_function(&mut self, generic: Generic, path: Path, set: OverloadsId) -> Option<()> {
         let (function, signature) =
             self.signature(generic.decl, generic.scope, self.names.scopes[generic.scope].owner)?;
-        let types: Vec<Type> =
-            function.parameters.iter().map(|&local| self.program.locals[local].ty).collect();
+        let declared = |&local| {
+            let Variable { ty, enumeration, .. } = self.program.locals[local];
+            Declared { enumeration, ..ty.into() }
+        };
+        let types: Vec<Declared> = function.parameters.iter().map(declared).collect();
         let segment = self.ast.last(path);
-        for template in templates {
+        for template in self.templates_in(set) {
             let instance = self.instantiate_function(
                 template,
                 segment.arguments.unwrap_or_default(),
@@ -190,7 +181,7 @@ impl Checker<'_> {
     }
 
     /// Evaluates the arguments that were written out, in the current scope.
-    fn explicit_arguments(
+    pub(super) fn explicit_arguments(
         &mut self,
         generic: Generic,
         written: List<TemplateArgument>,
@@ -213,14 +204,17 @@ impl Checker<'_> {
     ) -> Option<Argument> {
         match parameter.value_type {
             Some(_) => self.value_argument(written).map(Argument::Value),
-            None => {
-                self.type_argument(written).map(|declared| Argument::Type(declared.ty, declared.modifiers))
-            }
+            None => self.type_argument(written).map(Argument::Type),
         }
     }
 
     /// Fills in the defaults.
-    fn complete(&mut self, template: TemplateId, deduced: Deduced, span: Span) -> Option<Arguments> {
+    pub(super) fn complete(
+        &mut self,
+        template: TemplateId,
+        deduced: Deduced,
+        span: Span,
+    ) -> Option<Arguments> {
         let Template { primary, first_parameters, .. } = self.templates.all[template];
         let mut arguments = Arguments::new();
         for (index, argument) in deduced.into_iter().enumerate() {
@@ -244,11 +238,11 @@ impl Checker<'_> {
         Some(arguments)
     }
 
-    fn bind_parameters(&mut self, generic: Generic, arguments: &[Argument]) -> ScopeId {
+    pub(super) fn bind_parameters(&mut self, generic: Generic, arguments: &[Argument]) -> ScopeId {
         let scope = self.names.new_scope(generic.scope);
         for (parameter, &argument) in self.ast[generic.parameters].iter().zip(arguments) {
             let entity = match (argument, parameter.value_type) {
-                (Argument::Type(ty, modifiers), _) => Entity::Type(Declared { modifiers, ..ty.into() }),
+                (Argument::Type(declared), _) => Entity::Type(declared),
                 (Argument::Value(value), written) => {
                     let ty = written.map(|written| self.in_scope(scope, |this| this.resolve(written).ty));
                     let scalar =
@@ -266,14 +260,14 @@ impl Checker<'_> {
     }
 
     /// Runs `action` one instantiation deeper than `depth`, and ties its errors to `span`.
-    fn instantiating<R>(
+    pub(super) fn instantiating<R>(
         &mut self,
         span: Span,
         depth: u32,
         action: impl FnOnce(&mut Self) -> Option<R>,
     ) -> Option<R> {
-        if depth >= MAX_DEPTH || self.templates.types.len() + self.templates.functions.len() >= MAX_INSTANCES
-        {
+        let Templates { types, functions, variables, .. } = &self.templates;
+        if depth >= MAX_DEPTH || types.len() + functions.len() + variables.len() >= MAX_INSTANCES {
             self.templates.exhausted_at.get_or_insert(span);
         }
         if self.templates.exhausted_at.is_some() {
@@ -303,8 +297,9 @@ impl Checker<'_> {
             return Some(known);
         }
         self.instantiating(span, self.context.instantiation_depth, |this| {
-            let (generic, arguments) =
-                this.specialization(template, &key.1).unwrap_or((primary, key.1.clone()));
+            let specializations = this.templates.all[template].specializations.clone();
+            let matches = this.matching(template, &specializations, &key.1);
+            let (generic, arguments) = matches.into_iter().next().unwrap_or((primary, key.1.clone()));
             let scope = this.bind_parameters(generic, &arguments);
             match this.ast[generic.decl].kind {
                 DeclKind::Struct(written) => {
@@ -314,6 +309,9 @@ impl Checker<'_> {
                     this.records[id].instance = Some(key.clone());
                     this.templates.types.insert(key, ty.into());
                     this.in_scope(scope, |this| this.define_struct(id, ty, written));
+                    for (definition, _) in this.templates.all[template].definitions.clone() {
+                        this.initialise_member(id, definition);
+                    }
                     Some(ty.into())
                 }
                 DeclKind::Alias { ty, .. } => Some(this.in_scope(scope, |this| this.resolve(ty))),
@@ -322,46 +320,38 @@ impl Checker<'_> {
         })
     }
 
+    pub(super) fn instantiate_variable(
+        &mut self,
+        template: TemplateId,
+        segment: ast::Segment,
+    ) -> Option<Entity> {
+        let (generic, name) = (self.templates.all[template].primary, segment.name);
+        let deduced = self.explicit_arguments(generic, segment.arguments.unwrap_or_default(), name.span)?;
+        let key = (template, self.complete(template, deduced, name.span)?);
+        if let Some(&known) = self.templates.variables.get(&key) {
+            return Some(known);
+        }
+        self.instantiating(name.span, self.context.instantiation_depth, |this| {
+            let scope = this.bind_parameters(generic, &key.1);
+            this.in_scope(scope, |this| this.declare(generic.decl))?;
+            let variable = this.names.own(scope, name.symbol, Kind::Value)?;
+            this.templates.variables.insert(key, variable);
+            Some(variable)
+        })
+    }
+
     fn arguments_text(&self, arguments: &[Argument]) -> String {
         /// Keeps the names of nested instances from doubling at each level.
         const LONGEST: usize = 200;
         let text = |argument: &Argument| match *argument {
-            Argument::Type(ty, _) => self.type_name(ty).chars().take(LONGEST).collect(),
+            Argument::Type(declared) => self.type_name(declared.ty).chars().take(LONGEST).collect(),
             Argument::Value(value) => value.to_string(),
         };
         arguments.iter().map(text).collect::<Vec<_>>().join(", ")
     }
 
-    /// The specialisation that matches `arguments` and leaves the least open, with its own arguments.
-    fn specialization(
-        &mut self,
-        template: TemplateId,
-        arguments: &[Argument],
-    ) -> Option<(Generic, Arguments)> {
-        let (primary, mut best) = (self.templates.all[template].primary, None);
-        for (generic, patterns) in self.templates.all[template].specializations.clone() {
-            let mut deduced = Deduced::from_elem(None, generic.parameters.len());
-            self.deduce_all(generic, &self.ast[patterns], arguments, &mut deduced);
-            let Some(own) = deduced.into_iter().collect::<Option<Arguments>>() else { continue };
-            // Deduction only proposes: the patterns must give the arguments back.
-            let scope = self.bind_parameters(generic, &own);
-            let again = self.quietly(|this| {
-                let explicit =
-                    this.in_scope(scope, |this| this.explicit_arguments(primary, patterns, Span::NONE))?;
-                this.complete(template, explicit, Span::NONE)
-            });
-            let is_bare = |&&pattern: &&TemplateArgument| self.parameter_named(generic, pattern).is_some();
-            let openness = (self.ast[patterns].iter().filter(is_bare).count(), own.len());
-            if again.as_deref() == Some(arguments) && best.as_ref().is_none_or(|&(least, _)| openness < least)
-            {
-                best = Some((openness, (generic, own)));
-            }
-        }
-        best.map(|(_, best)| best)
-    }
-
     /// Runs `action`, and turns any error of its into `None` without reporting it.
-    fn quietly<R>(&mut self, action: impl FnOnce(&mut Self) -> Option<R>) -> Option<R> {
+    pub(super) fn quietly<R>(&mut self, action: impl FnOnce(&mut Self) -> Option<R>) -> Option<R> {
         let first = self.diagnostics.len();
         let result = action(self);
         let has_failed = self.diagnostics.drain(first..).any(|diagnostic| diagnostic.is_error());
@@ -373,7 +363,7 @@ impl Checker<'_> {
         &mut self,
         template: TemplateId,
         written: List<TemplateArgument>,
-        types: &[Type],
+        types: &[Declared],
         span: Span,
     ) -> Option<FunctionId> {
         let (ast, generic) = (self.ast, self.templates.all[template].primary);
@@ -383,14 +373,14 @@ impl Checker<'_> {
             // A literal decides only what no other argument does.
             let is_literal = |ty: Type| ty.numeric().is_some_and(|numeric| numeric.scalar.is_literal());
             for takes_literals in [false, true] {
-                for (&parameter, &ty) in
-                    parameters.iter().zip(types).filter(|&(_, &ty)| is_literal(ty) == takes_literals)
+                for (&parameter, &given) in
+                    parameters.iter().zip(types).filter(|(_, given)| is_literal(given.ty) == takes_literals)
                 {
                     let DeclKind::Variable(parameter) = ast[parameter].kind else { continue };
                     this.deduce(
                         generic,
                         TemplateArgument::Type(parameter.ty),
-                        Argument::Type(this.concrete(ty), Modifiers::empty()),
+                        Argument::Type(Declared { ty: this.concrete(given.ty), ..given }),
                         &mut deduced,
                     );
                 }
@@ -406,21 +396,9 @@ impl Checker<'_> {
             this.quietly(|this| this.signature(generic.decl, scope, this.names.scopes[generic.scope].owner))
         })?;
         let id = self.add_function(function, signature);
+        self.templates.prototypes.extend(signature.body.is_none().then(|| (id, key.clone())));
         self.templates.functions.insert(key, id);
         Some(id)
-    }
-
-    /// How many of a function template's parameters are a bare template parameter, which match anything.
-    pub(super) fn openness(&self, template: TemplateId) -> usize {
-        let generic = self.templates.all[template].primary;
-        let is_bare = |&&decl: &&DeclId| match self.ast[decl].kind {
-            DeclKind::Variable(parameter) => {
-                self.parameter_named(generic, TemplateArgument::Type(parameter.ty)).is_some()
-            }
-            _ => false,
-        };
-        self.function_of(generic)
-            .map_or(0, |function| self.ast[function.parameters].iter().filter(is_bare).count())
     }
 
     pub(super) fn template_scope(&self, template: TemplateId) -> ScopeId {
@@ -457,24 +435,5 @@ impl Checker<'_> {
                 format!("templates may nest {MAX_DEPTH} deep and have {MAX_INSTANCES} instances at most"),
             );
         }
-    }
-
-    /// Gives a method of a struct's instance the body that was written outside the struct.
-    fn find_definition(&mut self, id: FunctionId) -> Option<()> {
-        let scope = self.signatures[id].scope;
-        let owner = self.names.scopes[scope].owner?;
-        let (template, arguments) = self.facts(owner)?.instance.clone()?;
-        for generic in self.templates.all[template].definitions.clone() {
-            if self.ast.last(self.function_of(generic)?.name).name.symbol
-                == self.program.functions[id].result.name
-            {
-                let scope = self.bind_parameters(Generic { scope, ..generic }, &arguments);
-                let (function, signature) = self.signature(generic.decl, scope, Some(owner))?;
-                if self.has_same_parameters(&self.program.functions[id], &function) {
-                    return self.redeclare(id, function, signature).map(drop);
-                }
-            }
-        }
-        None
     }
 }

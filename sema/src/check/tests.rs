@@ -240,6 +240,10 @@ fn a_mistake_is_reported_once() {
         ("void f(int i) { switch (i) { case 1: case 2 - 1: break; } }", "repeated"),
         ("int f(bool b) { if (b) return 1; }", "without returning"),
         ("void g(); void main() { g(); } void g() { main(); }", "recursive"),
+        ("Texture2D t : register(t0) : register(s1) : register(ps, t1);", "conflicts"),
+        ("void f(float2 v) { (int2)v = 1; }", "not something that can be changed"),
+        ("void f(const float2x2 m) { (float1x2)m = 1; }", "is `const`"),
+        ("void f(int i) { i++ = 1; }", "not something that can be changed"),
         ("struct S { S s; };", "not defined yet"),
         ("template<int N> void f() { f<N + 1>(); } void main() { f<0>(); }", "templates may nest"),
         ("struct A { int x; }; struct B { int x; }; B f(A a) { return a; }", "a cast would"),
@@ -250,6 +254,18 @@ fn a_mistake_is_reported_once() {
 fn an_index_may_be_out_of_bounds_where_it_never_runs() {
     let source = "static const int N = 3;
         float f(float a[2]) { if (N < 2) a[N]; N > 2 || a[N]; N > 2 ? 0 : a[N]; if (N > 2) return 0; return a[N]; }";
+    assert_eq!(analyse(source, 2021).1, []);
+}
+
+#[test]
+fn headers_may_declare_what_is_not_used() {
+    let source = r#"
+        Texture2D t : register(ps, t0) : register(vs, t1);
+        GlobalRootSignature root = { "UAV(u0)" };
+        TriangleHitGroup group = { "", "closest" };
+        void early(struct Late late);
+        struct Late { int x; };
+        void early(Late Late) { struct Late other = { 1 }; }"#;
     assert_eq!(analyse(source, 2021).1, []);
 }
 

@@ -1,7 +1,7 @@
 //! Type expressions to types.
 
 use frontend::Span;
-use frontend::ast::{self, BaseType, MatrixOrder, Modifiers, Path, Segment, TemplateArgument};
+use frontend::ast::{self, BaseType, DeclKind, MatrixOrder, Modifiers, Path, Segment, TemplateArgument};
 use stdlib::{Form, Numeric, Scalar};
 
 use super::Checker;
@@ -22,7 +22,7 @@ const STICKY: Modifiers = Modifiers::CONST
 const ORDERS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
 
 /// A type with what was written around it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Declared {
     pub ty: Type,
     pub modifiers: Modifiers,
@@ -48,7 +48,17 @@ impl Checker<'_> {
                 let entity = self.find_path(path, Kind::Type)?;
                 self.type_named(path, entity)?
             }
-            BaseType::Defined(decl) => *self.templates.defined.get(&decl)?,
+            BaseType::Defined(decl) => match ast[decl].kind {
+                // The first mention of a struct declares it.
+                DeclKind::Struct(mention @ ast::Struct { name: Some(path), members: None, .. }) => {
+                    if self.find_path(path, Kind::Type)?.is_none() {
+                        self.declare_struct(decl, mention);
+                    }
+                    let entity = self.find_path(path, Kind::Type)?;
+                    self.type_named(path, entity)?
+                }
+                _ => *self.templates.defined.get(&decl)?,
+            },
             BaseType::Of(value) => {
                 let value = self.value(value);
                 self.ty(value).into()

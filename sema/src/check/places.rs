@@ -1,0 +1,97 @@
+//! What may be assigned to, and why something may not.
+
+use frontend::Diagnostic;
+use frontend::ast::Modifiers;
+
+use super::{Checker, POISON};
+use crate::{Expr, ExprId, ExprKind, Storage, Type};
+
+impl Checker<'_> {
+    pub(super) fn require_writable(&mut self, place: ExprId) -> Option<()> {
+        if place == POISON {
+            return None;
+        }
+        self.refer_through(place);
+        let Some(diagnostic) = self.why_not_writable(place) else { return Some(()) };
+        self.report(Diagnostic { span: self.span(place), ..diagnostic });
+        None
+    }
+
+    /// Makes references of the assignments, prefix increments and casts that `place` is a part of.
+    fn refer_through(&mut self, place: ExprId) {
+        let Expr { kind, ty, span } = self.program.exprs[place];
+        match kind {
+            ExprKind::Field(base, _)
+            | ExprKind::Index(base, _)
+            | ExprKind::Swizzle(base, _)
+            | ExprKind::BitField { storage: base, .. } => return self.refer_through(base),
+            ExprKind::Convert(operand) if self.only_regroups(self.ty(operand), ty) => {
+                self.refer_through(operand)
+            }
+            ExprKind::Assign { .. } | ExprKind::Modify { yields_old: false, .. } => {}
+            _ => return,
+        }
+        self.program.exprs[place].kind = ExprKind::Reference(self.add(kind, ty, span));
+    }
+
+    /// Whether a cast changes no scalar. One to the same type is a copy.
+    fn only_regroups(&self, from: Type, to: Type) -> bool {
+        from != to
+            && self.leaf_count(to) <= self.leaf_count(from)
+            && self.leaves_agree(from, to, |a, b| a == b && a.numeric().is_some())
+    }
+
+    /// Whether this is a `const` variable of the shader's own, or a part of one.
+    pub(super) fn is_const(&self, place: ExprId) -> bool {
+        match self.program.exprs[place].kind {
+            ExprKind::Field(base, _) | ExprKind::Index(base, _) => self.is_const(base),
+            ExprKind::Local(local) => self.program.locals[local].modifiers.contains(Modifiers::CONST),
+            ExprKind::Global(id) => {
+                self.program.globals[id].variable.modifiers.contains(Modifiers::CONST | Modifiers::STATIC)
+            }
+            _ => false,
+        }
+    }
+
+    fn why_not_writable(&self, place: ExprId) -> Option<Diagnostic> {
+        let Expr { kind, ty, span } = self.program.exprs[place];
+        let refuse = |message: String| Some(Diagnostic::error(span, message));
+        let unless_const = |variable: &crate::Variable| match variable.modifiers.contains(Modifiers::CONST) {
+            true => refuse(format!("`{}` is `const` and cannot be changed", self.text(variable.name))),
+            false => None,
+        };
+        match kind {
+            ExprKind::This => None,
+            ExprKind::Reference(inner) => match self.program.exprs[inner].kind {
+                ExprKind::Convert(operand) => self.why_not_writable(operand),
+                _ => None,
+            },
+            ExprKind::Local(local) => unless_const(&self.program.locals[local]),
+            ExprKind::Global(id) => match &self.program.globals[id] {
+                crate::Global { storage: Storage::Static | Storage::Shared, variable, .. } => {
+                    unless_const(variable)
+                }
+                global => refuse(format!(
+                    "`{}` is set by the application and cannot be changed",
+                    self.text(global.variable.name)
+                ))
+                .map(|diagnostic| diagnostic.help("a global that the shader changes must be `static`")),
+            },
+            ExprKind::Swizzle(base, lanes) => {
+                let lanes = &lanes[..self.leaf_count(ty) as usize];
+                match (1..lanes.len()).any(|index| lanes[..index].contains(&lanes[index])) {
+                    true => refuse("a swizzle that repeats a component cannot be changed".into()),
+                    false => self.why_not_writable(base),
+                }
+            }
+            ExprKind::Field(base, _)
+            | ExprKind::Index(base, _)
+            | ExprKind::BitField { storage: base, .. } => self.why_not_writable(base),
+            ExprKind::Element { resource, .. } | ExprKind::Contents(resource) => {
+                self.read_only_resource(resource)
+            }
+            ExprKind::Constant(_) => refuse("a constant cannot be changed".into()),
+            _ => refuse("this is a value, not something that can be changed".into()),
+        }
+    }
+}
