@@ -151,7 +151,7 @@ fn direct3d_counts_used_resources_by_class() {
         ("cbuffer C { Texture2D a[2]; } Texture2D b;", "a.0=0.2 a.1=0.1 b=0.0"),
         ("struct S { Texture2D a, b; }; S x, y;", "x.a=0.1 x.b=0.0 y.a=0.3 y.b=0.2"),
         ("tbuffer T { float t; } Texture2D a;", "T=0.1 a=0.0"),
-        ("Texture2D a : register(t1) : register(vs, t2) : register(ps, t3);", "a=0.2"),
+        ("Texture2D a : register(vs, t2) : register(ps, t3);", "a=0.2"),
         (
             "struct S { Texture2D t[2]; SamplerState s; }; S x : register(t4) : register(s2);",
             "x.t.0=0.4 x.t.1=0.5 x.s=0.2",
