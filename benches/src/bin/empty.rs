@@ -1,0 +1,3 @@
+//! What any Rust program costs: the yardstick for start-up.
+
+fn main() {}

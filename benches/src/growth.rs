@@ -1,0 +1,78 @@
+//! How time and memory grow when a shader has ten times as much of one thing.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::measure::{self, Cost, TARGETS};
+
+const FACTOR: usize = 10;
+/// The most that the cost may grow by.
+const LIMIT: f64 = 12.0;
+const ROUNDS: usize = 3;
+
+/// The declarations of a shader with so many of one thing, and statements that work on `x` with them.
+type Generator = fn(usize) -> (String, String);
+
+/// Each smaller count is enough to outweigh start-up.
+const AXES: [(&str, usize, Generator); 6] = [
+    ("functions", 1000, |count| {
+        let functions = repeat(count, |n| format!("float f{n}(float x) {{ return sin(x) * {n}.5; }}\n"));
+        (functions, repeat(count, |n| format!("x = f{n}(x);\n")))
+    }),
+    ("statements", 1000, |count| {
+        let statement = |n| format!("float v{n} = x * {n}.5; if (v{n} > y) x = cos(v{n}); else y += x;\n");
+        (String::new(), format!("float y = 1;\n{}", repeat(count, statement)))
+    }),
+    ("unrolled iterations", 1000, |count| {
+        (String::new(), format!("[unroll({count})] for (int i = 0; i < {count}; i++) x = sin(x) + i;"))
+    }),
+    ("resources", 1000, |count| {
+        let textures = repeat(count, |n| format!("Texture2D<float> t{n};\n"));
+        (textures, repeat(count, |n| format!("x += t{n}.Load(0);\n")))
+    }),
+    ("macro uses", 2000, |count| {
+        let macros = "#define SCALE(a, b) ((a) * b##.5)\n#define STEP(n) x = sin(SCALE(x, n));\n";
+        (macros.into(), repeat(count, |n| format!("STEP({n})\n")))
+    }),
+    ("array elements", 2000, |count| {
+        let table = format!(
+            "static const float4 table[] = {{\n{}}};\n",
+            repeat(count, |n| format!("float4({n}.5, {n}, 1, -{n}),\n"))
+        );
+        (table, "x = dot(table[uint(x)], x);".into())
+    }),
+];
+
+fn repeat(count: usize, text: impl Fn(usize) -> String) -> String {
+    (0..count).map(text).collect()
+}
+
+pub fn run(hlslc: &str, scratch: &Path) -> Result<()> {
+    let (source, output) = (scratch.join("shader.hlsl"), scratch.join("out"));
+    let mut is_within_limit = true;
+    println!(
+        "| Ten times the | Target | From | ms | Growth of time | Growth of memory |\n|---|---|---|---|---|---|"
+    );
+    for (axis, count, generate) in AXES {
+        for (target, flags) in TARGETS {
+            let command = measure::compilation(hlslc, &[&["-T", "ps_6_0"], flags].concat(), &source, &output);
+            let cost = |count| -> Result<Cost> {
+                let (declarations, body) = generate(count);
+                let main = format!("float main(float x : X) : SV_Target {{\n{body}\nreturn x;\n}}\n");
+                std::fs::write(&source, declarations + &main)?;
+                measure::best(&command, &output, ROUNDS)?
+                    .with_context(|| format!("{count} {axis} do not compile"))
+            };
+            let (small, large) = (cost(count)?, cost(count * FACTOR)?);
+            let (time, memory) = (large.seconds / small.seconds, large.bytes / small.bytes);
+            println!(
+                "| {axis} | {target} | {count} | {:.1} | {time:.1} | {memory:.1} |",
+                small.seconds * 1e3
+            );
+            is_within_limit &= time.max(memory) <= LIMIT;
+        }
+    }
+    ensure!(is_within_limit, "a cost grew more than {LIMIT} times");
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! The wall time and peak memory of a process.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use wait4::Wait4;
+
+/// Each target, with the flags that choose it.
+pub const TARGETS: [(&str, &[&str]); 2] = [("DXIL", &[]), ("SPIR-V", &["-spirv"])];
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub seconds: f64,
+    pub bytes: f64,
+}
+
+impl Cost {
+    pub fn least(self, other: Cost) -> Cost {
+        Cost { seconds: self.seconds.min(other.seconds), bytes: self.bytes.min(other.bytes) }
+    }
+}
+
+/// Runs `command`, which writes the new file `output`. Returns `None` if it fails.
+pub fn once(command: &[String], output: &Path) -> Result<Option<Cost>> {
+    _ = std::fs::remove_file(output);
+    let mut process = quiet(&command[0]);
+    process.args(&command[1..]);
+    let start = Instant::now();
+    let end = process.spawn().with_context(|| format!("cannot run {}", command[0]))?.wait4()?;
+    let cost = Cost { seconds: start.elapsed().as_secs_f64(), bytes: end.rusage.maxrss as f64 };
+    Ok(end.status.success().then_some(cost))
+}
+
+/// The least of several runs, since noise only ever adds.
+pub fn best(command: &[String], output: &Path, rounds: usize) -> Result<Option<Cost>> {
+    let costs: Result<Option<Vec<Cost>>> = (0..rounds).map(|_| once(command, output)).collect();
+    Ok(costs?.and_then(|costs| costs.into_iter().reduce(Cost::least)))
+}
+
+pub fn is_installed(program: &str) -> bool {
+    quiet(program).arg("--version").status().is_ok()
+}
+
+pub fn compilation(compiler: &str, flags: &[&str], source: &Path, output: &Path) -> Vec<String> {
+    let (source, output) = (source.display().to_string(), output.display().to_string());
+    [&[compiler], flags, &[&source, "-Fo", &output]].concat().into_iter().map(String::from).collect()
+}
+
+fn quiet(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
