@@ -13,6 +13,8 @@ use crate::files::decode;
 use crate::includes::{HeaderCache, Search};
 use crate::{Diagnostic, Emit, Files, Options, Severity, Shader};
 
+const MAX_WARNINGS: usize = 1000;
+
 /// What a compilation gives.
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -236,6 +238,9 @@ impl<'a> Compilation<'a> {
         for found in std::mem::take(&mut self.found) {
             let Some(severity) = self.severity(&found) else { continue };
             if !seen.insert((found.span, found.message.clone())) {
+                continue;
+            }
+            if severity == Severity::Warning && self.output.diagnostics.len() >= MAX_WARNINGS {
                 continue;
             }
             errors += usize::from(severity == Severity::Error);

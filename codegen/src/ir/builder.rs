@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use sema::interface::Layouts;
 use stdlib::{Effect, Op, Slot};
 
+use super::budget::CREATION;
 use super::cells::CellState;
 use super::control::Open;
 
@@ -39,6 +40,7 @@ pub struct Builder {
     /// The latest instruction with each hash.
     numbered: FxHashMap<u64, Value>,
     pub(super) writes: Writes,
+    pub(super) work: usize,
 }
 
 impl Builder {
@@ -59,6 +61,7 @@ impl Builder {
             is_late: false,
             numbered: FxHashMap::default(),
             writes: Writes::default(),
+            work: 0,
         };
         builder.open_block();
         builder
@@ -76,14 +79,15 @@ impl Builder {
 
     /// Sets the current function aside and starts another, which [`Builder::resume`] ends.
     pub fn suspend(&mut self, name: impl Into<String>) -> Builder {
-        let inner = Builder::new(take(&mut self.types), take(&mut self.layouts), name);
+        let inner =
+            Builder { work: self.work, ..Builder::new(take(&mut self.types), take(&mut self.layouts), name) };
         replace(self, inner)
     }
 
     /// Finishes the current function, and goes on with the one that was set aside.
     pub fn resume(&mut self, outer: Builder) -> Function {
         let function;
-        (function, self.types, self.layouts) = replace(self, outer).finish();
+        (function, self.types, self.layouts) = replace(self, Builder { work: self.work, ..outer }).finish();
         function
     }
 
@@ -111,8 +115,11 @@ impl Builder {
     /// Emits anything but a construct, an exit, a parameter or a result; or finds a value that equals it.
     pub fn emit(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
         if !opcode.is_placed() {
+            // A large table is copied wherever it is used, which is quick.
+            self.work += operands.len() / 16;
             return self.number(opcode, ty, operands);
         }
+        self.work += operands.len();
         if !self.reachable {
             return self.undefined(ty);
         }
@@ -167,6 +174,7 @@ impl Builder {
     }
 
     pub(super) fn create(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
+        self.work += CREATION;
         let operands = self.function.operands.add(operands.iter().copied());
         let flags = self.flags_for(opcode);
         let value = self.function.insts.push(Inst { opcode, ty, operands, flags, span: self.span });

@@ -5,6 +5,7 @@
 
 use frontend::define_id;
 
+use super::budget::CREATION;
 use super::{Builder, Label, Value};
 
 define_id! { pub Cell }
@@ -18,6 +19,7 @@ pub(super) struct CellState {
 impl Builder {
     /// A new cell, which lasts until the current region ends.
     pub fn cell(&mut self, value: Value) -> Cell {
+        self.work += CREATION;
         self.cells.push(CellState { value, unnoted_from: self.function.constructs.next_id() });
         Cell::new(self.cells.len() - 1)
     }

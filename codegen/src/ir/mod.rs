@@ -31,6 +31,7 @@
 //! `binding`, a chain of `extract`s on one, or `resource.from.heap`.
 
 mod algebra;
+mod budget;
 mod builder;
 mod cells;
 mod control;
@@ -101,6 +102,8 @@ pub struct Function {
     pub constructs: Arena<Label, Construct>,
     /// Whether float arithmetic without [`Flags::PRECISE`] may be rearranged.
     pub fast_math: bool,
+    /// Where the builder's budget ran out. Such a function is good for nothing but that error.
+    cut_short_at: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -96,20 +96,40 @@ impl Space {
 pub struct Types {
     /// Those after the numeric ones, which are not stored.
     kinds: IndexSet<TypeKind, FxBuildHasher>,
+    /// Beside `kinds`: see [`Types::size`].
+    sizes: Vec<u32>,
 }
 
 impl Default for Types {
     fn default() -> Types {
-        Types { kinds: [TypeKind::Void].into_iter().collect() }
+        Types { kinds: [TypeKind::Void].into_iter().collect(), sizes: vec![1] }
     }
 }
 
 impl Types {
     pub fn intern(&mut self, kind: TypeKind) -> Type {
-        match kind {
-            TypeKind::Numeric(numeric) => Type::of(numeric.scalar, numeric.form),
-            _ => Type(Numeric::COUNT + self.kinds.insert_full(kind).0 as u32),
+        if let TypeKind::Numeric(numeric) = kind {
+            return Type::of(numeric.scalar, numeric.form);
         }
+        let (index, is_new) = self.kinds.insert_full(kind);
+        if is_new {
+            self.sizes.push(match &self.kinds[index] {
+                &TypeKind::Array(element, Some(length)) => self.size(element).saturating_mul(length),
+                TypeKind::Struct { members, .. } => {
+                    members.iter().map(|&member| self.size(member)).reduce(u32::saturating_add).unwrap_or(1)
+                }
+                _ => 1,
+            });
+        }
+        Type(Numeric::COUNT + index as u32)
+    }
+
+    /// The number of scalars, handles and empty structs in a value.
+    pub fn size(&self, ty: Type) -> u32 {
+        ty.numeric().map_or_else(
+            || self.sizes[(ty.0 - Numeric::COUNT) as usize],
+            |numeric| numeric.form.count().into(),
+        )
     }
 
     pub fn array(&mut self, element: Type, length: u32) -> Type {

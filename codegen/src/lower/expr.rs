@@ -5,7 +5,9 @@ use stdlib::{Form, Op};
 
 use super::Lowerer;
 use super::place::{Place, component_count};
-use crate::ir::{Flags, Hint, Type, Value, Values, constant};
+use crate::ir::{Flags, Function, Hint, Type, Value, Values, constant};
+
+const MAX_SCALARS: u32 = 1 << 20;
 
 impl Lowerer<'_> {
     /// The value of an expression. That of a `void` one has that type and means nothing.
@@ -14,7 +16,9 @@ impl Lowerer<'_> {
         let outer = (self.b.span, self.b.flags);
         self.b.span = expr.span;
         self.b.flags.set(Flags::RELAXED, self.is_relaxed(expr.ty));
+        self.frame.depth += 1;
         let value = self.evaluate(id, expr);
+        self.frame.depth -= 1;
         if matches!(expr.kind, ExprKind::Compose(_) | ExprKind::Convert(_)) {
             self.mark_precise_fields(value, expr.ty);
         }
@@ -29,7 +33,12 @@ impl Lowerer<'_> {
     fn evaluate(&mut self, id: ExprId, expr: &Expr) -> Value {
         let program = self.program;
         let ty = self.ty(expr.ty);
+        if self.b.types.size(ty) > MAX_SCALARS && !self.b.types.holds_handles(ty) {
+            self.error(expr.span, format!("a value may hold at most {MAX_SCALARS} scalars"));
+            self.b.exit(Function::BODY, &[]);
+        }
         match expr.kind {
+            _ if ty.numeric().is_none() && !self.b.may_continue() => self.b.undefined(ty),
             ExprKind::Constant(bits) => {
                 let scalars = expr.ty.numeric().zip(ty.numeric());
                 let bits = scalars.map_or(bits, |(from, to)| constant::convert(from.scalar, to.scalar, bits));

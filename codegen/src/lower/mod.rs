@@ -32,8 +32,8 @@ use self::statics::Static;
 use self::usage::Usage;
 use crate::ir::{self, Builder, Diagnostic, Flags, Label, Module, Options, Span, Type, Value, Values};
 
-/// How deep calls, and statics that are initialised from one another, may nest.
-const MAX_DEPTH: u32 = 256;
+/// How deep a call or a `switch` may stand, counting the statements and expressions of all its callers.
+const MAX_DEPTH: u32 = 512;
 
 /// Lowers all that `entry` reaches.
 pub fn lower(program: &Program, mut entry: Entry, options: &Options) -> Result<Module, Vec<Diagnostic>> {
@@ -84,6 +84,7 @@ struct Lowerer<'a> {
 /// What is known inside the function being lowered.
 #[derive(Default)]
 struct Frame {
+    /// See [`MAX_DEPTH`].
     depth: u32,
     locals: FxHashMap<LocalId, Place>,
     /// The constant `static`s that it has copied.
@@ -111,10 +112,17 @@ impl Lowerer<'_> {
         if depth <= MAX_DEPTH {
             body(self, &parameters);
         } else {
-            self.error(self.b.span, format!("calls and initialisers nest more than {MAX_DEPTH} deep"));
+            self.error(
+                self.b.span,
+                format!("calls, statements and expressions nest more than {MAX_DEPTH} deep here"),
+            );
         }
         self.frame = outer_frame;
-        self.b.resume(outer)
+        let function = self.b.resume(outer);
+        if self.errors.is_empty() {
+            self.errors.extend(function.check_size().err());
+        }
+        function
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) {

@@ -4,8 +4,8 @@ use frontend::ast::Modifiers;
 use sema::{Block, Case, ExprId, LocalId, Statement, StatementKind};
 use stdlib::Op;
 
-use super::Lowerer;
 use super::place::Place;
+use super::{Lowerer, MAX_DEPTH};
 use crate::ir::{Flags, Function, Hint, Label, Target, Type, Value};
 
 /// Neighbouring labels of a `switch`, with the statements that they share.
@@ -20,11 +20,13 @@ struct Arm {
 
 impl Lowerer<'_> {
     pub(super) fn block(&mut self, block: Block) {
+        self.frame.depth += 1;
         for statement in &self.program.statements[block] {
-            if self.b.is_reachable() {
+            if self.b.may_continue() {
                 self.statement(statement);
             }
         }
+        self.frame.depth -= 1;
     }
 
     fn statement(&mut self, statement: &Statement) {
@@ -137,9 +139,17 @@ impl Lowerer<'_> {
     /// ```
     fn switch(&mut self, selector: Value, cases: &[Case], hint: Hint) {
         let mut arms = arms(cases);
-        let mut outermost = None;
+        let (mut outermost, depth) = (None, self.frame.depth);
         for index in (1..arms.len()).rev() {
             if self.may_run_off(arms[index - 1].body) {
+                self.frame.depth += 1;
+                if self.frame.depth > MAX_DEPTH {
+                    self.error(
+                        self.b.span,
+                        format!("cases that run on nest more than {MAX_DEPTH} deep here"),
+                    );
+                    break;
+                }
                 outermost.get_or_insert_with(|| self.b.open_block());
                 arms[index].landing = Some(self.b.open_block());
             }
@@ -162,7 +172,7 @@ impl Lowerer<'_> {
             }
         }
         outermost.into_iter().for_each(|label| _ = self.b.close(label));
-        self.frame.break_to = outer;
+        (self.frame.break_to, self.frame.depth) = (outer, depth);
     }
 
     /// Goes to the first of `arms`, or past the `switch` if there is none.

@@ -3,7 +3,7 @@
 
 use stdlib::{Class, Effect, Op, ShaderModel, Slot, Stage};
 
-use super::unroll::{MAX_ITERATIONS, MAX_SIZE};
+use super::unroll::MAX_ITERATIONS;
 use crate::ir::interface::{Heaps, Use};
 use crate::ir::{Diagnostic, Function, FunctionId, Hint, Module, Opcode, Options, Target, Types, Value};
 
@@ -87,7 +87,7 @@ fn check_loop(hint: Hint, is_endless: bool, options: &Options) -> Option<Diagnos
     (hint == Hint::Unroll(None) && options.version > 2016).then(|| {
         error("this loop cannot be unrolled").help(format!(
             "its bound must be known at compile time, and give at most {MAX_ITERATIONS} iterations and \
-             {MAX_SIZE} instructions; or remove `[unroll]`"
+             about half a million instructions; or remove `[unroll]`"
         ))
     })
 }

@@ -112,6 +112,7 @@ fn apply(pass: &Pass, module: &mut Module, options: &Options) -> Result<(), Diag
             Run::Sure(run) => run(module, id, options),
             Run::Fallible(run) => run(module, id)?,
         }
+        module.functions[id].check_size()?;
     }
     debug_assert_eq!(module.verify(), Ok(()), "after {}", pass.name);
     Ok(())

@@ -128,7 +128,7 @@ impl<'a> Rewriter<'a> {
     /// Hands each instruction to the hook, for as long as they can be reached.
     pub fn region(&mut self, hook: &mut impl Hook, region: &[Value]) {
         for &old in region {
-            if !self.builder.is_reachable() {
+            if !self.builder.may_continue() {
                 break;
             }
             self.attribute_to(old);

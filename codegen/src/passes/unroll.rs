@@ -20,8 +20,6 @@ use crate::ir::{
 pub const MAX_ITERATIONS: u32 = 1 << 16;
 /// The most if some of them may leave the loop at run time, so that it may have no bound at all.
 const MAX_UNDECIDED: u32 = 1024;
-/// The most instructions that unrolling may bring a function to.
-pub const MAX_SIZE: usize = 1 << 21;
 
 /// The most that all the iterations of a loop without a hint may cost.
 const SMALL: u32 = 80;
@@ -176,7 +174,7 @@ impl Unroller<'_> {
             }
             let next = rewriter.operands(repeat);
             let is_hopeless = round >= patience && rewriter.builder.is_exited();
-            if is_hopeless || next == values || rewriter.builder.function().insts.len() > MAX_SIZE {
+            if is_hopeless || next == values || !rewriter.builder.has_work_to_spare() {
                 break;
             }
             values = next;

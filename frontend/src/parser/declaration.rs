@@ -56,7 +56,7 @@ fn after_preamble(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
         let kind = match (input.kind(), input.kind_ahead(1)) {
             (Kind::Semicolon, _) => return input.expect(Kind::Semicolon).map(|_| Decls::new()),
             (Kind::Template, _) => return template(input, preamble),
-            (Kind::Namespace, _) | (Kind::Modifier, Kind::Namespace) => return namespace(input),
+            (Kind::Namespace, _) | (Kind::Modifier, Kind::Namespace) => return nested(input, namespace),
             (Kind::Cbuffer | Kind::Tbuffer, _) => buffer(input)?,
             (Kind::Using, _) => using(input, &mut preamble)?,
             (Kind::StaticAssert, _) => static_assert(input)?,

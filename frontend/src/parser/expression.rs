@@ -139,7 +139,7 @@ fn rare_operand(input: &mut Input) -> Parsed<ExprKind> {
         Kind::String => ExprKind::Literal(Literal::String(string(input)?)),
         Kind::This => input.parse(token(Kind::This).to(ExprKind::This))?,
         Kind::OpenBrace => {
-            let elements = input.parse(braced_commas(custom(single)))?;
+            let elements = nested(input, |input| input.parse(braced_commas(custom(single))))?;
             ExprKind::InitList(input.state().ast.expr_lists.add(elements))
         }
         _ => return input.fail(Expected::Expression),

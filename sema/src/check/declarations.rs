@@ -15,9 +15,11 @@ const MAX_PRIVATE_SCALARS: u64 = 1 << 20;
 
 impl Checker<'_> {
     pub(super) fn declare_all(&mut self, decls: List<DeclId>) {
+        self.nesting += 1;
         for &decl in &self.ast[decls] {
             self.declare(decl);
         }
+        self.nesting -= 1;
     }
 
     pub(super) fn declare(&mut self, id: DeclId) -> Option<()> {

@@ -17,6 +17,7 @@ impl Checker<'_> {
 
     pub(super) fn expression(&mut self, written: ast::ExprId) -> ExprId {
         let &ast::Expr { ref kind, span } = &self.ast[written];
+        self.nesting += 1;
         let value = match *kind {
             ast::ExprKind::Literal(literal) => self.literal(literal, span),
             ast::ExprKind::Path(path) => self.named_value(path, span).unwrap_or(POISON),
@@ -57,6 +58,7 @@ impl Checker<'_> {
                 self.size_of(self.ty(value), span)
             }
         };
+        self.nesting -= 1;
         if self.ty(value) == Type::ERROR { POISON } else { value }
     }
 

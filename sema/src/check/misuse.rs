@@ -5,7 +5,6 @@ use frontend::ast::Name;
 use stdlib::{Family, Receivers, ResourceKind, Shape};
 
 use super::Checker;
-use super::names::suggestion;
 use crate::{ExprId, ResourceType, Type};
 
 /// `uint3(x, y, slice)`, for a shape's integer coordinates.
@@ -94,7 +93,7 @@ impl Checker<'_> {
         let help = self
             .help_to_read(ty)
             .filter(|_| is_an_access)
-            .or_else(|| suggestion(text, self.names_in(&scopes).chain(methods())));
+            .or_else(|| self.suggestion(text, self.names_in(&scopes).chain(methods())));
         let missing = Diagnostic {
             help,
             ..Diagnostic::error(name.span, format!("`{}` has no member `{text}`", self.type_name(ty)))

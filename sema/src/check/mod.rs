@@ -80,6 +80,7 @@ pub fn analyse(ast: &Ast, symbols: Symbols, options: &Options, diagnostics: &mut
         methods_to_check: Vec::new(),
         calls: Vec::new(),
         statements: Vec::new(),
+        nesting: 0,
     };
     checker.add(ExprKind::Poison, Type::ERROR, Span::NONE);
     checker.declare_all(ast.root);
@@ -113,6 +114,8 @@ struct Checker<'a> {
     calls: Vec<(Option<FunctionId>, FunctionId, Span)>,
     /// Those of the blocks that are open, the innermost last.
     statements: Vec<Statement>,
+    /// How many expressions, types and lists of declarations are open, across instantiations.
+    nesting: u32,
 }
 
 /// Where the checker is.

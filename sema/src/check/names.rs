@@ -338,7 +338,7 @@ impl Checker<'_> {
             Kind::Type => format!("unknown type `{text}`"),
         };
         let diagnostic =
-            Diagnostic { help: suggestion(text, candidates), ..Diagnostic::error(name.span, message) };
+            Diagnostic { help: self.suggestion(text, candidates), ..Diagnostic::error(name.span, message) };
         self.report(diagnostic);
     }
 
@@ -349,13 +349,22 @@ impl Checker<'_> {
         };
         self.names.members.keys().filter(move |key| sees(key.0)).map(|key| self.text(key.1))
     }
-}
 
-/// "did you mean", if a candidate is near enough to `wrong` to be a slip of the hand.
-pub fn suggestion<'a>(wrong: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
-    let (limit, lower) = (wrong.len() / 3, wrong.to_lowercase());
-    let near = candidates.filter(|name| *name != wrong && name.len().abs_diff(wrong.len()) <= limit);
-    let (distance, name) =
-        near.map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name)).min()?;
-    (distance <= limit).then(|| format!("did you mean `{name}`?"))
+    /// "did you mean", if a candidate is near enough to `wrong` to be a slip of the hand.
+    pub(super) fn suggestion<'a>(
+        &self,
+        wrong: &str,
+        candidates: impl Iterator<Item = &'a str>,
+    ) -> Option<String> {
+        /// The search is slow, and after so many diagnostics its result would not be shown.
+        const MAX_DIAGNOSTICS: usize = 1000;
+        if self.diagnostics.len() > MAX_DIAGNOSTICS {
+            return None;
+        }
+        let (limit, lower) = (wrong.len() / 3, wrong.to_lowercase());
+        let near = candidates.filter(|name| *name != wrong && name.len().abs_diff(wrong.len()) <= limit);
+        let (distance, name) =
+            near.map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name)).min()?;
+        (distance <= limit).then(|| format!("did you mean `{name}`?"))
+    }
 }

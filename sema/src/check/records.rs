@@ -11,12 +11,16 @@ use super::templates::{Arguments, TemplateId};
 use super::types::MAX_SCALARS;
 use crate::{Record, RecordId, Role, Type, TypeKind, Variable};
 
+const MAX_MEMBERS: u32 = 1 << 16;
+
 /// What only the checker needs to know about a record.
 pub struct RecordFacts {
     pub scope: ScopeId,
     pub is_complete: bool,
     pub leaves: u64,
     pub depth: u32,
+    /// Its fields, and theirs, with an array as one element: what a walk over the type meets.
+    members: u32,
     /// The named fields, if any of them is a bit-field.
     pub bit_fields: Vec<Field>,
     /// The bits in use of the last field, if it holds bit-fields.
@@ -63,6 +67,7 @@ impl Checker<'_> {
             is_complete: false,
             leaves: 0,
             depth: 1,
+            members: 0,
             bit_fields,
             used_bits: None,
             instance: None,
@@ -73,7 +78,9 @@ impl Checker<'_> {
     /// Appends a field and returns its index. It does not become a name in the record's scope.
     pub(super) fn add_field(&mut self, id: RecordId, field: Variable) -> u32 {
         let (leaves, depth) = (self.leaf_count(field.ty), self.depth(field.ty) + 1);
+        let members = self.facts(self.program.types.innermost(field.ty)).map_or(0, |facts| facts.members);
         let facts = &mut self.records[id];
+        facts.members = facts.members.saturating_add(members + 1);
         facts.leaves = facts.leaves.saturating_add(leaves);
         facts.depth = facts.depth.max(depth);
         facts.used_bits = None;
@@ -151,10 +158,14 @@ impl Checker<'_> {
             facts.bit_fields = Vec::new();
         }
         let record = &self.program.types.records[id];
-        if facts.depth > ast::MAX_DEPTH || (facts.leaves > MAX_SCALARS && !record.holds_resources) {
-            (facts.depth, facts.leaves) = (1, 0);
+        if facts.depth > ast::MAX_DEPTH
+            || facts.members > MAX_MEMBERS
+            || (facts.leaves > MAX_SCALARS && !record.holds_resources)
+        {
+            (facts.depth, facts.leaves, facts.members) = (1, 0, 0);
+            self.names.scopes[scope].imports.clear();
             let message = format!(
-                "a struct may hold at most {MAX_SCALARS} scalars, nested at most {} deep",
+                "a struct may hold at most {MAX_SCALARS} scalars in {MAX_MEMBERS} members, nested at most {} deep",
                 ast::MAX_DEPTH
             );
             self.error(record.span, message);

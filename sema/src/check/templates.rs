@@ -15,6 +15,8 @@ use crate::{ExprId, FunctionId, Role, Type, Variable, constant};
 
 const MAX_DEPTH: u32 = 128;
 const MAX_INSTANCES: usize = 50_000;
+/// The most expressions that instances may add.
+const MAX_GROWTH: usize = 2_000_000;
 
 define_id! { pub TemplateId }
 
@@ -267,7 +269,10 @@ impl Checker<'_> {
         action: impl FnOnce(&mut Self) -> Option<R>,
     ) -> Option<R> {
         let Templates { types, functions, variables, .. } = &self.templates;
-        if depth >= MAX_DEPTH || types.len() + functions.len() + variables.len() >= MAX_INSTANCES {
+        let instances = types.len() + functions.len() + variables.len();
+        let is_large = instances >= MAX_INSTANCES
+            || depth > 0 && self.program.exprs.len() > self.ast.exprs.len() * 2 + MAX_GROWTH;
+        if depth >= MAX_DEPTH || self.nesting >= frontend::ast::MAX_DEPTH || is_large {
             self.templates.exhausted_at.get_or_insert(span);
         }
         if self.templates.exhausted_at.is_some() {
@@ -432,7 +437,7 @@ impl Checker<'_> {
         if let Some(span) = self.templates.exhausted_at {
             self.error(
                 span,
-                format!("templates may nest {MAX_DEPTH} deep and have {MAX_INSTANCES} instances at most"),
+                format!("templates may nest {MAX_DEPTH} deep and have {MAX_INSTANCES} instances with {MAX_GROWTH} expressions at most"),
             );
         }
     }

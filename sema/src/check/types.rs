@@ -37,7 +37,10 @@ impl From<Type> for Declared {
 
 impl Checker<'_> {
     pub(super) fn resolve(&mut self, id: ast::TypeId) -> Declared {
-        self.try_resolve(id).unwrap_or(Type::ERROR.into())
+        self.nesting += 1;
+        let declared = self.try_resolve(id);
+        self.nesting -= 1;
+        declared.unwrap_or(Type::ERROR.into())
     }
 
     fn try_resolve(&mut self, id: ast::TypeId) -> Option<Declared> {

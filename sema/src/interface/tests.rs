@@ -169,8 +169,8 @@ fn direct3d_counts_used_resources_by_class() {
 
 #[test]
 fn structs_that_double_their_resources_are_refused_at_once() {
-    let levels: String = (1..60).map(|n| format!("struct S{n} {{ S{} a, b; }};", n - 1)).collect();
-    let source = format!("struct S0 {{ Texture2D t; }}; {levels} S59 s;");
+    let levels: String = (1..14).map(|n| format!("struct S{n} {{ S{} a, b; }};", n - 1)).collect();
+    let source = format!("struct S0 {{ Texture2D t; }}; {levels} S13 s[9];");
     check(&direct3d(Stage::Vertex), EMPTY_MAIN, places, &[(&source, "error: can hold at most")]);
 }
 

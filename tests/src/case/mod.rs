@@ -76,6 +76,11 @@ impl Case {
         flags.map(|(flag, _)| flag.as_str()).chain((target == Target::Spirv).then_some("-spirv"))
     }
 
+    /// The profile and the flags for `target`.
+    pub fn command_line(&self, target: Target) -> Vec<String> {
+        ["-T", &self.profile].into_iter().chain(self.flags(target)).map(String::from).collect()
+    }
+
     pub(crate) fn is_pixel_shader(&self) -> bool {
         self.profile.starts_with("ps_")
     }

@@ -10,7 +10,7 @@ use crate::ir::{
 };
 
 /// The most instructions that inlining may visit.
-const MAX_SIZE: u64 = 1 << 23;
+const MAX_SIZE: u64 = 1 << 22;
 /// The most calls and constructs that may stand inside one another.
 const MAX_DEPTH: u32 = 600;
 
