@@ -26,6 +26,7 @@ pub fn signature(types: &Types, row: &Function, receiver: Option<ResourceType>) 
     let spell = |pattern| match (pattern, fixed_type(pattern, receiver)) {
         (_, Some(ty)) => types.name(ty),
         (Ty::Sampler(Some(true)), _) => "SamplerComparisonState".into(),
+        (Ty::Texture, _) => "Texture".into(),
         (Ty::Sampler(_), _) => "SamplerState".into(),
         (Ty::Slice, _) => {
             format!("{}_slice_type", receiver.and_then(|receiver| receiver.kind.levels_field()).unwrap_or(""))

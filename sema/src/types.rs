@@ -70,7 +70,8 @@ pub struct ResourceType {
     pub kind: &'static ResourceKind,
     /// `void` for a kind that takes none.
     pub element: Type,
-    /// The samples of a multisampled texture, or the control points of a patch; otherwise 0.
+    /// The samples of a multisampled texture, the control points of a patch, or the kind of a feedback
+    /// map; otherwise 0.
     pub count: u32,
     pub norm: Option<Norm>,
     /// The order of an element that is a matrix.

@@ -21,6 +21,7 @@ fn spelling(kind: &ResourceKind) -> String {
         _ if kind.is_typed() => "<float4>",
         Family::Raw | Family::Sampler { .. } | Family::AccelerationStructure => "",
         Family::Patch { .. } => "<T, 3>",
+        Family::Feedback(_) => "<SAMPLER_FEEDBACK_MIN_MIP>",
         Family::RayQuery => "<0>",
         _ => "<T>",
     };
@@ -36,6 +37,7 @@ fn purpose(kind: &ResourceKind) -> String {
             let plural = if count > 1 { "s" } else { "" };
             format!("texels at {count} coordinate{plural}{slice}{samples}")
         }
+        Family::Feedback(_) => "a map of what sampling has touched, in Direct3D".into(),
         Family::TypedBuffer => "a row of texels, converted from a format".into(),
         Family::Structured => "an array of any type".into(),
         Family::Append => "an array that grows at a counter".into(),

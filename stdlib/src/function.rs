@@ -103,6 +103,8 @@ pub enum Ty {
     Extents,
     /// A sampler that compares, one that does not, or either.
     Sampler(Option<bool>),
+    /// A read-only texture of the receiver's shape.
+    Texture,
     /// The receiver's `mips_slice_type` or `sample_slice_type`.
     Slice,
 }
@@ -166,6 +168,7 @@ bitflags::bitflags! {
         const LEVELS = 1 << 20;
         /// `mips_slice_type` and `sample_slice_type`
         const SLICE = 1 << 21;
+        const FEEDBACK = 1 << 22;
     }
 }
 
@@ -188,6 +191,7 @@ impl Receivers {
                     | when(shape.is_cube(), Self::GATHERABLE)
                     | when(shape.dimension == Dimension::D2, Self::GATHERABLE | Self::FLAT)
             }
+            (Family::Feedback(_), _) => Self::FEEDBACK,
             (Family::TypedBuffer, _) => Self::TYPED_BUFFER,
             (Family::Structured, writable) => Self::STRUCTURED | when(writable, Self::COUNTED),
             (Family::Append, _) => Self::APPEND,

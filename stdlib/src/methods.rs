@@ -9,6 +9,7 @@ use crate::{Action, Forms, Function, Op, Parameter, Receivers as On, Scalars, Sl
 const SAMPLER: Parameter = parameter("sampler", Ty::Sampler(Some(false)), Slot::Sampler);
 const COMPARER: Parameter = parameter("sampler", Ty::Sampler(Some(true)), Slot::Sampler);
 const ANY_SAMPLER: Parameter = parameter("sampler", Ty::Sampler(None), Slot::Sampler);
+const TEXTURE: Parameter = parameter("texture", Ty::Texture, Slot::Texture);
 const LOCATION: Parameter = parameter("location", Coord(Float), Slot::Coord);
 const TEXEL: Parameter = parameter("coord", Coord(Int), Slot::Coord);
 const COMPARE: Parameter = parameter("compare", FLOAT, Slot::Compare);
@@ -74,6 +75,12 @@ const fn lod(name: &'static str, op: Op) -> Function {
     method(name, op, On::FILTERABLE)
         .takes(&[ANY_SAMPLER, const { parameter("location", Axes(Float), Slot::Coord) }])
         .returns(FLOAT)
+}
+
+const fn feedback(name: &'static str, op: Op) -> Function {
+    method(name, op, On::FEEDBACK)
+        .optional(&[CLAMP])
+        .says("Records what such a sample of the texture would touch.")
 }
 
 const fn dimensions(receivers: On) -> Function {
@@ -185,10 +192,14 @@ pub static METHODS: &[Function] = &[
     GATHER_CMP_FOUR.named("GatherCmpBlue").implies(BLUE),
     GATHER_CMP.named("GatherCmpAlpha").implies(ALPHA),
     GATHER_CMP_FOUR.named("GatherCmpAlpha").implies(ALPHA),
+    feedback("WriteSamplerFeedback", Op::Feedback).takes(&[TEXTURE, SAMPLER, LOCATION]),
+    feedback("WriteSamplerFeedbackBias", Op::Feedback).takes(&[TEXTURE, SAMPLER, LOCATION, BIAS]),
+    feedback("WriteSamplerFeedbackGrad", Op::FeedbackGrad).takes(&[TEXTURE, SAMPLER, LOCATION, DDX, DDY]),
+    feedback("WriteSamplerFeedbackLevel", Op::FeedbackLevel).takes(&[TEXTURE, SAMPLER, LOCATION, LOD]).optional(&[]),
     method("GatherRaw", Op::GatherRaw, On::FLAT).takes(&[SAMPLER, LOCATION]).optional(&[OFFSET, STATUS]).returns(Ty::Gathered)
         .says("The bits of the four texels that a bilinear filter would use."),
 
-    dimensions(On::FILTERABLE.or(On::RW_TEXTURE)).takes(&[EXTENTS]).says("The size of the first level."),
+    dimensions(On::FILTERABLE.or(On::RW_TEXTURE).or(On::FEEDBACK)).takes(&[EXTENTS]).says("The size of the first level."),
     dimensions(On::FILTERABLE).takes(&[parameter("level", UINT, Slot::Level), EXTENTS, output("levels", UINT)])
         .says("The size of a level, and the number of levels."),
     dimensions(ANY_MULTISAMPLED).takes(&[EXTENTS, output("samples", UINT)]).says("The size, and the number of samples."),

@@ -32,6 +32,8 @@ pub enum Slot {
     Operand,
     Handle,
     Sampler,
+    /// The texture whose sampling a feedback map records.
+    Texture,
     Pointer,
     /// A byte offset.
     Address,
@@ -299,6 +301,9 @@ ops! {
     SampleLevel = reads("resource.sample.level", &[Handle, Sampler, Coord, Offset, Compare, Level]),
     SampleGrad = reads("resource.sample.grad", &[Handle, Sampler, Coord, Offset, Compare, Ddx, Ddy, Clamp]),
     Gather = reads("resource.gather", &[Handle, Sampler, Coord, Offset, Compare, Channel, Offset1, Offset2, Offset3]),
+    Feedback = writes("resource.feedback").slots(&[Handle, Texture, Sampler, Coord, Bias, Clamp]).since(5).only(Stages::PIXEL),
+    FeedbackLevel = writes("resource.feedback.level").slots(&[Handle, Texture, Sampler, Coord, Level]).since(5),
+    FeedbackGrad = writes("resource.feedback.grad").slots(&[Handle, Texture, Sampler, Coord, Ddx, Ddy, Clamp]).since(5),
     GatherRaw = reads("resource.gather.raw", &[Handle, Sampler, Coord, Offset]).since(7),
     Lod = derivative("resource.lod").slots(&[Handle, Sampler, Coord]),
     LodUnclamped = derivative("resource.lod.unclamped").slots(&[Handle, Sampler, Coord]),

@@ -12,6 +12,8 @@ pub static CONSTANTS: &[(&str, u32)] = &[
     ("GROUP_SYNC", 1),
     ("GROUP_SCOPE", 2),
     ("DEVICE_SCOPE", 4),
+    ("SAMPLER_FEEDBACK_MIN_MIP", 0),
+    ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
     ("RAY_FLAG_NONE", 0),
     ("RAY_FLAG_FORCE_OPAQUE", 1),
     ("RAY_FLAG_FORCE_NON_OPAQUE", 2),

@@ -74,6 +74,8 @@ pub enum Topology {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
     Texture(Shape),
+    /// A map of what sampling a texture of this shape has touched.
+    Feedback(Shape),
     TypedBuffer,
     Structured,
     Append,
@@ -146,6 +148,8 @@ pub static RESOURCES: &[ResourceKind] = &[
     ordered("RasterizerOrderedTexture2D", Texture(D2)),
     ordered("RasterizerOrderedTexture2DArray", Texture(D2.array())),
     ordered("RasterizerOrderedTexture3D", Texture(D3)),
+    row("FeedbackTexture2D", Uav, Feedback(D2)),
+    row("FeedbackTexture2DArray", Uav, Feedback(D2.array())),
     row("Buffer", Srv, TypedBuffer),
     row("RWBuffer", Uav, TypedBuffer),
     ordered("RasterizerOrderedBuffer", TypedBuffer),
@@ -180,7 +184,7 @@ impl ResourceKind {
 
     pub const fn shape(&self) -> Option<Shape> {
         match self.family {
-            Texture(shape) => Some(shape),
+            Texture(shape) | Feedback(shape) => Some(shape),
             _ => None,
         }
     }

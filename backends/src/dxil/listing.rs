@@ -77,6 +77,8 @@ fn binding_row(shader: &Description, range: &Range) -> String {
         _ => "r/o",
     };
     let (format, dimension) = match (Kind::of(resource.handle), resources::texel_type(resource.handle)) {
+        (Kind::Feedback2D, _) => ("NA", "fbtex2d"),
+        (Kind::Feedback2DArray, _) => ("NA", "fbtex2darray"),
         (Kind::RawBuffer, _) => ("byte", access),
         (Kind::StructuredBuffer, _) => ("struct", access),
         (kind, Some((_, format))) => (format, *TEXTURES.get(kind as usize - 1).unwrap_or(&"tbuffer")),

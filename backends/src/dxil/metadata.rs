@@ -91,6 +91,7 @@ impl Writer<'_> {
     fn resource(&mut self, range: &Range) -> Field {
         const TEXEL_TYPE: u32 = 0;
         const STRIDE: u32 = 1;
+        const FEEDBACK: u32 = 2;
         const ATOMIC64: u32 = 3;
         let interface = &self.shader.interface;
         let (resource, registers) = (&interface.resources[range.resource], range.registers);
@@ -112,6 +113,10 @@ impl Writer<'_> {
             Class::Sampler => {
                 fields.push(self.i32((handle.kind.family == Family::Sampler { comparison: true }).into()))
             }
+        }
+        if kind.is_feedback() {
+            fields.push(self.numbers(&[FEEDBACK, handle.samples]));
+            return self.node(&fields);
         }
         fields.push(self.tagged(&[
             [TEXEL_TYPE, resources::texel_type(handle).map_or(0, |(code, _)| code.into())],

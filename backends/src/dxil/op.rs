@@ -259,6 +259,14 @@ operations! {
         "value,mask0,mask1,mask2,mask3,op,sop";
     WaveMultiPrefixBitCount = 167: writes("waveMultiPrefixBitCount", NONE).gives(Type::I32).since(5),
         "value,mask0,mask1,mask2,mask3";
+    WriteSamplerFeedback = 174: command("writeSamplerFeedback", NONE).since(5),
+        "feedbackTex,sampledTex,sampler,c0,c1,c2,c3,clamp";
+    WriteSamplerFeedbackBias = 175: command("writeSamplerFeedbackBias", NONE).since(5),
+        "feedbackTex,sampledTex,sampler,c0,c1,c2,c3,bias,clamp";
+    WriteSamplerFeedbackLevel = 176: command("writeSamplerFeedbackLevel", NONE).since(5),
+        "feedbackTex,sampledTex,sampler,c0,c1,c2,c3,lod";
+    WriteSamplerFeedbackGrad = 177: command("writeSamplerFeedbackGrad", NONE).since(5),
+        "feedbackTex,sampledTex,sampler,c0,c1,c2,c3,ddx0,ddx1,ddx2,ddy0,ddy1,ddy2,clamp";
     AnnotateHandle = 216: pure("annotateHandle", NONE).returns(Handle).since(6), "res,props";
     CreateHandleFromBinding = 217: pure("createHandleFromBinding", NONE).returns(Handle).since(6),
         "bind,index,nonUniformIndex";

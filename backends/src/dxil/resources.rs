@@ -23,6 +23,8 @@ pub enum Kind {
     Sampler,
     TBuffer,
     AccelerationStructure,
+    Feedback2D,
+    Feedback2DArray,
 }
 
 impl Kind {
@@ -39,6 +41,8 @@ impl Kind {
                 (Dimension::Cube, false, _) => Kind::TextureCube,
                 (Dimension::Cube, true, _) => Kind::TextureCubeArray,
             },
+            Family::Feedback(shape) if shape.arrayed => Kind::Feedback2DArray,
+            Family::Feedback(_) => Kind::Feedback2D,
             Family::Subpass { multisampled: false } => Kind::Texture2D,
             Family::Subpass { multisampled: true } => Kind::Texture2DMs,
             Family::TypedBuffer => Kind::TypedBuffer,
@@ -52,6 +56,10 @@ impl Kind {
                 unreachable!("{handle:?} is not bound")
             }
         }
+    }
+
+    pub fn is_feedback(self) -> bool {
+        matches!(self, Kind::Feedback2D | Kind::Feedback2DArray)
     }
 
     /// Whether it is bytes with no format.
@@ -130,6 +138,7 @@ impl Properties {
             Some((texel, (code, _))) => {
                 u32::from_le_bytes([code, texel.form.count(), handle.samples as u8, 0])
             }
+            None if kind.is_feedback() => handle.samples,
             None => contents_size(handle, layouts),
         };
         Properties([basic, detail])

@@ -104,6 +104,18 @@ impl Checker<'_> {
                 Ty::Sampler(comparison) => {
                     self.sampler_type(given, comparison).ok_or(Mismatch::Argument(index, None))?
                 }
+                Ty::Texture => {
+                    let shape = receiver.and_then(|receiver| receiver.kind.shape());
+                    let is_sampled = |resource: &ResourceType| {
+                        resource.kind.class == Class::Srv && resource.kind.shape() == shape
+                    };
+                    self.program
+                        .types
+                        .resource(given)
+                        .filter(is_sampled)
+                        .ok_or(Mismatch::Argument(index, None))?;
+                    given
+                }
                 pattern => self.substitute(pattern, generic, receiver),
             };
             let fits = match parameter.slot {

@@ -176,9 +176,9 @@ impl Checker<'_> {
                 let value = self.require_writable(value).map_or(POISON, |()| value);
                 Argument { value, slot, ty: self.concrete(ty) }
             }
-            Slot::Sampler => {
-                let sampler = self.coerce(value, ty);
-                self.handle_of(sampler, slot)
+            Slot::Sampler | Slot::Texture => {
+                let record = self.coerce(value, ty);
+                self.handle_of(record, slot)
             }
             _ => Argument { value: self.coerce(value, ty), slot, ty },
         }

@@ -15,7 +15,7 @@ use stdlib::{Family, Form, Numeric, ResourceKind, Scalar};
 use super::Checker;
 use super::names::{Entity, Field, ScopeId};
 use super::types::Declared;
-use crate::{Norm, ResourceType, Role, Type, TypeKind};
+use crate::{Norm, ResourceType, Role, Target, Type, TypeKind};
 
 const MAX_CONTROL_POINTS: u32 = 32;
 
@@ -26,6 +26,9 @@ impl Checker<'_> {
         arguments: &[TemplateArgument],
         span: Span,
     ) -> Option<Type> {
+        if let Family::Feedback(_) = kind.family {
+            return self.feedback_named(kind, arguments, span);
+        }
         let is_counted = kind.shape().is_some_and(|shape| shape.multisampled)
             || matches!(kind.family, Family::Patch { .. });
         let takes_element =
@@ -61,9 +64,34 @@ impl Checker<'_> {
         if takes_element && kind.family != Family::RayQuery {
             self.check_element(resource, span)?;
         }
-        let ty = self.synthesise(resource);
-        self.resources.insert(resource, ty);
-        Some(ty)
+        Some(self.synthesise(resource))
+    }
+
+    fn feedback_named(
+        &mut self,
+        kind: &'static ResourceKind,
+        arguments: &[TemplateArgument],
+        span: Span,
+    ) -> Option<Type> {
+        if self.options.target != Target::Dxil {
+            return self.fail(span, "only DXIL has sampler feedback");
+        }
+        let count = match *arguments {
+            [argument] => self.value_argument(argument)?,
+            _ => -1,
+        };
+        let Ok(count @ 0..=1) = u32::try_from(count) else {
+            return self.fail(
+                span,
+                format!(
+                    "`{}` takes `SAMPLER_FEEDBACK_MIN_MIP` or `SAMPLER_FEEDBACK_MIP_REGION_USED`",
+                    kind.name
+                ),
+            );
+        };
+        let resource =
+            ResourceType { kind, element: Type::VOID, count, norm: None, order: MatrixOrder::ColumnMajor };
+        Some(self.resources.get(&resource).copied().unwrap_or_else(|| self.synthesise(resource)))
     }
 
     fn check_element(&mut self, resource: ResourceType, span: Span) -> Option<()> {
@@ -132,7 +160,9 @@ impl Checker<'_> {
                 ]
             }
         };
-        self.builtin_record(name, Role::Resource(resource), &fields)
+        let ty = self.builtin_record(name, Role::Resource(resource), &fields);
+        self.resources.insert(resource, ty);
+        ty
     }
 
     /// The `mips_slice_type` that goes with a `mips_type`, which was synthesised just before it.

@@ -76,6 +76,7 @@ pub struct HandleType {
     /// Of a typed resource, as it was declared.
     pub texel: Option<Numeric>,
     pub norm: Option<Norm>,
+    /// Of a multisampled texture. For a feedback map, its kind.
     pub samples: u32,
     /// A constant buffer's struct, or a structured buffer's array without a length.
     pub contents: Option<LayoutId>,

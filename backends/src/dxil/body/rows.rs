@@ -80,6 +80,14 @@ pub fn row(op: Op, form: &Form) -> Option<(DxOp, &'static [Argument])> {
             (SampleCmpGrad, &[HANDLE, SAMPLER, COORD, Offsets, COMPARE, DDX, DDY, CLAMP])
         }
         Op::SampleGrad => (SampleGrad, &[HANDLE, SAMPLER, COORD, Offsets, DDX, DDY, CLAMP]),
+        Op::Feedback if is_biased => {
+            (WriteSamplerFeedbackBias, &[HANDLE, Operand(1), Operand(2), COORD, Bias, CLAMP])
+        }
+        Op::Feedback => (WriteSamplerFeedback, &[HANDLE, Operand(1), Operand(2), COORD, CLAMP]),
+        Op::FeedbackLevel => (WriteSamplerFeedbackLevel, &[HANDLE, Operand(1), Operand(2), COORD, LEVEL]),
+        Op::FeedbackGrad => {
+            (WriteSamplerFeedbackGrad, &[HANDLE, Operand(1), Operand(2), COORD, DDX, DDY, CLAMP])
+        }
         Op::GatherRaw => (TextureGatherRaw, &[HANDLE, SAMPLER, COORD, Ints(Slot::Offset, 2)]),
         Op::LoadTexel if form.is_buffer => (BufferLoad, &[HANDLE, Ints(Slot::Coord, 2)]),
         Op::LoadLevel => (TextureLoad, &[HANDLE, Ints(Slot::Level, 1), TEXEL, Offsets]),
