@@ -25,6 +25,11 @@ int kind(Colour) { return 1; }
 int kind(int) { return 2; }
 template<typename T> int kind_of(T x) { return kind(x); }
 
+int width(float) { return 1; }
+template<typename T> int width_of(T x) { return width(x); }
+int width(int) { return 2; }
+int width(Colour) { return 3; }
+
 [numthreads(1, 1, 1)]
 void main() {
     Out[0] = early();                               // => 302
@@ -37,4 +42,5 @@ void main() {
     Out[5] = Box<uint>::count;                      // => 9
     Out[6] = (pi<int> + pi<float>) * 4;             // => 25
     Out[7] = kind_of(Red) * 10 + kind_of(0);        // => 12
+    Out[8] = width_of(0) * 10 + width_of(Red);      // => 13
 }

@@ -1,7 +1,7 @@
 // A feedback map records which parts of a texture a sample would touch. Only DXIL has them.
 // golden: diagnostics -T ps_6_4
 // golden: diagnostics -T ps_6_5 -spirv
-// golden-lines: 'call void @dx.op.writeSamplerFeedback' fbtex 'Sampler feedback'
+// golden-lines: 'call void @dx.op.writeSamplerFeedback' fbtex
 // golden: dxil -T ps_6_5
 // golden-lines: 'i32 411'
 // golden: dxil -T ps_6_6

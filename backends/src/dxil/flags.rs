@@ -36,7 +36,6 @@ bitflags::bitflags! {
         const BARYCENTRICS = 1 << 22;
         const NATIVE_16_BIT = 1 << 23;
         const SHADING_RATE = 1 << 24;
-        const SAMPLER_FEEDBACK = 1 << 26;
         const ATOMIC64_TYPED = 1 << 27;
         const ATOMIC64_SHARED = 1 << 28;
         const RESOURCE_HEAP = 1 << 30;
@@ -70,7 +69,6 @@ const FEATURES: &[(Flags, u32, &str)] = &[
     (Flags::BARYCENTRICS, 17, "Barycentrics"),
     (Flags::NATIVE_16_BIT, 18, "Use native low precision"),
     (Flags::SHADING_RATE, 19, "Shading Rate"),
-    (Flags::SAMPLER_FEEDBACK, 21, "Sampler feedback"),
     (Flags::ATOMIC64_TYPED, 22, "64-bit Atomics on Typed Resources"),
     (Flags::ATOMIC64_SHARED, 23, "64-bit Atomics on Group Shared"),
     (Flags::RESOURCE_HEAP, 25, "Resource descriptor heap indexing"),
@@ -208,10 +206,6 @@ impl<'a> Scan<'a> {
             SampleCmpLevel | TextureGatherRaw | TextureStoreSample => Flags::ADVANCED_TEXTURE_OPS,
             AtomicBinOp | AtomicCompareExchange if call.ty == Type::I64 => self.wide_atomic(call),
             CheckAccessFullyMapped => Flags::TILED_RESOURCES,
-            WriteSamplerFeedback
-            | WriteSamplerFeedbackBias
-            | WriteSamplerFeedbackLevel
-            | WriteSamplerFeedbackGrad => Flags::SAMPLER_FEEDBACK,
             Fma => Flags::DOUBLE_EXTENSIONS,
             Msad => Flags::MSAD,
             InnerCoverage => Flags::INNER_COVERAGE,

@@ -3,10 +3,10 @@
 
 use stdlib::{Op, Scalar};
 
-use crate::ir::{Function, Opcode, Value};
+use crate::ir::{Function, Label, Opcode, Value};
 
 /// How many instructions deep a range is looked for.
-const DEPTH: u32 = 4;
+const DEPTH: u32 = 6;
 
 /// The result of `op a, b`, if it is a comparison that is always the same.
 pub fn decide(function: &Function, op: Op, a: Value, b: Value) -> Option<bool> {
@@ -53,7 +53,16 @@ fn range(function: &Function, scalar: Scalar, value: Value, depth: u32) -> Range
         let number = if scalar.is_signed() { (bits as i64).into() } else { bits.into() };
         return (number, number);
     }
-    let (Opcode::Op(op), 1..) = (function[value].opcode, depth) else { return whole };
+    let op = match (function[value].opcode, depth) {
+        (Opcode::Op(op), 1..) => op,
+        (Opcode::Result(label, index), 1..) => {
+            let ranges = yielded(function, label, index)
+                .into_iter()
+                .map(|value| range(function, scalar, value, depth - 1));
+            return ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or(whole);
+        }
+        _ => return whole,
+    };
     let of = |operand: Value| {
         let scalar = function[operand].ty.numeric().map(|ty| ty.scalar).filter(|scalar| scalar.is_integer());
         scalar.map(|scalar| range(function, scalar, operand, depth - 1))
@@ -72,4 +81,17 @@ fn range(function: &Function, scalar: Scalar, value: Value, depth: u32) -> Range
         _ => whole,
     };
     if whole.0 <= found.0 && found.1 <= whole.1 { found } else { whole }
+}
+
+/// What each exit of a construct gives for one of its results.
+fn yielded(function: &Function, label: Label, index: u32) -> Vec<Value> {
+    let mut values = Vec::new();
+    for region in &function.constructs[label].regions {
+        function.walk(region, &mut |value| {
+            if function[value].opcode == Opcode::Exit(label) {
+                values.push(function.operands(value)[index as usize]);
+            }
+        });
+    }
+    values
 }

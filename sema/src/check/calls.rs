@@ -100,6 +100,9 @@ impl Checker<'_> {
             });
         }
         let is_bare = path.segments.len() == 1;
+        if callees.len() > 1 && self.context.instantiation_depth > 0 {
+            self.drop_later_overloads(call, &mut callees);
+        }
         if is_bare && self.names.scopes.len() > 1 && !callees.iter().any(|&callee| self.is_member(callee)) {
             self.add_namespace_overloads(call, &mut callees);
         }
@@ -107,7 +110,7 @@ impl Checker<'_> {
             Builtin::Intrinsic(rows) if is_bare && callees.is_empty() => self.call_intrinsic(rows, call),
             // As in DXC, an intrinsic that fits is preferred to any function of the same name.
             Builtin::Intrinsic(rows)
-                if is_bare && !self.is_member(callees[0]) && self.intrinsic_fits(rows, call) =>
+                if is_bare && !self.is_member(callees[0]) && self.intrinsic_fits(rows, &callees, call) =>
             {
                 self.call_intrinsic(rows, call)
             }
@@ -125,6 +128,25 @@ impl Checker<'_> {
             Callee::Template(template) => self.template_scope(template),
         };
         self.names.scopes[scope].owner.is_some()
+    }
+
+    /// A template's body is checked last, but only an argument of a user's type lets it see the overloads after it.
+    fn drop_later_overloads(&self, call: Call, callees: &mut Callees) {
+        let Some(caller) = self.context.function else { return };
+        let has_home = |&argument: &ExprId| {
+            self.record_id(self.program.types.innermost(self.ty(argument))).is_some()
+                || self.enum_of(argument).is_some()
+        };
+        let is_earlier = |callee: Callee| {
+            let decl = match callee {
+                Callee::Function(function) => self.signatures[function].first,
+                Callee::Template(template) => self.templates.all[template].primary.decl,
+            };
+            decl.index() <= self.signatures[caller].definition.index() || self.is_member(callee)
+        };
+        if !call.arguments.iter().any(has_home) && callees.iter().any(|&callee| is_earlier(callee)) {
+            callees.retain(|&mut callee| is_earlier(callee));
+        }
     }
 
     /// Adds the overloads of the namespaces that are in use, and of those that the arguments' structs are in.
@@ -193,6 +215,13 @@ impl Checker<'_> {
                 )
             }
         }
+    }
+
+    pub(super) fn any_fits(&mut self, callees: &[Callee], call: Call) -> bool {
+        callees.iter().any(|&callee| {
+            self.instance(callee, call)
+                .is_some_and(|function| self.call_cost(function, call.arguments).is_ok())
+        })
     }
 
     fn call_overloads(&mut self, callees: &[Callee], call: Call) -> ExprId {

@@ -112,9 +112,8 @@ impl Checker<'_> {
             Literal::Float { value, suffix } => {
                 let scalar = match suffix {
                     FloatSuffix::None if !is_typed => Scalar::LiteralFloat,
-                    FloatSuffix::None | FloatSuffix::Float => Scalar::Float,
                     FloatSuffix::Half if self.options.native_16_bit => Scalar::Float16,
-                    FloatSuffix::Half => Scalar::Half,
+                    FloatSuffix::None | FloatSuffix::Float | FloatSuffix::Half => Scalar::Float,
                     FloatSuffix::Double => Scalar::Double,
                 };
                 (scalar, constant::float(scalar, value))

@@ -28,6 +28,9 @@ pub struct Signature {
     /// How many parameters have none.
     pub required: usize,
     pub body: Option<ast::StmtId>,
+    /// Its first declaration, and the one with the body. They are numbered in the order of the source.
+    pub first: DeclId,
+    pub definition: DeclId,
     /// Part of a template, and not called so far.
     pub awaits_call: bool,
 }
@@ -120,7 +123,7 @@ impl Checker<'_> {
             let required = ast[written.parameters].iter().rposition(is_required).map_or(0, |last| last + 1);
             let this_type = owner.filter(|_| !declared.modifiers.contains(Modifiers::STATIC));
             let awaits_call = this.context.instantiation_depth > 0;
-            let signature = Signature { scope, defaults: written.parameters, required, body: written.body, awaits_call };
+            let signature = Signature { scope, defaults: written.parameters, required, body: written.body, first: decl, definition: decl, awaits_call };
             let is_at_file_scope = scope == ScopeId::default();
             Some((Function { result, this: this_type, is_at_file_scope, parameters, body: None }, signature))
         })
@@ -180,7 +183,12 @@ impl Checker<'_> {
                 function.result.attributes = old.result.attributes;
             }
             self.program.functions[id] = function;
-            self.signatures[id] = Signature { scope: signature.scope, body: signature.body, ..old_signature };
+            self.signatures[id] = Signature {
+                scope: signature.scope,
+                body: signature.body,
+                definition: signature.definition,
+                ..old_signature
+            };
         }
         if signature.required < old_signature.required {
             self.signatures[id] = Signature {

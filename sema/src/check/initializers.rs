@@ -22,7 +22,7 @@ impl Checker<'_> {
         let mut values = Exprs::new();
         self.flatten(items, &mut values);
         if let TypeKind::Array(element, None) = self.program.types.kind(ty) {
-            let given: u64 = values.iter().map(|&value| self.leaf_count(self.ty(value))).sum();
+            let given: u64 = values.iter().map(|&value| self.count_towards(element, value)).sum();
             let length = given.div_ceil(self.initialised_count(element).max(1)).max(1);
             ty = self
                 .array_of(element, Some(length.try_into().unwrap_or(u32::MAX)), span)
@@ -77,6 +77,11 @@ impl Checker<'_> {
             if !matches!(self.program.types.kind(wanted), TypeKind::Handle(_)) {
                 *value = self.unwrap_buffer(*value);
             }
+            if let (TypeKind::Handle(resource), true) =
+                (self.program.types.kind(wanted), self.is_heap_element(self.ty(*value)))
+            {
+                *value = self.coerce(*value, self.resources[&resource]);
+            }
             let given = self.ty(*value);
             let fits = |offset| match (self.leaf(given, offset), self.leaf(ty, position + offset)) {
                 (_, Type::ERROR) => true,
@@ -95,7 +100,7 @@ impl Checker<'_> {
                 }
                 _ => self.make_concrete(*value),
             };
-            position += self.leaf_count(given);
+            position += self.count_towards(ty, *value);
         }
         let needed = self.initialised_count(ty);
         if position != needed {
@@ -106,11 +111,9 @@ impl Checker<'_> {
         }
         match values[..] {
             [value] if self.ty(value) == ty => value,
-            _ if self.has_bit_fields(ty) && position != values.len() as u64 => self.error(
-                span,
-                "a list for a struct with bit-fields must be all scalars; others are not supported yet",
-            ),
-            _ if self.has_bit_fields(ty) => self.pack(ty, &mut values.into_iter(), span),
+            _ if self.has_bit_fields(ty) => self.pack(ty, &mut &values[..], span).unwrap_or_else(|| {
+                self.error(span, "a value that spans several bit-fields is not supported: list its scalars")
+            }),
             _ => self.add_composition(ty, values, span),
         }
     }
@@ -122,6 +125,15 @@ impl Checker<'_> {
 
     fn has_bit_fields(&self, ty: Type) -> bool {
         self.facts(self.program.types.innermost(ty)).is_some_and(|facts| !facts.bit_fields.is_empty())
+    }
+
+    /// How many of the values that `ty` takes `value` stands for.
+    fn count_towards(&self, ty: Type, value: ExprId) -> u64 {
+        if self.has_bit_fields(ty) {
+            self.initialised_count(self.ty(value))
+        } else {
+            self.leaf_count(self.ty(value))
+        }
     }
 
     /// As [`Checker::leaf_count`], but each bit-field counts.
@@ -137,12 +149,25 @@ impl Checker<'_> {
         }
     }
 
-    /// Builds a value that has bit-fields from scalars, by shifting each into its place.
-    fn pack(&mut self, ty: Type, scalars: &mut impl Iterator<Item = ExprId>, span: Span) -> ExprId {
+    /// Builds a value that has bit-fields from the first of `values`, by shifting each into its place.
+    /// `None` if a value does not end where a field does.
+    fn pack(&mut self, ty: Type, values: &mut &[ExprId], span: Span) -> Option<ExprId> {
         let parts = match self.program.types.kind(ty) {
-            _ if !self.has_bit_fields(ty) => scalars.take(self.leaf_count(ty) as usize).collect(),
+            _ if values.first().is_some_and(|&value| self.ty(value) == ty) => {
+                return values.split_off_first().copied();
+            }
+            _ if !self.has_bit_fields(ty) => {
+                let (mut parts, mut missing) = (Exprs::new(), self.leaf_count(ty));
+                while missing > 0 {
+                    let value =
+                        *values.split_off_first().filter(|&&value| !self.has_bit_fields(self.ty(value)))?;
+                    missing = missing.checked_sub(self.leaf_count(self.ty(value)))?;
+                    parts.push(value);
+                }
+                parts
+            }
             TypeKind::Array(element, length) => {
-                (0..length.unwrap_or(0)).map(|_| self.pack(element, scalars, span)).collect()
+                (0..length.unwrap_or(0)).map(|_| self.pack(element, values, span)).collect::<Option<_>>()?
             }
             TypeKind::Record(id) => {
                 let mut parts = Exprs::from_elem(
@@ -150,7 +175,7 @@ impl Checker<'_> {
                     self.program.types.records[id].fields.len(),
                 );
                 for field in self.records[id].bit_fields.clone() {
-                    let (index, value) = (field.index as usize, self.pack(field.ty, scalars, span));
+                    let (index, value) = (field.index as usize, self.pack(field.ty, values, span)?);
                     let storage = self.program.types.records[id].fields[index].ty;
                     parts[index] =
                         field.bits.map_or(value, |bits| self.insert_bits(parts[index], value, storage, bits));
@@ -159,7 +184,7 @@ impl Checker<'_> {
             }
             _ => Exprs::new(),
         };
-        self.add_composition(ty, parts, span)
+        Some(self.add_composition(ty, parts, span))
     }
 
     fn insert_bits(&mut self, word: ExprId, value: ExprId, ty: Type, (offset, width): (u8, u8)) -> ExprId {

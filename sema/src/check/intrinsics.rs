@@ -6,6 +6,7 @@ use stdlib::{Action, Family, Form, Function, Numeric, Op, Scalar, Slot, Ty};
 
 use super::calls::Call;
 use super::conversions::combine;
+use super::functions::Callee;
 use super::generics::{Mismatch, Overload};
 use super::misuse::coordinates;
 use super::names::Builtin;
@@ -13,10 +14,21 @@ use super::{Checker, Exprs, POISON};
 use crate::{Argument, ExprId, ExprKind, Target, Type, constant};
 
 impl Checker<'_> {
-    pub(super) fn intrinsic_fits(&mut self, rows: &'static [Function], call: Call) -> bool {
-        let is_numeric = |&argument: &ExprId| self.ty(argument).numeric().is_some();
-        (rows[0].action != Action::Product || call.arguments.iter().all(is_numeric))
-            && rows.iter().any(|row| self.overload(row, call).is_ok())
+    /// Whether a call means the intrinsic, although the program has `rivals` of the same name.
+    pub(super) fn intrinsic_fits(
+        &mut self,
+        rows: &'static [Function],
+        rivals: &[Callee],
+        call: Call,
+    ) -> bool {
+        let is_meant = match rows[0].action {
+            _ if call.name.arguments.is_some() => false,
+            // These rows take any arguments.
+            Action::Product => call.arguments.iter().all(|&argument| self.ty(argument).numeric().is_some()),
+            Action::Unsupported(_) => !self.any_fits(rivals, call),
+            _ => true,
+        };
+        is_meant && rows.iter().any(|row| self.overload(row, call).is_ok())
     }
 
     pub(super) fn call_intrinsic(&mut self, rows: &'static [Function], call: Call) -> ExprId {

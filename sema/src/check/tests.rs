@@ -263,6 +263,11 @@ fn headers_may_declare_what_is_not_used() {
         Texture2D t : register(ps, t0) : register(vs, t1);
         GlobalRootSignature root = { "UAV(u0)" };
         TriangleHitGroup group = { "", "closest" };
+        template<typename T> T TraceRay(RayDesc ray) { return 1; }
+        int ReportHit(int a) { return a; }
+        int trace(RayDesc ray) { ReportHit(0.5, 0, ray); return TraceRay<int>(ray) + ReportHit(1); }
+        struct Material { Texture2D albedo; uint flags; };
+        Material material() { Material made = { ResourceDescriptorHeap[1], 2 }; return made; }
         void early(struct Late late);
         struct Late { int x; };
         void early(Late Late) { struct Late other = { 1 }; }"#;

@@ -103,8 +103,10 @@ impl Body<'_> {
         b.aggregate(ty, fields)
     }
 
+    /// The validator has this rule only for the handles before shader model 6.6.
     pub(super) fn check_counter(&mut self, value: ir::Value, op: Op) {
-        if let Some(resource) = self.binding_of(self.code.function.operands(value)[0])
+        if self.options.model.0 < 6
+            && let Some(resource) = self.binding_of(self.code.function.operands(value)[0])
             && *self.made.counters.entry(resource).or_insert(op) != op
         {
             self.code.error("a shader may either increment or decrement a buffer's counter, but not both");
