@@ -7,6 +7,7 @@
 mod case;
 mod compiler;
 mod gpu;
+pub mod random;
 mod runner;
 mod tools;
 

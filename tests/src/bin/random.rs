@@ -1,0 +1,66 @@
+//! Runs many random programs, or shows or shrinks one. `docs/testing.md` has the details.
+
+use std::env;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use hlslc_tests::random::{Checker, Fault, Program, Step, Variant};
+use hlslc_tests::{Shader, Target, Tools};
+
+const USAGE: &str = "usage: random run|validate FIRST COUNT, or random show|shrink SEED";
+
+fn main() -> Result<ExitCode> {
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["run", first, count] => return run(first.parse()?, count.parse()?, |_, _| Ok(())),
+        ["validate", first, count] => return run(first.parse()?, count.parse()?, validate),
+        ["show", seed] => print!("{}", Program::new(seed.parse()?).source),
+        ["shrink", seed] => shrink(Program::new(seed.parse()?))?,
+        _ => bail!(USAGE),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn validate(tools: &Tools, shader: &Shader) -> Result<()> {
+    if shader.target() == Target::Dxil && env::var_os("DXIL_LIBRARY").is_some() {
+        tools.validate_with_dxc(shader)
+    } else {
+        tools.validate(shader)
+    }
+}
+
+fn run(first: u64, count: u64, validate: fn(&Tools, &Shader) -> Result<()>) -> Result<ExitCode> {
+    let mut checker = Checker::new(Tools::find()?)?;
+    let (mut failed, mut settled) = (0, 0);
+    for seed in first..first + count {
+        let program = Program::new(seed);
+        for variant in Variant::all() {
+            if let Err(Fault { step, error }) = checker.check(&program, variant, validate) {
+                *if step == Step::Convert { &mut settled } else { &mut failed } += 1;
+                let summary: Vec<_> = error.to_string().lines().take(2).map(String::from).collect();
+                println!("seed {seed} {variant} {step:?}: {}", summary.join(" "));
+            }
+        }
+    }
+    println!("{count} programs from seed {first}: {failed} runs failed, {settled} were settled by lli");
+    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn shrink(program: Program) -> Result<()> {
+    let mut checker = Checker::new(Tools::find()?)?;
+    let mut fault = |program: &Program, variant| checker.check(program, variant, validate).err();
+    let (variant, first) = Variant::all()
+        .find_map(|variant| Some((variant, fault(&program, variant)?)))
+        .context("the program does not fail")?;
+    // Leaving out a declaration makes compile errors of its own, so there the message has to match too.
+    let kind = |Fault { step, error }: &Fault| {
+        let message = error.to_string();
+        let message = message.lines().find_map(|line| Some(line.split_once("error: ")?.1.to_owned()));
+        (*step, message.filter(|_| *step == Step::Compile))
+    };
+    let program =
+        program.shrink(|smaller| fault(smaller, variant).is_some_and(|fault| kind(&fault) == kind(&first)));
+    print!("{}", program.source);
+    eprintln!("{variant}: {:#}", fault(&program, variant).unwrap_or(first).error);
+    Ok(())
+}
