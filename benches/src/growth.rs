@@ -49,7 +49,7 @@ fn repeat(count: usize, text: impl Fn(usize) -> String) -> String {
 }
 
 pub fn run(hlslc: &str, scratch: &Path) -> Result<()> {
-    let (source, output) = (scratch.join("shader.hlsl"), scratch.join("out"));
+    let (source, output) = (scratch.join("shader.hlsl"), scratch.join(measure::OUTPUT));
     let mut is_within_limit = true;
     println!(
         "| Ten times the | Target | From | ms | Growth of time | Growth of memory |\n|---|---|---|---|---|---|"

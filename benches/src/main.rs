@@ -43,7 +43,7 @@ fn race(mut arguments: &[&str], scratch: &Path) -> Result<()> {
 /// The smallest shader beside a program that does nothing.
 fn start(scratch: &Path) -> Result<()> {
     const ROUNDS: usize = 200;
-    let (source, output) = (scratch.join("smallest.hlsl"), scratch.join("out"));
+    let (source, output) = (scratch.join("smallest.hlsl"), scratch.join(measure::OUTPUT));
     std::fs::write(&source, "float4 main() : SV_Target { return 1; }")?;
     let empty = measure::best(&[beside_this("empty")?], &output, ROUNDS)?.context("`empty` failed")?.seconds;
     println!("{:8}{:.3} ms", "empty", empty * 1e3);

@@ -10,6 +10,9 @@ use wait4::Wait4;
 /// Each target, with the flags that choose it.
 pub const TARGETS: [(&str, &[&str]); 2] = [("DXIL", &[]), ("SPIR-V", &["-spirv"])];
 
+/// Where compilers write, inside the scratch folder.
+pub const OUTPUT: &str = "out/shader";
+
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
@@ -17,14 +20,17 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn least(self, other: Cost) -> Cost {
+    fn least(self, other: Cost) -> Cost {
         Cost { seconds: self.seconds.min(other.seconds), bytes: self.bytes.min(other.bytes) }
     }
 }
 
-/// Runs `command`, which writes the new file `output`. Returns `None` if it fails.
-pub fn once(command: &[String], output: &Path) -> Result<Option<Cost>> {
-    _ = std::fs::remove_file(output);
+/// Runs `command`, which writes `output` or files beside it. Returns `None` if it fails.
+fn once(command: &[String], output: &Path) -> Result<Option<Cost>> {
+    // Replacing a file waits for the disk on some file systems, so every run writes new ones.
+    let folder = output.parent().context("the output has no folder")?;
+    _ = std::fs::remove_dir_all(folder);
+    std::fs::create_dir(folder)?;
     let mut process = quiet(&command[0]);
     process.args(&command[1..]);
     let start = Instant::now();

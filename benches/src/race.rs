@@ -34,7 +34,7 @@ struct Lap<'a> {
 pub fn run(hlslc: &str, shaders: &[Vec<String>], rounds: usize, scratch: &Path) -> Result<()> {
     let ours = Compiler { name: "hlslc", program: hlslc, ..RIVALS[0] };
     let rivals = Vec::from_iter(RIVALS.iter().filter(|rival| measure::is_installed(rival.program)));
-    let output = scratch.join("out");
+    let output = scratch.join(measure::OUTPUT);
     let mut laps = Vec::new();
     for shader in shaders {
         let cost = |compiler: &Compiler| {
@@ -74,8 +74,9 @@ fn compare(rival: &str, pairs: &[(Cost, Cost)]) {
 /// `dxc` is the time that its single runs take together.
 fn batch(hlslc: &str, laps: &[Lap], dxc: Option<f64>, scratch: &Path) -> Result<()> {
     const ROUNDS: usize = 5;
+    let output = scratch.join(measure::OUTPUT);
     let line = |(index, lap): (usize, &Lap)| {
-        let words = with(lap.shader, &["-Fo", &scratch.join(index.to_string()).display().to_string()]);
+        let words = with(lap.shader, &["-Fo", &format!("{}{index}", output.display())]);
         String::from_iter(words.iter().map(|word| format!("\"{}\" ", word.replace('"', "\\\"")))) + "\n"
     };
     let list = scratch.join("list");
@@ -87,8 +88,7 @@ fn batch(hlslc: &str, laps: &[Lap], dxc: Option<f64>, scratch: &Path) -> Result<
     println!("\n| Batch on | ms a shader | Times as fast as dxc's single runs |\n|---|---|---|");
     for (cores, prefix) in settings {
         let command = [with(&[], prefix), command.to_vec()].concat();
-        let seconds =
-            measure::best(&command, &scratch.join("0"), ROUNDS)?.context("the batch failed")?.seconds;
+        let seconds = measure::best(&command, &output, ROUNDS)?.context("the batch failed")?.seconds;
         let speed = dxc.map_or("-".into(), |dxc| format!("{:.1}", dxc / seconds));
         println!("| {cores} | {:.2} | {speed} |", seconds * 1e3 / laps.len() as f64);
     }
