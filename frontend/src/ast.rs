@@ -13,7 +13,7 @@ use crate::{Span, Symbol, define_id};
 /// The deepest that declarations, statements and expressions may nest.
 pub const MAX_DEPTH: u32 = 512;
 
-define_id! { pub DeclId; pub StmtId; pub ExprId; pub TypeId }
+define_id! { pub DeclId; pub StmtId; pub ExprId; pub TypeId; pub LiteralId }
 
 /// Declares the stores of [`Ast`], each with the `Index` that reaches into it.
 macro_rules! ast {
@@ -51,6 +51,7 @@ ast! {
         stmts: StmtId => Stmt,
         exprs: ExprId => Expr,
         types: TypeId => Type,
+        literals: LiteralId => Literal,
     }
     pools {
         decl_lists: DeclId,
@@ -402,7 +403,8 @@ pub struct Expr {
 
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
-    Literal(Literal),
+    /// Numbers that are spelled alike share one.
+    Literal(LiteralId),
     Path(Path),
     This,
     Unary(UnaryOp, ExprId),

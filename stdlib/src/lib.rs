@@ -25,9 +25,11 @@ pub use system_value::{Components, Ports, SemanticRules, SystemValue};
 
 /// Whether `name` names a built-in type or type template.
 pub fn is_type_name(name: &str) -> bool {
+    if name.starts_with(|first: char| first.is_ascii_uppercase()) {
+        return ResourceKind::named(name).is_some()
+            || ENUMS.contains(&name)
+            || STRUCTS.iter().any(|row| row.0 == name);
+    }
     Numeric::parse(name, false).is_some()
-        || ResourceKind::named(name).is_some()
-        || ENUMS.contains(&name)
-        || STRUCTS.iter().any(|row| row.0 == name)
-        || matches!(name, "void" | "vector" | "matrix" | "string" | "auto")
+        || matches!(name, "void" | "vector" | "matrix" | "string" | "sampler" | "auto")
 }

@@ -115,7 +115,8 @@ fn register_offset(input: &mut Input) -> Parsed<u32> {
     if next.kind != Kind::Number {
         input.expect(Kind::Number)?;
     }
-    match expression::number(input) {
+    let number = expression::number(input);
+    match input.state().ast[number] {
         Literal::Int { value, .. } if value <= u32::MAX.into() => Ok(value as u32),
         _ => Ok(input.state().invalid(next.span, "a register's offset must be a 32-bit integer")),
     }

@@ -23,7 +23,7 @@ pub type Decls = SmallVec<[DeclId; 4]>;
 pub fn translation_unit(input: &mut Input) -> Parsed<List<DeclId>> {
     let mut decls = Vec::new();
     loop {
-        items(input, custom(declaration), |more| decls.extend(more))?;
+        items(input, custom(declaration), |more| decls.extend_from_slice(&more))?;
         if input.kind() == Kind::End {
             return Ok(input.state().ast.decl_lists.add(decls));
         }
@@ -36,7 +36,7 @@ pub fn translation_unit(input: &mut Input) -> Parsed<List<DeclId>> {
 pub fn members(input: &mut Input) -> Parsed<List<DeclId>> {
     let mut decls = Vec::new();
     input.expect(Kind::OpenBrace)?;
-    items(input, custom(declaration), |more| decls.extend(more))?;
+    items(input, custom(declaration), |more| decls.extend_from_slice(&more))?;
     input.expect(Kind::CloseBrace)?;
     Ok(input.state().ast.decl_lists.add(decls))
 }
@@ -67,6 +67,7 @@ fn after_preamble(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
     })
 }
 
+#[inline(always)]
 fn finish(input: &mut Input, kind: DeclKind, attributes: &[Attribute], start: usize) -> DeclId {
     let span = input.since(start);
     let state = input.state();
@@ -113,6 +114,7 @@ fn declarator_name(input: &mut Input) -> Parsed<Path> {
 }
 
 /// What follows a variable's name.
+#[inline(always)]
 fn variable(input: &mut Input, ty: Type, path: Path, attributes: &mut Vec<Attribute>) -> Parsed<Variable> {
     let state = input.state();
     let last = state.ast.last(path);

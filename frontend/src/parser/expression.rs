@@ -8,7 +8,7 @@ use super::input::{Input, Parsed, Steps, braced_commas, deepen, nested, parenthe
 use super::scope::Meaning;
 use super::types::{self, Position};
 use crate::arena::List;
-use crate::ast::{ExprId, ExprKind, Literal, UnaryOp};
+use crate::ast::{ExprId, ExprKind, Literal, LiteralId, UnaryOp};
 use crate::operator::{Infix, Precedence, infix};
 use crate::token::Kind;
 use crate::{Symbol, literal};
@@ -135,8 +135,14 @@ fn rare_operand(input: &mut Input) -> Parsed<ExprKind> {
         Kind::Typename | Kind::Decltype | Kind::Modifier => {
             ExprKind::Construct { ty: nested(input, types::type_name)?, arguments: arguments(input)? }
         }
-        Kind::True | Kind::False => ExprKind::Literal(Literal::Bool(input.bump().kind == Kind::True)),
-        Kind::String => ExprKind::Literal(Literal::String(string(input)?)),
+        Kind::True | Kind::False => {
+            let value = Literal::Bool(input.bump().kind == Kind::True);
+            ExprKind::Literal(input.state().ast.literals.push(value))
+        }
+        Kind::String => {
+            let value = Literal::String(string(input)?);
+            ExprKind::Literal(input.state().ast.literals.push(value))
+        }
         Kind::This => input.parse(token(Kind::This).to(ExprKind::This))?,
         Kind::OpenBrace => {
             let elements = nested(input, |input| input.parse(braced_commas(custom(single))))?;
@@ -190,7 +196,7 @@ fn postfixes(input: &mut Input, mut base: ExprId, start: usize) -> Parsed<ExprId
 }
 
 /// Reads a number or character token.
-pub fn number(input: &mut Input) -> Literal {
+pub fn number(input: &mut Input) -> LiteralId {
     let token = input.bump();
     let state = input.state();
     if let Some(&known) = state.numbers.get(&token.symbol) {
@@ -202,10 +208,13 @@ pub fn number(input: &mut Input) -> Literal {
     } else {
         literal::number(text)
     };
-    value.inspect(|&value| _ = state.numbers.insert(token.symbol, value)).unwrap_or_else(|message| {
-        state.error(token.span, message);
-        Literal::Bool(false)
-    })
+    match value {
+        Ok(value) => *state.numbers.entry(token.symbol).or_insert(state.ast.literals.push(value)),
+        Err(message) => {
+            state.error(token.span, message);
+            state.ast.literals.push(Literal::Bool(false))
+        }
+    }
 }
 
 /// One or more strings, joined.

@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 use self::scope::{ScopeId, Scopes};
 use crate::arena::{Arena, List, Pool};
 use crate::ast::{
-    Ast, Attribute, Decl, DeclId, DeclKind, Expr, ExprId, ExprKind, Literal, Stmt, StmtId, StmtKind,
+    Ast, Attribute, Decl, DeclId, DeclKind, Expr, ExprId, ExprKind, LiteralId, Stmt, StmtId, StmtKind,
 };
 use crate::token::Token;
 use crate::{Diagnostic, Preprocessed, Span, Symbol, Symbols};
@@ -79,7 +79,7 @@ pub struct State<'t> {
     /// The scope of each struct's and enum's members.
     members: FxHashMap<DeclId, ScopeId>,
     /// The value of each number that has been read: most of them recur.
-    numbers: FxHashMap<Symbol, Literal>,
+    numbers: FxHashMap<Symbol, LiteralId>,
     /// How many nested rules are running.
     depth: u32,
     /// The depth in the tree of the deepest node that the innermost nested rule has made.

@@ -178,14 +178,16 @@ impl Scopes {
 
     #[inline]
     fn facts(&mut self, name: Symbol, symbols: &Symbols) -> &mut Facts {
-        if name.index() >= self.facts.len() {
-            self.facts.resize(symbols.len(), Facts::empty());
+        if self.facts.get(name.index()).is_none_or(Facts::is_empty) {
+            self.ask(name, symbols);
         }
-        let facts = &mut self.facts[name.index()];
-        if facts.is_empty() {
-            *facts = Facts::ASKED;
-            facts.set(Facts::BUILT_IN, (self.is_builtin_type)(symbols.text(name)));
-        }
-        facts
+        &mut self.facts[name.index()]
+    }
+
+    #[cold]
+    fn ask(&mut self, name: Symbol, symbols: &Symbols) {
+        self.facts.resize(symbols.len(), Facts::empty());
+        self.facts[name.index()] = Facts::ASKED;
+        self.facts[name.index()].set(Facts::BUILT_IN, (self.is_builtin_type)(symbols.text(name)));
     }
 }

@@ -140,8 +140,14 @@ pub fn specifiers(input: &mut Input, preamble: &mut Preamble) -> Parsed<Type> {
     Ok(Type { modifiers, base, dimensions: List::EMPTY, pack_matrix, span })
 }
 
-#[inline]
+#[inline(always)]
 pub fn modifiers(input: &mut Input, preamble: &mut Preamble) -> Parsed<Modifiers> {
+    let next = input.ahead(0);
+    let is_plain_name = next.kind == Kind::Name && next.modifier().is_empty();
+    if is_plain_name { Ok(Modifiers::empty()) } else { modifier_list(input, preamble) }
+}
+
+fn modifier_list(input: &mut Input, preamble: &mut Preamble) -> Parsed<Modifiers> {
     let mut modifiers = Modifiers::empty();
     loop {
         let index = input.position();

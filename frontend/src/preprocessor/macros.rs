@@ -42,18 +42,16 @@ const BUILT_INS: &[(&str, BuiltIn, Option<usize>)] = &[
     ("__has_feature", BuiltIn::HasExtension, Some(1)),
 ];
 
-#[derive(Clone, Default)]
-struct Entry {
-    definition: Option<Rc<Macro>>,
-    is_expanding: bool,
+/// Both are indexed by symbol.
+#[derive(Default)]
+pub struct Macros {
+    definitions: Vec<Option<Rc<Macro>>>,
+    is_expanding: Vec<bool>,
 }
-
-/// Indexed by symbol.
-pub struct Macros(Vec<Entry>);
 
 impl Macros {
     pub fn built_in(symbols: &mut Symbols) -> Self {
-        let mut macros = Self(Vec::new());
+        let mut macros = Self::default();
         for &(name, built_in, parameters) in BUILT_INS {
             let name = Token::new(Kind::Name, symbols.intern(name), Span::NONE);
             macros.define(Macro {
@@ -69,32 +67,32 @@ impl Macros {
 
     #[inline]
     pub fn get(&self, name: Symbol) -> Option<&Rc<Macro>> {
-        self.0.get(name.index())?.definition.as_ref()
+        self.definitions.get(name.index())?.as_ref()
     }
 
     pub fn undefine(&mut self, name: Symbol) {
-        self.entry(name).definition = None;
+        *entry(&mut self.definitions, name) = None;
     }
 
     pub fn is_expanding(&self, name: Symbol) -> bool {
-        self.0.get(name.index()).is_some_and(|entry| entry.is_expanding)
+        self.is_expanding.get(name.index()) == Some(&true)
     }
 
     pub fn set_expanding(&mut self, name: Symbol, is_expanding: bool) {
-        self.entry(name).is_expanding = is_expanding;
+        *entry(&mut self.is_expanding, name) = is_expanding;
     }
 
     fn define(&mut self, definition: Macro) {
-        let entry = self.entry(definition.name.symbol);
-        entry.definition = Some(Rc::new(definition));
+        let entry = entry(&mut self.definitions, definition.name.symbol);
+        *entry = Some(Rc::new(definition));
     }
+}
 
-    fn entry(&mut self, name: Symbol) -> &mut Entry {
-        if name.index() >= self.0.len() {
-            self.0.resize(name.index() + 1, Entry::default());
-        }
-        &mut self.0[name.index()]
+fn entry<T: Default>(table: &mut Vec<T>, name: Symbol) -> &mut T {
+    if name.index() >= table.len() {
+        table.resize_with(name.index() + 1, T::default);
     }
+    &mut table[name.index()]
 }
 
 impl Macro {

@@ -98,7 +98,7 @@ show! {
         other => format!("{other:?}"),
     };
     ExprId: |&id, tree| match tree.ast[id].kind {
-        ExprKind::Literal(literal) => literal.show(tree),
+        ExprKind::Literal(literal) => tree.ast[literal].show(tree),
         ExprKind::Path(path) => path.show(tree),
         ExprKind::This => "this".into(),
         ExprKind::Unary(op, value) => node!(tree; format!("{op:?}"), value),

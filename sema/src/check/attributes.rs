@@ -50,8 +50,12 @@ impl Checker<'_> {
 
     fn attribute_value(&mut self, written: ast::ExprId, kind: u8) -> Option<AttributeValue> {
         let span = self.ast[written].span;
-        match (kind, self.ast[written].kind) {
-            (b's', ast::ExprKind::Literal(Literal::String(text))) => Some(AttributeValue::Text(text)),
+        let literal = match self.ast[written].kind {
+            ast::ExprKind::Literal(literal) => Some(self.ast[literal]),
+            _ => None,
+        };
+        match (kind, literal) {
+            (b's', Some(Literal::String(text))) => Some(AttributeValue::Text(text)),
             (b's', _) => self.fail(span, "this must be a string"),
             (b'f', _) => {
                 let value = self.scalar_constant(written, Type::scalar(Scalar::Double))?;

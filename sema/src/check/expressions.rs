@@ -19,7 +19,7 @@ impl Checker<'_> {
         let &ast::Expr { ref kind, span } = &self.ast[written];
         self.nesting += 1;
         let value = match *kind {
-            ast::ExprKind::Literal(literal) => self.literal(literal, span),
+            ast::ExprKind::Literal(literal) => self.literal(self.ast[literal], span),
             ast::ExprKind::Path(path) => self.named_value(path, span).unwrap_or(POISON),
             ast::ExprKind::This => self.this(span),
             ast::ExprKind::Unary(op, operand) => self.unary(op, operand, span),
@@ -138,6 +138,7 @@ impl Checker<'_> {
     }
 
     /// The value that a name stands for. A field belongs to `object`, or else to `this`.
+    #[inline(always)]
     pub(super) fn entity_value(&mut self, entity: Entity, object: Option<ExprId>, span: Span) -> ExprId {
         match entity {
             Entity::Local(local) => self.add(ExprKind::Local(local), self.program.locals[local].ty, span),

@@ -4,7 +4,8 @@ use super::grammar::{self, Field, Form, Role, Syntax};
 use super::{Clause, Version};
 
 pub fn parse(text: &str, version: Version) -> Result<Vec<Clause<'_>>, String> {
-    let mut parser = Parser { rest: text.trim_start(), version };
+    let mut parser = Parser { rest: text, next_len: 0, version };
+    parser.advance();
     let mut clauses = Vec::new();
     while !parser.rest.is_empty() {
         let form = parser.form(grammar::TOP_LEVEL);
@@ -20,6 +21,8 @@ pub fn parse(text: &str, version: Version) -> Result<Vec<Clause<'_>>, String> {
 struct Parser<'a> {
     /// The text not yet read, which never starts with a space.
     rest: &'a str,
+    /// The length of the token that it starts with.
+    next_len: usize,
     version: Version,
 }
 
@@ -35,13 +38,14 @@ fn look_up(names: &[(&str, u32)], word: &str) -> Option<u32> {
 impl<'a> Parser<'a> {
     /// The next token: a word, a number or one other character.
     fn peek(&self) -> &'a str {
-        let is_word = |c: char| c.is_ascii_alphanumeric() || "_.+-".contains(c);
-        let length = self.rest.find(|c| !is_word(c)).unwrap_or(self.rest.len());
-        &self.rest[..length.max(self.rest.chars().next().map_or(0, char::len_utf8))]
+        &self.rest[..self.next_len]
     }
 
     fn advance(&mut self) {
-        self.rest = self.rest[self.peek().len()..].trim_start();
+        self.rest = self.rest[self.next_len..].trim_start();
+        let is_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-');
+        let length = self.rest.bytes().position(|byte| !is_word(byte)).unwrap_or(self.rest.len());
+        self.next_len = length.max(self.rest.chars().next().map_or(0, char::len_utf8));
     }
 
     fn eat(&mut self, token: &str) -> bool {
