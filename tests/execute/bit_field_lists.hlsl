@@ -1,7 +1,8 @@
-// A list for a struct with bit-fields may hold vectors and whole structs.
+// A list for a struct with bit-fields may hold vectors and whole structs, and may be for a struct around it.
 RWStructuredBuffer<int> Out;
 
 struct Packed { uint low : 4; int high : 4; uint2 pair; };
+struct Outer { int first; Packed inner; };
 
 [numthreads(1, 1, 1)]
 void main() {
@@ -12,4 +13,6 @@ void main() {
     Out[2] = all[0].pair.y; // => 4
     Out[3] = all[1].high;   // => 6
     Out[4] = all[1].pair.x; // => 7
+    Outer outer = { 1, 2, 3, 4, 5 };
+    Out[5] = outer.inner.high;  // => 3
 }

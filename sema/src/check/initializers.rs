@@ -123,7 +123,7 @@ impl Checker<'_> {
         self.add(ExprKind::Compose(values), ty, span)
     }
 
-    fn has_bit_fields(&self, ty: Type) -> bool {
+    pub(super) fn has_bit_fields(&self, ty: Type) -> bool {
         self.facts(self.program.types.innermost(ty)).is_some_and(|facts| !facts.bit_fields.is_empty())
     }
 

@@ -21,7 +21,7 @@ pub struct RecordFacts {
     pub depth: u32,
     /// Its fields, and theirs, with an array as one element: what a walk over the type meets.
     members: u32,
-    /// The named fields, if any of them is a bit-field.
+    /// The named fields, if any of them is or holds a bit-field.
     pub bit_fields: Vec<Field>,
     /// The bits in use of the last field, if it holds bit-fields.
     used_bits: Option<u32>,
@@ -152,9 +152,11 @@ impl Checker<'_> {
             this.context.open_struct = Some(ty);
             this.declare_all(members);
         });
+        let is_plain = |field: &Field| field.bits.is_none() && !self.has_bit_fields(field.ty);
+        let has_no_bit_fields = self.records[id].bit_fields.iter().all(is_plain);
         let facts = &mut self.records[id];
         facts.is_complete = true;
-        if facts.bit_fields.iter().all(|field| field.bits.is_none()) {
+        if has_no_bit_fields {
             facts.bit_fields = Vec::new();
         }
         let record = &self.program.types.records[id];
