@@ -81,6 +81,8 @@ pub struct Generator<'a> {
     /// What each group starts with.
     pub machines: Vec<Machine>,
     pub structs: Vec<Type>,
+    /// A type that this program uses much, so that whole values of it are copied, passed and combined.
+    pub favourite: Type,
     pub functions: Vec<Rc<Function>>,
     pub variables: Vec<Variable>,
     /// Expressions that are still in scope. Repeating them gives value numbering something to get wrong.
@@ -99,6 +101,7 @@ impl<'a> Generator<'a> {
             uses_memory: false,
             machines: vec![Machine::default(); GROUPS],
             structs: Vec::new(),
+            favourite: Numeric::UINT.into(),
             functions: Vec::new(),
             variables: Vec::new(),
             seen: Vec::new(),
@@ -183,15 +186,24 @@ impl<'a> Generator<'a> {
 
     /// A type of at most `size` numbers.
     pub fn any_type(&mut self, size: usize) -> Type {
-        let ty = match self.below(8) {
+        let ty = match self.below(12) {
             0 | 1 if size >= 4 => {
                 let length = 2 + self.below(3);
                 Type::Array(self.any_type(size / length).into(), length)
             }
             2 if !self.structs.is_empty() => self.one_of(&self.structs.clone()),
+            3..7 => self.favourite.clone(),
             _ => self.any_numeric().into(),
         };
         if ty.size() <= size { ty } else { self.any_type(size) }
+    }
+
+    pub fn choose_favourite(&mut self) {
+        self.favourite = self.any_numeric().into();
+        self.favourite = self.any_type(8);
+        if self.favourite.size() <= 2 && self.below(3) > 0 {
+            self.favourite = Type::Array(self.favourite.clone().into(), 2 + self.below(3));
+        }
     }
 
     /// Mostly small, with the values that identities and overflows hinge on.

@@ -92,6 +92,7 @@ impl Generator<'_> {
         self.machines.iter_mut().for_each(|machine| machine.memory[hash.address] = 1.0);
         self.variables.push(hash.clone());
         (0..self.below(3)).for_each(|_| top.push(self.any_struct()));
+        self.choose_favourite();
         (0..self.below(4)).for_each(|_| top.push(self.optional(Statement::nothing, Self::any_static)));
         let input = self.buffer("In", Storage::Input, is_row_major, &mut top);
         let memory = self.buffer("Memory", Storage::Buffer, is_row_major, &mut top);
@@ -207,7 +208,7 @@ impl Generator<'_> {
         let globals = self.variables.len();
         self.budget = 0;
         let mut statements = vec![prologue];
-        statements.extend(self.locals(2));
+        statements.extend(self.locals(3));
         statements.extend(self.spare_arguments());
         let changing = |variable: &&Variable| matches!(variable.storage, Storage::Static | Storage::Shared);
         let mut observed: Vec<_> = self.variables.iter().filter(changing).cloned().collect();

@@ -137,11 +137,12 @@ impl Generator<'_> {
         statement.unwrap_or_else(|| self.any_local())
     }
 
-    /// Declares scalars for the statements that follow to work on.
+    /// Declares variables for the statements that follow to work on.
     pub fn locals(&mut self, count: usize) -> Vec<Statement> {
         let local = |this: &mut Self| {
-            let ty = Numeric::vector(this.any_scalar(), 1);
-            this.declaration("v#", ty.into(), Storage::Local)
+            let choices = [Numeric::vector(this.any_scalar(), 1).into(), this.favourite.clone()];
+            let ty = this.one_of(&choices);
+            this.declaration("v#", ty, Storage::Local)
         };
         (0..count).map(|_| self.optional(Statement::nothing, local)).collect()
     }
@@ -154,7 +155,9 @@ impl Generator<'_> {
     pub fn declaration(&mut self, name: &str, ty: Type, storage: Storage) -> Statement {
         let value = match ty {
             Type::Numeric(_) if storage == Storage::Local => self.effect(&ty, 2),
-            Type::Struct(..) if self.one_in(2) => self.value(&ty, 1),
+            Type::Struct(..) | Type::Array(..) if self.variables.iter().any(|other| other.offers(&ty)) => {
+                self.value(&ty, 1)
+            }
             _ => self.initialiser(&ty, &mut |this, leaf| this.convertible(&leaf.into(), 0)),
         };
         let variable = self.allocate(name, ty, storage);
