@@ -104,12 +104,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Arc<str> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
     };
-    match bytes {
+    let text: Arc<str> = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         // The strict check is many times faster than the lossy one.
         [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
             str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest).into(), Arc::from)
         }
-    }
+    };
+    // Classic Mac OS ended lines with CR alone.
+    if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
 }

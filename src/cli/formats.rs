@@ -26,7 +26,7 @@ pub fn words(text: &str) -> Vec<String> {
 
 /// A C array. Whatever cannot be in an identifier becomes `_`.
 pub fn header(name: &str, bytes: &[u8]) -> String {
-    let name = name.replace(|c: char| !c.is_alphanumeric(), "_");
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     let prefix = if name.starts_with(|c: char| !c.is_numeric()) { "" } else { "_" };
     let mut text = format!("const unsigned char {prefix}{name}[] = {{");
     for (index, byte) in bytes.iter().enumerate() {
@@ -39,7 +39,13 @@ pub fn header(name: &str, bytes: &[u8]) -> String {
 pub fn make_rule<'a>(target: &Path, sources: impl Iterator<Item = &'a Path>) -> String {
     let escape = |path: &Path| {
         let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        path.replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ")
+        // The colon of a drive is known for what it is.
+        let (drive, rest) =
+            path.split_at(if cfg!(windows) { path.find(":/").map_or(0, |at| at + 1) } else { 0 });
+        let special = ['#', ' ', ':'];
+        let rest =
+            special.iter().fold(rest.replace("\\ ", "\\\\ "), |rest, c| rest.replace(*c, &format!("\\{c}")));
+        [drive, &rest].concat().replace('$', "$$")
     };
     sources.fold(escape(target) + ":", |rule, source| rule + " \\\n  " + &escape(source)) + "\n"
 }

@@ -162,6 +162,43 @@ fn a_link_or_a_device_is_written_through() {
     assert_eq!(project.bytes("real")[..4], SPIRV_MAGIC);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_or_a_closed_pipe_is_an_error_that_replaces_nothing() {
+    let project = Project::new(PLAIN).with("out", "old");
+    assert_has(&project.fails("-T ps_6_0 a.hlsl -Fo out -Fc /dev/full"), "cannot write `/dev/full`");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
+    command.args(["-Tps_6_0", "-", "-Fo", "out", "-Fc", "-"]).current_dir(&project.0);
+    // Its listing is too long for a pipe to hold, even one that a child of another test has open for a moment.
+    let source = "float4 main(float a : A) : SV_Target { [unroll] for (int i = 0; i < 4000; i++) a = sin(a); return a; }";
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(source.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_has(&String::from_utf8_lossy(&output.stderr), "cannot write to standard output");
+    assert_eq!((output.status.code(), project.text("out")), (Some(1), "old".into()));
+}
+
+#[test]
+fn a_compiled_shader_reads_back_as_its_listing() {
+    let project = Project::new(
+        "RWBuffer<uint> b; groupshared uint g[4]; static const int table[] = { 1, -2, 3 };
+         [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+             [loop] for (uint n = 0; n < b[i]; n++) InterlockedAdd(g[1], table[n]);
+             switch (i) { case 1: b[0] = g[i] * 0.5; break; case 7: b[1] = i > b[2] ? 3 : i; }
+         }",
+    );
+    for (target, start) in [("", "target datalayout"), ("-spirv", "; SPIR-V")] {
+        project.prints(&format!("-T cs_6_0 a.hlsl {target} -Fo o -Fc c"));
+        let code = |text: String| text[text.find(start).unwrap()..].to_owned();
+        assert_eq!(code(project.prints("-dumpbin o")), code(project.text("c")));
+        fs::write(project.path("cut"), &project.bytes("o")[..70]).unwrap();
+        assert_has(&project.fails("-dumpbin cut"), "cut short");
+    }
+    assert_has(&project.fails("-dumpbin a.hlsl"), "neither a DXIL container nor a SPIR-V module");
+}
+
 #[test]
 fn errors_show_the_way_through_macros_and_includes() {
     let project =
@@ -239,9 +276,10 @@ fn the_encoding_of_a_file_changes_nothing() {
     let utf16 =
         |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{source}").encode_utf16().flat_map(bytes).collect();
     let expected = Project::new(PLAIN).prints("-T ps_6_0 a.hlsl");
+    let mac = format!("// a\r{PLAIN}\r").into();
     let legacy = [b"/* \xe9\xff */", PLAIN.as_bytes()].concat();
     for bytes in
-        [format!("\u{feff}{source}").into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), legacy]
+        [format!("\u{feff}{source}").into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), legacy, mac]
     {
         assert_eq!(Project::new(bytes).prints("-T ps_6_0 a.hlsl"), expected);
     }
@@ -255,6 +293,12 @@ fn dependencies_are_a_rule_for_make() {
     project.prints("-T ps_6_0 -spirv a.hlsl -Fo a.spv -MD");
     project.prints("-T ps_6_0 -spirv a.hlsl -Fo a.spv -MF rule");
     assert_eq!([project.text("a.d"), project.text("rule")], [rule, rule]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_colon_in_a_rule_is_escaped() {
+    assert_eq!(Project::new(PLAIN).prints("-M a.hlsl -Fo a:b"), "a\\:b: \\\n  a.hlsl\n");
 }
 
 #[test]
