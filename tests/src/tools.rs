@@ -39,7 +39,8 @@ impl Tools {
         Ok(Self { folder: folder.into() })
     }
 
-    pub(crate) fn path(&self, name: &str) -> PathBuf {
+    /// Where the tool or library `name` is.
+    pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(name)
     }
 

@@ -1,0 +1,5 @@
+#include "palette.hlsli"
+
+float3 fog(float3 colour, float depth) {
+    return lerp(SKY, colour, exp(-depth));
+}
