@@ -101,17 +101,7 @@ fn normalise(path: &Path) -> PathBuf {
 /// UTF-16 after its byte-order mark, and else UTF-8. Bytes of a legacy encoding become U+FFFD, which is
 /// harmless in a comment and an error in code.
 pub(crate) fn decode(bytes: &[u8]) -> Arc<str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
-    };
-    let text: Arc<str> = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        // The strict check is many times faster than the lossy one.
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest).into(), Arc::from)
-        }
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     // Classic Mac OS ended lines with CR alone.
-    if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
+    if text.contains('\n') { text.into() } else { text.replace('\r', "\n").into() }
 }
