@@ -3,6 +3,7 @@
 
 use std::fmt::Write;
 
+use frontend::Span;
 use frontend::arena::List;
 use frontend::ast::{Annotation, Modifiers};
 use stdlib::{Action, Family, Form, Op, Receivers, Slot};
@@ -22,19 +23,36 @@ pub enum Members {
 
 /// The whole program: `-ast-dump`.
 pub fn dump(program: &Program) -> String {
-    let mut text = String::new();
+    dump_lines(program).iter().flat_map(|(line, _)| [line, "\n"]).collect()
+}
+
+/// The lines of [`dump`], each with the source that it came from.
+pub fn dump_lines(program: &Program) -> Vec<(String, Span)> {
+    let mut lines = Vec::new();
     for record in program.types.records.values() {
-        text += &program.record_text(record, Members::Subscripts);
-        text.push('\n');
+        // A synthesised record belongs to the first global of its resource type.
+        let resource = |record: &Record| record.receiver().map(|(resource, _)| resource);
+        let is_owner = |variable: &&Variable| {
+            program.types.record(program.types.innermost(variable.ty)).and_then(resource) == resource(record)
+        };
+        let mut globals = program.globals.values().map(|global| &global.variable);
+        let span = resource(record).and_then(|_| globals.find(is_owner)).map_or(record.span, |it| it.span);
+        lines
+            .extend(program.record_text(record, Members::Subscripts).lines().map(|line| (line.into(), span)));
+        lines.push(Default::default());
     }
-    for global in program.globals.values() {
-        text += &program.global_text(global);
-    }
+    lines.extend(program.globals.values().map(|global| (program.global_text(global), global.variable.span)));
     for function in program.functions.values() {
-        text.push('\n');
-        program.write_function(&mut text, function);
+        lines.push(Default::default());
+        program.write_function(&mut lines, function);
     }
-    text
+    lines
+}
+
+type Lines = Vec<(String, Span)>;
+
+fn append(lines: &mut Lines, text: &str) {
+    lines.last_mut().into_iter().for_each(|(line, _)| line.push_str(text));
 }
 
 fn operator(op: Op) -> Option<&'static str> {
@@ -102,16 +120,16 @@ impl Program {
         match global.storage {
             Storage::Buffer { is_tbuffer } => {
                 format!(
-                    "{} {}{annotations};\n",
+                    "{} {}{annotations};",
                     if is_tbuffer { "tbuffer" } else { "cbuffer" },
                     self.symbols.text(variable.name)
                 )
             }
             Storage::Uniform { buffer: Some(_) } => {
-                format!("    {}{annotations};\n", self.variable_text(variable))
+                format!("    {}{annotations};", self.variable_text(variable))
             }
             _ => format!(
-                "{}{annotations}{};\n",
+                "{}{annotations}{};",
                 self.variable_text(variable),
                 self.initializer_text(global.initializer)
             ),
@@ -122,77 +140,77 @@ impl Program {
         value.map_or(String::new(), |value| format!(" = {}", self.expr_text(value)))
     }
 
-    fn write_function(&self, text: &mut String, function: &Function) {
+    fn write_function(&self, lines: &mut Lines, function: &Function) {
         let this = function.this.map(|ty| format!("{} this", self.types.name(ty)));
         let parameters = function.parameters.iter().map(|&local| {
             self.variable_text(&self.locals[local]) + &self.annotations_text(&self.locals[local])
         });
         let parameters: Vec<String> = this.into_iter().chain(parameters).collect();
-        let _ = write!(
-            text,
+        let head = format!(
             "{}({}){}",
             self.variable_text(&function.result),
             parameters.join(", "),
             self.annotations_text(&function.result)
         );
+        lines.push((head, function.result.span));
         match function.body {
-            Some(body) => self.write_block(text, body, 0),
-            None => text.push(';'),
+            Some(body) => self.write_block(lines, body, 0),
+            None => append(lines, ";"),
         }
-        text.push('\n');
     }
 
-    fn write_block(&self, text: &mut String, block: Block, depth: usize) {
-        text.push_str(" {\n");
+    fn write_block(&self, lines: &mut Lines, block: Block, depth: usize) {
+        append(lines, " {");
         for statement in &self.statements[block] {
-            text.push_str(&"    ".repeat(depth + 1));
-            self.write_statement(text, statement.kind, depth + 1);
-            text.push('\n');
+            lines.push(("    ".repeat(depth + 1), statement.span));
+            self.write_statement(lines, statement.kind, depth + 1);
         }
-        text.push_str(&"    ".repeat(depth));
-        text.push('}');
+        lines.push(("    ".repeat(depth) + "}", Span::NONE));
     }
 
-    fn write_statement(&self, text: &mut String, kind: StatementKind, depth: usize) {
+    fn write_statement(&self, lines: &mut Lines, kind: StatementKind, depth: usize) {
         let optional = |value: Option<ExprId>| {
             value.map_or(String::new(), |value| format!(" {}", self.expr_text(value)))
         };
         let attribute =
             |hint| if hint == Hint::None { String::new() } else { format!("[{hint:?}] ").to_lowercase() };
         match kind {
-            StatementKind::Evaluate(value) => *text += &format!("{};", self.expr_text(value)),
-            StatementKind::Declare(local, value) => {
-                *text +=
-                    &format!("{}{};", self.variable_text(&self.locals[local]), self.initializer_text(value))
-            }
-            StatementKind::Break => *text += "break;",
-            StatementKind::Continue => *text += "continue;",
-            StatementKind::Return(value) => *text += &format!("return{};", optional(value)),
+            StatementKind::Evaluate(value) => append(lines, &format!("{};", self.expr_text(value))),
+            StatementKind::Declare(local, value) => append(
+                lines,
+                &format!("{}{};", self.variable_text(&self.locals[local]), self.initializer_text(value)),
+            ),
+            StatementKind::Break => append(lines, "break;"),
+            StatementKind::Continue => append(lines, "continue;"),
+            StatementKind::Return(value) => append(lines, &format!("return{};", optional(value))),
             StatementKind::If { condition, then, otherwise, hint } => {
-                *text += &format!("{}if ({})", attribute(hint), self.expr_text(condition));
-                self.write_block(text, then, depth);
+                append(lines, &format!("{}if ({})", attribute(hint), self.expr_text(condition)));
+                self.write_block(lines, then, depth);
                 if !otherwise.is_empty() {
-                    *text += " else";
-                    self.write_block(text, otherwise, depth);
+                    append(lines, " else");
+                    self.write_block(lines, otherwise, depth);
                 }
             }
             StatementKind::Loop { condition, step, body, tests_first: true, hint } => {
-                *text += &format!("{}for (;{};{})", attribute(hint), optional(condition), optional(step));
-                self.write_block(text, body, depth);
+                append(
+                    lines,
+                    &format!("{}for (;{};{})", attribute(hint), optional(condition), optional(step)),
+                );
+                self.write_block(lines, body, depth);
             }
             StatementKind::Loop { condition, body, hint, .. } => {
-                *text += &format!("{}do", attribute(hint));
-                self.write_block(text, body, depth);
-                *text += &format!(" while ({});", optional(condition).trim_start());
+                append(lines, &format!("{}do", attribute(hint)));
+                self.write_block(lines, body, depth);
+                append(lines, &format!(" while ({});", optional(condition).trim_start()));
             }
             StatementKind::Switch { selector, cases, hint } => {
-                *text += &format!("{}switch ({})", attribute(hint), self.expr_text(selector));
+                append(lines, &format!("{}switch ({})", attribute(hint), self.expr_text(selector)));
                 for case in &self.cases[cases] {
                     let label = case.value.map_or("default".into(), |value| {
                         format!("case {}", self.constant_text(self.exprs[selector].ty, value))
                     });
-                    *text += &format!("\n{}{label}:", "    ".repeat(depth));
-                    self.write_block(text, case.body, depth);
+                    lines.push((format!("{}{label}:", "    ".repeat(depth)), Span::NONE));
+                    self.write_block(lines, case.body, depth);
                 }
             }
         }

@@ -13,7 +13,7 @@ mod program;
 mod types;
 
 pub use check::analyse;
-pub use dump::{Members, dump};
+pub use dump::{Members, dump, dump_lines};
 pub use options::*;
 pub use program::*;
 pub use types::*;
