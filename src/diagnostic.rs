@@ -62,6 +62,9 @@ pub struct Location {
     pub column: u32,
     /// The column just past the stretch.
     pub end_column: u32,
+    /// If it is in the compiled source itself, its bytes there: all of them, however many lines they take,
+    /// and whatever `#line` says. They count in UTF-8, from after any byte-order mark.
+    pub bytes: Option<Range<usize>>,
     /// The line, if it is to be drawn.
     text: Option<String>,
 }
@@ -73,7 +76,8 @@ impl Location {
         let text = sources.file(file).text[line_start..].lines().next().unwrap_or_default();
         let end_column = ((bytes.end - line_start).min(text.len()) as u32 + 1).max(column);
         let text = (text.len() <= MAX_LINE).then(|| text.into());
-        Some(Self { file: name.into(), line, column, end_column, text })
+        let bytes = (file.index() == 0).then_some(bytes);
+        Some(Self { file: name.into(), line, column, end_column, bytes, text })
     }
 
     /// The line to draw and the bytes of it to mark, which are never none.
