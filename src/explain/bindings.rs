@@ -1,41 +1,79 @@
-//! Where each handle that a line uses came from, and which binding it got and why.
+//! Where each handle came from, which binding it got and why, and how its contents are laid out.
 
-use codegen::ir::{Module, Opcode, ResourceId, Value};
-use indexmap::IndexSet;
-use sema::interface::{Origin, Resource};
+use codegen::ir::{Module, Opcode, ResourceId, Span, Value};
+use indexmap::{IndexMap, IndexSet};
+use sema::interface::{Layout, LayoutId, Layouts, Origin, Resource};
 use sema::{Descriptor, Target};
 
-use super::line::Place;
-use super::{Run, table};
-use crate::Options;
+use super::Run;
+use crate::{Location, Options};
 
-pub(super) fn explain(runs: &[Run], options: &Options, place: Place) -> Vec<String> {
-    let modules = || runs.iter().filter_map(|run| Some((run, run.stages.optimised.as_ref()?)));
-    let names: IndexSet<&str> = modules()
-        .flat_map(|(run, module)| used_at(run, module, place).map(|id| &*module.interface.resources[id].name))
-        .collect();
-    let mut lines = Vec::new();
-    for name in names {
-        let mut rows = Vec::new();
-        for (run, module) in modules() {
-            let Some((id, resource)) =
-                module.interface.resources.iter().find(|(_, it)| it.name == name && it.is_used)
-            else {
-                continue;
-            };
-            if rows.is_empty() {
-                lines.push(origin(run, resource));
-            }
-            rows.push((format!("  {}", run.name), binding(run.target, module, id, options)));
-        }
-        lines.extend(table(&rows));
-    }
-    lines
+/// How many of a buffer's first bytes are described.
+const MAX_BYTES: u32 = 256;
+const ROW: u32 = 16;
+
+/// A resource that the optimised code uses.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Binding {
+    /// A sentence on where its handle comes from.
+    pub origin: String,
+    /// Its declaration.
+    pub location: Option<Location>,
+    /// The sources of the instructions that lead back to it.
+    pub uses: Vec<Location>,
+    /// One for each target that uses it.
+    pub placements: Vec<Placement>,
 }
 
-/// The resources that the line's optimised instructions lead back to.
-fn used_at(run: &Run, module: &Module, place: Place) -> impl Iterator<Item = ResourceId> {
-    let mut found = Vec::new();
+/// A resource on one target.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Placement {
+    /// The target's name.
+    pub target: String,
+    /// Which binding it got, and why.
+    pub binding: String,
+    /// What lies in the first 256 bytes of a constant buffer, or in the first two elements of a structured one.
+    pub fields: Vec<Field>,
+}
+
+/// Neighbouring bytes of one scalar, vector or matrix, inside one row of 16 bytes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Field {
+    /// As it is reached from the buffer: `lights[1].colour`.
+    pub name: String,
+    /// Counted from the buffer's start.
+    pub bytes: std::ops::Range<u32>,
+}
+
+pub(super) fn all(runs: &[Run], options: &Options) -> Vec<Binding> {
+    let mut bindings = IndexMap::new();
+    for run in runs {
+        let Some(module) = &run.stages.optimised else { continue };
+        for (id, spans) in uses(module) {
+            let resource = &module.interface.resources[id];
+            let entry = bindings.entry(&resource.name).or_insert_with(|| Binding {
+                origin: origin(run, resource),
+                location: run.locate(resource.span),
+                uses: Vec::new(),
+                placements: Vec::new(),
+            });
+            entry.uses.extend(spans.into_iter().filter_map(|span| run.locate(span)));
+            entry.placements.push(Placement {
+                target: run.name.clone(),
+                binding: binding(run.target, module, id, options),
+                fields: fields(resource, &module.interface.layouts),
+            });
+        }
+    }
+    bindings.into_values().collect()
+}
+
+/// For each resource, the sources of the instructions that lead back to it.
+fn uses(module: &Module) -> IndexMap<ResourceId, IndexSet<Span>> {
+    let mut found = IndexMap::<_, IndexSet<_>>::new();
     for function in module.entry_points().map(|id| &module.functions[id]) {
         let is_link = |value: Value| {
             module.types.pointer(function[value].ty).is_some() || function[value].opcode == Opcode::Extract
@@ -47,16 +85,53 @@ fn used_at(run: &Run, module: &Module, place: Place) -> impl Iterator<Item = Res
             links.last().map(|root| function[root].opcode)
         };
         function.walk(function.body(), &mut |value| {
-            if place.holds(function[value].span, &run.stages.sources) {
-                let operands = function.operands(value).iter().filter(|&&operand| operand != Value::ABSENT);
-                found.extend(operands.filter_map(|&operand| match root(operand)? {
-                    Opcode::Binding(resource) => Some(resource),
-                    _ => None,
-                }));
+            for &operand in function.operands(value).iter().filter(|&&operand| operand != Value::ABSENT) {
+                if let Some(Opcode::Binding(resource)) = root(operand) {
+                    found.entry(resource).or_default().insert(function[value].span);
+                }
             }
         });
     }
-    found.into_iter()
+    found
+}
+
+fn fields(resource: &Resource, layouts: &Layouts) -> Vec<Field> {
+    let mut fields = Vec::new();
+    if let Some(contents) = resource.handle.contents {
+        scalars(layouts, contents, "", 0, &mut fields);
+    }
+    fields.sort_by_key(|field| field.bytes.start);
+    fields.dedup_by(|next, field| {
+        let joins =
+            next.name == field.name && next.bytes.start == field.bytes.end && next.bytes.start % ROW > 0;
+        if joins {
+            field.bytes.end = next.bytes.end;
+        }
+        joins
+    });
+    fields
+}
+
+fn scalars(layouts: &Layouts, id: LayoutId, name: &str, offset: u32, fields: &mut Vec<Field>) {
+    let layout = &layouts[id];
+    let count = match *layout {
+        _ if offset >= MAX_BYTES => 0,
+        Layout::Scalar(scalar) => {
+            return fields.push(Field { name: name.into(), bytes: offset..offset + scalar.bytes() });
+        }
+        Layout::Vector { width: count, .. } | Layout::Matrix { rows: count, .. } => count.into(),
+        Layout::Array { stride: 0, .. } => 0,
+        Layout::Array { length, stride, .. } => length.unwrap_or(2).min(MAX_BYTES.div_ceil(stride)),
+        Layout::Struct { ref members, .. } => members.len() as u32,
+    };
+    for (index, (part, start)) in (0..count).filter_map(|index| layout.part(index)).enumerate() {
+        let name = match layout {
+            Layout::Array { .. } => &format!("{name}[{index}]"),
+            Layout::Struct { members, .. } => &format!("{name}.{}", members[index].name),
+            _ => name,
+        };
+        scalars(layouts, part, name.trim_matches('.'), offset.saturating_add(start), fields);
+    }
 }
 
 fn origin(run: &Run, resource: &Resource) -> String {

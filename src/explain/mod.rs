@@ -1,20 +1,29 @@
-//! Shows how a resource type is made, and what a line of a shader becomes.
+//! Shows how a resource type is made, and what each part of a shader becomes.
 //!
-//! All that it says comes from real compilations, one for each target, picked out by source span.
+//! All that it says comes from real compilations, one for each target. [`shader`] ties what they make to
+//! places in the source, and [`line()`] and the playground pick from that.
 
+mod accesses;
 mod bindings;
 mod line;
+mod listings;
 mod operands;
 mod record;
+mod shader;
 
 use std::path::Path;
 
+use frontend::Span;
 use sema::{Chip, Target};
 
 use crate::pipeline::{self, Stages};
-use crate::{Files, Options};
+use crate::{Files, Location, Options};
+pub use accesses::{Access, Axis, Operand};
+pub use bindings::{Binding, Field, Placement};
 pub use line::line;
+pub use listings::{Line, Listing, Stage};
 pub use record::{resource_type, resource_types};
+pub use shader::{Explanation, Expression, shader};
 
 /// One compilation, with all that it made on the way.
 struct Run {
@@ -39,8 +48,19 @@ impl Run {
         targets.map(|(name, target)| {
             let mut options = options.clone().emit(crate::Emit::Shader);
             options.compiler.target = target;
+            // Nothing shows them, and WebAssembly has no clock.
+            (options.prints_passes, options.reports_time) = (false, false);
             Run { name, target, stages: pipeline::compile_in_stages(path, source, &options, files) }
         })
+    }
+
+    fn locate(&self, span: Span) -> Option<Location> {
+        Location::of(span, &self.stages.sources)
+    }
+
+    /// What was written at `span`, on one line.
+    fn written(&self, span: Span) -> String {
+        one_line(self.stages.sources.text(span))
     }
 
     /// Why there is no code for this target, if there is none.
@@ -48,6 +68,10 @@ impl Run {
         let error = self.stages.output.diagnostics.iter().find(|diagnostic| diagnostic.is_error())?;
         Some(format!("It does not compile for this target: {}.", error.message))
     }
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// A heading, and lines indented under it.

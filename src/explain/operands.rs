@@ -2,8 +2,7 @@
 
 use sema::Target;
 
-use super::table;
-use crate::shader::Line;
+use super::{Line, table};
 
 /// Why DXIL leaves an operand `undef`, by how its name begins.
 const UNDEFINED: &[(&str, &str)] = &[
@@ -29,15 +28,13 @@ const IMAGE_TYPE: [(&str, &[&str]); 7] = [
     ("format", &[]),
 ];
 
-/// The line, and under an access to a resource a row for each operand.
-pub(super) fn annotate(line: &Line, target: Target) -> Vec<String> {
-    let (code, remark) = line.text.trim().split_once("  ; ").unwrap_or((line.text.trim(), ""));
+/// If `line` accesses a resource, turns its comment into named operands and notes.
+pub(super) fn annotate(line: &mut Line, target: Target) {
+    let (code, remark) = line.text.split_once("  ; ").unwrap_or((&line.text, ""));
     let (names, notes) = remark.split_once(')').unwrap_or_default();
     let names = names.split_once('(').unwrap_or_default().1.split(',').map(str::trim);
-    let rows: Vec<(String, String)> = match target {
-        Target::Spirv if code.contains("OpImage") => {
-            line.operands.iter().map(|(role, id)| (role.to_string(), id.clone())).collect()
-        }
+    line.operands = match target {
+        Target::Spirv if code.contains("OpImage") => return,
         Target::Dxil if code.contains("%dx.types.Handle") && !code.contains(" = extractvalue") => {
             // The first argument is the operation's number.
             names
@@ -52,11 +49,10 @@ pub(super) fn annotate(line: &Line, target: Target) -> Vec<String> {
             .collect(),
         _ => Vec::new(),
     };
-    let notes = notes.split("; ").skip(1).map(str::to_owned);
-    [code.to_owned()]
-        .into_iter()
-        .chain(table(&rows).into_iter().chain(notes).map(|row| format!("    {row}")))
-        .collect()
+    if !line.operands.is_empty() {
+        line.notes = notes.split("; ").skip(1).map(str::to_owned).collect();
+        line.text.truncate(code.len());
+    }
 }
 
 /// The values of a call's arguments, without their types.

@@ -1,18 +1,31 @@
 //! `hlslc explain`, and the tutorial that is made of its output.
 
+use std::fs;
+
+use hlslc::explain::{self, Explanation, Stage};
+use hlslc::{MemoryFiles, Options};
+
 use crate::Project;
 
-/// A fenced `hlsl` block is a file, named by its first line. A `console` block is a command and lines that
-/// it prints, in order and with none between them except where the block has `…`.
+/// A fenced `hlsl` block is a file of `docs/lessons`, or else is named by its first line. A `console` block is
+/// a command and lines that it prints, in order and with none between them except where the block has `…`.
 #[test]
 fn tutorial_listings_are_what_the_compiler_prints() {
     let tutorial = include_str!("../../docs/resources.md").replace("\r\n", "\n");
     let (mut project, mut commands) = (Project::new(""), 0);
+    for lesson in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/lessons")).unwrap().flatten() {
+        let (name, source) =
+            (lesson.file_name(), fs::read_to_string(lesson.path()).unwrap().replace('\r', ""));
+        assert!(tutorial.contains(&format!("```hlsl\n{source}```")), "the tutorial does not show {name:?}");
+        project = project.with(name.to_str().unwrap(), source);
+    }
     for block in tutorial.split("```").skip(1).step_by(2) {
         let (language, body) = block.split_once('\n').unwrap();
         let (first, rest) = body.split_once('\n').unwrap();
         if language == "hlsl" {
-            project = project.with(first.strip_prefix("// ").unwrap(), body);
+            if let Some(name) = first.strip_prefix("// ") {
+                project = project.with(name, body);
+            }
             continue;
         }
         let run = project.run_with_input(&first.strip_prefix("$ hlslc ").unwrap().replace('\'', ""), "");
@@ -78,4 +91,83 @@ fn what_cannot_be_explained_says_why() {
     }
     assert!(project.prints("explain a.hlsl:4 -T vs_6_0").contains("makes no code"));
     assert!(project.prints("explain a.hlsl:2 -T vs_6_0").contains("does not compile for this target"));
+}
+
+fn explained(source: &str) -> Explanation {
+    let options = Options::from_args(["-T", "ps_6_7"]).unwrap();
+    let explanation = explain::shader("a.hlsl", source, &options, &MemoryFiles::default());
+    assert!(!explanation.listings.is_empty(), "{:?}", explanation.diagnostics);
+    explanation
+}
+
+#[test]
+fn each_operand_of_an_access_is_tied_to_its_axis() {
+    let rows = [
+        ("Texture2D", "r = t.mips[2][p.zy]", "X p.z, Y p.y, Level 2 = 2"),
+        ("Texture2D", "r = t[p.xy + 1]", "X (p.xy + 1).x, Y (p.xy + 1).y, Level implied = 0"),
+        ("Texture2D", "r = t.Load(p)", "X p.x, Y p.y, Level p.z"),
+        (
+            "Texture2D",
+            "r = t.Load(int3(3, 4, 1 + 1), int2(0, -1))",
+            "X 3 = 3, Y 4, offset by -1 = 3, Level 1 + 1 = 2",
+        ),
+        ("Texture2D", "r = t.Sample(s, 0.5)", "X 0.5 = 0.5, Y 0.5 = 0.5, Level from the neighbouring pixels"),
+        ("Texture1DArray", "r = t[int2(p.x, 5)]", "X p.x, Slice 5 = 5, Level implied = 0"),
+        ("Texture3D", "r = t.Load(int4(p, 1))", "X p.x, Y p.y, Z p.z, Level 1 = 1"),
+        ("Texture2DMS<float4>", "r = t.sample[3][p.xy]", "X p.x, Y p.y, Sample 3 = 3"),
+        ("RWTexture1D<float4>", "t[7] = 1", "X 7 = 7"),
+        ("Texture1D", "[unroll] for (int i = 0; i < 2; i++) r += t.mips[1][i]", "X i, Level 1 = 1"),
+        (
+            "TextureCube",
+            "float3 d = float3(1, -2, 1); r = t.Gather(s, d)",
+            "Face d = 3, X d = 0.75, Y d = 0.25, Level implied = 0",
+        ),
+    ];
+    for (ty, statement, expected) in rows {
+        let main = format!("float4 main(int3 p : P) : SV_Target {{ float4 r = 0; {statement}; return r; }}");
+        let accesses = explained(&format!("{ty} t; SamplerState s; {main}")).accesses;
+        let operands = accesses.iter().flat_map(|access| &access.operands).map(|it| {
+            format!(
+                "{:?} {}{}",
+                it.axis,
+                it.text,
+                it.value.map_or(String::new(), |value| format!(" = {value}"))
+            )
+        });
+        assert_eq!(operands.collect::<Vec<_>>().join(", "), expected, "{statement}");
+    }
+}
+
+#[test]
+fn a_declaration_has_lines_in_every_listing_whatever_line_directives_say() {
+    let source = "#line 70 \"other\"\nTexture1D table;\nfloat4 main() : SV_Target { return table[0]; }";
+    let expected = [
+        (Stage::Program, "struct Texture1D<float4>::mips_type {"),
+        (Stage::Lowered, "resource @table"),
+        (Stage::Optimised, "resource @table"),
+        (Stage::Spirv, "OpDecorate %table Binding 0"),
+        (Stage::Dxil, "; table "),
+        (Stage::Amdgpu, "Texture1D table"),
+        (Stage::Reflection, "\"name\": \"table\""),
+    ];
+    for (index, (stage, text)) in expected.into_iter().enumerate() {
+        let listing = &explained(source).listings[index];
+        let line = listing.lines.iter().find(|line| line.text.contains(text)).unwrap();
+        let bytes = line.location.clone().and_then(|location| location.bytes).unwrap();
+        assert_eq!((listing.stage, &source[bytes]), (stage, "table"));
+    }
+}
+
+#[test]
+fn a_buffer_s_fields_are_placed_for_each_target() {
+    let source = "cbuffer C { float a[2]; float b; float2x2 m; float4 far[99]; }; float main() : SV_Target { return b; }";
+    let placements = &explained(source).bindings[0].placements;
+    let fields = |target: usize| {
+        let fields =
+            placements[target].fields.iter().map(|field| format!("{} {:?}", field.name, field.bytes));
+        fields.take(5).collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!(fields(0), "a[0] 0..4, a[1] 16..20, b 32..36, m 48..56, m 64..72");
+    assert_eq!(fields(1), "a[0] 0..4, a[1] 16..20, b 20..24, m 32..40, m 48..56");
+    assert_eq!(placements[1].fields.last().unwrap().bytes, 240..256);
 }

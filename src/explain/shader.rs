@@ -1,0 +1,84 @@
+//! A whole shader, explained as data.
+
+use std::path::Path;
+
+use frontend::{Sources, Span};
+use sema::{Expr, ExprKind, Program, TypeKind};
+
+use super::{Access, Binding, Listing, Run, accesses, bindings, listings};
+use crate::{Diagnostic, Files, Location, Note, Options};
+
+/// What a shader becomes, with each part tied to its place in the source.
+///
+/// All but the targets' code and the bindings is for the target that the options name.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// Errors and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    /// One for each [`Stage`](super::Stage), in order. There are none if the passes were not reached, or failed.
+    pub listings: Vec<Listing>,
+    /// The expressions that were written, from the inside out.
+    pub expressions: Vec<Expression>,
+    /// For each call, where the callee's instructions are to be found.
+    pub calls: Vec<Note>,
+    /// The resources that are used.
+    pub bindings: Vec<Binding>,
+    /// The reads and writes of texels that are left after the passes.
+    pub accesses: Vec<Access>,
+    pub(super) sources: Sources,
+}
+
+/// An expression and its type.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Expression {
+    /// Where it is.
+    pub location: Location,
+    /// As HLSL spells it.
+    pub ty: String,
+    pub(super) span: Span,
+}
+
+/// Compiles `source` for each target, as [`compile`](crate::compile) does for one.
+pub fn shader(
+    path: impl AsRef<Path>,
+    source: impl AsRef<[u8]>,
+    options: &Options,
+    files: &dyn Files,
+) -> Explanation {
+    let mut runs = Run::all(path.as_ref(), source.as_ref(), options, files);
+    let chosen = runs.iter().position(|run| run.target == options.compiler.target).unwrap_or(0);
+    let run = &runs[chosen];
+    let exprs = || run.stages.program.iter().flat_map(|it| it.exprs.values().map(move |expr| (it, expr)));
+    Explanation {
+        diagnostics: run.stages.output.diagnostics.clone(),
+        expressions: exprs().filter_map(|(program, expr)| expression(run, program, expr)).collect(),
+        calls: exprs().filter_map(|(program, expr)| call(run, program, expr)).collect(),
+        bindings: bindings::all(&runs, options),
+        accesses: accesses::all(run),
+        listings: listings::all(&mut runs, chosen).unwrap_or_default(),
+        sources: std::mem::take(&mut runs[chosen].stages.sources),
+    }
+}
+
+fn expression(run: &Run, program: &Program, &Expr { kind, ty, span }: &Expr) -> Option<Expression> {
+    match kind {
+        ExprKind::Constant(_) | ExprKind::Assign { .. } => None,
+        // An implicit conversion has the span of its operand.
+        ExprKind::Convert(operand) | ExprKind::Swizzle(operand, _) if program.exprs[operand].span == span => {
+            None
+        }
+        _ if matches!(program.types.kind(ty), TypeKind::Handle(_) | TypeKind::Void) => None,
+        _ => Some(Expression { location: run.locate(span)?, ty: program.types.name(ty), span }),
+    }
+}
+
+/// An inlined function's instructions keep their own lines.
+fn call(run: &Run, program: &Program, expr: &Expr) -> Option<Note> {
+    let ExprKind::Call { function, .. } = expr.kind else { return None };
+    let function = program.functions[function].result;
+    let (name, at) = (program.symbols.text(function.name), run.locate(function.span)?);
+    let message = format!("What `{name}` does belongs to its own lines, from {}:{}.", at.file, at.line);
+    Some(Note { message, location: run.locate(expr.span) })
+}
