@@ -5,7 +5,7 @@
 use codegen::ir::{Function, Module, Opcode, Span, Value, constant};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use sema::{ExprId, ExprKind, Program};
+use sema::{Expr, ExprId, ExprKind, Program};
 use stdlib::{Dimension, Family, Form, Op, Scalar, Slot};
 
 use super::Run;
@@ -95,27 +95,35 @@ pub(super) fn all(run: &Run) -> Vec<Access> {
 fn written_accesses(program: &Program) -> FxHashMap<u32, Vec<Written>> {
     let mut found = FxHashMap::<_, Vec<_>>::default();
     for expr in program.exprs.values() {
-        let slots = match expr.kind {
-            ExprKind::Element { resource, index } => {
-                // `mips[level]` and `sample[index]` put a record together from the handle and that number.
-                let layer = match program.exprs[resource].kind {
-                    ExprKind::Compose(fields) => program.expr_lists[fields].last().copied(),
-                    _ => None,
-                };
-                let layers =
-                    layer.into_iter().flat_map(|layer| [(Slot::Level, layer), (Slot::Sample, layer)]);
-                layers.chain([(Slot::Coord, index)]).collect()
-            }
-            ExprKind::Intrinsic(op, arguments) if op.slots().contains(&Slot::Coord) => {
-                // What a method implies, such as the level of `SampleCmpLevelZero`, has the call's own span.
-                let arguments = program.arguments[arguments].iter().map(|it| (it.slot, it.value));
-                arguments.filter(|&(_, value)| program.exprs[value].span != expr.span).collect()
-            }
-            _ => continue,
-        };
-        found.entry(expr.span.start).or_default().push((expr.span.end, slots));
+        if let Some(slots) = slots(program, expr) {
+            found.entry(expr.span.start).or_default().push((expr.span.end, slots));
+        }
     }
     found
+}
+
+fn slots(program: &Program, expr: &Expr) -> Option<Vec<(Slot, ExprId)>> {
+    match expr.kind {
+        ExprKind::Element { resource, index } => {
+            // `mips[level]` and `sample[index]` put a record together from the handle and that number.
+            let layer = match program.exprs[resource].kind {
+                ExprKind::Compose(fields) => program.expr_lists[fields].last().copied(),
+                _ => None,
+            };
+            let layers = layer.into_iter().flat_map(|layer| [(Slot::Level, layer), (Slot::Sample, layer)]);
+            Some(layers.chain([(Slot::Coord, index)]).collect())
+        }
+        ExprKind::Intrinsic(op, arguments) if op.slots().contains(&Slot::Coord) => {
+            // What a method implies, such as the level of `SampleCmpLevelZero`, has the call's own span.
+            let arguments = program.arguments[arguments].iter().map(|it| (it.slot, it.value));
+            Some(arguments.filter(|&(_, value)| program.exprs[value].span != expr.span).collect())
+        }
+        ExprKind::Intrinsic(_, arguments) => {
+            let place = program.arguments[arguments].iter().find(|it| it.slot == Slot::Pointer)?;
+            slots(program, &program.exprs[place.value])
+        }
+        _ => None,
+    }
 }
 
 struct Instruction<'a> {
@@ -193,11 +201,13 @@ impl Instruction<'_> {
             Slot::Level => Some((both, self.width(both) - 1)),
             _ => None,
         });
+        let value = self.constant(slot, lane);
         let (text, span) = match self.written(slot).map(|expr| (expr, lane)).or(packed) {
             Some((expr, lane)) => self.component(expr, lane),
-            None => ("implied".into(), Span::NONE),
+            None if value == Some(0.0) => ("implied".into(), Span::NONE),
+            None => ("given elsewhere".into(), Span::NONE),
         };
-        Operand { axis, text, location: self.run.locate(span), value: self.constant(slot, lane) }
+        Operand { axis, text, location: self.run.locate(span), value }
     }
 
     fn constant(&self, slot: Slot, lane: u8) -> Option<f64> {
@@ -220,7 +230,9 @@ impl Instruction<'_> {
     /// The spelling of one component of `expr`, and the part of the source that gives it.
     fn component(&self, id: ExprId, mut lane: u8) -> (String, Span) {
         let expr = self.program.exprs[id];
-        let is_vector = |id: ExprId| matches!(self.program.exprs[id].ty.numeric(), Some(it) if matches!(it.form, Form::Vector(_)));
+        let is_vector = |id: ExprId| {
+            self.program.exprs[id].ty.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Vector(_)))
+        };
         match expr.kind {
             ExprKind::Convert(operand) => return self.component(operand, lane),
             _ if self.width(id) == 1 => return (self.run.written(expr.span), expr.span),

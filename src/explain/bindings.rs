@@ -3,7 +3,7 @@
 use codegen::ir::{Module, Opcode, ResourceId, Span, Value};
 use indexmap::{IndexMap, IndexSet};
 use sema::interface::{Layout, LayoutId, Layouts, Origin, Resource};
-use sema::{Descriptor, Target};
+use sema::{Descriptor, Storage, Target};
 
 use super::Run;
 use crate::{Location, Options};
@@ -20,7 +20,7 @@ pub struct Binding {
     pub origin: String,
     /// Its declaration.
     pub location: Option<Location>,
-    /// The sources of the instructions that lead back to it.
+    /// The sources of the instructions that lead back to it, and the declarations of a `cbuffer`'s members.
     pub uses: Vec<Location>,
     /// One for each target that uses it.
     pub placements: Vec<Placement>,
@@ -57,7 +57,7 @@ pub(super) fn all(runs: &[Run], options: &Options) -> Vec<Binding> {
             let entry = bindings.entry(&resource.name).or_insert_with(|| Binding {
                 origin: origin(run, resource),
                 location: run.locate(resource.span),
-                uses: Vec::new(),
+                uses: members(run, resource).collect(),
                 placements: Vec::new(),
             });
             entry.uses.extend(spans.into_iter().filter_map(|span| run.locate(span)));
@@ -93,6 +93,16 @@ fn uses(module: &Module) -> IndexMap<ResourceId, IndexSet<Span>> {
         });
     }
     found
+}
+
+fn members(run: &Run, buffer: &Resource) -> impl Iterator<Item = Location> {
+    let members = run.stages.program.iter().flat_map(|program| {
+        program.globals.values().filter(|global| {
+            let Storage::Uniform { buffer: Some(owner) } = global.storage else { return false };
+            program.globals[owner].variable.span == buffer.span
+        })
+    });
+    members.filter_map(|global| run.locate(global.variable.span))
 }
 
 fn fields(resource: &Resource, layouts: &Layouts) -> Vec<Field> {

@@ -116,6 +116,7 @@ fn each_operand_of_an_access_is_tied_to_its_axis() {
         ("Texture3D", "r = t.Load(int4(p, 1))", "X p.x, Y p.y, Z p.z, Level 1 = 1"),
         ("Texture2DMS<float4>", "r = t.sample[3][p.xy]", "X p.x, Y p.y, Sample 3 = 3"),
         ("RWTexture1D<float4>", "t[7] = 1", "X 7 = 7"),
+        ("RWTexture1D<int>", "InterlockedAdd(t[p.y], 1)", "X p.y"),
         ("Texture1D", "[unroll] for (int i = 0; i < 2; i++) r += t.mips[1][i]", "X i, Level 1 = 1"),
         (
             "TextureCube",
@@ -161,7 +162,8 @@ fn a_declaration_has_lines_in_every_listing_whatever_line_directives_say() {
 #[test]
 fn a_buffer_s_fields_are_placed_for_each_target() {
     let source = "cbuffer C { float a[2]; float b; float2x2 m; float4 far[99]; }; float main() : SV_Target { return b; }";
-    let placements = &explained(source).bindings[0].placements;
+    let explain::Binding { placements, uses, .. } = &explained(source).bindings[0];
+    assert_eq!(&source[uses[0].bytes.clone().unwrap()], "a");
     let fields = |target: usize| {
         let fields =
             placements[target].fields.iter().map(|field| format!("{} {:?}", field.name, field.bytes));
