@@ -1,0 +1,26 @@
+// Runs the compiler. The first message is its module, and each later one a request.
+
+import type { Reply, Request } from "./answer";
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  buffer(length: number): number;
+  explain(): number;
+}
+
+self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
+  const { memory, buffer, explain } = new WebAssembly.Instance(module).exports as unknown as Exports;
+  const bytes = (length: number) => {
+    // This may grow the memory, so it comes first.
+    const start = buffer(length) >>> 0;
+    return new Uint8Array(memory.buffer, start, length);
+  };
+  self.onmessage = ({ data }: MessageEvent<Request>) => {
+    const start = performance.now();
+    // JSON would escape a lone surrogate, which Rust's strings cannot hold.
+    const request = new TextEncoder().encode(JSON.stringify({ ...data, source: data.source.toWellFormed() }));
+    bytes(request.length).set(request);
+    const answer = JSON.parse(new TextDecoder().decode(bytes(explain())));
+    postMessage({ answer, milliseconds: performance.now() - start } satisfies Reply);
+  };
+};
