@@ -50,6 +50,8 @@ export function textView(parent: Element, label: string, pointer: Pointer, exten
 }
 
 export function setText(view: EditorView, text: string) {
+  // Replacing the text loses the place that the view was scrolled to.
+  if (text === view.state.doc.toString()) return;
   view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
 }
 
