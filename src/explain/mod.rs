@@ -1,6 +1,6 @@
 //! Shows how a resource type is made, and what each part of a shader becomes.
 //!
-//! All that it says comes from real compilations, one for each target. [`shader`] ties what they make to
+//! All that it says comes from real compilations, one for each target. [`shader()`] ties what they make to
 //! places in the source, and [`line()`] and the playground pick from that.
 
 mod accesses;
