@@ -5,6 +5,8 @@
 
 use std::error::Error;
 use std::io::{self, Read, Write};
+use std::time::Duration;
+use std::{process, thread};
 
 use dxil_spirv::binding::{
     Bindless, CbvVulkanBinding, D3dBinding, ResourceKind, SrvVulkanBinding, UavVulkanBinding, VulkanBinding,
@@ -21,7 +23,15 @@ const LAVAPIPE: [ConverterOption; 5] = [
     ConverterOption::TypedUavReadWithoutFormat { supported: true },
 ];
 
+/// Some tangled control flow keeps the converter busy for ever. All else takes it well under a second.
+const PATIENCE: Duration = Duration::from_secs(20);
+
 fn main() -> Result<(), Box<dyn Error>> {
+    thread::spawn(|| {
+        thread::sleep(PATIENCE);
+        eprintln!("the converter does not finish");
+        process::abort();
+    });
     let mut container = Vec::new();
     io::stdin().read_to_end(&mut container)?;
     let parsed = ParsedBlob::parse(&container)?;
