@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::measure::{self, Cost, TARGETS};
+use crate::measure::{self, TARGETS};
 
 const FACTOR: usize = 10;
 /// The most that the cost may grow by.
 const LIMIT: f64 = 12.0;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 20;
 
 /// The declarations of a shader with so many of one thing, and statements that work on `x` with them.
 type Generator = fn(usize) -> (String, String);
@@ -49,22 +49,22 @@ fn repeat(count: usize, text: impl Fn(usize) -> String) -> String {
 }
 
 pub fn run(hlslc: &str, scratch: &Path) -> Result<()> {
-    let (source, output) = (scratch.join("shader.hlsl"), scratch.join(measure::OUTPUT));
+    let output = scratch.join(measure::OUTPUT);
     let mut is_within_limit = true;
     println!(
         "| Ten times the | Target | From | ms | Growth of time | Growth of memory |\n|---|---|---|---|---|---|"
     );
     for (axis, count, generate) in AXES {
         for (target, flags) in TARGETS {
-            let command = measure::compilation(hlslc, &[&["-T", "ps_6_0"], flags].concat(), &source, &output);
-            let cost = |count| -> Result<Cost> {
+            let command = |count| -> Result<_> {
                 let (declarations, body) = generate(count);
                 let main = format!("float main(float x : X) : SV_Target {{\n{body}\nreturn x;\n}}\n");
+                let source = scratch.join(format!("{count}.hlsl"));
                 std::fs::write(&source, declarations + &main)?;
-                measure::best(&command, &output, ROUNDS)?
-                    .with_context(|| format!("{count} {axis} do not compile"))
+                Ok(measure::compilation(hlslc, &[&["-T", "ps_6_0"], flags].concat(), &source, &output))
             };
-            let (small, large) = (cost(count)?, cost(count * FACTOR)?);
+            let costs = measure::best(&[command(count)?, command(count * FACTOR)?], &output, ROUNDS)?;
+            let [Some(small), Some(large)] = costs[..] else { bail!("the {axis} do not compile") };
             let (time, memory) = (large.seconds / small.seconds, large.bytes / small.bytes);
             println!(
                 "| {axis} | {target} | {count} | {:.1} | {time:.1} | {memory:.1} |",

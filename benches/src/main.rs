@@ -45,13 +45,13 @@ fn start(scratch: &Path) -> Result<()> {
     const ROUNDS: usize = 200;
     let (source, output) = (scratch.join("smallest.hlsl"), scratch.join(measure::OUTPUT));
     std::fs::write(&source, "float4 main() : SV_Target { return 1; }")?;
-    let empty = measure::best(&[beside_this("empty")?], &output, ROUNDS)?.context("`empty` failed")?.seconds;
-    println!("{:8}{:.3} ms", "empty", empty * 1e3);
-    let hlslc = beside_this("hlslc")?;
+    let (empty, hlslc) = (vec![beside_this("empty")?], beside_this("hlslc")?);
     for (target, flags) in measure::TARGETS {
         let command = measure::compilation(&hlslc, &[&["-T", "ps_6_0"], flags].concat(), &source, &output);
-        let seconds = measure::best(&command, &output, ROUNDS)?.context("hlslc failed")?.seconds;
-        println!("{target:8}{:.3} ms, {:.2} times as long", seconds * 1e3, seconds / empty);
+        let [Some(empty), Some(ours)] = measure::best(&[empty.clone(), command], &output, ROUNDS)?[..] else {
+            bail!("a program failed");
+        };
+        println!("{target:8}{:.3} ms, {:.2} times as long", ours.seconds * 1e3, ours.seconds / empty.seconds);
     }
     Ok(())
 }

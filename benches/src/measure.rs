@@ -39,10 +39,18 @@ fn once(command: &[String], output: &Path) -> Result<Option<Cost>> {
     Ok(end.status.success().then_some(cost))
 }
 
-/// The least of several runs, since noise only ever adds.
-pub fn best(command: &[String], output: &Path, rounds: usize) -> Result<Option<Cost>> {
-    let costs: Result<Option<Vec<Cost>>> = (0..rounds).map(|_| once(command, output)).collect();
-    Ok(costs?.and_then(|costs| costs.into_iter().reduce(Cost::least)))
+/// For each command the least of several runs, since noise only ever adds, or `None` if it fails. They take
+/// turns, so that a slow spell of the machine falls on all of them.
+pub fn best(commands: &[Vec<String>], output: &Path, rounds: usize) -> Result<Vec<Option<Cost>>> {
+    let mut best = vec![Some(Cost { seconds: f64::INFINITY, bytes: f64::INFINITY }); commands.len()];
+    for _ in 0..rounds {
+        for (command, best) in commands.iter().zip(&mut best) {
+            if let Some(least) = *best {
+                *best = once(command, output)?.map(|cost| cost.least(least));
+            }
+        }
+    }
+    Ok(best)
 }
 
 pub fn is_installed(program: &str) -> bool {

@@ -14,6 +14,7 @@ struct Compiler<'a> {
     arguments: fn(&[String]) -> Option<Vec<String>>,
 }
 
+/// The one that cannot take every command line is last.
 const RIVALS: [Compiler; 3] = [
     Compiler { name: "dxc", program: "dxc", arguments: |given| Some(with(given, &["-Fo"])) },
     Compiler { name: "dxc -Vd", program: "dxc", arguments: |given| Some(with(given, &["-Vd", "-Fo"])) },
@@ -37,14 +38,14 @@ pub fn run(hlslc: &str, shaders: &[Vec<String>], rounds: usize, scratch: &Path) 
     let output = scratch.join(measure::OUTPUT);
     let mut laps = Vec::new();
     for shader in shaders {
-        let cost = |compiler: &Compiler| {
-            let Some(arguments) = (compiler.arguments)(shader) else { return Ok(None) };
-            let command = [vec![compiler.program.into()], arguments, vec![output.display().to_string()]];
-            measure::best(&command.concat(), &output, rounds)
+        let command = |compiler: &Compiler| {
+            let arguments = (compiler.arguments)(shader)?;
+            Some([vec![compiler.program.into()], arguments, vec![output.display().to_string()]].concat())
         };
-        if let Some(ours) = cost(&ours)? {
-            laps.push(Lap { shader, ours, rivals: rivals.iter().copied().map(cost).collect::<Result<_>>()? });
-        }
+        let commands = Vec::from_iter([&ours].into_iter().chain(rivals.iter().copied()).map_while(command));
+        let mut costs = measure::best(&commands, &output, rounds)?;
+        costs.resize(1 + rivals.len(), None);
+        laps.extend(costs.remove(0).map(|ours| Lap { shader, ours, rivals: costs }));
     }
     ensure!(!laps.is_empty(), "hlslc compiles none of the {} shaders", shaders.len());
     let milliseconds = geometric_mean(laps.iter().map(|lap| lap.ours.seconds * 1e3));
@@ -86,9 +87,9 @@ fn batch(hlslc: &str, laps: &[Lap], dxc: Option<f64>, scratch: &Path) -> Result<
     let pinned = [("one core", &["taskset", "-c", "0"][..]), ("two cores", &["taskset", "-c", "0,1"])];
     let settings = if measure::is_installed("taskset") { &pinned[..] } else { &[("all cores", &[][..])] };
     println!("\n| Batch on | ms a shader | Times as fast as dxc's single runs |\n|---|---|---|");
-    for (cores, prefix) in settings {
-        let command = [with(&[], prefix), command.to_vec()].concat();
-        let seconds = measure::best(&command, &output, ROUNDS)?.context("the batch failed")?.seconds;
+    let commands = Vec::from_iter(settings.iter().map(|row| [with(&[], row.1), command.to_vec()].concat()));
+    for ((cores, _), cost) in settings.iter().zip(measure::best(&commands, &output, ROUNDS)?) {
+        let seconds = cost.context("the batch failed")?.seconds;
         let speed = dxc.map_or("-".into(), |dxc| format!("{:.1}", dxc / seconds));
         println!("| {cores} | {:.2} | {speed} |", seconds * 1e3 / laps.len() as f64);
     }
