@@ -49,6 +49,12 @@ impl Lowerer<'_> {
             }
         }
         let result = self.call_with(id, &values);
+        if this.is_some_and(|object| self.is_precise(object))
+            && self.pointer(values[0]).space == Space::Private
+        {
+            let object = self.b.load(values[0]);
+            self.precise(object);
+        }
         for (argument, place, temporary) in copies {
             let value = self.b.load(temporary);
             self.write_back(argument, &place, value);

@@ -179,6 +179,7 @@ impl Checker<'_> {
         }
         if signature.body.is_some() {
             function.this = old.this;
+            function.result.modifiers |= old.result.modifiers & Modifiers::PRECISE;
             if function.result.attributes.is_empty() {
                 function.result.attributes = old.result.attributes;
             }
