@@ -287,22 +287,38 @@ impl Checker<'_> {
     pub(super) fn make_concrete(&mut self, value: ExprId) -> ExprId {
         match self.ty(value).numeric() {
             Some(numeric) if numeric.scalar.is_literal() => {
-                self.settle(value, self.natural_scalar(value, numeric.scalar))
+                self.settle(value, self.natural_scalar(&[value], numeric.scalar))
             }
             _ => value,
         }
     }
 
-    /// `int` or `float`, unless the value is an integer that needs more.
-    pub(super) fn natural_scalar(&self, value: ExprId, scalar: Scalar) -> Scalar {
-        match self.program.exprs[value].kind {
-            _ if !scalar.is_literal() => scalar,
-            ExprKind::Constant(bits)
-                if scalar == Scalar::LiteralInt && i32::try_from(bits as i64).is_err() =>
-            {
-                if u32::try_from(bits).is_ok() { Scalar::Uint } else { Scalar::Int64 }
+    /// `int` or `float`, unless the values are, or choose between, integers that need more.
+    pub(super) fn natural_scalar(&self, values: &[ExprId], scalar: Scalar) -> Scalar {
+        if scalar != Scalar::LiteralInt {
+            return scalar.concrete();
+        }
+        let (mut least, mut most, mut waiting) = (0, 0, Exprs::from_slice(values));
+        while let Some(value) = waiting.pop() {
+            match self.program.exprs[value].kind {
+                _ if self.ty(value).numeric().is_none_or(|numeric| numeric.scalar != scalar) => {}
+                ExprKind::Constant(bits) => (least, most) = (least.min(bits as i64), most.max(bits as i64)),
+                ExprKind::Swizzle(inner, _)
+                | ExprKind::Index(inner, _)
+                | ExprKind::Comma(_, inner)
+                | ExprKind::Convert(inner) => waiting.push(inner),
+                ExprKind::Conditional { then, otherwise, .. } => waiting.extend([then, otherwise]),
+                ExprKind::Operation(Op::Select, operands) => {
+                    waiting.extend_from_slice(&self.program.expr_lists[operands]);
+                }
+                _ => {}
             }
-            _ => scalar.concrete(),
+        }
+        match (least, most) {
+            (..-0x8000_0000, _) | (_, 0x1_0000_0000..) => Scalar::Int64,
+            (0, 0x8000_0000..) => Scalar::Uint,
+            // A mix such as `0x80000000` and `-1` is about bits, and is not worth a 64-bit type.
+            _ => Scalar::Int,
         }
     }
 

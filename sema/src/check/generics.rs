@@ -214,9 +214,9 @@ impl Checker<'_> {
             crate::ExprKind::Constant(bits)
                 if counts_bits && scalar == Scalar::LiteralInt && (bits as i64) >= 0 =>
             {
-                self.natural_scalar(argument, scalar).unsigned()
+                self.natural_scalar(&[argument], scalar).unsigned()
             }
-            _ if counts_bits => self.natural_scalar(argument, scalar),
+            _ if counts_bits => self.natural_scalar(&[argument], scalar),
             _ => scalar,
         }
     }

@@ -173,10 +173,15 @@ impl Checker<'_> {
     /// An intrinsic of literals is a literal only if it folds.
     fn plain_intrinsic(&mut self, op: Op, mut result: Type, mut operands: Exprs, span: Span) -> ExprId {
         if op != Op::Select && self.fold(op, result, &operands).is_none() {
-            result = self.concrete(result);
+            let integer = self.natural_scalar(&operands, Scalar::LiteralInt);
+            let concrete = |this: &Self, ty: Type| match ty.numeric() {
+                Some(Numeric { scalar: Scalar::LiteralInt, form }) => Type::of(integer, form),
+                _ => this.concrete(ty),
+            };
+            result = concrete(self, result);
             operands = operands
                 .into_iter()
-                .map(|operand| self.cast(operand, self.concrete(self.ty(operand))))
+                .map(|operand| self.cast(operand, concrete(self, self.ty(operand))))
                 .collect();
         }
         self.operation(op, result, &operands, span)

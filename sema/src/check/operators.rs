@@ -144,7 +144,7 @@ impl Checker<'_> {
             && scalar.is_literal()
             && self.fold(operation, Type::BOOL, &[left, right]).is_none()
         {
-            scalar = scalar.concrete();
+            scalar = self.natural_scalar(&[left, right], scalar);
         }
         let operands = [left, right].map(|operand| self.coerce(operand, Type::of(scalar, form)));
         let result = Type::of(if group == Group::Comparison { Scalar::Bool } else { scalar }, form);
