@@ -3,13 +3,15 @@
 //! is abandoned and the loop stays.
 //!
 //! It tries loops marked `[unroll]`, those that are only legal once an offset or a choice of resources in
-//! them is constant, and small ones.
+//! them is constant, and small ones. A bound or a choice may depend on an intrinsic such as `length`, so those
+//! of constants are worked out on the way.
 
 use stdlib::Op;
 
 use super::bounds::decide;
 use super::check::{RUN_TIME_OFFSETS, has_run_time_offset};
 use super::cost::cost;
+use super::expand::evaluate_formula;
 use super::prune::repeat_of;
 use super::{Hook, Rewriter, rewrite};
 use crate::ir::{
@@ -85,6 +87,11 @@ impl Hook for Unroller<'_> {
             rewriter.builder.span = span;
         }
         rewriter.copy(self, old);
+        if let Opcode::Op(_) = inst.opcode {
+            let new = rewriter.get(old);
+            let constant = evaluate_formula(&mut rewriter.builder, new);
+            rewriter.set(old, constant.unwrap_or(new));
+        }
         if self.forced > 0 && inst.ty == Type::BOOL {
             decide_test(rewriter, old);
         }
@@ -126,6 +133,7 @@ impl Unroller<'_> {
 
     fn contents(&self, function: &Function, types: &Types, label: Label) -> Contents {
         let mut contents = Contents::default();
+        let is_handle = |&value: &Value| types.handle(function[value].ty).is_some();
         function.walk(&function.constructs[label].regions[0], &mut |value| {
             contents.cost += cost(function, value);
             match function[value].opcode {
@@ -136,10 +144,11 @@ impl Unroller<'_> {
                     contents.has_loop = true;
                     contents.has_hard_loop |= !is_plain_count(function, inner);
                 }
-                Opcode::Op(Op::Barrier) => contents.has_barrier = true,
-                Opcode::Op(Op::Select) => {
-                    contents.needs_constants |= types.handle(function[value].ty).is_some()
+                Opcode::Block(inner) | Opcode::If(inner) | Opcode::Switch(inner) => {
+                    contents.needs_constants |= function.constructs[inner].results.iter().any(is_handle)
                 }
+                Opcode::Op(Op::Barrier) => contents.has_barrier = true,
+                Opcode::Op(Op::Select) => contents.needs_constants |= is_handle(&value),
                 _ => {
                     contents.needs_constants |=
                         self.options.model < RUN_TIME_OFFSETS && has_run_time_offset(function, value)

@@ -15,12 +15,12 @@ mod tests;
 
 use std::cell::RefCell;
 
-use stdlib::{Form, Op};
+use stdlib::{Effect, Form, Op};
 
 use self::term::{Term, Terms};
 use super::{Rewriter, rewrite};
 use crate::ir::interface::Partitioning;
-use crate::ir::{Builder, FunctionId, Module, Opcode, Target, Type, Value, Values};
+use crate::ir::{Builder, FunctionId, Inst, Module, Opcode, Target, Type, Value, Values};
 
 pub fn expand(module: &mut Module, function: FunctionId, target: Target) {
     let partitioning = module.interface.execution.partitioning;
@@ -35,6 +35,24 @@ pub fn expand(module: &mut Module, function: FunctionId, target: Target) {
         let operands: Terms = operands.iter().map(|&operand| expander.term(operand)).collect();
         Some(expander.op(op, inst.ty, &operands).value)
     });
+}
+
+/// The constant that `value` comes to, if it is an operation on constants that only its formula can work out.
+pub fn evaluate_formula(builder: &mut Builder, value: Value) -> Option<Value> {
+    let function = builder.function();
+    let Inst { opcode: Opcode::Op(op), ty, .. } = function[value] else { return None };
+    let is_constant = |&operand: &Value| function.is_constant(operand);
+    if op.effect() != Effect::Pure
+        || !op.slots().is_empty()
+        || !function.operands(value).iter().all(is_constant)
+    {
+        return None;
+    }
+    let operands = Values::from_slice(function.operands(value));
+    let expander = Expander { builder: RefCell::new(builder), target: Target::Dxil, partitioning: None };
+    let operands: Terms = operands.iter().map(|&operand| expander.term(operand)).collect();
+    let result = expander.op(op, ty, &operands).value;
+    expander.builder.borrow().function().is_constant(result).then_some(result)
 }
 
 /// Shared by the [`Term`]s of a formula, which emit as they are combined.
