@@ -122,6 +122,12 @@ impl Emitter<'_> {
             Stage::Geometry => self.geometry_modes(),
             Stage::Hull | Stage::Domain => self.tessellation_modes(),
         }
+        let float_controls = [
+            (Mode::DenormPreserve, self.options.denormals == Some("preserve")),
+            (Mode::DenormFlushToZero, self.options.denormals == Some("ftz")),
+            (Mode::SignedZeroInfNanPreserve, self.options.ieee_strict),
+        ];
+        float_controls.iter().filter(|row| row.1).for_each(|row| self.w.mode(row.0, &[32]));
         if self.options.vulkan.maximal_reconvergence {
             self.w.extensions.insert("SPV_KHR_maximal_reconvergence");
             self.w.mode(Mode::MaximallyReconvergesKHR, &[]);

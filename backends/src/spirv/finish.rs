@@ -35,6 +35,7 @@ const EXTENSIONS: &[(&str, u8, &[Capability])] = {
                 StorageInputOutput16,
             ],
         ),
+        ("SPV_KHR_float_controls", 4, &[DenormPreserve, DenormFlushToZero, SignedZeroInfNanPreserve]),
         ("SPV_EXT_descriptor_indexing", 5, &[ShaderNonUniform, RuntimeDescriptorArray]),
         ("SPV_EXT_demote_to_helper_invocation", 6, &[DemoteToHelperInvocation]),
         ("SPV_EXT_shader_stencil_export", NEVER, &[StencilExportEXT]),
