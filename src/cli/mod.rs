@@ -212,7 +212,11 @@ fn results(command: &Command, output: Output) -> Vec<(Destination, Vec<u8>)> {
                 Destination::File(input.with_extension("i"))
             }
             (Emit::Preprocessed, None) => Destination::Stdout,
-            _ => outputs.listing.as_ref().map_or(Destination::Stdout, Destination::from),
+            _ => outputs
+                .listing
+                .as_ref()
+                .or(outputs.object.as_ref())
+                .map_or(Destination::Stdout, Destination::from),
         };
         results.push((destination, text.into()));
     }

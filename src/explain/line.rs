@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::{Explanation, Line, Stage, one_line, section, table};
 use crate::{Diagnostic, Files, Location, Options, Severity};
 
-/// Explains line `line` of `file` when `shader` is compiled. `file` is the shader, or the end of the path of
-/// a file that it includes. The IR that is shown is that for the target which `options` names.
+/// Explains line `line` of `file` when `shader` is compiled. `file` is the shader, or the path of a file that it
+/// includes, or the end of that path. The IR that is shown is that for the target which `options` names.
 pub fn line(
     shader: &Path,
     file: &Path,
@@ -23,11 +23,13 @@ pub fn line(
     if whole.listings.is_empty() {
         return Err(whole.diagnostics);
     }
-    let written = (whole.sources.files())
-        .find(|(_, source)| Path::new(&*source.name).ends_with(file))
-        .and_then(|(_, source)| source.text.lines().nth(line.checked_sub(1)? as usize))
-        .ok_or_else(|| fail(format!("this shader has no line {line} in `{}`", file.display())))?;
-    let is_here = |at: &Location| at.line == line && Path::new(&at.file).ends_with(file);
+    let missing = || fail(format!("this shader has no line {line} in `{}`", file.display()));
+    let is_meant = |path: &Path| path.ends_with(file) || files.canonical(path) == files.canonical(file);
+    let (_, source) =
+        whole.sources.files().find(|(_, it)| is_meant(Path::new(&*it.name))).ok_or_else(missing)?;
+    let written =
+        line.checked_sub(1).and_then(|index| source.text.lines().nth(index as usize)).ok_or_else(missing)?;
+    let is_here = |at: &Location| at.line == line && *at.file == *source.name;
     Ok(format!("{}:{line}: {}\n{}", file.display(), written.trim(), sections(&whole, &is_here)))
 }
 

@@ -51,7 +51,7 @@ impl Command {
             let text = argument.strip_prefix("--").or(argument.strip_prefix(['-', '/']));
             match text.and_then(find).filter(|_| is_dashed || !is_file(argument)) {
                 Some((flag, joined)) => command
-                    .apply(flag, joined, &mut arguments)
+                    .apply(flag, &argument[..argument.len() - joined.len()], joined, &mut arguments)
                     .map_err(|problem| UsageError(format!("`{argument}` {problem}")))?,
                 None if is_dashed => {
                     return Err(UsageError(format!("unknown flag `{argument}`; see --help")));
@@ -64,7 +64,13 @@ impl Command {
     }
 
     /// An `Err` completes a sentence whose subject is the flag.
-    fn apply<'a>(&mut self, flag: &Flag, joined: &'a str, rest: &mut &[&'a str]) -> Result<(), String> {
+    fn apply<'a>(
+        &mut self,
+        flag: &Flag,
+        name: &str,
+        joined: &'a str,
+        rest: &mut &[&'a str],
+    ) -> Result<(), String> {
         let values = match flag.values.matches('<').count() {
             _ if !joined.is_empty() => &[joined.strip_prefix('=').unwrap_or(joined)][..],
             count => rest.split_off(..count).ok_or_else(|| format!("must be followed by {}", flag.values))?,
@@ -74,9 +80,7 @@ impl Command {
             Action::Text(set) => set(self, values[0]),
             Action::Read(read) => read(self, values)?,
             Action::Accept => {}
-            Action::Warn => {
-                self.options.caveats.push(format!("-{} is ignored: {}", flag.names[0], flag.help))
-            }
+            Action::Warn => self.options.caveats.push(format!("{name} is ignored: {}", flag.help)),
             Action::Refuse => return Err(format!("is not supported: {}", flag.help)),
         }
         Ok(())

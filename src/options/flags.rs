@@ -82,6 +82,9 @@ const LANGUAGE: &[Flag] = &[
     flag(&["O1", "O2", "O3"], "", "Optimise (default); the three are the same", Set(|c| compiler(c).optimise = true)),
     flag(&["Od", "O0"], "", "Do only what the target needs", Set(|c| compiler(c).optimise = false)),
     flag(&["Gis"], "", "Make all float arithmetic precise", Set(|c| compiler(c).ieee_strict = true)),
+    flag(&["denorm"], "<mode>", "What becomes of 32-bit denormals: any (default), preserve or ftz",
+        Read(|c, v| choice(v[0], &["any", "preserve", "ftz"].map(|mode| (mode, mode)))
+            .map(|mode| compiler(c).denormals = Some(mode)))),
     flag(&["auto-binding-space"], "<space>", "The space or set of resources that name none",
         Read(|c, v| number(v[0]).map(|space| compiler(c).default_space = space))),
 ];
@@ -90,10 +93,12 @@ const LANGUAGE: &[Flag] = &[
 const PREPROCESSOR: &[Flag] = &[
     flag(&["D"], "<name[=value]>", "Define a macro; the value is 1 by default", Text(values::define)),
     flag(&["I"], "<directory>", "Search here for includes",
-        Text(|c, directory| c.options.include_directories.push(directory.into()))),
+        Text(|c, directory| c.options.include_directories.push(directory.replace('\\', "/").into()))),
     flag(&["P"], "", "Only preprocess", Set(|c| c.options.emit = Emit::Preprocessed)),
     flag(&["Fi"], "<file>", "Where -P writes; by default the input's name with .i",
         Text(|c, file| c.outputs.preprocessed = Some(file.into()))),
+    flag(&["Po"], "<file>", "The same as -P -Fi",
+        Text(|c, file| (c.options.emit, c.outputs.preprocessed) = (Emit::Preprocessed, Some(file.into())))),
     flag(&["M"], "", "Only print the dependencies, as a rule for Make", Set(|c| c.outputs.prints_dependencies = true)),
     flag(&["MD"], "", "Also write that rule, to the output's name with .d", Set(|c| c.outputs.writes_depfile = true)),
     flag(&["MF"], "<file>", "Write that rule to this file", Text(|c, file| c.outputs.depfile = Some(file.into()))),
@@ -156,9 +161,6 @@ const DIRECT3D: &[Flag] = &[
         Set(|c| compiler(c).all_resources_bound = true)),
     flag(&["validator-version"], "<version>", "The container is for 1.8 and later; another draws a warning",
         Text(|c, version| values::only(c, "-validator-version", version, "1.8"))),
-    flag(&["denorm"], "<mode>", "What becomes of 32-bit denormals: any (default), preserve or ftz",
-        Read(|c, v| choice(v[0], &["any", "preserve", "ftz"].map(|mode| (mode, mode)))
-            .map(|mode| compiler(c).denormals = Some(mode)))),
     flag(&["Gec"], "", "Accept Direct3D 9's semantics, such as COLOR, and stores to globals",
         Set(|c| compiler(c).legacy_semantics = true)),
     flag(&["flegacy-resource-reservation"], "", "Keep the registers that unused resources name",
@@ -234,8 +236,8 @@ const ACCEPTED: &[Flag] = &[
         "they tune DXC's optimiser", Accept),
     flag(&["opt-select"], "<name> <value>", "it tunes DXC's optimiser", Accept),
     flag(&["enable-payload-qualifiers", "disable-payload-qualifiers"], "", "they are for ray tracing", Accept),
-    flag(&["Cc", "Ni", "No", "Lx", "fdiagnostics-show-option", "fno-diagnostics-show-option", "Qunused-arguments"], "",
-        "they style DXC's listings and messages", Accept),
+    flag(&["Cc", "Ni", "No", "Lx", "fdiagnostics-show-option", "fno-diagnostics-show-option", "Qunused-arguments",
+        "verbose", "v"], "", "they style DXC's listings and messages", Accept),
     flag(&["fdiagnostics-format=", "encoding"], "<value>", "text is always in Clang's format and UTF-8", Accept),
 ];
 
@@ -248,6 +250,7 @@ const IGNORED: &[Flag] = &[
     flag(&["no-legacy-cbuf-layout", "not_use_legacy_cbuf_load"], "", "DXC has dropped it too", Warn),
     flag(&["ignore-line-directives"], "", "#line is always obeyed", Warn),
     flag(&["ftime-trace"], "", "use -ftime-report", Warn),
+    flag(&["ftime-trace=", "ftime-trace-granularity="], "<value>", "use -ftime-report", Warn),
 ];
 
 #[rustfmt::skip]

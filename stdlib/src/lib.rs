@@ -18,7 +18,9 @@ pub use intrinsics::INTRINSICS;
 pub use methods::METHODS;
 pub use numeric::{Form, Numeric, Scalar};
 pub use op::{Effect, Op, Slot};
-pub use predefined::{ATTRIBUTES, CONSTANTS, ENUMS, HEAPS, STRUCTS, UNSUPPORTED_ATTRIBUTES};
+pub use predefined::{
+    ATTRIBUTES, CONSTANTS, ENUMS, HEAPS, STRUCTS, UNSUPPORTED_ATTRIBUTES, WORK_GRAPH_TYPES,
+};
 pub use resource::{Class, Dimension, Family, RESOURCES, ResourceKind, Shape, Topology};
 pub use stage::{ShaderModel, Stage, Stages};
 pub use system_value::{Components, Ports, SemanticRules, SystemValue};

@@ -111,3 +111,11 @@ pub static ATTRIBUTES: &[(&str, &str)] = &[
 /// How the names begin of the attributes that change a program's meaning and are not supported yet.
 pub static UNSUPPORTED_ATTRIBUTES: &[&str] =
     &["clipplanes", "vk::ext_", "vk::spvexecutionmode", "vk::shader_record_", "vk::aliased_pointer"];
+
+/// These are not supported yet.
+#[rustfmt::skip]
+pub static WORK_GRAPH_TYPES: &[&str] = &[
+    "DispatchNodeInputRecord", "GroupNodeInputRecords", "ThreadNodeInputRecord", "EmptyNodeInput",
+    "RWDispatchNodeInputRecord", "RWGroupNodeInputRecords", "RWThreadNodeInputRecord", "NodeOutput", "NodeOutputArray",
+    "EmptyNodeOutput", "EmptyNodeOutputArray", "GroupNodeOutputRecords", "ThreadNodeOutputRecords",
+];

@@ -66,6 +66,8 @@ fn a_line_of_an_include_is_followed_through_the_shader_that_uses_it() {
     ] {
         assert!(text.contains(expected), "no {expected} in {text}");
     }
+    let by_path = project.prints("explain ./inc/../inc/fetch.hlsli:3 a.hlsl -T ps_6_0");
+    assert_eq!(by_path.strip_prefix("./inc/../inc/"), Some(&*text));
     assert!(
         project
             .prints("explain a.hlsl:3 -T ps_6_0")

@@ -119,6 +119,16 @@ fn bad_command_lines_say_what_is_wrong() {
         assert_has(&project.fails(arguments), message);
     }
     assert_has(&project.warns("-T ps_6_0 -WX -Fd a.pdb a.hlsl"), "warning: -Fd is ignored");
+    assert_has(&project.warns("-T ps_6_0 /Qembed_debug a.hlsl"), "warning: /Qembed_debug is ignored");
+}
+
+#[test]
+fn a_stage_goes_to_the_file_that_is_named() {
+    let project = Project::new(PLAIN);
+    assert_eq!(project.prints("-T ps_6_0 -fcgl -Fo ir a.hlsl"), "");
+    assert_eq!(project.text("ir"), project.prints("-T ps_6_0 -fcgl a.hlsl"));
+    assert_eq!(project.prints("-Po text a.hlsl"), "");
+    assert_has(&project.text("text"), PLAIN);
 }
 
 #[test]
@@ -253,7 +263,7 @@ fn includes_are_sought_beside_each_includer_and_then_in_order() {
         .with("d.h", "above")
         .with("one/c.h", "first")
         .with("two/c.h", "second");
-    let text = project.prints("-P -Fi - a.hlsl -I one -I two");
+    let text = project.prints("-P -Fi - a.hlsl -I .\\one -I two");
     assert_eq!(
         text.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>(),
         ["beside", "above", "first"]

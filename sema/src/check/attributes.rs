@@ -40,7 +40,7 @@ impl Checker<'_> {
         if !(least..=kinds.len()).contains(&written.arguments.len()) {
             let count =
                 if least == kinds.len() { least.to_string() } else { format!("{least} to {}", kinds.len()) };
-            return self.fail(span, format!("the `{name}` attribute takes {count} arguments"));
+            return self.fail(span, format!("the number of arguments of `{name}` must be {count}"));
         }
         let values = self.ast[written.arguments].iter().zip(kinds.bytes());
         let values: Option<SmallVec<[_; 3]>> =

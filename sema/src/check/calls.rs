@@ -320,7 +320,7 @@ impl Checker<'_> {
                     )
                 }
                 _ => format!(
-                    "this takes {} arguments, not {}",
+                    "the number of arguments should be {}, not {}",
                     function.parameters.len(),
                     call.arguments.len()
                 ),

@@ -335,6 +335,9 @@ impl Checker<'_> {
         let candidates = locals.chain(self.names_in(&scopes)).chain(builtins);
         let message = match kind {
             Kind::Value => format!("`{text}` is not declared"),
+            Kind::Type if stdlib::WORK_GRAPH_TYPES.contains(&text) => {
+                "work graphs are not supported yet".into()
+            }
             Kind::Type => format!("unknown type `{text}`"),
         };
         let diagnostic =
