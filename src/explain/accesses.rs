@@ -176,21 +176,22 @@ impl Instruction<'_> {
     }
 
     /// The longest component of the direction picks the face, and the other two the place on it.
+    fn place_on_cube(&self) -> Option<[f64; 3]> {
+        let [x, y, z] = [0, 1, 2].map(|lane| self.constant(Slot::Coord, lane));
+        let (x, y, z) = (x?, y?, z?);
+        let faces = [(x, -z, -y), (-x, z, -y), (y, x, z), (-y, x, -z), (z, x, -y), (-z, -x, -y)];
+        let (face, (major, s, t)) = faces.into_iter().enumerate().max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+        (major > 0.0).then(|| [face as f64, (s / major + 1.0) / 2.0, (t / major + 1.0) / 2.0])
+    }
+
     fn cube_operands(&self) -> [Operand; 3] {
-        let place = || {
-            let [x, y, z] = [0, 1, 2].map(|lane| self.constant(Slot::Coord, lane));
-            let (x, y, z) = (x?, y?, z?);
-            let faces = [(x, -z, -y), (-x, z, -y), (y, x, z), (-y, x, -z), (z, x, -y), (-z, -x, -y)];
-            let (face, (major, s, t)) =
-                faces.into_iter().enumerate().max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
-            (major > 0.0).then(|| [face as f64, (s / major + 1.0) / 2.0, (t / major + 1.0) / 2.0])
-        };
+        let place = self.place_on_cube();
         let span = self.written(Slot::Coord).map_or(Span::NONE, |coord| self.program.exprs[coord].span);
         [(Axis::Face, 0), (Axis::X, 1), (Axis::Y, 2)].map(|(axis, index)| Operand {
             axis,
             text: self.run.written(span),
             location: self.run.locate(span),
-            value: place().map(|place| place[index]),
+            value: place.map(|place| place[index]),
         })
     }
 

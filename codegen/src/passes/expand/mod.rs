@@ -32,8 +32,7 @@ pub fn expand(module: &mut Module, function: FunctionId, target: Target) {
         }
         let operands = rewriter.operands(old);
         let expander = Expander { builder: RefCell::new(&mut rewriter.builder), target, partitioning };
-        let operands: Terms = operands.iter().map(|&operand| expander.term(operand)).collect();
-        Some(expander.op(op, inst.ty, &operands).value)
+        Some(expander.op_of_values(op, inst.ty, &operands))
     });
 }
 
@@ -50,9 +49,8 @@ pub fn evaluate_formula(builder: &mut Builder, value: Value) -> Option<Value> {
     }
     let operands = Values::from_slice(function.operands(value));
     let expander = Expander { builder: RefCell::new(builder), target: Target::Dxil, partitioning: None };
-    let operands: Terms = operands.iter().map(|&operand| expander.term(operand)).collect();
-    let result = expander.op(op, ty, &operands).value;
-    expander.builder.borrow().function().is_constant(result).then_some(result)
+    let result = expander.op_of_values(op, ty, &operands);
+    builder.function().is_constant(result).then_some(result)
 }
 
 /// Shared by the [`Term`]s of a formula, which emit as they are combined.
@@ -75,6 +73,11 @@ impl<'a> Expander<'a> {
     fn construct(&'a self, ty: Type, parts: impl IntoIterator<Item = Term<'a>>) -> Term<'a> {
         let parts: Values = parts.into_iter().map(|part| part.value).collect();
         self.build(|builder| builder.construct(ty, &parts))
+    }
+
+    fn op_of_values(&'a self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        let operands: Terms = operands.iter().map(|&operand| self.term(operand)).collect();
+        self.op(op, ty, &operands).value
     }
 
     /// Emits `op`, or what stands for it on this target.
