@@ -14,6 +14,7 @@ mod source;
 mod symbol;
 mod text;
 mod token;
+mod window;
 
 pub use diagnostic::{Diagnostic, Note, Severity};
 pub use parser::parse;

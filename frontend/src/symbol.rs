@@ -1,10 +1,11 @@
 //! Interned text. Symbols are numbered densely, so a table about them is a vector.
 
-use std::hash::Hasher;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHasher;
+use rustc_hash::FxBuildHasher;
 
 use crate::token::WORDS;
+use crate::window::Window;
 
 crate::define_id! {
     /// A name or a literal's text. Equal texts have equal symbols.
@@ -16,20 +17,56 @@ impl Symbol {
     pub const EMPTY: Self = Self::new(0);
 }
 
+/// Room for an engine's shader. What stays untouched costs nothing, while growing would copy.
+const USUAL_SYMBOLS: usize = 1 << 13;
+
 /// An open-addressed hash table over one buffer of text, so that interning allocates nothing.
 #[derive(Clone, Debug)]
 pub struct Symbols {
     buffer: String,
     /// Symbol `n` is `buffer[bounds[n]..bounds[n + 1]]`.
     bounds: Vec<u32>,
+    keys: Vec<Key>,
     /// A power of two of them, at most half in use. `Symbol::EMPTY` marks a free one.
     slots: Vec<Symbol>,
 }
 
+/// A short text itself, so that finding it compares one number. Of a longer text, its hash.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Key(u128);
+
+impl Key {
+    /// Of the first `len` bytes of `text`.
+    #[inline(always)]
+    fn new(text: &str, len: usize) -> Self {
+        /// Bytes that no text holds.
+        const LONG: u128 = 0xfefe << 64;
+        Self(match len {
+            ..=Window::LEN => Window::new(text.as_bytes()).prefix(len),
+            _ => LONG | u128::from(FxBuildHasher.hash_one(&text[..len])),
+        })
+    }
+
+    /// The halves of a product, laid over each other, depend on every bit of its factors.
+    #[inline(always)]
+    fn hash(self) -> usize {
+        let (low, high) =
+            (self.0 as u64 ^ 0x243f_6a88_85a3_08d3, (self.0 >> 64) as u64 ^ 0x9319_8a2e_0370_73c4);
+        let product = u128::from(low) * u128::from(high);
+        (product ^ product >> 64) as usize
+    }
+}
+
 impl Default for Symbols {
     fn default() -> Self {
-        let buffer = String::with_capacity(4096);
-        let mut symbols = Self { buffer, bounds: vec![0, 0], slots: vec![Symbol::EMPTY; 1024] };
+        let mut symbols = Self {
+            buffer: String::with_capacity(USUAL_SYMBOLS * 16),
+            bounds: Vec::with_capacity(USUAL_SYMBOLS),
+            keys: Vec::with_capacity(USUAL_SYMBOLS),
+            slots: vec![Symbol::EMPTY; 1024],
+        };
+        symbols.bounds.extend([0, 0]);
+        symbols.keys.push(Key::new("", 0));
         // A keyword's symbol is its row in the table.
         for (word, ..) in WORDS {
             symbols.intern(word);
@@ -39,13 +76,31 @@ impl Default for Symbols {
 }
 
 impl Symbols {
-    #[inline]
     pub fn intern(&mut self, text: &str) -> Symbol {
-        self.probe(text).unwrap_or_else(|slot| self.insert(slot, text))
+        self.intern_prefix(text, text.len())
+    }
+
+    /// Interns the first `len` bytes of `text`. That is quickest if more follow.
+    #[inline(always)]
+    pub(crate) fn intern_prefix(&mut self, text: &str, len: usize) -> Symbol {
+        let key = Key::new(text, len);
+        self.probe(key, text, len).unwrap_or_else(|slot| self.insert(slot, key, &text[..len]))
+    }
+
+    /// The symbol of the first `len` bytes of `window`, if they have one.
+    #[inline(always)]
+    pub(crate) fn find_short(&self, window: Window, len: usize) -> Option<Symbol> {
+        self.probe(Key(window.prefix(len)), "", 0).ok()
+    }
+
+    /// Interns the text that `symbol` has in `other`.
+    pub(crate) fn intern_from(&mut self, other: &Self, symbol: Symbol) -> Symbol {
+        let (key, text) = (other.keys[symbol.index()], other.text(symbol));
+        self.probe(key, text, text.len()).unwrap_or_else(|slot| self.insert(slot, key, text))
     }
 
     pub fn find(&self, text: &str) -> Option<Symbol> {
-        self.probe(text).ok()
+        self.probe(Key::new(text, text.len()), text, text.len()).ok()
     }
 
     #[inline]
@@ -66,30 +121,29 @@ impl Symbols {
         self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize
     }
 
-    /// The symbol of `text`, or the free slot where it belongs.
+    /// The symbol of the first `len` bytes of `text`, or the free slot where it belongs.
     #[inline(always)]
-    fn probe(&self, text: &str) -> Result<Symbol, usize> {
-        let mut hasher = FxHasher::default();
-        hasher.write(text.as_bytes());
-        let mut slot = hasher.finish() as usize;
+    fn probe(&self, key: Key, text: &str, len: usize) -> Result<Symbol, usize> {
+        let mut slot = key.hash();
         loop {
             slot &= self.slots.len() - 1;
-            match self.slots[slot] {
-                Symbol::EMPTY if text.is_empty() => return Ok(Symbol::EMPTY),
-                Symbol::EMPTY => return Err(slot),
-                symbol if self.buffer.as_bytes()[self.range(symbol)] == *text.as_bytes() => {
-                    return Ok(symbol);
-                }
-                _ => slot += 1,
+            let symbol = self.slots[slot];
+            if self.keys[symbol.index()] == key && (len <= Window::LEN || self.text(symbol) == &text[..len]) {
+                return Ok(symbol);
             }
+            if symbol == Symbol::EMPTY {
+                return Err(slot);
+            }
+            slot += 1;
         }
     }
 
     #[cold]
-    fn insert(&mut self, slot: usize, text: &str) -> Symbol {
+    fn insert(&mut self, slot: usize, key: Key, text: &str) -> Symbol {
         let symbol = Symbol::new(self.len());
         self.buffer.push_str(text);
         self.bounds.push(self.buffer.len() as u32);
+        self.keys.push(key);
         self.slots[slot] = symbol;
         if self.len() * 2 > self.slots.len() {
             self.grow();
@@ -98,11 +152,14 @@ impl Symbols {
     }
 
     fn grow(&mut self) {
-        self.slots = vec![Symbol::EMPTY; self.slots.len() * 4];
-        for symbol in (1..self.len()).map(Symbol::new) {
-            if let Err(slot) = self.probe(self.text(symbol)) {
-                self.slots[slot] = symbol;
+        let count = self.slots.len() * 4;
+        self.slots = vec![Symbol::EMPTY; count];
+        for (index, key) in self.keys.iter().enumerate().skip(1) {
+            let mut slot = key.hash() & (count - 1);
+            while self.slots[slot] != Symbol::EMPTY {
+                slot = (slot + 1) & (count - 1);
             }
+            self.slots[slot] = Symbol::new(index);
         }
     }
 }

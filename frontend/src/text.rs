@@ -40,7 +40,7 @@ impl Text {
 
     pub(crate) fn replay(&self) -> Option<Replay> {
         let lexed = self.lexed.clone()?;
-        Some(Replay { symbols: vec![Symbol::EMPTY; lexed.symbols.len()], previous: 0, lexed })
+        Some(Replay { symbols: vec![None; lexed.symbols.len()], previous: 0, lexed })
     }
 }
 
@@ -50,27 +50,37 @@ pub(crate) struct Replay {
     /// No token before this one can end where the lexer stands.
     previous: usize,
     /// The compilation's symbol for each of the text's. They are interned when first met, as by the lexer.
-    symbols: Vec<Symbol>,
+    symbols: Vec<Option<Symbol>>,
 }
 
 impl Replay {
-    /// The token after the one that ends at `position`, if one does.
+    /// As [`Lexer::read_while`], if a token ends at `position`. Returns the position after those taken.
     #[inline(always)]
-    pub fn token_after(&mut self, position: usize, base: u32, symbols: &mut Symbols) -> Option<Token> {
+    pub fn read_while(
+        &mut self,
+        mut position: usize,
+        base: u32,
+        symbols: &mut Symbols,
+        mut take: impl FnMut(Token) -> bool,
+    ) -> usize {
         let Lexed { tokens, symbols: own } = &*self.lexed;
-        while (tokens.get(self.previous)?.span.end as usize) < position {
-            self.previous += 1;
+        let passed = tokens[self.previous..].iter().take_while(|token| (token.span.end as usize) < position);
+        self.previous += passed.count();
+        let mut rest = tokens[self.previous..].iter();
+        if rest.next().is_none_or(|previous| previous.span.end as usize != position) {
+            return position;
         }
-        let &[previous, token] = tokens[self.previous..].first_chunk()?;
-        if previous.span.end as usize != position {
-            return None;
+        let mut taken = 0;
+        for &token in rest {
+            let symbol = *self.symbols[token.symbol.index()]
+                .get_or_insert_with(|| symbols.intern_from(own, token.symbol));
+            let span = Span { start: base + token.span.start, end: base + token.span.end };
+            if !take(Token { symbol, span, ..token }) {
+                break;
+            }
+            (position, taken) = (token.span.end as usize, taken + 1);
         }
-        self.previous += 1;
-        let symbol = &mut self.symbols[token.symbol.index()];
-        if *symbol == Symbol::EMPTY && token.symbol != Symbol::EMPTY {
-            *symbol = symbols.intern(own.text(token.symbol));
-        }
-        let span = Span { start: base + token.span.start, end: base + token.span.end };
-        Some(Token { symbol: *symbol, span, ..token })
+        self.previous += taken;
+        position
     }
 }

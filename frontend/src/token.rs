@@ -1,5 +1,7 @@
 //! Tokens, and the tables of the words that the grammar knows.
 
+use std::hint::select_unpredictable;
+
 use crate::ast::Modifiers;
 use crate::{Span, Symbol, Symbols};
 
@@ -45,10 +47,8 @@ impl Token {
 
     /// Turns a name that is a keyword into that keyword. To the preprocessor, all words are names.
     pub fn as_keyword(self) -> Self {
-        match WORDS.get(self.symbol.index()) {
-            Some(&(_, kind, _)) if self.kind == Kind::Name => Self { kind, ..self },
-            _ => self,
-        }
+        let kind = KEYWORDS[self.symbol.index().min(WORDS.len())];
+        Self { kind: select_unpredictable(self.kind == Kind::Name, kind, self.kind), ..self }
     }
 
     /// The modifier that this word can be; empty if none.
@@ -56,6 +56,16 @@ impl Token {
         WORDS.get(self.symbol.index()).map_or(Modifiers::empty(), |&(_, _, modifier)| modifier)
     }
 }
+
+/// The kind of each of [`WORDS`], and then of all other names.
+static KEYWORDS: [Kind; WORDS.len() + 1] = {
+    let (mut kinds, mut index) = ([Kind::Name; WORDS.len() + 1], 0);
+    while index < WORDS.len() {
+        kinds[index] = WORDS[index].1;
+        index += 1;
+    }
+    kinds
+};
 
 macro_rules! tokens {
     (
@@ -83,6 +93,9 @@ macro_rules! tokens {
                 }
             }
         }
+
+        /// Those that start alike stand together, the shortest first.
+        pub const MARKS: &[(&str, Kind)] = &[$(($mark_text, Kind::$mark),)*];
 
         /// Row `n` describes symbol `n`.
         pub const WORDS: &[(&str, Kind, Modifiers)] = &[
@@ -117,13 +130,14 @@ tokens! {
     }
     punctuation {
         OpenParen "("  CloseParen ")"  OpenBracket "["  CloseBracket "]"  OpenBrace "{"  CloseBrace "}"
-        Comma ","  Semicolon ";"  Colon ":"  Scope "::"  Dot "."  Ellipsis "..."  Question "?"  Arrow "->"
-        Hash "#"  Paste "##"  LineComment "//"  BlockComment "/*"
-        Plus "+"  Minus "-"  Star "*"  Slash "/"  Percent "%"  Increment "++"  Decrement "--"
-        Ampersand "&"  Bar "|"  Caret "^"  Tilde "~"  Not "!"  And "&&"  Or "||"  ShiftLeft "<<"  ShiftRight ">>"
-        Less "<"  Greater ">"  LessEqual "<="  GreaterEqual ">="  Equal "=="  NotEqual "!="
-        Assign "="  PlusAssign "+="  MinusAssign "-="  StarAssign "*="  SlashAssign "/="  PercentAssign "%="
-        AmpersandAssign "&="  BarAssign "|="  CaretAssign "^="  ShiftLeftAssign "<<="  ShiftRightAssign ">>="
+        Comma ","  Semicolon ";"  Question "?"  Tilde "~"  Colon ":"  Scope "::"  Dot "."  Ellipsis "..."
+        Hash "#"  Paste "##"  Not "!"  NotEqual "!="  Assign "="  Equal "=="
+        Plus "+"  Increment "++"  PlusAssign "+="  Minus "-"  Decrement "--"  MinusAssign "-="  Arrow "->"
+        Star "*"  StarAssign "*="  Slash "/"  SlashAssign "/="  LineComment "//"  BlockComment "/*"
+        Percent "%"  PercentAssign "%="  Caret "^"  CaretAssign "^="
+        Ampersand "&"  And "&&"  AmpersandAssign "&="  Bar "|"  Or "||"  BarAssign "|="
+        Less "<"  LessEqual "<="  ShiftLeft "<<"  ShiftLeftAssign "<<="
+        Greater ">"  GreaterEqual ">="  ShiftRight ">>"  ShiftRightAssign ">>="
     }
     keywords {
         Break "break"  Case "case"  Continue "continue"  Default "default"  Discard "discard"  Do "do"

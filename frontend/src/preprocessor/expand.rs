@@ -42,7 +42,6 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    #[inline(always)]
     fn next_unexpanded(&mut self) -> Token {
         while let Some(mut token) = self.pending.pop() {
             if token.kind == Kind::EndOfMacro {

@@ -132,6 +132,7 @@ enum Guard {
 impl Preprocessor<'_, '_> {
     fn run(&mut self) {
         loop {
+            self.copy_plain();
             let mut token = self.next_expanded().as_keyword();
             token.flags |= self.pack_matrix;
             self.output.tokens.push(token);
@@ -148,8 +149,29 @@ impl Preprocessor<'_, '_> {
         }
     }
 
+    /// Passes on tokens of the innermost file, up to one that needs more than that.
+    #[inline(never)]
+    fn copy_plain(&mut self) {
+        let Some(file) = self.files.last_mut().filter(|_| self.pending.is_empty()) else { return };
+        let (tokens, macros, pack_matrix) = (&mut self.output.tokens, &self.macros, self.pack_matrix);
+        let first = tokens.len();
+        file.lexer.read_while(
+            self.symbols,
+            #[inline(always)]
+            |token| {
+                let is_plain = !matches!(token.kind, Kind::Hash | Kind::ShiftRight)
+                    && macros.get(token.symbol).is_none()
+                    && tokens.len() < MAX_TOKENS;
+                if is_plain {
+                    tokens.push(Token { flags: token.flags | pack_matrix, ..token.as_keyword() });
+                }
+                is_plain
+            },
+        );
+        file.outer_items += if file.conditionals.is_empty() { tokens.len() - first } else { 0 };
+    }
+
     /// The next token of the open files that is not part of a directive or of skipped text.
-    #[inline(always)]
     fn next_in_files(&mut self) -> Token {
         while let Some(file) = self.files.last_mut() {
             let token = file.lexer.next(self.symbols);

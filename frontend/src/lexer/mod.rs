@@ -1,14 +1,21 @@
-//! Text to tokens, one at a time, as the preprocessor asks for them.
+//! Text to tokens, as the preprocessor asks for them.
 //!
-//! [`scan`] measures one token and knows nothing of line continuations. They are rare inside a token, so
-//! [`Lexer`] looks for one only where a token stops, and then scans a spliced copy.
+//! Line continuations are rare inside a token, so [`Lexer`] looks for one only where a token stops, and then
+//! scans a spliced copy.
+
+mod scan;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use memchr::memchr3;
 
+pub use self::scan::scan;
+use self::scan::{LOOKAHEAD, continuation, scan_simple};
 use crate::text::{Replay, Text};
 use crate::token::{Flags, Kind, Token};
+use crate::window::Window;
 use crate::{Span, Symbol, Symbols};
 
 pub struct Lexer {
@@ -44,20 +51,45 @@ impl Lexer {
         self.flags |= spacing;
     }
 
-    /// The next token, or [`Kind::End`].
+    /// Offers `take` the tokens that come next, until it refuses one, which stays unread. It may stop sooner,
+    /// as at a comment. This is the loop that most tokens pass through.
     #[inline(always)]
-    pub fn next(&mut self, symbols: &mut Symbols) -> Token {
-        if let Some(replay) = &mut self.replay
-            && let Some(token) = replay.token_after(self.position, self.base, symbols)
-        {
-            self.position = (token.span.end - self.base) as usize;
-            return Token {
-                flags: token.flags | std::mem::replace(&mut self.flags, Flags::empty()),
-                ..token
-            };
+    pub fn read_while(&mut self, symbols: &mut Symbols, mut take: impl FnMut(Token) -> bool) {
+        let (text, base, mut position) = (&*self.text, self.base, self.position);
+        if !self.flags.is_empty() {
+            return;
         }
+        if let Some(replay) = &mut self.replay {
+            self.position = replay.read_while(position, base, symbols, take);
+            return;
+        }
+        while let Some(bytes) = text.as_bytes()[position..].first_chunk::<{ 2 * Window::LEN + 1 }>() {
+            let window = Window::new(bytes);
+            let gap = window.run([(b' ', b' '), (b'\t', b'\r')]);
+            let mut flags = Flags::empty();
+            flags.set(Flags::AFTER_SPACE, gap > 0);
+            flags.set(Flags::STARTS_LINE, window.matches([(b'\n', b'\n')]) & ((1 << gap) - 1) != 0);
+            let (start, Some(bytes)) = (position + gap, bytes[gap..].first_chunk()) else { break };
+            let simple = scan_simple(bytes).and_then(|(kind, len)| match kind {
+                Kind::Name | Kind::Number => Some((kind, symbols.find_short(Window::new(bytes), len)?, len)),
+                _ => Some((kind, Symbol::EMPTY, len)),
+            });
+            let Some((kind, symbol, len)) = simple.or_else(|| whole_token(text, start, symbols)) else {
+                break;
+            };
+            let span = Span { start: base + start as u32, end: base + (start + len) as u32 };
+            if !take(Token { kind, flags, symbol, span }) {
+                break;
+            }
+            position = start + len;
+        }
+        self.position = position;
+    }
+
+    /// The next token, or [`Kind::End`].
+    pub fn next(&mut self, symbols: &mut Symbols) -> Token {
         loop {
-            if let Some(token) = self.lex(symbols) {
+            if let Some(token) = self.next_in_line(symbols) {
                 return token;
             }
             if !self.next_line() {
@@ -67,14 +99,7 @@ impl Lexer {
     }
 
     /// The next token of this line. The line's end is left unread.
-    #[inline(never)]
     pub fn next_in_line(&mut self, symbols: &mut Symbols) -> Option<Token> {
-        self.lex(symbols)
-    }
-
-    /// Inlined with all that it calls, since calls would cost as much as the work.
-    #[inline(always)]
-    fn lex(&mut self, symbols: &mut Symbols) -> Option<Token> {
         loop {
             self.skip_blanks()?;
             let start = self.position;
@@ -83,7 +108,7 @@ impl Lexer {
             self.position = start + len;
             let (kind, symbol) = match rest.as_bytes().get(len) {
                 Some(b'\\') => self.rescan_spliced(start, symbols),
-                _ if kind.has_text() => (kind, symbols.intern(&rest[..len])),
+                _ if kind.has_text() => (kind, symbols.intern_prefix(rest, len)),
                 _ => (kind, Symbol::EMPTY),
             };
             if matches!(kind, Kind::LineComment | Kind::BlockComment) {
@@ -156,14 +181,13 @@ impl Lexer {
     fn skip_blanks(&mut self) -> Option<u8> {
         loop {
             let byte = *self.text.as_bytes().get(self.position)?;
-            match CLASSES[usize::from(byte)] {
-                Class::Name | Class::Mark => return Some(byte),
-                Class::Blank => {
+            match byte {
+                b'\n' => return None,
+                b' ' | b'\t'..=b'\r' | 0 => {
                     (self.position, self.flags) = (self.position + 1, self.flags | Flags::AFTER_SPACE)
                 }
-                Class::Newline => return None,
-                Class::Rare if self.skip_rare_blank() => {}
-                Class::Rare => return Some(byte),
+                b'\\' | 0x80.. if self.skip_rare_blank() => {}
+                _ => return Some(byte),
             }
         }
     }
@@ -233,14 +257,17 @@ impl Lexer {
     }
 }
 
-/// The most bytes past a token's end that [`scan`] looks at.
-const LOOKAHEAD: usize = 4;
-
-/// The length of the backslash and line end that `bytes` starts with, if it does.
-fn continuation(bytes: &[u8]) -> Option<usize> {
-    let rest = bytes.strip_prefix(b"\\")?;
-    let blanks = rest.iter().position(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))?;
-    (rest[blanks] == b'\n').then_some(blanks + 2)
+/// The kind, symbol and length of the token at `start`, unless a blank, comment or continuation is involved.
+#[cold]
+#[inline(never)]
+fn whole_token(text: &str, start: usize, symbols: &mut Symbols) -> Option<(Kind, Symbol, usize)> {
+    let rest = &text[start..];
+    match scan(rest) {
+        (Kind::Invalid | Kind::LineComment | Kind::BlockComment, _) => None,
+        (_, len) if rest.as_bytes().get(len) == Some(&b'\\') => None,
+        (kind, len) if kind.has_text() => Some((kind, symbols.intern_prefix(rest, len), len)),
+        (kind, len) => Some((kind, Symbol::EMPTY, len)),
+    }
 }
 
 fn skip_continuations(bytes: &[u8], mut position: usize) -> usize {
@@ -253,152 +280,4 @@ fn skip_continuations(bytes: &[u8], mut position: usize) -> usize {
 /// The symbol that a token of this kind and text carries.
 pub fn intern(kind: Kind, text: &str, symbols: &mut Symbols) -> Symbol {
     if kind.has_text() { symbols.intern(text) } else { Symbol::EMPTY }
-}
-
-/// The kind and length of the token that `text` starts with. Of a comment, only the opener is measured.
-#[inline(always)]
-pub fn scan(text: &str) -> (Kind, usize) {
-    let bytes = text.as_bytes();
-    let kind = match bytes {
-        [] => Kind::End,
-        [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..] => return (Kind::Name, name_len(text)),
-        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => return (Kind::Number, number_len(bytes)),
-        [b'"', ..] => return quoted(Kind::String, bytes),
-        [b'\'', ..] => return quoted(Kind::Char, bytes),
-        [b'(', ..] => Kind::OpenParen,
-        [b')', ..] => Kind::CloseParen,
-        [b'[', ..] => Kind::OpenBracket,
-        [b']', ..] => Kind::CloseBracket,
-        [b'{', ..] => Kind::OpenBrace,
-        [b'}', ..] => Kind::CloseBrace,
-        [b',', ..] => Kind::Comma,
-        [b';', ..] => Kind::Semicolon,
-        [b'?', ..] => Kind::Question,
-        [b'~', ..] => Kind::Tilde,
-        [b':', b':', ..] => Kind::Scope,
-        [b':', ..] => Kind::Colon,
-        [b'.', b'.', b'.', ..] => Kind::Ellipsis,
-        [b'.', ..] => Kind::Dot,
-        [b'#', b'#', ..] => Kind::Paste,
-        [b'#', ..] => Kind::Hash,
-        [b'+', b'+', ..] => Kind::Increment,
-        [b'+', b'=', ..] => Kind::PlusAssign,
-        [b'+', ..] => Kind::Plus,
-        [b'-', b'-', ..] => Kind::Decrement,
-        [b'-', b'=', ..] => Kind::MinusAssign,
-        [b'-', b'>', ..] => Kind::Arrow,
-        [b'-', ..] => Kind::Minus,
-        [b'*', b'=', ..] => Kind::StarAssign,
-        [b'*', ..] => Kind::Star,
-        [b'/', b'/', ..] => Kind::LineComment,
-        [b'/', b'*', ..] => Kind::BlockComment,
-        [b'/', b'=', ..] => Kind::SlashAssign,
-        [b'/', ..] => Kind::Slash,
-        [b'%', b'=', ..] => Kind::PercentAssign,
-        [b'%', ..] => Kind::Percent,
-        [b'&', b'&', ..] => Kind::And,
-        [b'&', b'=', ..] => Kind::AmpersandAssign,
-        [b'&', ..] => Kind::Ampersand,
-        [b'|', b'|', ..] => Kind::Or,
-        [b'|', b'=', ..] => Kind::BarAssign,
-        [b'|', ..] => Kind::Bar,
-        [b'^', b'=', ..] => Kind::CaretAssign,
-        [b'^', ..] => Kind::Caret,
-        [b'!', b'=', ..] => Kind::NotEqual,
-        [b'!', ..] => Kind::Not,
-        [b'=', b'=', ..] => Kind::Equal,
-        [b'=', ..] => Kind::Assign,
-        [b'<', b'<', b'=', ..] => Kind::ShiftLeftAssign,
-        [b'<', b'<', ..] => Kind::ShiftLeft,
-        [b'<', b'=', ..] => Kind::LessEqual,
-        [b'<', ..] => Kind::Less,
-        [b'>', b'>', b'=', ..] => Kind::ShiftRightAssign,
-        [b'>', b'>', ..] => Kind::ShiftRight,
-        [b'>', b'=', ..] => Kind::GreaterEqual,
-        [b'>', ..] => Kind::Greater,
-        _ => {
-            return match unicode_name_len(text) {
-                0 => (Kind::Invalid, text.chars().next().map_or(0, char::len_utf8)),
-                len => (Kind::Name, len),
-            };
-        }
-    };
-    (kind, kind.spelling().len())
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Class {
-    /// A letter, a digit, `_` or `$`.
-    Name,
-    Mark,
-    Blank,
-    Newline,
-    /// A backslash, or part of a character beyond ASCII.
-    Rare,
-}
-
-const CLASSES: [Class; 256] = {
-    let mut table = [Class::Rare; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] = match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' => Class::Name,
-            b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0 => Class::Blank,
-            b'\n' => Class::Newline,
-            b'\\' => Class::Rare,
-            _ => Class::Mark,
-        };
-        byte += 1;
-    }
-    table
-};
-
-#[inline(always)]
-fn name_len(text: &str) -> usize {
-    match text.bytes().position(|byte| CLASSES[usize::from(byte)] != Class::Name) {
-        Some(len) if text.as_bytes()[len].is_ascii() => len,
-        _ => unicode_name_len(text),
-    }
-}
-
-#[cold]
-fn unicode_name_len(text: &str) -> usize {
-    text.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$')).unwrap_or(text.len())
-}
-
-/// C's preprocessing number, but it takes in `#INF` and stops before a swizzle: `7.xx`, `1.0.rrr`.
-fn number_len(bytes: &[u8]) -> usize {
-    let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
-    let mut has_point = false;
-    let mut len = 0;
-    loop {
-        len += match bytes[len..] {
-            [b'0'..=b'9', ..] => 1,
-            [b'.', b'x' | b'r', ..] => return len,
-            [b'.', ..] if !has_point => {
-                has_point = true;
-                1
-            }
-            [b'#', b'I', b'N', b'F', ..] => 4,
-            [b'e' | b'E', b'+' | b'-', ..] if !is_hex => 2,
-            [b'p' | b'P', b'+' | b'-', ..] if is_hex => 2,
-            [byte, ..] if CLASSES[usize::from(byte)] == Class::Name => 1,
-            _ => return len,
-        };
-    }
-}
-
-/// A literal that is not closed is invalid, and runs to the end of its line or to a continuation.
-fn quoted(kind: Kind, bytes: &[u8]) -> (Kind, usize) {
-    let mut len = 1;
-    loop {
-        len += memchr3(bytes[0], b'\\', b'\n', &bytes[len..]).unwrap_or(bytes.len() - len);
-        len += match bytes[len..] {
-            [] | [b'\n', ..] => return (Kind::Invalid, len),
-            [b'\\', ..] if continuation(&bytes[len..]).is_some() => return (Kind::Invalid, len),
-            [b'\\', _, ..] if continuation(&bytes[len + 1..]).is_none() => 2,
-            [quote, ..] if quote == bytes[0] => return (kind, len + 1),
-            _ => 1,
-        };
-    }
 }
