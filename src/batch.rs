@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use crate::includes::HeaderCache;
+use crate::pipeline::Shared;
 use crate::{Files, Options, Output, parallel, pipeline};
 
 /// Compiles shaders as [`compile_file`](crate::compile_file) does, but reads and lexes each included file only
-/// once. It therefore does not see a later change to such a file.
+/// once. It therefore does not see a later change to such a file. Shaders that start with the same headers also
+/// share their parsing and checking.
 ///
 /// ```
 /// use hlslc::{Batch, MemoryFiles, Options};
@@ -24,18 +25,18 @@ use crate::{Files, Options, Output, parallel, pipeline};
 /// ```
 pub struct Batch<'a> {
     files: &'a (dyn Files + Sync),
-    headers: HeaderCache,
+    shared: Shared,
 }
 
 impl<'a> Batch<'a> {
     /// A batch that has read nothing yet.
     pub fn new(files: &'a (dyn Files + Sync)) -> Self {
-        Self { files, headers: HeaderCache::default() }
+        Self { files, shared: Shared::default() }
     }
 
     /// Compiles one file on this thread. Any number of threads may do so at once.
     pub fn compile_file(&self, path: impl AsRef<Path>, options: &Options) -> Output {
-        pipeline::read_and_compile(path.as_ref(), options, self.files, Some(&self.headers))
+        pipeline::read_and_compile(path.as_ref(), options, self.files, Some(&self.shared))
     }
 
     /// Compiles files on all processors. `report` runs on this thread, in the order of `jobs`, as they finish.

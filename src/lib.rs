@@ -33,6 +33,7 @@ mod includes;
 mod options;
 mod parallel;
 mod pipeline;
+mod prefixes;
 mod reflection;
 mod shader;
 

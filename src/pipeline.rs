@@ -11,6 +11,7 @@ use sema::Program;
 
 use crate::files::decode;
 use crate::includes::{HeaderCache, Search};
+use crate::prefixes::{Prefixes, Progress};
 use crate::{Diagnostic, Emit, Files, Options, Severity, Shader};
 
 const MAX_WARNINGS: usize = 1000;
@@ -45,15 +46,22 @@ pub fn compile_file(path: impl AsRef<Path>, options: &Options, files: &dyn Files
     read_and_compile(path.as_ref(), options, files, None)
 }
 
+/// What the compilations of a batch have in common.
+#[derive(Default)]
+pub(crate) struct Shared {
+    headers: HeaderCache,
+    prefixes: Prefixes,
+}
+
 pub(crate) fn read_and_compile(
     path: &Path,
     options: &Options,
     files: &dyn Files,
-    headers: Option<&HeaderCache>,
+    shared: Option<&Shared>,
 ) -> Output {
     match files.read(path) {
         Ok(source) => {
-            let mut compilation = Compilation { headers, ..Compilation::new(options) };
+            let mut compilation = Compilation { shared, ..Compilation::new(options) };
             compilation.run(path, &source, files);
             compilation.output
         }
@@ -100,7 +108,7 @@ pub(crate) fn compile_in_stages(path: &Path, source: &[u8], options: &Options, f
 
 struct Compilation<'a> {
     options: &'a Options,
-    headers: Option<&'a HeaderCache>,
+    shared: Option<&'a Shared>,
     sources: Sources,
     pragmas: WarningPragmas,
     /// What the current phase has found.
@@ -116,7 +124,7 @@ impl<'a> Compilation<'a> {
     fn new(options: &'a Options) -> Self {
         Compilation {
             options,
-            headers: None,
+            shared: None,
             sources: Sources::default(),
             pragmas: WarningPragmas::default(),
             found: Vec::new(),
@@ -134,12 +142,16 @@ impl<'a> Compilation<'a> {
         self.stop_at(Emit::Preprocessed, |this| preprocessed.print(&this.sources, &symbols))?;
 
         let root_signature = self.root_signature(&mut preprocessed);
-        let ast = frontend::parse(&preprocessed, &mut symbols, stdlib::is_type_name, &mut self.found);
+        let Progress { parser, mut analysis } = match self.shared {
+            Some(shared) => shared.prefixes.skip(&mut preprocessed, symbols, options.dialect()),
+            None => Progress::new(symbols, options.dialect()),
+        };
+        let ast = parser.finish(&preprocessed, analysis.symbols(), &mut self.found);
         drop(preprocessed);
         self.found.sort_by_cached_key(|found| self.sources.order(found.span));
         let ast = self.end_phase("parse").and(ast)?;
 
-        let program = sema::analyse(&ast, symbols, options, &mut self.found);
+        let program = analysis.finish(&ast, &options.entry, &mut self.found);
         drop(ast);
         self.end_phase("check")?;
         self.stop_at(Emit::Ast, |_| sema::dump(&program))?;
@@ -172,7 +184,8 @@ impl<'a> Compilation<'a> {
         files: &dyn Files,
         symbols: &mut Symbols,
     ) -> Option<Preprocessed> {
-        let mut search = Search::new(files, self.headers, &self.options.include_directories);
+        let mut search =
+            Search::new(files, self.shared.map(|shared| &shared.headers), &self.options.include_directories);
         let input = preprocessor::Input {
             main: search.add(path, decode(source).into()),
             prelude: &self.options.prelude(),

@@ -53,8 +53,8 @@ pub struct Arena<I, T> {
 }
 
 impl<I: Id, T> Arena<I, T> {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self { items: Vec::with_capacity(capacity), id: PhantomData }
+    pub fn reserve(&mut self, more: usize) {
+        self.items.reserve_exact(more);
     }
 
     #[inline]
@@ -207,8 +207,8 @@ pub struct Pool<T> {
 }
 
 impl<T> Pool<T> {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self { items: Vec::with_capacity(capacity) }
+    pub fn reserve(&mut self, more: usize) {
+        self.items.reserve_exact(more);
     }
 
     #[inline]

@@ -19,10 +19,10 @@ define_id! { pub DeclId; pub StmtId; pub ExprId; pub TypeId; pub LiteralId }
 macro_rules! ast {
     (arenas { $($arena:ident: $id:ty => $node:ty,)* } pools { $($pool:ident: $item:ty,)* }) => {
         /// One translation unit.
-        #[derive(Debug, Default)]
+        #[derive(Clone, Debug, Default)]
         pub struct Ast {
             /// The declarations at file scope, in order.
-            pub root: List<DeclId>,
+            pub root: Vec<DeclId>,
             $(pub $arena: Arena<$id, $node>,)*
             $(pub $pool: Pool<$item>,)*
         }

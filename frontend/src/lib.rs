@@ -17,7 +17,7 @@ mod token;
 mod window;
 
 pub use diagnostic::{Diagnostic, Note, Severity};
-pub use parser::parse;
+pub use parser::Parser;
 pub use preprocessor::{Preprocessed, preprocess};
 pub use source::{File, FileId, Location, Sources, Span, Step};
 pub use symbol::{Symbol, Symbols};

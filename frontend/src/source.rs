@@ -128,6 +128,11 @@ impl Sources {
         self.add_region(body.end - body.start, Origin::Macro { name, body: body.start, used_at })
     }
 
+    /// Skips to a round offset, so that the spans in headers do not depend on the length of what includes them.
+    pub fn leave_gap(&mut self) {
+        self.end = self.end.next_multiple_of(1 << 20);
+    }
+
     /// A region owns the offset just past its last byte too, so that the end of a span names its region.
     fn add_region(&mut self, len: u32, origin: Origin) -> Option<u32> {
         let start = self.end.checked_add(1)?;

@@ -99,6 +99,11 @@ impl Symbols {
         self.probe(key, text, text.len()).unwrap_or_else(|slot| self.insert(slot, key, text))
     }
 
+    /// For each symbol, a hash of its text.
+    pub(crate) fn hashes(&self) -> Vec<u32> {
+        self.keys.iter().map(|key| key.hash() as u32).collect()
+    }
+
     pub fn find(&self, text: &str) -> Option<Symbol> {
         self.probe(Key::new(text, text.len()), text, text.len()).ok()
     }

@@ -36,6 +36,12 @@ impl Kind {
     }
 }
 
+/// Whether, outside all braces, a statement or declaration may end between tokens of these kinds.
+pub fn ends_item(last: Kind, next: Kind) -> bool {
+    matches!(last, Kind::Semicolon | Kind::CloseBrace)
+        && !matches!(next, Kind::Else | Kind::Semicolon | Kind::Comma)
+}
+
 impl Token {
     pub fn new(kind: Kind, symbol: Symbol, span: Span) -> Self {
         Self { kind, flags: Flags::empty(), symbol, span }

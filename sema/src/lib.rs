@@ -1,6 +1,6 @@
 //! A syntax tree to a typed program: an internal part of hlslc.
 //!
-//! [`analyse`] resolves names, types, overloads and templates in the whole translation unit.
+//! [`Analysis`] resolves names, types, overloads and templates in the whole translation unit.
 //! [`interface`] then works out what the entry point shows to the outside.
 
 pub mod builtin;
@@ -12,7 +12,7 @@ mod options;
 mod program;
 mod types;
 
-pub use check::analyse;
+pub use check::Analysis;
 pub use dump::{Members, dump, dump_lines};
 pub use options::*;
 pub use program::*;

@@ -3,14 +3,14 @@
 use frontend::ast::MatrixOrder;
 use stdlib::{Class, ShaderModel, Stage};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Dxil,
     Spirv,
     Amdgpu(Chip),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Chip {
     Gfx1030,
     Gfx1201,
@@ -61,7 +61,23 @@ pub struct Options {
     pub vulkan: VulkanOptions,
 }
 
+/// The options that decide what a program means. The checker sees no others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Dialect {
+    pub target: Target,
+    pub model: ShaderModel,
+    pub version: u32,
+    pub native_16_bit: bool,
+    pub matrix_order: MatrixOrder,
+    pub legacy_semantics: bool,
+}
+
 impl Options {
+    pub fn dialect(&self) -> Dialect {
+        let Options { target, model, version, native_16_bit, matrix_order, legacy_semantics, .. } = *self;
+        Dialect { target, model, version, native_16_bit, matrix_order, legacy_semantics }
+    }
+
     pub fn new(target: Target, stage: Stage, model: ShaderModel) -> Options {
         Options {
             target,

@@ -17,7 +17,7 @@ use crate::{Type, Types};
 
 define_id! { pub FunctionId; pub GlobalId; pub LocalId; pub ExprId; pub EnumId }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     pub symbols: Symbols,
     pub types: Types,

@@ -7,7 +7,6 @@
 use std::hash::BuildHasher;
 use std::mem::{replace, take};
 
-use frontend::arena::Arena;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use sema::interface::Layouts;
 use stdlib::{Effect, Op, Slot};
@@ -71,7 +70,7 @@ impl Builder {
     pub fn replacing(types: Types, layouts: Layouts, old: &Function) -> Self {
         let mut builder = Builder::new(types, layouts, old.name.clone());
         builder.function.fast_math = old.fast_math;
-        builder.function.insts = Arena::with_capacity(old.insts.len());
+        builder.function.insts.reserve(old.insts.len());
         builder.visible.reserve(old.insts.len());
         builder.numbered.reserve(old.insts.len());
         builder

@@ -20,12 +20,14 @@ use crate::token::Kind;
 /// What one declaration in the source becomes: `struct S { .. } a, b;` is three.
 pub type Decls = SmallVec<[DeclId; 4]>;
 
-pub fn translation_unit(input: &mut Input) -> Parsed<List<DeclId>> {
+/// The declarations that start before the token at `end`. Returns the position after them.
+pub fn translation_unit(input: &mut Input, end: usize) -> Parsed<usize> {
     let mut decls = Vec::new();
     loop {
-        items(input, custom(declaration), |more| decls.extend_from_slice(&more))?;
-        if input.kind() == Kind::End {
-            return Ok(input.state().ast.decl_lists.add(decls));
+        items(input, end, custom(declaration), |more| decls.extend(more))?;
+        if input.position() >= end || input.kind() == Kind::End {
+            input.state().ast.root.append(&mut decls);
+            return Ok(input.position());
         }
         let brace = input.bump().span;
         input.state().error(brace, "this `}` closes nothing");
@@ -34,9 +36,9 @@ pub fn translation_unit(input: &mut Input) -> Parsed<List<DeclId>> {
 
 /// `{ declarations }`
 pub fn members(input: &mut Input) -> Parsed<List<DeclId>> {
-    let mut decls = Vec::new();
+    let mut decls = SmallVec::<[DeclId; 16]>::new();
     input.expect(Kind::OpenBrace)?;
-    items(input, custom(declaration), |more| decls.extend_from_slice(&more))?;
+    items(input, usize::MAX, custom(declaration), |more| more.iter().for_each(|&decl| decls.push(decl)))?;
     input.expect(Kind::CloseBrace)?;
     Ok(input.state().ast.decl_lists.add(decls))
 }

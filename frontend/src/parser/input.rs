@@ -9,7 +9,7 @@ use super::error::{Error, Expected};
 use super::scope::ScopeId;
 use crate::Span;
 use crate::ast::{MAX_DEPTH, Name};
-use crate::token::{Kind, Token};
+use crate::token::{Kind, Token, ends_item};
 
 pub type Extra<'t> = extra::Full<Error, State<'t>, ()>;
 pub type Input<'t, 'p> = InputRef<'t, 'p, &'t [Token], Extra<'t>>;
@@ -192,14 +192,15 @@ pub fn scoped<'t, 'p, T>(input: &mut Input<'t, 'p>, rule: impl FnOnce(&mut Input
     within(input, scope, rule)
 }
 
-/// Items up to a `}` or the end of the file. One that is in error is reported and skipped.
+/// Items up to a `}` or the end of the file, that start before `end`. One in error is reported and skipped.
 pub fn items<'t, T>(
     input: &mut Input<'t, '_>,
+    end: usize,
     item: impl Rule<'t, T>,
     mut keep: impl FnMut(T),
 ) -> Parsed<()> {
     let item = item.map(Some).recover_with(via_parser(custom(skip_item).map(|()| None)));
-    while !matches!(input.kind(), Kind::CloseBrace | Kind::End) {
+    while input.position() < end && !matches!(input.kind(), Kind::CloseBrace | Kind::End) {
         input.parse(item)?.map(&mut keep);
     }
     Ok(())
@@ -226,8 +227,7 @@ pub fn skip_item(input: &mut Input) -> Parsed<()> {
             }
             _ => {}
         }
-        let goes_on = matches!(input.kind(), Kind::Else | Kind::Semicolon | Kind::Comma);
-        if depth == 0 && matches!(kind, Kind::Semicolon | Kind::CloseBrace) && !goes_on {
+        if depth == 0 && ends_item(kind, input.kind()) {
             return Ok(());
         }
     }

@@ -17,58 +17,83 @@ mod scope;
 mod statement;
 mod types;
 
-use chumsky::prelude::*;
+use chumsky::prelude::{Parser as _, custom};
 use rustc_hash::FxHashMap;
 
 use self::scope::{ScopeId, Scopes};
-use crate::arena::{Arena, List, Pool};
+use crate::arena::List;
 use crate::ast::{
     Ast, Attribute, Decl, DeclId, DeclKind, Expr, ExprId, ExprKind, LiteralId, Stmt, StmtId, StmtKind,
 };
 use crate::token::Token;
 use crate::{Diagnostic, Preprocessed, Span, Symbol, Symbols};
 
-/// Parses a translation unit, or returns `None` once its errors are in `diagnostics`.
-///
-/// `is_builtin_type` is asked about a name at most once, and about a name in a namespace that the source
-/// does not declare, such as `vk::SubpassInput`, at each use.
-pub fn parse(
-    preprocessed: &Preprocessed,
-    symbols: &mut Symbols,
-    is_builtin_type: fn(&str) -> bool,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Ast> {
-    let tokens = &preprocessed.tokens[..];
-    // More than real shaders need, so that nothing is copied to grow.
-    let ast = Ast {
-        exprs: Arena::with_capacity(tokens.len() / 2),
-        segments: Pool::with_capacity(tokens.len() / 2),
-        decls: Arena::with_capacity(tokens.len() / 8),
-        stmts: Arena::with_capacity(tokens.len() / 8),
-        types: Arena::with_capacity(tokens.len() / 8),
-        ..Ast::default()
-    };
-    let scopes = Scopes::new(is_builtin_type);
-    let mut state = State {
-        tokens,
-        symbols,
-        ast,
-        scopes,
-        members: FxHashMap::default(),
-        numbers: FxHashMap::default(),
-        depth: 0,
-        deepest: 0,
-        reports: Vec::new(),
-    };
-    let unit = custom(declaration::translation_unit).then_ignore(any());
-    let (root, errors) = unit.parse_with_state(tokens, &mut state).into_output_errors();
+/// Parses a translation unit. It can pause between two declarations, and be copied there.
+#[derive(Clone)]
+pub struct Parser {
+    /// The index of the next token.
+    position: usize,
+    ast: Ast,
+    scopes: Scopes,
+    members: FxHashMap<DeclId, ScopeId>,
+    numbers: FxHashMap<Symbol, LiteralId>,
+    reports: Vec<Diagnostic>,
+}
 
-    let State { mut ast, mut reports, symbols, .. } = state;
-    reports.extend(errors.iter().take(crate::MAX_DIAGNOSTICS).map(|error| error.describe(tokens, symbols)));
-    let is_valid = !reports.iter().any(Diagnostic::is_error);
-    diagnostics.append(&mut reports);
-    ast.root = root.filter(|_| is_valid)?;
-    Some(ast)
+impl Parser {
+    /// `is_builtin_type` is asked about a name at most once, and about a name in a namespace that the source
+    /// does not declare, such as `vk::SubpassInput`, at each use.
+    pub fn new(is_builtin_type: fn(&str) -> bool) -> Self {
+        let (ast, members, numbers, reports) = Default::default();
+        Self { position: 0, ast, scopes: Scopes::new(is_builtin_type), members, numbers, reports }
+    }
+
+    /// Parses all that is left, or returns `None` once the errors are in `diagnostics`.
+    pub fn finish(
+        self,
+        preprocessed: &Preprocessed,
+        symbols: &mut Symbols,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Ast> {
+        let mut this = self.read(preprocessed.tokens.len(), preprocessed, symbols);
+        let is_valid = this.is_valid();
+        diagnostics.append(&mut this.reports);
+        is_valid.then_some(this.ast)
+    }
+
+    /// Pauses before the token at `end`, unless that lies inside a declaration or after an error.
+    pub fn read_to(self, end: usize, preprocessed: &Preprocessed, symbols: &mut Symbols) -> Option<Self> {
+        Some(self.read(end, preprocessed, symbols)).filter(|this| this.position == end && this.is_valid())
+    }
+
+    /// What has been read so far.
+    pub fn ast(&self) -> &Ast {
+        &self.ast
+    }
+
+    fn is_valid(&self) -> bool {
+        !self.reports.iter().any(Diagnostic::is_error)
+    }
+
+    fn read(self, end: usize, preprocessed: &Preprocessed, symbols: &mut Symbols) -> Self {
+        let Self { position, mut ast, scopes, members, numbers, reports } = self;
+        let (tokens, count) = (&preprocessed.tokens[position..], end - position);
+        // More than real shaders need, so that nothing is copied to grow.
+        ast.exprs.reserve(count / 2);
+        ast.segments.reserve(count / 2);
+        ast.decls.reserve(count / 8);
+        ast.stmts.reserve(count / 8);
+        ast.types.reserve(count / 8);
+        let mut state =
+            State { tokens, symbols, ast, scopes, members, numbers, depth: 0, deepest: 0, reports };
+        let unit = custom(|input| declaration::translation_unit(input, count)).lazy();
+        let (read, errors) = unit.parse_with_state(tokens, &mut state).into_output_errors();
+
+        let State { ast, scopes, members, numbers, mut reports, symbols, .. } = state;
+        reports
+            .extend(errors.iter().take(crate::MAX_DIAGNOSTICS).map(|error| error.describe(tokens, symbols)));
+        Self { position: position + read.unwrap_or(0), ast, scopes, members, numbers, reports }
+    }
 }
 
 pub struct State<'t> {

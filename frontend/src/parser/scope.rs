@@ -68,13 +68,14 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Scope {
     parent: Option<ScopeId>,
     /// Bases, and namespaces that are used here.
     imports: SmallVec<[ScopeId; 2]>,
 }
 
+#[derive(Clone)]
 pub struct Scopes {
     pub current: ScopeId,
     scopes: Arena<ScopeId, Scope>,

@@ -68,7 +68,9 @@ pub fn block(input: &mut Input) -> Parsed<StmtId> {
     let start = input.position();
     let mut statements = SmallVec::<[StmtId; 16]>::new();
     input.expect(Kind::OpenBrace)?;
-    scoped(input, |input| items(input, custom(statement), |statement| statements.push(statement)))?;
+    scoped(input, |input| {
+        items(input, usize::MAX, custom(statement), |statement| statements.push(statement))
+    })?;
     input.expect(Kind::CloseBrace)?;
     let span = input.since(start);
     Ok(input.state().block_of(statements.iter().copied(), span))

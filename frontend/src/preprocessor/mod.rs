@@ -9,6 +9,7 @@ mod expand;
 mod include;
 mod macros;
 mod pragma;
+mod prefix;
 mod print;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use rustc_hash::FxHashMap;
 pub use self::include::{Header, Includes, Request};
 use self::macros::Macros;
 pub use self::pragma::{WarningLevel, WarningPragmas};
+pub use self::prefix::Cut;
 use crate::lexer::Lexer;
 use crate::token::{Flags, Kind, Token};
 use crate::{Diagnostic, FileId, MAX_TOKENS, Sources, Span, Symbol, Symbols, Text, literal};
@@ -47,6 +49,8 @@ pub struct Preprocessed {
     pub(crate) tokens: Vec<Token>,
     /// The pragmas that a later compiler needs, each with the index of the token after it.
     pragmas: Vec<(usize, String)>,
+    /// How many tokens there were as each file ended.
+    file_ends: Vec<usize>,
     pub warning_pragmas: WarningPragmas,
     /// The string that [`Input::string_macro`] stands for and its place, if that macro is defined.
     pub string_macro: Option<(String, Span)>,
@@ -79,6 +83,7 @@ pub fn preprocess(
     };
     preprocessor.enter(input.main.name, input.main.text, Some(input.main.identity), Span::NONE);
     preprocessor.enter("<command line>".into(), input.prelude.into(), None, Span::NONE);
+    preprocessor.sources.leave_gap();
     preprocessor.run();
     preprocessor.output.string_macro = input.string_macro.and_then(|name| preprocessor.string_macro(name));
     preprocessor.output
@@ -211,6 +216,7 @@ impl Preprocessor<'_, '_> {
     fn leave(&mut self, end: Span) {
         let Some(file) = self.files.pop() else { return };
         self.end = end;
+        self.output.file_ends.push(self.output.tokens.len());
         if let Some(opener) = file.lexer.open_comment {
             self.error(opener, "this comment is never closed");
         }

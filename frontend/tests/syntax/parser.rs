@@ -8,11 +8,12 @@ fn parse(source: &str) -> Vec<String> {
     let mut run = Run::new(&[("main", source)]);
     let is_builtin =
         |name: &str| ["void", "int", "float", "float2", "vector", "Buffer", "sampler"].contains(&name);
-    let ast = hlslc_frontend::parse(&run.preprocessed, &mut run.symbols, is_builtin, &mut run.diagnostics)
+    let ast = hlslc_frontend::Parser::new(is_builtin)
+        .finish(&run.preprocessed, &mut run.symbols, &mut run.diagnostics)
         .unwrap_or_default();
     run.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     let tree = Tree { ast: &ast, symbols: &run.symbols };
-    ast[ast.root].iter().map(|decl| decl.show(&tree)).chain(run.messages()).collect()
+    ast.root.iter().map(|decl| decl.show(&tree)).chain(run.messages()).collect()
 }
 
 #[track_caller]

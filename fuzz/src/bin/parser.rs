@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
     let (mut symbols, mut found) = (Symbols::default(), Vec::new());
     let tokens = frontend::preprocess(input, &mut Sources::default(), &mut symbols, &mut found);
     if !found.iter().any(Diagnostic::is_error) {
-        let ast = frontend::parse(&tokens, &mut symbols, stdlib::is_type_name, &mut found);
+        let ast = frontend::Parser::new(stdlib::is_type_name).finish(&tokens, &mut symbols, &mut found);
         assert_ne!(ast.is_some(), found.iter().any(Diagnostic::is_error));
     }
 });

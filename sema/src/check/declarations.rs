@@ -14,9 +14,9 @@ use crate::{ExprId, ExprKind, Global, GlobalId, Hint, StatementKind, Storage, Ty
 const MAX_PRIVATE_SCALARS: u64 = 1 << 20;
 
 impl Checker<'_> {
-    pub(super) fn declare_all(&mut self, decls: List<DeclId>) {
+    pub(super) fn declare_all(&mut self, decls: &[DeclId]) {
         self.nesting += 1;
-        for &decl in &self.ast[decls] {
+        for &decl in decls {
             self.declare(decl);
         }
         self.nesting -= 1;
@@ -95,7 +95,7 @@ impl Checker<'_> {
             }
         };
         self.context.scope = scope;
-        self.declare_all(members);
+        self.declare_all(&self.ast[members]);
         self.context.scope = outer;
     }
 
@@ -104,7 +104,7 @@ impl Checker<'_> {
         let storage = Storage::Buffer { is_tbuffer: written.is_tbuffer };
         let buffer = self.program.globals.push(Global { variable, storage, initializer: None });
         let outer = self.context.open_buffer.replace(buffer);
-        self.declare_all(written.members);
+        self.declare_all(&self.ast[written.members]);
         self.context.open_buffer = outer;
     }
 

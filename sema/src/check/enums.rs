@@ -12,7 +12,7 @@ use super::records::integer_scalar;
 use super::types::Declared;
 use crate::{EnumId, ExprId, ExprKind, Type, constant};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Enums {
     /// Where each one's enumerators are.
     scopes: Arena<EnumId, ScopeId>,

@@ -32,7 +32,7 @@ mod templates;
 pub(crate) mod tests;
 mod types;
 
-use frontend::arena::{Arena, Pool};
+use frontend::arena::Arena;
 use frontend::ast::Ast;
 use frontend::{Diagnostic, Span, Symbol, Symbols};
 use rustc_hash::FxHashMap;
@@ -45,7 +45,7 @@ use self::names::{Names, ScopeId};
 use self::records::RecordFacts;
 use self::templates::Templates;
 use crate::{
-    Expr, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Options, Program, RecordId, ResourceType,
+    Dialect, Expr, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Program, RecordId, ResourceType,
     Statement, Type,
 };
 
@@ -54,45 +54,76 @@ const POISON: ExprId = ExprId::new(0);
 
 type Exprs = SmallVec<[ExprId; 8]>;
 
-/// Checks a whole translation unit. The program is usable only if no error was added to `diagnostics`.
-pub fn analyse(ast: &Ast, symbols: Symbols, options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Program {
-    let mut checker = Checker {
-        ast,
-        options,
-        diagnostics,
-        names: Names::new(symbols.len()),
-        program: Program {
-            symbols,
-            exprs: Arena::with_capacity(ast.exprs.len() * 5 / 4),
-            locals: Arena::with_capacity(ast.decls.len()),
-            statements: Pool::with_capacity(ast.stmts.len()),
-            ..Program::default()
-        },
-        context: Context::default(),
-        records: Arena::default(),
-        enums: Enums::default(),
-        resources: FxHashMap::default(),
-        predefined: FxHashMap::default(),
-        signatures: Arena::default(),
-        overloads: Arena::default(),
-        templates: Templates::default(),
-        const_locals: FxHashMap::default(),
-        methods_to_check: Vec::new(),
-        calls: Vec::new(),
-        statements: Vec::new(),
-        nesting: 0,
-    };
-    checker.add(ExprKind::Poison, Type::ERROR, Span::NONE);
-    checker.declare_all(ast.root);
-    checker.check_instances();
-    checker.refuse_recursion();
-    checker.program
+/// Checks a translation unit. It can pause between two declarations, and be copied there.
+#[derive(Clone)]
+pub struct Analysis {
+    /// How many of the declarations at file scope have been read.
+    declared: usize,
+    state: State<()>,
 }
 
-struct Checker<'a> {
-    ast: &'a Ast,
-    options: &'a Options,
-    diagnostics: &'a mut Vec<Diagnostic>,
+impl Analysis {
+    pub fn new(symbols: Symbols, options: Dialect) -> Self {
+        let mut program = Program { symbols, ..Program::default() };
+        program.exprs.push(Expr { kind: ExprKind::Poison, ty: Type::ERROR, span: Span::NONE });
+        let state = State {
+            ast: (),
+            options,
+            diagnostics: Vec::new(),
+            names: Names::new(),
+            program,
+            context: Context::default(),
+            records: Arena::default(),
+            enums: Enums::default(),
+            resources: FxHashMap::default(),
+            predefined: FxHashMap::default(),
+            signatures: Arena::default(),
+            overloads: Arena::default(),
+            templates: Templates::default(),
+            const_locals: FxHashMap::default(),
+            methods_to_check: Vec::new(),
+            calls: Vec::new(),
+            statements: Vec::new(),
+            nesting: 0,
+        };
+        Self { declared: 0, state }
+    }
+
+    pub fn symbols(&mut self) -> &mut Symbols {
+        &mut self.state.program.symbols
+    }
+
+    /// Checks the declarations that `ast` has gained.
+    #[must_use]
+    pub fn read(self, ast: &Ast) -> Self {
+        let mut checker = self.state.over(ast);
+        let Checker { program, names, .. } = &mut checker;
+        program.exprs.reserve((ast.exprs.len() * 5 / 4).saturating_sub(program.exprs.len()));
+        program.locals.reserve(ast.decls.len().saturating_sub(program.locals.len()));
+        program.statements.reserve(ast.stmts.len());
+        names.reserve(program.symbols.len());
+        checker.declare_all(&ast.root[self.declared..]);
+        Self { declared: ast.root.len(), state: checker.over(()) }
+    }
+
+    /// Checks all that is left. The program is usable only if no error was added to `diagnostics`.
+    pub fn finish(self, ast: &Ast, entry: &str, diagnostics: &mut Vec<Diagnostic>) -> Program {
+        let mut checker = self.read(ast).state.over(ast);
+        checker.check_instances();
+        checker.refuse_recursion(entry);
+        diagnostics.append(&mut checker.diagnostics);
+        checker.program
+    }
+}
+
+type Checker<'a> = State<&'a Ast>;
+
+/// Without its tree, it borrows nothing.
+#[derive(Clone)]
+struct State<Tree> {
+    ast: Tree,
+    options: Dialect,
+    diagnostics: Vec<Diagnostic>,
     program: Program,
     names: Names,
     context: Context,
@@ -116,6 +147,20 @@ struct Checker<'a> {
     statements: Vec<Statement>,
     /// How many expressions, types and lists of declarations are open, across instantiations.
     nesting: u32,
+}
+
+impl<Old> State<Old> {
+    #[rustfmt::skip]
+    fn over<New>(self, ast: New) -> State<New> {
+        let State {
+            ast: _, options, diagnostics, program, names, context, records, enums, resources, predefined,
+            signatures, overloads, templates, const_locals, methods_to_check, calls, statements, nesting,
+        } = self;
+        State {
+            ast, options, diagnostics, program, names, context, records, enums, resources, predefined,
+            signatures, overloads, templates, const_locals, methods_to_check, calls, statements, nesting,
+        }
+    }
 }
 
 /// Where the checker is.

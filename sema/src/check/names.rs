@@ -85,6 +85,7 @@ struct Uses {
     builtin: Builtin,
 }
 
+#[derive(Clone)]
 struct Local {
     symbol: Symbol,
     entity: Entity,
@@ -93,7 +94,7 @@ struct Local {
     hides: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scope {
     pub parent: Option<ScopeId>,
     /// A struct's bases, or the namespaces that `using namespace` named.
@@ -102,6 +103,7 @@ pub struct Scope {
     pub owner: Option<Type>,
 }
 
+#[derive(Clone)]
 pub struct Names {
     pub scopes: Arena<ScopeId, Scope>,
     members: FxHashMap<(ScopeId, Symbol, Kind), (Entity, Span)>,
@@ -110,13 +112,14 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(symbols: usize) -> Names {
-        Names {
-            scopes: [Scope::default()].into_iter().collect(),
-            members: FxHashMap::with_capacity_and_hasher(symbols / 2, Default::default()),
-            uses: vec![Uses::default(); symbols],
-            locals: Vec::new(),
-        }
+    pub fn new() -> Names {
+        let (members, uses, locals) = Default::default();
+        Names { scopes: [Scope::default()].into_iter().collect(), members, uses, locals }
+    }
+
+    pub fn reserve(&mut self, symbols: usize) {
+        self.members.reserve((symbols / 2).saturating_sub(self.members.len()));
+        self.uses.resize(symbols, Uses::default());
     }
 
     pub fn new_scope(&mut self, parent: ScopeId) -> ScopeId {

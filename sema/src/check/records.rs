@@ -14,6 +14,7 @@ use crate::{Record, RecordId, Role, Type, TypeKind, Variable};
 const MAX_MEMBERS: u32 = 1 << 16;
 
 /// What only the checker needs to know about a record.
+#[derive(Clone)]
 pub struct RecordFacts {
     pub scope: ScopeId,
     pub is_complete: bool,
@@ -150,7 +151,7 @@ impl Checker<'_> {
                 this.inherit(id, base);
             }
             this.context.open_struct = Some(ty);
-            this.declare_all(members);
+            this.declare_all(&this.ast[members]);
         });
         let is_plain = |field: &Field| field.bits.is_none() && !self.has_bit_fields(field.ty);
         let has_no_bit_fields = self.records[id].bit_fields.iter().all(is_plain);

@@ -9,7 +9,7 @@ use super::Checker;
 use crate::{AttributeValue, FunctionId};
 
 impl Checker<'_> {
-    pub(super) fn refuse_recursion(&mut self) {
+    pub(super) fn refuse_recursion(&mut self, entry: &str) {
         // A cycle needs a call to a function that is not declared before its caller.
         if !self.calls.iter().any(|&(caller, callee, _)| caller.is_some_and(|caller| callee >= caller)) {
             return;
@@ -26,7 +26,7 @@ impl Checker<'_> {
                 .iter()
                 .map(|&(caller, callee, span)| (node(caller), node(Some(callee)), (callee, span))),
         );
-        for entry in program.functions_named(&self.options.entry) {
+        for entry in program.functions_named(entry) {
             let attribute =
                 program.attribute(program.functions[entry].result.attributes, "patchconstantfunc");
             let patch = match attribute.map(|attribute| &program.attribute_values[attribute.values]) {

@@ -66,7 +66,7 @@ impl Checker<'_> {
                 return self
                     .scoped(|this| ast[statements].iter().for_each(|&statement| this.statement(statement)));
             }
-            StmtKind::Decl(decls) => return self.declare_all(decls),
+            StmtKind::Decl(decls) => return self.declare_all(&ast[decls]),
             StmtKind::Expr(value) => StatementKind::Evaluate(self.discarded(value)),
             StmtKind::If { condition, then, otherwise } => {
                 let condition = self.condition(condition);

@@ -39,6 +39,7 @@ pub struct Generic {
     pub scope: ScopeId,
 }
 
+#[derive(Clone)]
 pub struct Template {
     pub primary: Generic,
     /// The parameters of the first declaration, whose defaults hold for later ones.
@@ -49,7 +50,7 @@ pub struct Template {
     pub definitions: Vec<(Generic, List<TemplateArgument>)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Templates {
     pub all: Arena<TemplateId, Template>,
     types: FxHashMap<(TemplateId, Arguments), Declared>,

@@ -29,9 +29,12 @@ pub(crate) fn analyse_with(source: &str, options: &Options) -> (Program, Vec<Dia
         expands_pasted_arguments: false,
     };
     let tokens = frontend::preprocess(input, &mut sources, &mut symbols, &mut diagnostics);
-    let ast = frontend::parse(&tokens, &mut symbols, stdlib::is_type_name, &mut diagnostics);
+    let ast = frontend::Parser::new(stdlib::is_type_name).finish(&tokens, &mut symbols, &mut diagnostics);
     let ast = ast.unwrap_or_else(|| panic!("{source}: {diagnostics:?}"));
-    (super::analyse(&ast, symbols, options, &mut diagnostics), diagnostics)
+    (
+        super::Analysis::new(symbols, options.dialect()).finish(&ast, &options.entry, &mut diagnostics),
+        diagnostics,
+    )
 }
 
 const VARIABLES: &str =
