@@ -46,7 +46,7 @@ macro_rules! define_id {
 }
 
 /// A vector that only grows, indexed by `I`.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub struct Arena<I, T> {
     items: Vec<T>,
     id: PhantomData<I>,
@@ -101,6 +101,15 @@ impl<I: Id, T> Arena<I, T> {
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {
         self.items.iter()
+    }
+}
+
+/// A copy has the same room to grow.
+impl<I, T: Clone> Clone for Arena<I, T> {
+    fn clone(&self) -> Self {
+        let mut items = Vec::with_capacity(self.items.capacity());
+        items.extend_from_slice(&self.items);
+        Self { items, id: PhantomData }
     }
 }
 
@@ -203,25 +212,27 @@ impl<T> fmt::Debug for List<T> {
 /// Many short lists in one allocation.
 #[derive(Clone, Debug)]
 pub struct Pool<T> {
-    items: Vec<T>,
+    items: Arena<(), T>,
 }
 
 impl<T> Pool<T> {
     pub fn reserve(&mut self, more: usize) {
-        self.items.reserve_exact(more);
+        self.items.items.reserve_exact(more);
     }
 
     #[inline]
     pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
-        let start = self.items.len();
-        self.items.extend(items);
-        List { start: start as u32, len: (self.items.len() - start) as u32, item: PhantomData }
+        let all = &mut self.items.items;
+        let start = all.len();
+        // Most lists are shorter than a call of `memcpy`.
+        items.into_iter().for_each(|item| all.push(item));
+        List { start: start as u32, len: (all.len() - start) as u32, item: PhantomData }
     }
 }
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
-        Self { items: Vec::new() }
+        Self { items: Arena::default() }
     }
 }
 
@@ -229,12 +240,12 @@ impl<T> Index<List<T>> for Pool<T> {
     type Output = [T];
 
     fn index(&self, list: List<T>) -> &[T] {
-        &self.items[list.range()]
+        &self.items.items[list.range()]
     }
 }
 
 impl<T> IndexMut<List<T>> for Pool<T> {
     fn index_mut(&mut self, list: List<T>) -> &mut [T] {
-        &mut self.items[list.range()]
+        &mut self.items.items[list.range()]
     }
 }

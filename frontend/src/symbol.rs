@@ -15,6 +15,10 @@ crate::define_id! {
 impl Symbol {
     /// The symbol of the empty text.
     pub const EMPTY: Self = Self::new(0);
+    // These are the next rows of `WORDS`.
+    pub const AUTO: Self = Self::new(1);
+    pub const VOID: Self = Self::new(2);
+    pub const SUBSCRIPT: Self = Self::new(3);
 }
 
 /// Room for an engine's shader. What stays untouched costs nothing, while growing would copy.
@@ -36,14 +40,19 @@ pub struct Symbols {
 struct Key(u128);
 
 impl Key {
+    /// Bytes that no text holds.
+    const LONG: u128 = 0xfefe << 64;
+
+    fn is_short(self) -> bool {
+        self.0 >> 64 != Self::LONG >> 64
+    }
+
     /// Of the first `len` bytes of `text`.
     #[inline(always)]
     fn new(text: &str, len: usize) -> Self {
-        /// Bytes that no text holds.
-        const LONG: u128 = 0xfefe << 64;
         Self(match len {
             ..=Window::LEN => Window::new(text.as_bytes()).prefix(len),
-            _ => LONG | u128::from(FxBuildHasher.hash_one(&text[..len])),
+            _ => Self::LONG | u128::from(FxBuildHasher.hash_one(&text[..len])),
         })
     }
 
@@ -84,19 +93,21 @@ impl Symbols {
     #[inline(always)]
     pub(crate) fn intern_prefix(&mut self, text: &str, len: usize) -> Symbol {
         let key = Key::new(text, len);
-        self.probe(key, text, len).unwrap_or_else(|slot| self.insert(slot, key, &text[..len]))
+        self.probe(key, |known| known == &text[..len])
+            .unwrap_or_else(|slot| self.insert(slot, key, &text[..len]))
     }
 
     /// The symbol of the first `len` bytes of `window`, if they have one.
     #[inline(always)]
     pub(crate) fn find_short(&self, window: Window, len: usize) -> Option<Symbol> {
-        self.probe(Key(window.prefix(len)), "", 0).ok()
+        self.probe(Key(window.prefix(len)), |_| true).ok()
     }
 
     /// Interns the text that `symbol` has in `other`.
     pub(crate) fn intern_from(&mut self, other: &Self, symbol: Symbol) -> Symbol {
-        let (key, text) = (other.keys[symbol.index()], other.text(symbol));
-        self.probe(key, text, text.len()).unwrap_or_else(|slot| self.insert(slot, key, text))
+        let key = other.keys[symbol.index()];
+        self.probe(key, |known| known == other.text(symbol))
+            .unwrap_or_else(|slot| self.insert(slot, key, other.text(symbol)))
     }
 
     /// For each symbol, a hash of its text.
@@ -105,7 +116,7 @@ impl Symbols {
     }
 
     pub fn find(&self, text: &str) -> Option<Symbol> {
-        self.probe(Key::new(text, text.len()), text, text.len()).ok()
+        self.probe(Key::new(text, text.len()), |known| known == text).ok()
     }
 
     #[inline]
@@ -126,14 +137,14 @@ impl Symbols {
         self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize
     }
 
-    /// The symbol of the first `len` bytes of `text`, or the free slot where it belongs.
+    /// The symbol with this key, or the free slot where it belongs. A long text must pass `is_same` too.
     #[inline(always)]
-    fn probe(&self, key: Key, text: &str, len: usize) -> Result<Symbol, usize> {
+    fn probe(&self, key: Key, is_same: impl Fn(&str) -> bool) -> Result<Symbol, usize> {
         let mut slot = key.hash();
         loop {
             slot &= self.slots.len() - 1;
             let symbol = self.slots[slot];
-            if self.keys[symbol.index()] == key && (len <= Window::LEN || self.text(symbol) == &text[..len]) {
+            if self.keys[symbol.index()] == key && (key.is_short() || is_same(self.text(symbol))) {
                 return Ok(symbol);
             }
             if symbol == Symbol::EMPTY {

@@ -77,6 +77,7 @@ macro_rules! tokens {
     (
         other { $($(#[$meta:meta])* $other:ident,)* }
         punctuation { $($mark:ident $mark_text:literal)* }
+        names { $($name:literal)* }
         keywords { $($keyword:ident $keyword_text:literal $(| $alias:literal)*)* }
         modifiers { $($modifier_kind:ident { $($modifier_text:literal $($flag:ident)+,)* })* }
         reserved { $($reserved:literal)* }
@@ -105,7 +106,7 @@ macro_rules! tokens {
 
         /// Row `n` describes symbol `n`.
         pub const WORDS: &[(&str, Kind, Modifiers)] = &[
-            ("", Kind::Name, Modifiers::empty()),
+            $(($name, Kind::Name, Modifiers::empty()),)*
             $(
                 ($keyword_text, Kind::$keyword, Modifiers::empty()),
                 $(($alias, Kind::$keyword, Modifiers::empty()),)*
@@ -145,6 +146,7 @@ tokens! {
         Less "<"  LessEqual "<="  ShiftLeft "<<"  ShiftLeftAssign "<<="
         Greater ">"  GreaterEqual ">="  ShiftRight ">>"  ShiftRightAssign ">>="
     }
+    names { "" "auto" "void" "operator[]" }
     keywords {
         Break "break"  Case "case"  Continue "continue"  Default "default"  Discard "discard"  Do "do"
         Else "else"  For "for"  If "if"  Return "return"  Switch "switch"  While "while"

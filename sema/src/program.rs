@@ -11,6 +11,7 @@
 use frontend::arena::{Arena, List, Pool};
 use frontend::ast::{Annotation, MatrixOrder, Modifiers};
 use frontend::{Span, Symbol, Symbols, define_id};
+use smallvec::SmallVec;
 use stdlib::{Op, Slot};
 
 use crate::{Type, Types};
@@ -102,7 +103,7 @@ pub struct Function {
     pub this: Option<Type>,
     /// False inside a namespace, struct or template.
     pub is_at_file_scope: bool,
-    pub parameters: Vec<LocalId>,
+    pub parameters: SmallVec<[LocalId; 4]>,
     /// `None` for a function that is declared but never defined.
     pub body: Option<Block>,
 }

@@ -295,24 +295,3 @@ impl Function {
         })
     }
 }
-
-/// The rows of `table` that have `name`. They must be neighbours.
-pub fn rows_named(table: &'static [Function], name: &str) -> &'static [Function] {
-    let rest = &table[table.iter().position(|row| row.name == name).unwrap_or(table.len())..];
-    &rest[..rest.iter().take_while(|row| row.name == name).count()]
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{INTRINSICS, METHODS, rows_named};
-
-    #[test]
-    fn rows_of_one_name_are_neighbours() {
-        for table in [INTRINSICS, METHODS] {
-            for row in table {
-                let all = table.iter().filter(|other| other.name == row.name).count();
-                assert_eq!(rows_named(table, row.name).len(), all, "{}", row.name);
-            }
-        }
-    }
-}

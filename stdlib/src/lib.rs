@@ -5,6 +5,7 @@
 
 mod function;
 mod intrinsics;
+mod lookup;
 mod methods;
 mod numeric;
 mod op;
@@ -13,8 +14,9 @@ mod resource;
 mod stage;
 mod system_value;
 
-pub use function::{Action, Forms, Function, Parameter, Receivers, Scalars, Ty, rows_named};
+pub use function::{Action, Forms, Function, Parameter, Receivers, Scalars, Ty};
 pub use intrinsics::INTRINSICS;
+pub use lookup::{intrinsics_named, methods_named};
 pub use methods::METHODS;
 pub use numeric::{Form, Numeric, Scalar};
 pub use op::{Effect, Op, Slot};

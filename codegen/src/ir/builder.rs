@@ -37,7 +37,7 @@ pub struct Builder {
     /// Whether it is emitting one of those.
     pub(super) is_late: bool,
     /// The latest instruction with each hash.
-    numbered: FxHashMap<u64, Value>,
+    numbered: FxHashMap<u32, Value>,
     pub(super) writes: Writes,
     pub(super) work: usize,
 }
@@ -71,6 +71,7 @@ impl Builder {
         let mut builder = Builder::new(types, layouts, old.name.clone());
         builder.function.fast_math = old.fast_math;
         builder.function.insts.reserve(old.insts.len());
+        builder.function.operands.reserve(old.insts.len() * 2);
         builder.visible.reserve(old.insts.len());
         builder.numbered.reserve(old.insts.len());
         builder
@@ -155,21 +156,24 @@ impl Builder {
 
     fn number(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
         let relaxed = self.flags_for(opcode).contains(Flags::RELAXED);
-        let mut hash = FxBuildHasher.hash_one((opcode, ty, relaxed, operands));
-        while let Some(&known) = self.numbered.get(&hash) {
-            let inst = &self.function[known];
+        let mut hash = FxBuildHasher.hash_one((opcode, ty, relaxed, operands)) as u32;
+        let next = self.function.insts.next_id();
+        loop {
+            let known = *self.numbered.entry(hash).or_insert(next);
+            let Some(inst) = self.function.insts.get(known) else { break };
             let is_equal = (inst.opcode, inst.ty) == (opcode, ty)
                 && inst.flags.contains(Flags::RELAXED) == relaxed
                 && self.function.operands(known) == operands;
             match is_equal {
                 true if self.visible[known.index()] && self.is_fresh(known) => return known,
-                true => break,
+                true => {
+                    self.numbered.insert(hash, next);
+                    break;
+                }
                 false => hash = hash.wrapping_add(1),
             }
         }
-        let value = self.create(opcode, ty, operands);
-        self.numbered.insert(hash, value);
-        value
+        self.create(opcode, ty, operands)
     }
 
     pub(super) fn create(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {

@@ -70,49 +70,55 @@ impl<'a> Dependencies<'a> {
     /// For each value, whether one of `wanted` depends on it or is it.
     pub fn closure(&self, mut wanted: Vec<Value>) -> Vec<bool> {
         let mut marked = vec![false; self.function.insts.len()];
+        let mut is_new =
+            |value: Value| value != Value::ABSENT && !std::mem::replace(&mut marked[value.index()], true);
+        wanted.retain(|&value| is_new(value));
         while let Some(value) = wanted.pop() {
-            if value != Value::ABSENT && !std::mem::replace(&mut marked[value.index()], true) {
-                self.push_dependencies(value, &mut wanted);
-            }
+            self.visit_dependencies(value, |value| {
+                if is_new(value) {
+                    wanted.push(value);
+                }
+            });
         }
         marked
     }
 
-    fn push_dependencies(&self, value: Value, wanted: &mut Vec<Value>) {
+    fn visit_dependencies(&self, value: Value, mut visit: impl FnMut(Value)) {
         let opcode = self.function[value].opcode;
         let operand = |index: u32| move |&user: &Value| self.function.operands(user)[index as usize];
+        let operands = self.function.operands(value).iter().copied();
         if opcode.is_placed() {
-            wanted.extend(self.edges[self.parents[value.index()].index()].inst);
+            self.edges[self.parents[value.index()].index()].inst.into_iter().for_each(&mut visit);
         }
         match opcode {
             Opcode::Result(label, index) => {
                 let edges = &self.edges[label.index()];
-                wanted.extend(edges.exits.iter().map(operand(index)).chain(edges.inst));
+                edges.exits.iter().map(operand(index)).chain(edges.inst).for_each(visit);
             }
             Opcode::Parameter(label, index) => {
                 let edges = &self.edges[label.index()];
-                wanted.extend(edges.inst.iter().chain(&edges.repeat).map(operand(index)).chain(edges.inst));
+                edges.inst.iter().chain(&edges.repeat).map(operand(index)).chain(edges.inst).for_each(visit);
             }
             Opcode::Variable | Opcode::Global(_) => {
-                wanted.extend(self.stores.get(&value).into_iter().flatten())
+                self.stores.get(&value).into_iter().flatten().copied().for_each(visit)
             }
-            Opcode::Exit(Function::BODY) => wanted.extend(self.function.operands(value)),
-            Opcode::Exit(_) | Opcode::Repeat(_) => {}
+            Opcode::Exit(label) if label != Function::BODY => {}
+            Opcode::Repeat(_) => {}
             Opcode::Loop(label) => {
                 let edges = &self.edges[label.index()];
-                wanted.extend(edges.exits.iter().chain(&edges.repeat));
+                edges.exits.iter().chain(&edges.repeat).copied().for_each(visit);
             }
-            _ => {
-                wanted.extend(self.function.operands(value));
-                wanted.extend(opcode.construct().iter().flat_map(|label| &self.edges[label.index()].exits));
+            Opcode::Block(label) | Opcode::If(label) | Opcode::Switch(label) => {
+                operands.chain(self.edges[label.index()].exits.iter().copied()).for_each(visit);
             }
+            _ => operands.for_each(visit),
         }
     }
 }
 
 /// The local or global that `value` stores to, if it is such a store.
 pub fn stored_variable(function: &Function, value: Value) -> Option<Value> {
-    if function[value].opcode != Opcode::Op(Op::Store) {
+    if !matches!(function[value].opcode, Opcode::Op(Op::Store)) {
         return None;
     }
     let root = function.root(function.operands(value)[0]);

@@ -14,7 +14,7 @@ use super::{State, annotation, effect, expression, statement};
 use crate::Symbol;
 use crate::arena::List;
 use crate::ast::{Attribute, Buffer, DeclId, DeclKind, Function, Modifiers, Name, Path, TemplateArgument};
-use crate::ast::{TemplateParameter, Type, TypeId, Variable};
+use crate::ast::{Segment, TemplateParameter, Type, TypeId, Variable};
 use crate::token::Kind;
 
 /// What one declaration in the source becomes: `struct S { .. } a, b;` is three.
@@ -87,15 +87,19 @@ fn declarators(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
     }
     loop {
         let path = declarator_name(input)?;
+        let Segment { name, arguments } = input.state().ast.last(path);
         let kind = if preamble.is_typedef {
-            let name = input.state().ast.last(path).name;
             let ty = types::with_dimensions(input, ty)?;
             input.state().alias(name, ty, None)
         } else {
             input.state().declare_value(path, preamble.template_of);
-            match input.kind() {
-                Kind::OpenParen => DeclKind::Function(function(input, ty, path)?),
-                _ => DeclKind::Variable(variable(input, ty, path, &mut preamble.attributes)?),
+            if input.kind() == Kind::OpenParen {
+                DeclKind::Function(function(input, ty, path)?)
+            } else {
+                if arguments.is_some() {
+                    input.state().error(name.span, "specialising a variable template is not supported");
+                }
+                DeclKind::Variable(variable(input, ty, qualifier(path), name, &mut preamble.attributes)?)
             }
         };
         let has_body = matches!(kind, DeclKind::Function(Function { body: Some(_), .. }));
@@ -117,12 +121,13 @@ fn declarator_name(input: &mut Input) -> Parsed<Path> {
 
 /// What follows a variable's name.
 #[inline(always)]
-fn variable(input: &mut Input, ty: Type, path: Path, attributes: &mut Vec<Attribute>) -> Parsed<Variable> {
-    let state = input.state();
-    let last = state.ast.last(path);
-    if last.arguments.is_some() {
-        state.error(last.name.span, "specialising a variable template is not supported");
-    }
+fn variable(
+    input: &mut Input,
+    ty: Type,
+    qualifier: Option<Path>,
+    name: Name,
+    attributes: &mut Vec<Attribute>,
+) -> Parsed<Variable> {
     let ty = types::with_dimensions(input, ty)?;
     attributes.extend(annotation::attributes(input)?);
     let annotations = annotation::annotations(input)?;
@@ -130,7 +135,7 @@ fn variable(input: &mut Input, ty: Type, path: Path, attributes: &mut Vec<Attrib
     effect::skip_annotations(input)?;
     effect::skip_state(input)?;
     let initializer = input.after(Kind::Assign, expression::single)?;
-    Ok(Variable { ty, qualifier: qualifier(path), name: last.name, annotations, bit_width, initializer })
+    Ok(Variable { ty, qualifier, name, annotations, bit_width, initializer })
 }
 
 /// All of `path` but its last segment, if that leaves any.
@@ -156,9 +161,8 @@ fn single_variable(input: &mut Input, preamble: &mut Preamble) -> Parsed<Variabl
     if !preamble.definitions.is_empty() {
         state.error(ty.span, "a type cannot be defined here");
     }
-    let path = state.simple_path(name);
-    state.declare_value(path, None);
-    variable(input, ty, path, &mut preamble.attributes)
+    state.declare(name, Meaning::Value, None);
+    variable(input, ty, None, name, &mut preamble.attributes)
 }
 
 fn parameter(input: &mut Input) -> Parsed<DeclId> {
@@ -177,8 +181,7 @@ fn function(input: &mut Input, result: Type, name: Path) -> Parsed<Function> {
             let members = state.resolve(outer).members();
             state.scopes.import(state.scopes.current, members);
         }
-        let is_void =
-            input.kind_ahead(2) == Kind::CloseParen && input.ahead(1).text(input.state().symbols) == "void";
+        let is_void = input.kind_ahead(2) == Kind::CloseParen && input.ahead(1).symbol == Symbol::VOID;
         let parameters = match is_void {
             true => input.parse(parenthesised(custom(self::name)).map(|_| Vec::new()))?,
             false => input.parse(parenthesised(commas(custom(parameter))))?,

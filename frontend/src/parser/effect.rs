@@ -45,12 +45,10 @@ pub fn skip_declaration(input: &mut Input) -> Parsed<bool> {
     }
     let (first, second) = (input.ahead(distance), input.ahead(distance + 1));
     let state = input.state();
-    let text = first.text(state.symbols);
-    let is_subobject = second.kind == Kind::Name && SUBOBJECT_TYPES.contains(&text);
-    let is_object = second.kind == Kind::Name
-        && (is_subobject || OBJECT_TYPES.contains(&text))
-        && !state.scopes.is_ever_declared(first.symbol, state.symbols);
-    if !is_object && first.kind != Kind::Technique {
+    let is_unknown = second.kind == Kind::Name && !state.scopes.is_ever_known(first.symbol, state.symbols);
+    let is_subobject = is_unknown && SUBOBJECT_TYPES.contains(&first.text(state.symbols));
+    let is_object = is_unknown && OBJECT_TYPES.contains(&first.text(state.symbols));
+    if !is_object && !is_subobject && first.kind != Kind::Technique {
         return Ok(false);
     }
     if !is_subobject {

@@ -127,9 +127,9 @@ impl Scopes {
         self.facts(name, symbols).contains(Facts::TEMPLATE)
     }
 
-    /// Whether any scope has declared this name as more than a value.
-    pub fn is_ever_declared(&mut self, name: Symbol, symbols: &Symbols) -> bool {
-        self.facts(name, symbols).contains(Facts::DECLARED)
+    /// Whether this name is built in, or any scope has declared it as more than a value.
+    pub fn is_ever_known(&mut self, name: Symbol, symbols: &Symbols) -> bool {
+        self.facts(name, symbols).intersects(Facts::BUILT_IN | Facts::DECLARED)
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use frontend::arena::List;
 use frontend::ast::{self, DeclKind, Modifiers, Name, Path, Segment};
-use frontend::{Diagnostic, Span};
+use frontend::{Diagnostic, Span, Symbol};
 use smallvec::SmallVec;
 use stdlib::Slot;
 
@@ -170,6 +170,7 @@ impl Checker<'_> {
     }
 
     /// Calls the operator that `object`'s record has under this spelling, if it has one.
+    #[inline(always)]
     pub(super) fn overloaded(
         &mut self,
         spelling: &str,
@@ -178,12 +179,22 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<ExprId> {
         self.record_id(self.ty(object))?;
+        self.call_operator(spelling, object, arguments, span)
+    }
+
+    fn call_operator(
+        &mut self,
+        spelling: &str,
+        object: ExprId,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Option<ExprId> {
         if arguments.contains(&POISON) {
             return Some(POISON);
         }
         let object = self.unwrap_buffer(object);
         let symbol = match spelling {
-            "[]" => self.program.symbols.intern("operator[]"),
+            "[]" => Symbol::SUBSCRIPT,
             _ => self.program.symbols.intern(&format!("operator{spelling}")),
         };
         let call = Call {

@@ -231,7 +231,7 @@ impl Checker<'_> {
     /// The initialiser of a variable that is declared `auto`.
     fn deduce_auto(&mut self, written: &ast::Variable) -> Option<ExprId> {
         let BaseType::Named(path) = self.ast[written.ty].base else { return None };
-        (self.text(self.ast.last(path).name.symbol) == "auto")
+        (self.ast.last(path).name.symbol == Symbol::AUTO)
             .then_some(written.initializer?)
             .map(|value| self.value(value))
     }

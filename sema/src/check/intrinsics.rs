@@ -9,7 +9,6 @@ use super::conversions::combine;
 use super::functions::Callee;
 use super::generics::{Mismatch, Overload};
 use super::misuse::coordinates;
-use super::names::Builtin;
 use super::{Checker, Exprs, POISON};
 use crate::{Argument, ExprId, ExprKind, Target, Type, constant};
 
@@ -38,10 +37,7 @@ impl Checker<'_> {
     /// `None` if `object` has no such method.
     pub(super) fn call_method(&mut self, object: ExprId, call: Call) -> Option<ExprId> {
         let (_, receivers) = self.resource_behind(self.ty(object))?;
-        let rows = match self.builtin(call.name.name.symbol) {
-            Builtin::Method(rows) => rows,
-            _ => stdlib::rows_named(stdlib::METHODS, self.text(call.name.name.symbol)),
-        };
+        let rows = stdlib::methods_named(self.text(call.name.name.symbol));
         let rows = rows.iter().filter(|row| row.receivers.intersects(receivers));
         rows.clone().next().map(|_| self.call_rows(rows, call))
     }
@@ -172,7 +168,9 @@ impl Checker<'_> {
 
     /// An intrinsic of literals is a literal only if it folds.
     fn plain_intrinsic(&mut self, op: Op, mut result: Type, mut operands: Exprs, span: Span) -> ExprId {
-        if op != Op::Select && self.fold(op, result, &operands).is_none() {
+        let is_literal = |ty: Type| self.concrete(ty) != ty;
+        let has_literals = is_literal(result) || operands.iter().any(|&operand| is_literal(self.ty(operand)));
+        if has_literals && op != Op::Select && self.fold(op, result, &operands).is_none() {
             let integer = self.natural_scalar(&operands, Scalar::LiteralInt);
             let concrete = |this: &Self, ty: Type| match ty.numeric() {
                 Some(Numeric { scalar: Scalar::LiteralInt, form }) => Type::of(integer, form),

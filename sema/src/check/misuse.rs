@@ -87,8 +87,7 @@ impl Checker<'_> {
         if methods().any(|method| method == text) {
             return Diagnostic::error(name.span, format!("`{text}` is a method and must be called"));
         }
-        let is_an_access =
-            matches!(text, "mips" | "sample") || !stdlib::rows_named(stdlib::METHODS, text).is_empty();
+        let is_an_access = matches!(text, "mips" | "sample") || !stdlib::methods_named(text).is_empty();
         let scopes: Vec<_> = self.facts(ty).map(|facts| facts.scope).into_iter().collect();
         let help = self
             .help_to_read(ty)

@@ -65,14 +65,11 @@ impl Entity {
 }
 
 /// What a name means when the program does not declare it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub enum Builtin {
-    #[default]
-    NotDecoded,
     Numeric(Numeric),
     Resource(&'static ResourceKind),
     Intrinsic(&'static [Function]),
-    Method(&'static [Function]),
     Other,
 }
 
@@ -82,7 +79,8 @@ struct Uses {
     local: u32,
     /// For each kind, whether any scope has such a member.
     is_member: [bool; 2],
-    builtin: Builtin,
+    /// One more than its index among the decoded built-ins.
+    builtin: u32,
 }
 
 #[derive(Clone)]
@@ -109,12 +107,13 @@ pub struct Names {
     members: FxHashMap<(ScopeId, Symbol, Kind), (Entity, Span)>,
     uses: Vec<Uses>,
     locals: Vec<Local>,
+    builtins: Vec<Builtin>,
 }
 
 impl Names {
     pub fn new() -> Names {
-        let (members, uses, locals) = Default::default();
-        Names { scopes: [Scope::default()].into_iter().collect(), members, uses, locals }
+        let (members, uses, locals, builtins) = Default::default();
+        Names { scopes: [Scope::default()].into_iter().collect(), members, uses, locals, builtins }
     }
 
     pub fn reserve(&mut self, symbols: usize) {
@@ -307,21 +306,22 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn builtin(&mut self, symbol: Symbol) -> Builtin {
-        if let Builtin::NotDecoded = self.names.uses_mut(symbol).builtin {
-            self.names.uses_mut(symbol).builtin = self.decode(symbol);
-        }
-        self.names.uses_mut(symbol).builtin
+        let index = self.names.uses_mut(symbol).builtin.wrapping_sub(1);
+        self.names.builtins.get(index as usize).copied().unwrap_or_else(|| self.decode(symbol))
     }
 
     #[cold]
-    fn decode(&self, symbol: Symbol) -> Builtin {
+    fn decode(&mut self, symbol: Symbol) -> Builtin {
         let text = self.text(symbol);
-        let rows = |table| Some(stdlib::rows_named(table, text)).filter(|rows| !rows.is_empty());
         let builtin = (Numeric::parse(text, self.options.native_16_bit).map(Builtin::Numeric))
-            .or_else(|| rows(stdlib::INTRINSICS).map(Builtin::Intrinsic))
+            .or_else(|| {
+                Some(stdlib::intrinsics_named(text)).filter(|rows| !rows.is_empty()).map(Builtin::Intrinsic)
+            })
             .or_else(|| ResourceKind::named(text).map(Builtin::Resource))
-            .or_else(|| rows(stdlib::METHODS).map(Builtin::Method));
-        builtin.unwrap_or(Builtin::Other)
+            .unwrap_or(Builtin::Other);
+        self.names.builtins.push(builtin);
+        self.names.uses_mut(symbol).builtin = self.names.builtins.len() as u32;
+        builtin
     }
 
     /// Reports a name that nothing declares, with the visible one that is nearest to it.

@@ -1,5 +1,7 @@
 //! Where each part of a type lies in a buffer.
 
+use std::sync::Arc;
+
 use frontend::{Diagnostic, define_id};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -36,7 +38,7 @@ pub enum Layout {
     /// A member that is only resources has an empty struct as its layout.
     Struct {
         name: String,
-        members: Vec<Member>,
+        members: Arc<[Member]>,
         size: u32,
     },
 }
