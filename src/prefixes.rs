@@ -112,3 +112,47 @@ impl Known {
         self.prefixes.push_front(prefix);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use frontend::preprocessor::Input;
+
+    use super::*;
+    use crate::includes::Search;
+    use crate::{MemoryFiles, Options};
+
+    /// How many declarations are skipped in `source`, whose header has 400.
+    fn skipped(prefixes: &Prefixes, source: &str, flag: &str) -> usize {
+        let header = String::from_iter((0..400).map(|n| format!("static int a{n} = VALUE;")));
+        let options = Options::from_args(["-T", "ps_6_0", flag]).unwrap();
+        let files = MemoryFiles::default().with("h", header);
+        let mut search = Search::new(&files, None, &[]);
+        let input = Input {
+            main: search.add("main".as_ref(), source.into()),
+            prelude: &options.prelude(),
+            includes: &mut search,
+            string_macro: None,
+            expands_pasted_arguments: false,
+        };
+        let mut symbols = Symbols::default();
+        let mut tokens = frontend::preprocess(input, &mut Default::default(), &mut symbols, &mut Vec::new());
+        prefixes.skip(&mut tokens, symbols, options.compiler.dialect()).parser.ast().root.len()
+    }
+
+    #[test]
+    fn only_equal_tokens_in_one_dialect_are_shared() {
+        let prefixes = Prefixes::default();
+        let rows = [
+            ("#define VALUE 1\n#include \"h\"\nint x;", "-O3", 0),
+            ("#define VALUE 1\n#include \"h\"\nfloat longer;", "-O3", 400),
+            ("#define OTHER\n#define VALUE 1\n#include \"h\"\nint y;", "-DUNUSED=1", 400),
+            ("#define VALUE 2\n#include \"h\"\nint x;", "-O3", 0),
+            ("#define VALUE 1\n#include \"h\"\nint x;", "-Zpr", 0),
+            ("#define VALUE 1\nnamespace N {\n#include \"h\"\n} int x;", "-O3", 0),
+            ("#define VALUE 1\nnamespace N {\n#include \"h\"\n} int y;", "-O3", 0),
+        ];
+        for (source, flag, expected) in rows {
+            assert_eq!(skipped(&prefixes, source, flag), expected, "{source} {flag}");
+        }
+    }
+}

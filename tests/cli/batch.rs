@@ -103,3 +103,74 @@ fn the_library_reads_a_shared_header_once() {
     assert_eq!(reported, jobs.len());
     assert_eq!(files.1.lock().unwrap().iter().filter(|path| path.ends_with("tint.h")).count(), 1);
 }
+
+/// Long enough to be shared. It has warnings from the parser and the checker, and depends on each dialect option.
+fn long_header() -> String {
+    let functions = (0..100).map(|n| format!("float step{n}(float x) {{ return x * {n} + LEVEL; }}\n"));
+    String::from_iter(functions)
+        + "technique Old { pass P {} }
+        cbuffer Scene { float3x2 turn; half dim; float count; };
+        template <typename T> T twice(T x) { return x + x + late(x); }
+        struct Shade { float3 c; float red() { return c; } };
+        float spin(float x);
+        float4 tint(float4 c) { return step7(turn[1][0]) + sizeof(half) + 1 / 3.0 * c * dim; }
+        #ifdef WRITES
+        void bump() { count++; }
+        #endif\n"
+}
+
+/// Each shader comes three times: to be seen, to be kept, and to be resumed.
+#[test]
+fn sharing_the_checking_of_headers_changes_no_result() {
+    let main = |body: &str| format!("float4 main(float4 c : C) : SV_Target {{ return {body}; }}");
+    let after = |rest: &str| format!("#include \"long.h\"\n{rest}");
+    let sources = [
+        after(&main("tint(c)")),
+        after(&format!(
+            "// Longer\nfloat late(float x) {{ return -x; }} {}",
+            main("twice(c.x) + step9(c.y)")
+        )),
+        after(&main("twice(c.x)")),
+        after(&main("tnit(c)")),
+        after(&main("tint(c")),
+        after(&format!("float step3(float y) {{ return y; }} {}", main("c"))),
+        after(&format!("float spin(float x) {{ return spin(x); }} {}", main("spin(c.x)"))),
+        after(&format!(", oops; {}", main("c"))),
+        format!("namespace N {{\n{}}} {}", after(""), main("N::tint(c)")),
+        format!("#pragma warning(disable: 3206)\n#line 70\n{}", after(&main("tint(c)"))),
+        format!("#pragma pack_matrix(row_major)\n{}", after(&main("tint(c)"))),
+        format!("#define step8 step7\n{}", after(&main("tint(c)"))),
+        format!("#define step8 (\n{}", after(&main("tint(c)"))),
+    ];
+    let files = (sources.iter().enumerate())
+        .fold(MemoryFiles::default().with("long.h", long_header()), |files, (index, source)| {
+            files.with(format!("{index}.hlsl"), source.as_str())
+        });
+    let flags = [
+        "",
+        "-DLEVEL=2",
+        "-spirv -Zi",
+        "-Zpr",
+        "-enable-16bit-types",
+        "-HV 2018",
+        "-DWRITES",
+        "-DWRITES -Gec",
+        "-WX",
+    ];
+    let (batch, mut shaders) = (Batch::new(&files), 0);
+    for flags in flags {
+        let level = if flags.contains("LEVEL") { "" } else { "-DLEVEL=1" };
+        let options = Options::from_args(format!("-T ps_6_2 {level} {flags}").split_whitespace()).unwrap();
+        for path in (0..sources.len()).flat_map(|index| vec![format!("{index}.hlsl"); 3]) {
+            let [shared, single] =
+                [batch.compile_file(&path, &options), hlslc::compile_file(&path, &options, &files)].map(
+                    |output| {
+                        (format!("{:?}", output.diagnostics), output.shader.map(|shader| shader.bytes()))
+                    },
+                );
+            assert_eq!(shared, single, "{path} {flags}");
+            shaders += usize::from(shared.1.is_some());
+        }
+    }
+    assert_eq!(shaders, 3 * 6 * 5);
+}

@@ -31,7 +31,7 @@ use crate::{Diagnostic, Preprocessed, Span, Symbol, Symbols};
 /// Parses a translation unit. It can pause between two declarations, and be copied there.
 #[derive(Clone)]
 pub struct Parser {
-    /// The index of the next token.
+    /// The index of the next token. The other fields are what lasts of a [`State`].
     position: usize,
     ast: Ast,
     scopes: Scopes,
