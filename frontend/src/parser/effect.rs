@@ -68,7 +68,7 @@ pub fn skip_annotations(input: &mut Input) -> Parsed<()> {
         warn(input, "annotation");
         input.bump();
         while !matches!(input.kind(), Kind::Greater | Kind::CloseBrace | Kind::End) {
-            skip_item(input)?;
+            _ = skip_item(input);
         }
         input.expect(Kind::Greater)?;
     }
@@ -89,7 +89,7 @@ pub fn skip_state(input: &mut Input) -> Parsed<()> {
     }
     input.expect(Kind::OpenBrace)?;
     while !matches!(input.kind(), Kind::CloseBrace | Kind::End) {
-        skip_item(input)?;
+        _ = skip_item(input);
     }
     input.expect(Kind::CloseBrace).map(drop)
 }

@@ -199,21 +199,22 @@ pub fn items<'t, T>(
     item: impl Rule<'t, T>,
     mut keep: impl FnMut(T),
 ) -> Parsed<()> {
-    let item = item.map(Some).recover_with(via_parser(custom(skip_item).map(|()| None)));
+    let skip = custom(|input| Ok(skip_item(input).unwrap_or(())));
+    let item = item.map(Some).recover_with(via_parser(skip.map(|()| None)));
     while input.position() < end && !matches!(input.kind(), Kind::CloseBrace | Kind::End) {
         input.parse(item)?.map(&mut keep);
     }
     Ok(())
 }
 
-/// Skips a statement or declaration: through its `;` or its last `}`.
+/// Skips a statement or declaration: through its `;` or its last `}`. It fails, having moved on, if that is missing.
 pub fn skip_item(input: &mut Input) -> Parsed<()> {
     let mut depth = 0;
     let mut inner_semicolons = 0;
     loop {
         match input.kind() {
-            Kind::End => return Ok(()),
-            Kind::CloseBrace if depth == 0 => return Ok(()),
+            Kind::End | Kind::CloseBrace if depth == 0 => return input.expect(Kind::Semicolon).map(drop),
+            Kind::End => return input.expect(Kind::CloseBrace).map(drop),
             _ => {}
         }
         let kind = input.bump().kind;

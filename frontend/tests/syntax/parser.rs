@@ -158,7 +158,7 @@ fn templates_operators_and_namespaces() {
 
 #[test]
 fn effect_syntax_is_skipped() {
-    let source = "texture t < string a = \"b\"; >;\nsampler s = sampler_state { Texture = <t>; };\n\
+    let source = "texture t < string a = \"b\"; >;\nsampler s = sampler_state { Texture = <t>; Filter = X };\n\
                   int i < int m = 1; > = 2;\ntechnique11 T { pass P { Set(f()); } }";
     let ignored = |place, what| format!("{place}: this {what} is ignored: effect syntax is deprecated");
     let expected = [
@@ -171,6 +171,14 @@ fn effect_syntax_is_skipped() {
         &ignored("4:1", "technique"),
     ];
     check(source, &expected);
+}
+
+#[test]
+fn unfinished_effect_syntax_is_an_error() {
+    for (source, expected) in [("technique T { pass P { }", "expected `}`"), ("texture t", "expected `;`")] {
+        let parsed = parse(source);
+        assert!(parsed.iter().any(|line| line.contains(expected)), "{parsed:?}");
+    }
 }
 
 #[test]
