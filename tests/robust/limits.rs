@@ -50,6 +50,8 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("past::templates", "template<int N> struct T { static const int v = T<N + 1>::v; };", "a = T<0>::v;", "templates may nest"),
     ("past::deep_templates", "template<int N> struct T { static const int v = «400 - »T<N + 1>::v; };", "a = T<0>::v;",
         "templates may nest"),
+    ("past::large_templates", "template<int N> void f(int x) { «1000 x = -x;» } void g() { «600 f<§>(1);» }", "",
+        "2000000 expressions at most"),
     ("past::structs", "struct S0 {}; «2000 struct S¶ : S§ {};»", "", "nested at most 512"),
     ("past::members", "struct S0 {}; «60 struct S¶ { S§ m, n; };»", "S60 s = (S60)0;", "65536 members"),
     ("past::array", "", "float b[2000000000];", "an array may hold at most"),

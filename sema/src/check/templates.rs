@@ -60,6 +60,8 @@ pub struct Templates {
     pub prototypes: FxHashMap<FunctionId, (TemplateId, Arguments)>,
     /// Instances that are called and not yet checked, with the call and its depth of instantiation.
     called: Vec<(FunctionId, Span, u32)>,
+    /// How many expressions the finished instantiations have added.
+    growth: usize,
     /// Where a limit was reached. Nothing is instantiated after that.
     pub exhausted_at: Option<Span>,
     /// The type that each struct or enum declaration made, the last time that it was checked.
@@ -269,10 +271,9 @@ impl Checker<'_> {
         depth: u32,
         action: impl FnOnce(&mut Self) -> Option<R>,
     ) -> Option<R> {
-        let Templates { types, functions, variables, .. } = &self.templates;
+        let Templates { ref types, ref functions, ref variables, growth, .. } = self.templates;
         let instances = types.len() + functions.len() + variables.len();
-        let is_large = instances >= MAX_INSTANCES
-            || depth > 0 && self.program.exprs.len() > self.ast.exprs.len() * 2 + MAX_GROWTH;
+        let is_large = instances >= MAX_INSTANCES || growth > MAX_GROWTH;
         if depth >= MAX_DEPTH || self.nesting >= frontend::ast::MAX_DEPTH || is_large {
             self.templates.exhausted_at.get_or_insert(span);
         }
@@ -281,7 +282,9 @@ impl Checker<'_> {
         }
         let (first, outer) = (self.diagnostics.len(), self.context.instantiation_depth);
         self.context.instantiation_depth = depth + 1;
+        let exprs = self.program.exprs.len();
         let result = action(self);
+        self.templates.growth = growth + self.program.exprs.len().saturating_sub(exprs);
         self.context.instantiation_depth = outer;
         for diagnostic in self.diagnostics[first..].iter_mut().filter(|diagnostic| diagnostic.notes.len() < 4)
         {
