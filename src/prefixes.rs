@@ -9,11 +9,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use frontend::preprocessor::Cut;
 use frontend::{Parser, Preprocessed, Symbols};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sema::{Analysis, Dialect};
 
 /// An engine's headers take about 3 MB each time that they are kept.
 const MAX_PREFIXES: usize = 16;
+/// How many places are remembered in case they come again.
+const MAX_SEEN: usize = 1 << 16;
 /// Fewer tokens are not worth a copy.
 const MIN_TOKENS: usize = 1000;
 
@@ -46,10 +48,12 @@ struct Prefix {
 
 #[derive(Default)]
 struct Known {
-    /// The one that was used last comes first.
-    prefixes: VecDeque<Arc<Prefix>>,
-    /// A prefix is kept when it is seen again.
-    seen: FxHashSet<Key>,
+    /// Counts compilations.
+    now: u64,
+    /// With when each was last used, the latest first.
+    prefixes: VecDeque<(u64, Arc<Prefix>)>,
+    /// When each place that is not kept was last seen.
+    seen: FxHashMap<Key, u64>,
     refused: FxHashSet<Key>,
 }
 
@@ -94,22 +98,28 @@ impl Prefixes {
 }
 
 impl Known {
-    /// The longest prefix that is kept, and a longer one that should be.
+    /// The longest prefix that is kept, and a longer one that should be: one that was seen before, and later than
+    /// the one that it would push out was used. Too many permutations in turn therefore do not push each other out.
     fn choose(&mut self, cuts: &[Cut], dialect: Dialect) -> (Option<Arc<Prefix>>, Option<Cut>) {
-        let find = |cut: &Cut| self.prefixes.iter().find(|prefix| prefix.key == (dialect, cut.hash));
-        let (len, kept) = cuts.iter().rev().find_map(|cut| Some((cut.len, find(cut)?.clone()))).unzip();
+        self.now += 1;
+        if self.seen.len() > MAX_SEEN {
+            (self.seen, self.refused) = Default::default();
+        }
+        let find = |cut: &Cut| self.prefixes.iter().find(|(_, prefix)| prefix.key == (dialect, cut.hash));
+        let (len, kept) = cuts.iter().rev().find_map(|cut| Some((cut.len, find(cut)?.1.clone()))).unzip();
+        kept.iter().for_each(|kept| self.keep(kept.clone()));
         let least = len.unwrap_or(0) * 9 / 8 + MIN_TOKENS;
         let keys = || cuts.iter().filter(|cut| cut.len >= least).map(|&cut| (cut, (dialect, cut.hash)));
-        let wanted = keys().rfind(|(_, key)| self.seen.contains(key) && !self.refused.contains(key));
-        self.seen.extend(keys().map(|(_, key)| key));
-        kept.iter().for_each(|kept| self.keep(kept.clone()));
+        let oldest = self.prefixes.get(MAX_PREFIXES - 1).map(|(used, _)| used);
+        let wanted = keys().rfind(|(_, key)| self.seen.get(key) > oldest && !self.refused.contains(key));
+        self.seen.extend(keys().map(|(_, key)| (key, self.now)));
         (kept, wanted.map(|(cut, _)| cut))
     }
 
     fn keep(&mut self, prefix: Arc<Prefix>) {
-        self.prefixes.retain(|other| other.key != prefix.key);
+        self.prefixes.retain(|(_, other)| other.key != prefix.key);
         self.prefixes.truncate(MAX_PREFIXES - 1);
-        self.prefixes.push_front(prefix);
+        self.prefixes.push_front((self.now, prefix));
     }
 }
 
@@ -153,6 +163,28 @@ mod tests {
         ];
         for (source, flag, expected) in rows {
             assert_eq!(skipped(&prefixes, source, flag), expected, "{source} {flag}");
+        }
+    }
+
+    #[test]
+    fn a_prefix_gives_way_only_to_one_that_comes_more_often() {
+        let prefixes = Prefixes::default();
+        let is_shared = |value: usize| {
+            skipped(&prefixes, &format!("#define VALUE {}\n#include \"h\"\nint x;", value + 10), "-O3") > 0
+        };
+        let round = || Vec::from_iter((0..MAX_PREFIXES + 2).filter(|&value| is_shared(value)));
+        let first = Vec::from_iter(0..MAX_PREFIXES);
+        assert_eq!([round(), round(), round()], [Vec::new(), first.clone(), first]);
+        assert_eq!([50, 50].map(is_shared), [false, true]);
+    }
+
+    #[test]
+    fn old_sightings_are_forgotten() {
+        let (mut known, dialect) =
+            (Known::default(), Options::from_args(["-Tps_6_0"]).unwrap().compiler.dialect());
+        for hash in 0..2 * MAX_SEEN as u64 {
+            known.choose(&[Cut { len: MIN_TOKENS, hash }], dialect);
+            assert!((1..=MAX_SEEN + 1).contains(&known.seen.len()));
         }
     }
 }
