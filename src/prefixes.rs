@@ -135,7 +135,7 @@ mod tests {
     fn skipped(prefixes: &Prefixes, source: &str, flag: &str) -> usize {
         let header = String::from_iter((0..400).map(|n| format!("static int a{n} = VALUE;")));
         let options = Options::from_args(["-T", "ps_6_0", flag]).unwrap();
-        let files = MemoryFiles::default().with("h", header);
+        let files = MemoryFiles::default().with("h", header).with("outer", "#include \"h\"\nint z;");
         let mut search = Search::new(&files, None, &[]);
         let input = Input {
             main: search.add("main".as_ref(), source.into()),
@@ -156,6 +156,7 @@ mod tests {
             ("#define VALUE 1\n#include \"h\"\nint x;", "-O3", 0),
             ("#define VALUE 1\n#include \"h\"\nfloat longer;", "-O3", 400),
             ("#define OTHER\n#define VALUE 1\n#include \"h\"\nint y;", "-DUNUSED=1", 400),
+            ("#define VALUE 1\n#include \"outer\"\nint x;", "-O3", 400),
             ("#define VALUE 2\n#include \"h\"\nint x;", "-O3", 0),
             ("#define VALUE 1\n#include \"h\"\nint x;", "-Zpr", 0),
             ("#define VALUE 1\nnamespace N {\n#include \"h\"\n} int x;", "-O3", 0),

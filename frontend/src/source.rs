@@ -3,6 +3,9 @@
 //! All spans share one space of 32-bit offsets. Each inclusion of a file takes a region of it, and so
 //! does each expansion of a macro: the region mirrors the macro's body and remembers the use. Tokens
 //! of a macro's arguments keep the offsets they were written at.
+//!
+//! A file's region lies where its length says, if that place is free. The spans in a header then do not depend on
+//! what includes it, which lets compilations share it.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -103,41 +106,49 @@ enum Origin {
 #[derive(Clone, Copy, Debug)]
 struct Region {
     start: u32,
+    /// A region owns the offset just past its last byte too, so that the end of a span names its region.
+    end: u32,
     origin: Origin,
 }
+
+/// Regions before this offset are placed by their length. The others follow it in turn.
+const MIDDLE: u32 = 1 << 31;
 
 /// Every file and macro expansion of one compilation.
 #[derive(Debug, Default)]
 pub struct Sources {
     files: Arena<FileId, File>,
-    regions: Vec<Region>,
-    /// The last offset in use.
-    end: u32,
+    /// Those before [`MIDDLE`] and those after it, each sorted.
+    regions: [Vec<Region>; 2],
 }
 
 impl Sources {
     /// Returns `None` when the offsets are used up.
     pub fn add_file(&mut self, name: Arc<str>, text: Arc<str>, included_at: Span) -> Option<FileId> {
-        let start = self.add_region(text.len().try_into().ok()?, Origin::File(self.files.next_id()))?;
+        let (len, origin) = (text.len().try_into().ok()?, Origin::File(self.files.next_id()));
+        let start = self.place_region(len, origin).or_else(|| self.append_region(len, origin))?;
         let (renumberings, newlines) = Default::default();
         Some(self.files.push(File { name, text, included_at, start, renumberings, newlines }))
     }
 
     /// Makes a region that mirrors a macro's `body`, and returns its first offset.
     pub fn add_expansion(&mut self, name: Span, body: Span, used_at: Span) -> Option<u32> {
-        self.add_region(body.end - body.start, Origin::Macro { name, body: body.start, used_at })
+        self.append_region(body.end - body.start, Origin::Macro { name, body: body.start, used_at })
     }
 
-    /// Skips to a round offset, so that the spans in headers do not depend on the length of what includes them.
-    pub fn leave_gap(&mut self) {
-        self.end = self.end.next_multiple_of(1 << 20);
+    fn place_region(&mut self, len: u32, origin: Origin) -> Option<u32> {
+        // The golden ratio spreads similar lengths far apart.
+        let start = len.wrapping_mul(0x9e37_79b9) / 2 + 1;
+        let end = start.checked_add(len).filter(|&end| end < MIDDLE)?;
+        let regions = &mut self.regions[0];
+        let index = regions.partition_point(|region| region.end < start);
+        let is_free = regions.get(index).is_none_or(|next| end < next.start);
+        is_free.then(|| regions.insert(index, Region { start, end, origin })).and(Some(start))
     }
 
-    /// A region owns the offset just past its last byte too, so that the end of a span names its region.
-    fn add_region(&mut self, len: u32, origin: Origin) -> Option<u32> {
-        let start = self.end.checked_add(1)?;
-        self.end = start.checked_add(len)?;
-        self.regions.push(Region { start, origin });
+    fn append_region(&mut self, len: u32, origin: Origin) -> Option<u32> {
+        let start = self.regions[1].last().map_or(Some(MIDDLE), |last| last.end.checked_add(1))?;
+        self.regions[1].push(Region { start, end: start.checked_add(len)?, origin });
         Some(start)
     }
 
@@ -211,6 +222,7 @@ impl Sources {
     }
 
     fn region(&self, offset: u32) -> Option<Region> {
-        self.regions[..self.regions.partition_point(|region| region.start <= offset)].last().copied()
+        let regions = &self.regions[usize::from(offset >= MIDDLE)];
+        regions[..regions.partition_point(|region| region.start <= offset)].last().copied()
     }
 }

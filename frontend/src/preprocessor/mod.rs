@@ -83,7 +83,6 @@ pub fn preprocess(
     };
     preprocessor.enter(input.main.name, input.main.text, Some(input.main.identity), Span::NONE);
     preprocessor.enter("<command line>".into(), input.prelude.into(), None, Span::NONE);
-    preprocessor.sources.leave_gap();
     preprocessor.run();
     preprocessor.output.string_macro = input.string_macro.and_then(|name| preprocessor.string_macro(name));
     preprocessor.output
