@@ -226,3 +226,24 @@ impl Sources {
         regions[..regions.partition_point(|region| region.start <= offset)].last().copied()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Some of these lengths come twice, and some ask for places that overlap.
+    #[test]
+    fn files_that_want_one_place_stay_apart() {
+        let mut sources = Sources::default();
+        let lens = [0, 0, 1, 7, 7, 100_000, 146_368, 53_632];
+        let files = Vec::from_iter(
+            lens.map(|len| sources.add_file("".into(), " ".repeat(len).into(), Span::NONE).unwrap()),
+        );
+        assert_eq!(sources.regions[1].len(), 4);
+        for id in files {
+            let (start, len) = (sources.file(id).start, sources.file(id).text.len());
+            let location = sources.locate(Span { start, end: start + len as u32 }).unwrap();
+            assert_eq!((location.file, location.bytes), (id, 0..len));
+        }
+    }
+}

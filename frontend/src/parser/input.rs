@@ -199,7 +199,7 @@ pub fn items<'t, T>(
     item: impl Rule<'t, T>,
     mut keep: impl FnMut(T),
 ) -> Parsed<()> {
-    let skip = custom(|input| Ok(skip_item(input).unwrap_or(())));
+    let skip = custom(|input| skip_item(input).or(Ok(())));
     let item = item.map(Some).recover_with(via_parser(skip.map(|()| None)));
     while input.position() < end && !matches!(input.kind(), Kind::CloseBrace | Kind::End) {
         input.parse(item)?.map(&mut keep);
