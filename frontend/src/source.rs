@@ -10,6 +10,8 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use memchr::arch::all::memchr::One;
+
 use crate::arena::Arena;
 use crate::define_id;
 
@@ -67,8 +69,7 @@ struct Renumbering {
 impl File {
     /// The zero-based line of a byte, and the byte at which that line starts.
     fn line_of(&self, byte: usize) -> (u32, usize) {
-        let newlines =
-            self.newlines.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        let newlines = self.newlines.get_or_init(|| One::new(b'\n').iter(self.text.as_bytes()).collect());
         let line = newlines.partition_point(|&newline| newline < byte);
         (line as u32, line.checked_sub(1).map_or(0, |previous| newlines[previous] + 1))
     }

@@ -1,5 +1,7 @@
 //! Finds the rows of an intrinsic or a method. Rows are large, so the search runs over digests of their names.
 
+use memchr::arch::all::memchr::One;
+
 use crate::{Function, INTRINSICS, METHODS};
 
 pub fn intrinsics_named(name: &str) -> &'static [Function] {
@@ -14,7 +16,7 @@ pub fn methods_named(name: &str) -> &'static [Function] {
 
 /// The rows of one name are neighbours.
 fn rows_named(table: &'static [Function], digests: &[u8], name: &str) -> &'static [Function] {
-    let first = memchr::memchr_iter(digest(name), digests).find(|&index| table[index].name == name);
+    let first = One::new(digest(name)).iter(digests).find(|&index| table[index].name == name);
     let rest = &table[first.unwrap_or(table.len())..];
     &rest[..rest.iter().take_while(|row| row.name == name).count()]
 }

@@ -9,7 +9,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use memchr::memchr3;
+use memchr::arch::all::memchr::{One, Three};
 
 pub use self::scan::scan;
 use self::scan::{LOOKAHEAD, continuation, scan_simple};
@@ -135,7 +135,7 @@ impl Lexer {
         let start = self.position;
         loop {
             let rest = &self.text.as_bytes()[self.position..];
-            self.position += memchr3(b'\n', b'/', b'"', rest).unwrap_or(rest.len());
+            self.position += Three::new(b'\n', b'/', b'"').find(rest).unwrap_or(rest.len());
             match self.text.as_bytes()[self.position..] {
                 [b'\n', ..] if self.is_continued(self.position) => self.position += 1,
                 [] | [b'\n', ..] => return &self.text[start..self.position],
@@ -217,10 +217,12 @@ impl Lexer {
         let bytes = self.text.as_bytes();
         let start = self.position;
         let end = match opener {
-            Kind::LineComment => memchr::memchr_iter(b'\n', &bytes[start..])
+            Kind::LineComment => One::new(b'\n')
+                .iter(&bytes[start..])
                 .map(|newline| start + newline)
                 .find(|&newline| !self.is_continued(newline)),
-            Kind::BlockComment => memchr::memchr_iter(b'*', &bytes[start..])
+            Kind::BlockComment => One::new(b'*')
+                .iter(&bytes[start..])
                 .map(|star| skip_continuations(bytes, start + star + 1))
                 .find(|&after| bytes.get(after) == Some(&b'/'))
                 .map(|slash| slash + 1),

@@ -1,6 +1,6 @@
 //! Measures one token, and knows nothing of line continuations.
 
-use memchr::memchr3;
+use memchr::arch::all::memchr::Three;
 
 use crate::token::{Kind, MARKS};
 use crate::window::Window;
@@ -153,7 +153,7 @@ fn number_len(bytes: &[u8]) -> usize {
 fn quoted(kind: Kind, bytes: &[u8]) -> (Kind, usize) {
     let mut len = 1;
     loop {
-        len += memchr3(bytes[0], b'\\', b'\n', &bytes[len..]).unwrap_or(bytes.len() - len);
+        len += Three::new(bytes[0], b'\\', b'\n').find(&bytes[len..]).unwrap_or(bytes.len() - len);
         len += match bytes[len..] {
             [] | [b'\n', ..] => return (Kind::Invalid, len),
             [b'\\', ..] if continuation(&bytes[len..]).is_some() => return (Kind::Invalid, len),
