@@ -52,6 +52,8 @@ const CASES: &[(&str, &str, &str, &str)] = &[
         "templates may nest"),
     ("past::large_templates", "template<int N> void f(int x) { «1000 x = -x;» } void g() { «600 f<§>(1);» }", "",
         "2000000 expressions at most"),
+    ("past::large_nested_templates", "template<int N> struct T { static const int «4000 a§ = N + N + N + N, »v = T<N + 1>::v; };\
+        template<> struct T<100> { static const int v = 1; };", "a = T<0>::v;", "2000000 expressions at most"),
     ("past::structs", "struct S0 {}; «2000 struct S¶ : S§ {};»", "", "nested at most 512"),
     ("past::members", "struct S0 {}; «60 struct S¶ { S§ m, n; };»", "S60 s = (S60)0;", "65536 members"),
     ("past::array", "", "float b[2000000000];", "an array may hold at most"),

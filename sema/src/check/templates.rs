@@ -62,6 +62,8 @@ pub struct Templates {
     called: Vec<(FunctionId, Span, u32)>,
     /// How many expressions the finished instantiations have added.
     growth: usize,
+    /// While one runs, how many expressions come from none.
+    plain_exprs: Option<usize>,
     /// Where a limit was reached. Nothing is instantiated after that.
     pub exhausted_at: Option<Span>,
     /// The type that each struct or enum declaration made, the last time that it was checked.
@@ -271,9 +273,10 @@ impl Checker<'_> {
         depth: u32,
         action: impl FnOnce(&mut Self) -> Option<R>,
     ) -> Option<R> {
-        let Templates { ref types, ref functions, ref variables, growth, .. } = self.templates;
+        let Templates { ref types, ref functions, ref variables, growth, plain_exprs, .. } = self.templates;
+        let plain = plain_exprs.unwrap_or(self.program.exprs.len() - growth);
         let instances = types.len() + functions.len() + variables.len();
-        let is_large = instances >= MAX_INSTANCES || growth > MAX_GROWTH;
+        let is_large = instances >= MAX_INSTANCES || self.program.exprs.len() - plain > MAX_GROWTH;
         if depth >= MAX_DEPTH || self.nesting >= frontend::ast::MAX_DEPTH || is_large {
             self.templates.exhausted_at.get_or_insert(span);
         }
@@ -282,9 +285,9 @@ impl Checker<'_> {
         }
         let (first, outer) = (self.diagnostics.len(), self.context.instantiation_depth);
         self.context.instantiation_depth = depth + 1;
-        let exprs = self.program.exprs.len();
+        self.templates.plain_exprs = Some(plain);
         let result = action(self);
-        self.templates.growth = growth + self.program.exprs.len().saturating_sub(exprs);
+        (self.templates.growth, self.templates.plain_exprs) = (self.program.exprs.len() - plain, plain_exprs);
         self.context.instantiation_depth = outer;
         for diagnostic in self.diagnostics[first..].iter_mut().filter(|diagnostic| diagnostic.notes.len() < 4)
         {
