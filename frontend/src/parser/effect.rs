@@ -54,7 +54,10 @@ pub fn skip_declaration(input: &mut Input) -> Parsed<bool> {
     if !is_subobject {
         warn(input, if is_object { "object" } else { "technique" });
     }
-    while !matches!(input.kind(), Kind::Less | Kind::OpenBrace | Kind::Semicolon | Kind::End) {
+    while !matches!(
+        input.kind(),
+        Kind::Less | Kind::OpenBrace | Kind::CloseBrace | Kind::Semicolon | Kind::End
+    ) {
         input.bump();
     }
     skip_annotations(input)?;
