@@ -30,12 +30,6 @@ impl Progress {
     pub fn new(symbols: Symbols, dialect: Dialect) -> Self {
         Self { parser: Parser::new(stdlib::is_type_name), analysis: Analysis::new(symbols, dialect) }
     }
-
-    /// `None` if there is a syntax error before `cut`, or if that lies inside a declaration.
-    fn advance(mut self, preprocessed: &Preprocessed, cut: Cut) -> Option<Self> {
-        let parser = self.parser.read_to(cut.len, preprocessed, self.analysis.symbols())?;
-        Some(Self { analysis: self.analysis.read(parser.ast()), parser })
-    }
 }
 
 type Key = (Dialect, u64);
@@ -68,8 +62,7 @@ impl Prefixes {
         let mut progress = match kept {
             Some(kept) => {
                 let mut progress = kept.progress.clone();
-                preprocessed.translate(&symbols, progress.analysis.symbols());
-                if !preprocessed.starts_with(&kept.tokens) {
+                if !preprocessed.translate(&symbols, progress.analysis.symbols(), &kept.tokens) {
                     return Progress::new(progress.analysis.symbols().clone(), dialect);
                 }
                 progress
@@ -78,17 +71,15 @@ impl Prefixes {
         };
         let Some(cut) = wanted else { return progress };
         let key = (dialect, cut.hash);
-        match progress.clone().advance(preprocessed, cut) {
-            Some(further) => {
-                progress = further.clone();
-                self.known().keep(Arc::new(Prefix {
-                    key,
-                    tokens: preprocessed.before(cut),
-                    progress: further,
-                }));
-            }
-            None => _ = self.known().refused.insert(key),
-        }
+        let Some(parser) =
+            progress.parser.clone().read_to(cut.len, preprocessed, progress.analysis.symbols())
+        else {
+            self.known().refused.insert(key);
+            return progress;
+        };
+        let progress = Progress { analysis: progress.analysis.read(parser.ast()), parser };
+        let prefix = Prefix { key, tokens: preprocessed.before(cut), progress: progress.clone() };
+        self.known().keep(Arc::new(prefix));
         progress
     }
 

@@ -18,8 +18,8 @@ use crate::{Batch, Diagnostic, Emit, FileSystem, Files, Output, Severity};
 /// The most `@files` that one command line may read, which ends one that names itself.
 const MAX_RESPONSE_FILES: usize = 100;
 
-/// More than a phase allocates at once for an engine's shader.
-const LARGE_BLOCK: usize = 4 << 20;
+/// Nearly the most that glibc will keep.
+const LARGE_BLOCK: usize = 30 << 20;
 
 pub fn main() -> ExitCode {
     // Once glibc has freed a block, it keeps smaller ones for reuse where it would have unmapped them. So each

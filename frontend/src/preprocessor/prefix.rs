@@ -36,19 +36,21 @@ impl Preprocessed {
         self.file_ends.iter().filter(is_between).map(cut).collect()
     }
 
-    /// Changes the tokens' symbols from those of one table to those of another.
-    pub fn translate(&mut self, from: &Symbols, to: &mut Symbols) {
+    /// Changes the tokens' symbols from those of one table to those of another, and says whether they then start
+    /// with `prefix`. One pass does both, since reading the tokens is what costs.
+    pub fn translate(&mut self, from: &Symbols, to: &mut Symbols, prefix: &Self) -> bool {
         let symbols: Vec<_> = (0..from.len()).map(|index| to.intern_from(from, Symbol::new(index))).collect();
-        self.tokens.iter_mut().for_each(|token| token.symbol = symbols[token.symbol.index()]);
+        let (mut expected, mut is_same) = (prefix.tokens.iter(), true);
+        for token in &mut self.tokens {
+            token.symbol = symbols[token.symbol.index()];
+            is_same &= expected.next().is_none_or(|expected| expected == token);
+        }
+        is_same && expected.next().is_none()
     }
 
     /// The tokens before `cut`, to be compared and not parsed.
     #[must_use]
     pub fn before(&self, cut: Cut) -> Self {
         Self { tokens: self.tokens[..cut.len].to_vec(), ..Self::default() }
-    }
-
-    pub fn starts_with(&self, other: &Self) -> bool {
-        self.tokens.starts_with(&other.tokens)
     }
 }
