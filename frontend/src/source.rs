@@ -143,8 +143,11 @@ impl Sources {
         let end = start.checked_add(len).filter(|&end| end < MIDDLE)?;
         let regions = &mut self.regions[0];
         let index = regions.partition_point(|region| region.end < start);
-        let is_free = regions.get(index).is_none_or(|next| end < next.start);
-        is_free.then(|| regions.insert(index, Region { start, end, origin })).and(Some(start))
+        if regions.get(index).is_some_and(|next| next.start <= end) {
+            return None;
+        }
+        regions.insert(index, Region { start, end, origin });
+        Some(start)
     }
 
     fn append_region(&mut self, len: u32, origin: Origin) -> Option<u32> {

@@ -213,8 +213,10 @@ pub fn skip_item(input: &mut Input) -> Parsed<()> {
     let mut inner_semicolons = 0;
     loop {
         match input.kind() {
-            Kind::End | Kind::CloseBrace if depth == 0 => return input.expect(Kind::Semicolon).map(drop),
-            Kind::End => return input.expect(Kind::CloseBrace).map(drop),
+            Kind::End | Kind::CloseBrace if depth == 0 => {
+                return input.fail(Expected::Token(Kind::Semicolon));
+            }
+            Kind::End => return input.fail(Expected::Token(Kind::CloseBrace)),
             _ => {}
         }
         let kind = input.bump().kind;

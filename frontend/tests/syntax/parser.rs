@@ -175,9 +175,11 @@ fn effect_syntax_is_skipped() {
 
 #[test]
 fn unfinished_effect_syntax_is_an_error() {
-    for (source, expected) in
-        [("technique T { pass P { }", "expected `}`"), ("namespace N { texture t }", "expected `;`")]
-    {
+    for (source, expected) in [
+        ("technique T { pass P { }", "expected `}`"),
+        ("texture t", "expected `;`"),
+        ("namespace N { texture t }", "expected `;`"),
+    ] {
         let parsed = parse(source);
         assert!(parsed.iter().any(|line| line.contains(expected)), "{parsed:?}");
     }
