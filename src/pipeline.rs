@@ -156,9 +156,9 @@ impl<'a> Compilation<'a> {
         self.end_phase("check")?;
         self.stop_at(Emit::Ast, |_| sema::dump(&program))?;
 
-        let entry = sema::interface::describe(&program, options, root_signature, &mut self.found);
-        let entry = self.end_phase("interface").and(entry)?;
-        let mut module = self.end_with("lower", codegen::lower(&program, entry, options))?;
+        let description = sema::interface::describe(&program, options, root_signature, &mut self.found);
+        let description = self.end_phase("interface").and(description)?;
+        let mut module = self.end_with("lower", codegen::lower(&program, description, options))?;
         if let Some(stages) = &mut self.stages {
             (stages.program, stages.lowered) = (Some(program), Some(module.clone()));
         }
@@ -170,7 +170,7 @@ impl<'a> Compilation<'a> {
         }
         self.stop_at(Emit::OptimisedIr, |_| module.to_string())?;
         if self.options.strips_root_signature {
-            module.interface.root_signature = None;
+            module.interface.entry_points.iter_mut().for_each(|(_, entry)| entry.root_signature = None);
         }
         let shader = Shader::emit(module, options, &self.sources);
         self.output.shader = self.end_with("emit", shader);
@@ -202,7 +202,7 @@ impl<'a> Compilation<'a> {
     /// The text of `-rootsig-define`. Like DXC, we look for it only where there is a container to put it in.
     fn root_signature(&mut self, preprocessed: &mut Preprocessed) -> Option<(String, Span)> {
         let name = self.options.root_signature_macro.as_ref()?;
-        if preprocessed.string_macro.is_none() && self.options.compiler.target == sema::Target::Dxil {
+        if preprocessed.string_macro.is_none() && self.options.compiler.target == config::Target::Dxil {
             let message = format!("the macro `{name}` that -rootsig-define names is not defined");
             self.found.push(frontend::Diagnostic::warning(Span::NONE, "rootsig-define", message));
         }

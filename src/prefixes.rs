@@ -7,10 +7,11 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use config::Dialect;
 use frontend::preprocessor::Cut;
 use frontend::{Parser, Preprocessed, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
-use sema::{Analysis, Dialect};
+use sema::Analysis;
 
 /// An engine's headers take about 3 MB each time that they are kept.
 const MAX_PREFIXES: usize = 16;

@@ -1,31 +1,36 @@
 //! A shader's interface as JSON. Every key is present for every target, and is null where it does not apply.
 
-use sema::Descriptor;
+use config::Descriptor;
 use sema::interface::{
     Direction, Heaps, Interface, Layout, LayoutId, Layouts, Resource, Specialization, Varying,
 };
 use serde_json::{Value, json};
-use stdlib::{Scalar, Stage};
+use stdlib::{Scalar, Stages};
 
 /// Changes when a key goes or changes its meaning, and not when one is added.
 const VERSION: u32 = 1;
 
-pub fn describe(interface: &Interface, stage: Stage) -> String {
-    let layouts = &interface.layouts;
+pub fn describe(interface: &Interface) -> String {
+    let (layouts, entry) = (&interface.layouts, interface.only_entry().map(|(_, entry)| entry));
     let resources = |are_push_constants| {
         let chosen = move |resource: &&Resource| resource.vulkan.is_push_constant == are_push_constants;
         interface.resources.values().filter(chosen).map(|each| resource(each, layouts))
     };
     let varyings = |direction| {
-        interface.varyings.values().filter(|each| each.direction == direction).map(varying).collect::<Value>()
+        entry
+            .iter()
+            .flat_map(|entry| entry.varyings.values())
+            .filter(|each| each.direction == direction)
+            .map(varying)
+            .collect::<Value>()
     };
     let heap =
         |heap, index: usize| interface.uses_heaps.contains(heap).then(|| place(interface.heaps[index]));
     let document = json!({
         "version": VERSION,
-        "entry": interface.entry_name,
-        "stage": stage.name(),
-        "thread_group_size": (stage == Stage::Compute).then_some(interface.execution.threads),
+        "entry": entry.map(|entry| &entry.name),
+        "stage": entry.map_or("library", |entry| entry.stage.name()),
+        "thread_group_size": entry.filter(|entry| Stages::GROUPS.has(entry.stage)).map(|entry| entry.execution.threads),
         "resources": resources(false).collect::<Value>(),
         "push_constants": resources(true).next(),
         "specialization_constants": interface.specializations.values().map(specialization).collect::<Value>(),

@@ -4,15 +4,13 @@ use std::fmt;
 
 use backends::{amdgpu, dxil, spirv};
 use codegen::ir::Module;
+use config::Target;
 use frontend::{Diagnostic, Sources, Span};
-use sema::Target;
 use sema::interface::Interface;
-use stdlib::Stage;
 
 /// A compiled shader. Each form of it is made when it is asked for.
 pub struct Shader {
     code: Code,
-    stage: Stage,
     interface: Interface,
 }
 
@@ -34,7 +32,7 @@ enum Code {
 impl Shader {
     pub(crate) fn emit(
         module: Module,
-        options: &sema::Options,
+        options: &config::Options,
         sources: &Sources,
     ) -> Result<Self, Vec<Diagnostic>> {
         let code = match options.target {
@@ -42,7 +40,7 @@ impl Shader {
             Target::Spirv => Code::Spirv(spirv::emit(&module, options, sources)?.into()),
             Target::Amdgpu(chip) => Code::Amdgpu(amdgpu::emit(&module, options, chip)?),
         };
-        Ok(Self { code, stage: options.stage, interface: module.interface })
+        Ok(Self { code, interface: module.interface })
     }
 
     /// What a driver loads: a signed DXIL container, or a SPIR-V module in little-endian words. For AMDGPU
@@ -79,7 +77,7 @@ impl Shader {
 
     /// Its bindings, buffer layouts, inputs and outputs as JSON, which `docs/reflection.md` describes.
     pub fn reflection(&self) -> String {
-        crate::reflection::describe(&self.interface, self.stage)
+        crate::reflection::describe(&self.interface)
     }
 }
 
@@ -94,7 +92,7 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, String> {
 
 impl fmt::Debug for Shader {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let mut shader = formatter.debug_struct("Shader");
-        shader.field("stage", &self.stage).field("entry", &self.interface.entry_name).finish_non_exhaustive()
+        let names: Vec<_> = self.interface.entry_points.values().map(|entry| &entry.name).collect();
+        formatter.debug_struct("Shader").field("entry_points", &names).finish_non_exhaustive()
     }
 }

@@ -4,3 +4,12 @@ pub mod amdgpu;
 pub mod dxil;
 mod llvm;
 pub mod spirv;
+
+use codegen::ir::{Diagnostic, EntryId, EntryPoint, Module, Span};
+
+fn only_entry(module: &Module) -> Result<(EntryId, &EntryPoint), Vec<Diagnostic>> {
+    module
+        .interface
+        .only_entry()
+        .ok_or_else(|| vec![Diagnostic::error(Span::NONE, "libraries are not supported")])
+}

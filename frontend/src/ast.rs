@@ -7,6 +7,8 @@
 
 use std::ops::Index;
 
+pub use stdlib::MatrixOrder;
+
 use crate::arena::{Arena, List, Pool};
 use crate::{Span, Symbol, define_id};
 
@@ -135,12 +137,6 @@ pub enum BaseType {
     Defined(DeclId),
     /// `decltype(expression)`
     Of(ExprId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum MatrixOrder {
-    RowMajor,
-    ColumnMajor,
 }
 
 bitflags::bitflags! {

@@ -8,12 +8,10 @@ mod check;
 pub mod constant;
 mod dump;
 pub mod interface;
-mod options;
 mod program;
 mod types;
 
 pub use check::Analysis;
 pub use dump::{Members, dump, dump_lines};
-pub use options::*;
 pub use program::*;
 pub use types::*;

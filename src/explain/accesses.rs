@@ -70,7 +70,7 @@ pub(super) fn all(run: &Run) -> Vec<Access> {
     };
     let written = written_accesses(program);
     let mut accesses = IndexMap::<_, Access>::new();
-    for function in module.entry_points().map(|id| &module.functions[id]) {
+    for function in module.roots().into_iter().map(|id| &module.functions[id]) {
         function.walk(function.body(), &mut |value| {
             let span = function[value].span;
             // A store has the span of its assignment, which starts where the texel is named.

@@ -1,9 +1,10 @@
 //! Where each handle came from, which binding it got and why, and how its contents are laid out.
 
 use codegen::ir::{Module, Opcode, ResourceId, Span, Value};
+use config::{Descriptor, Target};
 use indexmap::{IndexMap, IndexSet};
+use sema::Storage;
 use sema::interface::{Layout, LayoutId, Layouts, Origin, Resource};
-use sema::{Descriptor, Storage, Target};
 
 use super::Run;
 use crate::{Location, Options};
@@ -74,7 +75,7 @@ pub(super) fn all(runs: &[Run], options: &Options) -> Vec<Binding> {
 /// For each resource, the sources of the instructions that lead back to it.
 fn uses(module: &Module) -> IndexMap<ResourceId, IndexSet<Span>> {
     let mut found = IndexMap::<_, IndexSet<_>>::new();
-    for function in module.entry_points().map(|id| &module.functions[id]) {
+    for function in module.roots().into_iter().map(|id| &module.functions[id]) {
         let is_link = |value: Value| {
             module.types.pointer(function[value].ty).is_some() || function[value].opcode == Opcode::Extract
         };

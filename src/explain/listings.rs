@@ -1,7 +1,7 @@
 //! Each stage of a compilation as text, with the source of each line.
 
+use config::Target;
 use frontend::Span;
-use sema::Target;
 use sema::interface::{Interface, Resource};
 
 use super::{Run, operands};
@@ -119,7 +119,13 @@ fn declares(line: &str, resource: &Resource, target: Target) -> bool {
 fn reflection(json: &str, interface: &Interface) -> Vec<(String, Span)> {
     use sema::interface::Direction::{Input, Output, PatchConstant};
 
-    let varyings = |direction| interface.varyings.values().filter(move |it| it.direction == direction);
+    let varyings = |direction| {
+        interface
+            .entry_points
+            .values()
+            .flat_map(|entry| entry.varyings.values())
+            .filter(move |it| it.direction == direction)
+    };
     let resources = interface.resources.values().filter(|it| !it.vulkan.is_push_constant);
     let (mut items, mut span) = (Vec::new().into_iter(), Span::NONE);
     let place = |line: &str| {

@@ -13,8 +13,8 @@ mod shader;
 
 use std::path::Path;
 
+use config::{Chip, Target};
 use frontend::Span;
-use sema::{Chip, Target};
 
 use crate::pipeline::{self, Stages};
 use crate::{Files, Location, Options};

@@ -1,6 +1,6 @@
 //! Names the operands of a target's instructions.
 
-use sema::Target;
+use config::Target;
 
 use super::{Line, table};
 

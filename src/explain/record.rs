@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use config::Target;
 use sema::interface::Resource;
-use sema::{Program, Role, Target};
+use sema::{Program, Role};
 use stdlib::{Family, ResourceKind};
 
 use super::{Run, section, table};
@@ -72,7 +73,8 @@ pub fn resource_type(name: &str, options: &Options) -> Result<String, Vec<Diagno
     let source =
         format!("struct T {{ float4 value; }};\n{declaration}\n{name} resource;\nvoid main() {{}}\n");
     let mut options = options.clone().entry("main");
-    (options.compiler.stage, options.compiler.vulkan.preserve_bindings) = (stdlib::Stage::Pixel, true);
+    (options.compiler.profile, options.compiler.vulkan.preserve_bindings) =
+        (config::Profile::Stage(stdlib::Stage::Pixel), true);
     let runs = Run::all(Path::new("<type>"), source.as_bytes(), &options, &MemoryFiles::default());
     let (Some(program), Some(_)) = (&runs[1].stages.program, kind) else {
         let [_, Run { stages, .. }, _] = runs;

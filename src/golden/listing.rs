@@ -99,7 +99,7 @@ pub fn listing(
     let (_, _, emit, implied) = STAGES[stage as usize];
     let flags = flags.into_iter().map(|flag| flag.as_ref().to_owned()).chain(implied.map(String::from));
     let options = Options::from_args(flags).map_err(|error| format!("error: {error}\n"))?.emit(emit);
-    if stage == Stage::Dxil && options.compiler.target != sema::Target::Dxil {
+    if stage == Stage::Dxil && options.compiler.target != config::Target::Dxil {
         return Err("error: these flags ask for another target than DXIL\n".into());
     }
 

@@ -3,7 +3,7 @@
 //! A flag starts with `-`, `--` or `/`. One value may be joined to it or follow it; several always follow.
 //! Where the names of several flags fit, the longest wins.
 
-use sema::{Chip, Target};
+use config::{Chip, Target};
 use stdlib::ShaderModel;
 
 use super::flags::{Action, FLAGS, Flag};

@@ -1,7 +1,7 @@
 //! Every flag. The parser, `--help` and the table in `docs/command-line.md` all come from these rows.
 
+use config::{Chip, Target, VulkanLayout, VulkanOptions};
 use frontend::ast::MatrixOrder;
-use sema::{Chip, Target, VulkanLayout, VulkanOptions};
 use stdlib::Class;
 
 use self::Action::{Accept, Read, Refuse, Set, Text, Warn};
@@ -41,7 +41,7 @@ const fn flag(
     Flag { names, values, help, action }
 }
 
-fn compiler(command: &mut Command) -> &mut sema::Options {
+fn compiler(command: &mut Command) -> &mut config::Options {
     &mut command.options.compiler
 }
 

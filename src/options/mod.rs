@@ -7,8 +7,8 @@ mod values;
 use std::fmt::{self, Write};
 use std::path::PathBuf;
 
+use config::{Profile, Target};
 use frontend::preprocessor::WarningLevel;
-use sema::Target;
 use stdlib::{ShaderModel, Stage};
 
 use crate::{Diagnostic, Severity};
@@ -62,7 +62,7 @@ impl std::error::Error for UsageError {}
 /// The settings of a compilation.
 #[derive(Clone, Debug)]
 pub struct Options {
-    pub(crate) compiler: sema::Options,
+    pub(crate) compiler: config::Options,
     pub(crate) emit: Emit,
     /// The `#define` and `#include` lines that flags stand for.
     directives: String,
@@ -127,7 +127,7 @@ impl Options {
     /// What flags start from. The stage and model stand only until `-T` is read.
     fn initial() -> Self {
         Self {
-            compiler: sema::Options::new(Target::Dxil, Stage::Pixel, ShaderModel(0)),
+            compiler: config::Options::new(Target::Dxil, Profile::Stage(Stage::Pixel), ShaderModel(0)),
             emit: Emit::Shader,
             directives: String::new(),
             include_directories: Vec::new(),
@@ -156,7 +156,7 @@ impl Options {
         let macros = [
             ("__HLSL_VERSION", Some(options.version)),
             ("__HLSL_ENABLE_16_BIT", options.native_16_bit.then_some(1)),
-            ("__SHADER_TARGET_STAGE", Some(options.stage as u32)),
+            ("__SHADER_TARGET_STAGE", Some(options.profile.number())),
             ("__SHADER_TARGET_MAJOR", Some(6)),
             ("__SHADER_TARGET_MINOR", Some(options.model.0.into())),
             ("__spirv__", is_spirv.then_some(1)),

@@ -1,7 +1,7 @@
 //! The values of flags. An `Err` completes a sentence whose subject is the flag.
 
+use config::{Chip, Descriptor, Environment, Profile, RegisterMapping, Shift, VulkanLayout};
 use frontend::preprocessor::WarningLevel;
-use sema::{Chip, Descriptor, Environment, RegisterMapping, Shift, VulkanLayout};
 use stdlib::{Class, ShaderModel, Stage};
 
 use super::arguments::Command;
@@ -44,12 +44,18 @@ pub fn profile(command: &mut Command, values: &[&str]) -> Read {
     let profile = values[0];
     let (prefix, version) = profile.split_once('_').unwrap_or((profile, ""));
     let stage =
-        Stage::ALL.into_iter().find(|stage| stage.prefix() == prefix).ok_or_else(|| match prefix {
-            "ms" | "as" => format!("cannot be `{profile}`: mesh and amplification shaders are not supported"),
-            "lib" => format!("cannot be `{profile}`: libraries and ray tracing are not supported"),
-            "rootsig" => format!("cannot be `{profile}`: a root signature is compiled only into a shader"),
-            _ => format!("cannot be `{profile}`; it takes a profile such as vs_6_0, ps_6_6 or cs_6_8"),
-        })?;
+        Stage::ALL[..6].iter().copied().find(|stage| stage.prefix() == prefix).ok_or_else(
+            || match prefix {
+                "ms" | "as" => {
+                    format!("cannot be `{profile}`: mesh and amplification shaders are not supported")
+                }
+                "lib" => format!("cannot be `{profile}`: libraries and ray tracing are not supported"),
+                "rootsig" => {
+                    format!("cannot be `{profile}`: a root signature is compiled only into a shader")
+                }
+                _ => format!("cannot be `{profile}`; it takes a profile such as vs_6_0, ps_6_6 or cs_6_8"),
+            },
+        )?;
     let minor = match version.strip_prefix("6_").map(str::parse) {
         Some(Ok(minor @ ..=NEWEST_MODEL)) => minor,
         None if matches!(version, "4_0" | "4_1" | "5_0" | "5_1") => {
@@ -62,7 +68,8 @@ pub fn profile(command: &mut Command, values: &[&str]) -> Read {
             ));
         }
     };
-    (command.options.compiler.stage, command.options.compiler.model) = (stage, ShaderModel(minor));
+    (command.options.compiler.profile, command.options.compiler.model) =
+        (Profile::Stage(stage), ShaderModel(minor));
     command.has_profile = true;
     Ok(())
 }

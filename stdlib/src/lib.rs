@@ -18,7 +18,7 @@ pub use function::{Action, Forms, Function, Parameter, Receivers, Scalars, Ty};
 pub use intrinsics::INTRINSICS;
 pub use lookup::{intrinsics_named, methods_named};
 pub use methods::METHODS;
-pub use numeric::{Form, Numeric, Scalar};
+pub use numeric::{Form, MatrixOrder, Numeric, Scalar};
 pub use op::{Effect, Op, Slot};
 pub use predefined::{
     ATTRIBUTES, CONSTANTS, ENUMS, HEAPS, STRUCTS, UNSUPPORTED_ATTRIBUTES, WORK_GRAPH_TYPES,

@@ -273,3 +273,10 @@ mod tests {
         }
     }
 }
+
+/// Whether a matrix's rows or its columns lie together in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MatrixOrder {
+    RowMajor,
+    ColumnMajor,
+}

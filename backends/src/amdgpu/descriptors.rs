@@ -1,7 +1,8 @@
 //! The table through which a shader reaches its resources: one slot for each that it uses.
 
 use codegen::ir::interface::{HandleType, Interface};
-use codegen::ir::{self, Chip, Opcode, ResourceId};
+use codegen::ir::{self, Opcode, ResourceId};
+use config::Chip;
 use rustc_hash::FxHashMap;
 use stdlib::{Family, Slot};
 

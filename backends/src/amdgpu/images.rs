@@ -1,6 +1,7 @@
 //! Textures and typed buffers: loads, stores, samples, gathers and queries.
 
-use codegen::ir::{self, Chip};
+use codegen::ir::{self};
+use config::Chip;
 use smallvec::smallvec;
 use stdlib::{Op, Scalar, Shape, Slot};
 

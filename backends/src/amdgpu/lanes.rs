@@ -76,7 +76,7 @@ impl Body<'_> {
         let (ty, all) = (b.type_of(x), b.i32(15));
         let arguments = [b.undef(ty), x, b.i32(control), all, all, b.i1(true)];
         let moved = self.like("amdgcn.update.dpp", &arguments);
-        if self.options.stage == Stage::Pixel { self.like("amdgcn.wqm", &[moved]) } else { moved }
+        if self.entry.stage == Stage::Pixel { self.like("amdgcn.wqm", &[moved]) } else { moved }
     }
 
     pub(super) fn barrier(&mut self, value: ir::Value) -> Emitted {

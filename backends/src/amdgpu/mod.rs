@@ -13,7 +13,8 @@ mod images;
 mod lanes;
 mod varyings;
 
-use codegen::ir::{self, Chip, Diagnostic, Hint, Opcode, Options, Span};
+use codegen::ir::{self, Diagnostic, Hint, Opcode, Span};
+use config::{Chip, Options};
 use rustc_hash::FxHashMap;
 use stdlib::{Effect, Op, Stage};
 
@@ -39,31 +40,31 @@ impl Shader {
 }
 
 pub fn emit(source: &ir::Module, options: &Options, chip: Chip) -> Result<Shader, Vec<Diagnostic>> {
-    let interface = &source.interface;
-    let convention = match options.stage {
+    let (interface, (id, entry)) = (&source.interface, crate::only_entry(source)?);
+    let convention = match entry.stage {
         Stage::Compute => "amdgpu_cs",
         Stage::Pixel => "amdgpu_ps",
         stage => {
             let message =
                 format!("the AMDGPU back end takes compute and pixel shaders, not yet {} ones", stage.name());
-            return Err(vec![Diagnostic::error(interface.entry_span, message)]);
+            return Err(vec![Diagnostic::error(entry.span, message)]);
         }
     };
     let mut module = Module::new("amdgcn-amd-amdpal", "");
     module.dialect = Dialect::Amdgpu;
-    let function = module.declare(&interface.entry_name, Type::VOID, &[], llvm::Effect::Writes);
+    let function = module.declare(&entry.name, Type::VOID, &[], llvm::Effect::Writes);
     module[function].convention = convention;
     module[function].attributes.push(("target-cpu", chip.name().into()));
-    if options.stage == Stage::Compute {
-        let threads: u32 = interface.execution.threads.iter().product();
+    if entry.stage == Stage::Compute {
+        let threads: u32 = entry.execution.threads.iter().product();
         module[function].attributes.push(("amdgpu-flat-work-group-size", format!("{threads},{threads}")));
     }
 
-    let mut code = Code::new(&mut module, function, source, &source.functions[source.entry]);
+    let mut code = Code::new(&mut module, function, source, &source.functions[source.entry_code[id].main]);
     let table = Table::new(&mut code);
-    let hardware = Hardware::declare(&mut code, options.stage, chip);
+    let hardware = Hardware::declare(&mut code, entry.stage, chip);
     let header = descriptors::header(interface, chip);
-    let mut body = Body { code, options, chip, table, hardware, remarks: FxHashMap::default() };
+    let mut body = Body { code, entry, options, chip, table, hardware, remarks: FxHashMap::default() };
     llvm::translate(&mut body);
     body.export();
     let Body { code: Code { errors, .. }, remarks, .. } = body;
@@ -78,6 +79,7 @@ pub fn emit(source: &ir::Module, options: &Options, chip: Chip) -> Result<Shader
 
 struct Body<'a> {
     code: Code<'a>,
+    entry: &'a ir::EntryPoint,
     options: &'a Options,
     chip: Chip,
     table: Table,
@@ -131,7 +133,7 @@ fn unsupported<T>(what: impl Into<String>) -> Emitted<T> {
 
 impl Body<'_> {
     fn operation(&mut self, value: ir::Value, op: Op) -> Emitted {
-        let [_, height, depth] = self.code.module.interface.execution.threads;
+        let [_, height, depth] = self.entry.execution.threads;
         if op.effect() == Effect::Derivative && height * depth > 1 {
             return unsupported("derivatives in a thread group of several dimensions");
         }

@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 
 use codegen::ir::interface::{Direction, Varying};
-use codegen::ir::{self, Chip, Opcode, VaryingId};
+use codegen::ir::{self, Opcode, VaryingId};
+use config::Chip;
 use smallvec::smallvec;
 use stdlib::{Scalar, Stage, SystemValue};
 
@@ -93,13 +94,13 @@ impl Body<'_> {
             pointer = whole;
         }
         let Opcode::Varying(id) = function[pointer].opcode else { unreachable!("other memory is lowered") };
-        let columns = usize::from(self.code.module.interface.varyings[id].numeric.form.size().1);
+        let columns = usize::from(self.entry.varyings[id].numeric.form.size().1);
         Ok((id, (position / columns) as u32, position % columns))
     }
 
     pub(super) fn load_varying(&mut self, value: ir::Value) -> Emitted {
         let (id, row, column) = self.component(self.code.function.operands(value)[0])?;
-        let (varyings, scalar) = (&self.code.module.interface.varyings, self.code.scalar_of(value));
+        let (varyings, scalar) = (&self.entry.varyings, self.code.scalar_of(value));
         let (loaded, from) = match varyings[id].system_value {
             Some(system_value) => self.system_value(system_value, column)?,
             None if scalar.bits() == 64 => return unsupported("a 64-bit input"),
@@ -120,7 +121,7 @@ impl Body<'_> {
     }
 
     fn system_value(&mut self, system_value: SystemValue, axis: usize) -> Emitted<(Value, Scalar)> {
-        let threads = self.code.module.interface.execution.threads;
+        let threads = self.entry.execution.threads;
         let value = match system_value {
             SystemValue::GroupId => self.group_id(axis),
             SystemValue::GroupThreadId => self.local_id(axis),
@@ -162,7 +163,7 @@ impl Body<'_> {
 
     fn local_id(&mut self, axis: usize) -> Value {
         match self.chip {
-            _ if self.code.module.interface.execution.threads[axis] == 1 => self.code.b.i32(0),
+            _ if self.entry.execution.threads[axis] == 1 => self.code.b.i32(0),
             Chip::Gfx1030 => self.hardware.parameter(&format!("local.{}", AXES[axis])),
             Chip::Gfx1201 => self.bit_field(self.hardware.parameter("local.packed"), 10 * axis as u64, 10),
         }
@@ -205,7 +206,7 @@ impl Body<'_> {
             unreachable!("a store has two operands")
         };
         let (id, row, column) = self.component(pointer)?;
-        let (varying, scalar) = (&self.code.module.interface.varyings[id], self.code.scalar_of(stored));
+        let (varying, scalar) = (&self.entry.varyings[id], self.code.scalar_of(stored));
         let (target, channel) = match varying.system_value {
             Some(SystemValue::Target) if scalar.bits() < 64 => (varying.indices[0] + row, column),
             Some(SystemValue::Depth | SystemValue::DepthLessEqual | SystemValue::DepthGreaterEqual) => {
@@ -228,7 +229,7 @@ impl Body<'_> {
 
     /// A pixel shader ends with an export that is marked as its last, even if it has nothing to say.
     pub(super) fn export(&mut self) {
-        if self.options.stage != Stage::Pixel {
+        if self.entry.stage != Stage::Pixel {
             return;
         }
         let mut exports = Vec::from_iter(std::mem::take(&mut self.hardware.exports));

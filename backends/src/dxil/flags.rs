@@ -2,7 +2,8 @@
 //! computed from the finished module, by its rules.
 
 use codegen::ir::interface::{Direction, Interface};
-use codegen::ir::{Options, ResourceId};
+use codegen::ir::{EntryPoint, ResourceId};
+use config::Options;
 use stdlib::{Class, ShaderModel, Stage, SystemValue};
 
 use super::op::DxOp;
@@ -98,19 +99,19 @@ impl Flags {
 pub fn collect(
     module: &Module,
     interface: &Interface,
+    entry: &EntryPoint,
     options: &Options,
     signatures: &Signatures,
     resources: &Resources,
 ) -> (Flags, Vec<ResourceId>) {
     let mut scan = Scan { module, interface, resources, atomic64: Vec::new() };
     let mut flags = module.definitions().map(|function| scan.function(function)).collect::<Flags>()
-        | of_signatures(signatures, options.stage)
-        | of_resources(resources, interface, options.stage)
+        | of_signatures(signatures, entry.stage)
+        | of_resources(resources, interface, entry.stage)
         | Flags::NOT_OPTIMISED.when(!options.optimise)
         | Flags::ALL_RESOURCES_BOUND.when(options.all_resources_bound)
         | Flags::NATIVE_16_BIT.when(options.native_16_bit)
-        | Flags::EARLY_DEPTH_STENCIL
-            .when(options.stage == Stage::Pixel && interface.execution.early_depth_stencil);
+        | Flags::EARLY_DEPTH_STENCIL.when(entry.stage == Stage::Pixel && entry.execution.early_depth_stencil);
     flags.remove(Flags::UAVS_DO_NOT_ALIAS.when(options.model < ShaderModel(7)));
     (flags, scan.atomic64)
 }

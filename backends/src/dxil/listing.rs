@@ -60,7 +60,7 @@ fn signature_row(shader: &Description, entry: Entry, has_streams: bool) -> Strin
         Some(register) => (lanes(mask), register.to_string(), lanes(used)),
         None => ("N/A".into(), "special".into(), if used == 0 { "NO" } else { "YES" }.into()),
     };
-    let (_, system_value) = entry.system_value(shader.interface.execution.domain);
+    let (_, system_value) = entry.system_value(shader.entry.execution.domain);
     let (_, format) = signature::component_code(element.scalar);
     format!("{name:<20} {:>5} {mask:>6} {register:>8} {system_value:>8} {format:>7} {used:>6}", entry.index())
 }

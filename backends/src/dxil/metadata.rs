@@ -20,11 +20,11 @@ pub fn write(module: &mut Module, shader: &Description, functions: &Functions) {
     let mut writer = Writer { module, shader };
     let minor = shader.model.0.into();
     let identity = [writer.string(concat!("hlslc ", env!("CARGO_PKG_VERSION")))];
-    let model = [writer.string(shader.stage.prefix()), writer.i32(6), writer.i32(minor)];
+    let model = [writer.string(shader.entry.stage.prefix()), writer.i32(6), writer.i32(minor)];
     let resources = writer.resources();
     let entry = [
         writer.value(Value::Function(functions.entry)),
-        writer.string(&shader.interface.entry_name),
+        writer.string(&shader.entry.name),
         writer.signatures(),
         resources,
         writer.properties(functions),
@@ -205,7 +205,7 @@ impl Writer<'_> {
             properties.push((FLAGS, self.scalar(Type::I64, self.shader.flags.bits())));
         }
         properties.extend(self.stage_state(functions));
-        properties.extend(self.shader.interface.execution.wave_size.map(|sizes| match self.shader.model {
+        properties.extend(self.shader.entry.execution.wave_size.map(|sizes| match self.shader.model {
             ShaderModel(8..) => (WAVE_SIZE_RANGE, self.numbers(&sizes)),
             _ => (WAVE_SIZE, self.numbers(&sizes[..1])),
         }));
@@ -215,7 +215,7 @@ impl Writer<'_> {
 
     /// The tag and value of the property that holds the stage's own attributes.
     fn stage_state(&mut self, functions: &Functions) -> Option<(u32, Field)> {
-        let execution = &self.shader.interface.execution;
+        let execution = &self.shader.entry.execution;
         let Codes {
             input_primitive,
             topology,
@@ -226,8 +226,7 @@ impl Writer<'_> {
             tessellator_output,
         } = Codes::of(execution);
         let outputs = execution.output_control_points;
-        Some(match self.shader.stage {
-            Stage::Vertex | Stage::Pixel => return None,
+        Some(match self.shader.entry.stage {
             Stage::Geometry => (
                 1,
                 self.numbers(&[
@@ -248,6 +247,7 @@ impl Writer<'_> {
                 (3, self.node(&fields))
             }
             Stage::Compute => (4, self.numbers(&execution.threads)),
+            _ => return None,
         })
     }
 }

@@ -19,7 +19,8 @@ mod signature;
 mod stage;
 
 use codegen::ir::interface::Direction;
-use codegen::ir::{self, Diagnostic, Interface, Options, ResourceId, Span};
+use codegen::ir::{self, Diagnostic, EntryId, EntryPoint, Interface, ResourceId, Span};
+use config::Options;
 use stdlib::{ShaderModel, Stage};
 
 use crate::llvm;
@@ -45,7 +46,7 @@ pub struct Shader {
 
 /// What the metadata, the container's parts and the listing's header each say in their own way.
 struct Description {
-    stage: Stage,
+    entry: EntryPoint,
     model: ShaderModel,
     interface: Interface,
     signatures: Signatures,
@@ -57,28 +58,37 @@ struct Description {
 }
 
 pub fn emit(source: &ir::Module, options: &Options) -> Result<Shader, Vec<Diagnostic>> {
-    compile(source, options).map_err(|error| vec![error])
+    compile(source, crate::only_entry(source)?.0, options).map_err(|error| vec![error])
 }
 
-fn compile(source: &ir::Module, options: &Options) -> Result<Shader, Diagnostic> {
-    let (interface, stage) = (&source.interface, options.stage);
-    let mut signatures = Signatures::new(interface, options)?;
+fn compile(source: &ir::Module, id: EntryId, options: &Options) -> Result<Shader, Diagnostic> {
+    let (interface, entry) = (&source.interface, &source.interface.entry_points[id]);
+    let stage = entry.stage;
+    let mut signatures = Signatures::new(entry, options)?;
     let resources = Resources::new(interface, stage)?;
-    let root_signature = compile_root_signature(interface, &resources, options)?;
+    let root_signature = compile_root_signature(interface, entry, &resources, options)?;
 
     let mut module =
         llvm::Module::new(TRIPLE, if options.native_16_bit { NATIVE_LAYOUT } else { PADDED_LAYOUT });
-    let functions = body::translate(&mut module, source, options, &signatures, &resources)?;
+    let functions = body::translate(&mut module, source, id, options, &signatures, &resources)?;
     module.remove_dead_code();
-    module[functions.entry].attributes = stage::function_attributes(interface, options)?;
+    module[functions.entry].attributes = stage::function_attributes(entry, options)?;
 
-    stage::check_shared_memory(&module, interface, options)?;
+    stage::check_shared_memory(&module, entry, options)?;
     signatures.mark_usage(&module, stage)?;
-    let (flags, atomic64) = flags::collect(&module, interface, options, &signatures, &resources);
+    let (flags, atomic64) = flags::collect(&module, interface, entry, options, &signatures, &resources);
     let dependencies = Dependencies::new(&module, &signatures, stage, flags.contains(Flags::VIEW_ID));
     let (model, interface) = (options.model, interface.clone());
-    let description =
-        Description { stage, model, interface, signatures, resources, flags, atomic64, dependencies };
+    let description = Description {
+        entry: entry.clone(),
+        model,
+        interface,
+        signatures,
+        resources,
+        flags,
+        atomic64,
+        dependencies,
+    };
     metadata::write(&mut module, &description, &functions);
     Ok(Shader { module, description, root_signature })
 }
@@ -86,10 +96,11 @@ fn compile(source: &ir::Module, options: &Options) -> Result<Shader, Diagnostic>
 /// Gives the `RTS0` part if the shader has a root signature, which must reach all its resources.
 fn compile_root_signature(
     interface: &Interface,
+    entry: &EntryPoint,
     resources: &Resources,
     options: &Options,
 ) -> Result<Option<Bytes>, Diagnostic> {
-    let Some((text, span)) = &interface.root_signature else { return Ok(None) };
+    let Some((text, span)) = &entry.root_signature else { return Ok(None) };
     let version = if options.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 };
     let signature = RootSignature::compile(text, version)
         .map_err(|fault| Diagnostic::error(*span, format!("in the root signature, {fault}")))?;
@@ -100,7 +111,7 @@ fn compile_root_signature(
             Kind::CBuffer | Kind::RawBuffer | Kind::StructuredBuffer | Kind::AccelerationStructure
         );
         let needs_table = !is_address || resource.has_counter;
-        signature.check_covers(stage::visibility(options.stage), range.registers, needs_table).map_err(
+        signature.check_covers(stage::visibility(entry.stage), range.registers, needs_table).map_err(
             |fault| {
                 let resources::Registers { class, space, first, .. } = range.registers;
                 let binding = format!("`{}` ({}{first}, space{space})", resource.name, class.letter());
@@ -132,7 +143,7 @@ impl Shader {
     pub fn bytes(&self) -> Vec<u8> {
         let shader = &self.description;
         let signature = |direction, is_read| {
-            shader.signatures[direction].serialize(is_read, shader.interface.execution.domain)
+            shader.signatures[direction].serialize(is_read, shader.entry.execution.domain)
         };
         let features: u64 = shader.flags.features().map(|(bit, _)| 1 << bit).sum();
         let bitcode = llvm::bitcode::write(&self.module);
@@ -143,12 +154,12 @@ impl Shader {
             (b"OSG1", signature(Direction::Output, false)),
         ];
         if !shader.signatures[Direction::PatchConstant].elements.is_empty() {
-            parts.push((b"PSG1", signature(Direction::PatchConstant, shader.stage == Stage::Domain)));
+            parts.push((b"PSG1", signature(Direction::PatchConstant, shader.entry.stage == Stage::Domain)));
         }
         parts.push((b"PSV0", pipeline_state::serialize(shader)));
         parts.extend(self.root_signature.clone().map(|part| (b"RTS0", part)));
         parts.push(container::hash_part(&bitcode));
-        parts.push(container::program_part(shader.stage as u32, shader.model.0.into(), &bitcode));
+        parts.push(container::program_part(shader.entry.stage as u32, shader.model.0.into(), &bitcode));
         container::assemble(&parts)
     }
 

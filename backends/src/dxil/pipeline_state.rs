@@ -21,7 +21,7 @@ pub fn serialize(shader: &Description) -> Bytes {
         .flat_map(|&direction| &shader.signatures[direction].elements)
         .for_each(|it| elements.add(it));
     let mut info = runtime_info(shader);
-    info.words(&[elements.strings.string(&shader.interface.entry_name)]);
+    info.words(&[elements.strings.string(&shader.entry.name)]);
     elements.strings.pad_to_word();
 
     let mut part = Bytes::from_words(&[info.size()]);
@@ -53,13 +53,16 @@ pub fn serialize(shader: &Description) -> Bytes {
 
 /// All of the header but its last field, the entry point's name.
 fn runtime_info(shader: &Description) -> Bytes {
-    let execution = &shader.interface.execution;
+    let execution = &shader.entry.execution;
     let [inputs, outputs, constants] = DIRECTIONS.map(|direction| &shader.signatures[direction]);
     let mut info = Bytes::from_words(&stage_info(shader));
     info.words(&execution.wave_size.map_or([0, u32::MAX], |[least, most, _]| [least, most.max(least)]));
-    info.bytes(&[shader.stage as u8, shader.flags.contains(Flags::VIEW_ID).into()]);
-    let vertices_or_registers =
-        if shader.stage == Stage::Geometry { execution.max_vertices } else { constants.register_count(0) };
+    info.bytes(&[shader.entry.stage as u8, shader.flags.contains(Flags::VIEW_ID).into()]);
+    let vertices_or_registers = if shader.entry.stage == Stage::Geometry {
+        execution.max_vertices
+    } else {
+        constants.register_count(0)
+    };
     info.bytes(&(vertices_or_registers as u16).to_le_bytes());
     info.bytes(&[inputs, outputs, constants].map(|signature| signature.elements.len() as u8));
     info.bytes(&[inputs.register_count(0) as u8]);
@@ -69,12 +72,12 @@ fn runtime_info(shader: &Description) -> Bytes {
 }
 
 fn stage_info(shader: &Description) -> [u32; 4] {
-    let execution = &shader.interface.execution;
+    let execution = &shader.entry.execution;
     let codes = Codes::of(execution);
     let (inputs, outputs) = (&shader.signatures[Direction::Input], &shader.signatures[Direction::Output]);
     let writes_position = outputs.has(SystemValue::Position).into();
     let points = codes.input_points;
-    match shader.stage {
+    match shader.entry.stage {
         Stage::Vertex => [writes_position, 0, 0, 0],
         Stage::Hull => [points, execution.output_control_points, codes.domain, codes.tessellator_output],
         Stage::Domain => [points, writes_position, codes.domain, 0],
@@ -83,7 +86,7 @@ fn stage_info(shader: &Description) -> [u32; 4] {
             let writes_depth = outputs.elements.iter().any(Element::is_depth);
             [u32::from_le_bytes([writes_depth.into(), inputs.is_per_sample().into(), 0, 0]), 0, 0, 0]
         }
-        Stage::Compute => [0; 4],
+        _ => [0; 4],
     }
 }
 

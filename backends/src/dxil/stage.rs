@@ -1,7 +1,8 @@
 //! DXIL's numbers for the stages and their attributes, and the limit on a group's memory.
 
-use codegen::ir::interface::{Execution, Interface, Primitive};
-use codegen::ir::{Diagnostic, Options, Span};
+use codegen::ir::interface::{EntryPoint, Execution, Primitive};
+use codegen::ir::{Diagnostic, Span};
+use config::Options;
 use stdlib::{ShaderModel, Stage, Topology};
 
 use crate::llvm::Module;
@@ -50,25 +51,27 @@ impl Codes {
 /// The number of a stage in a root signature's `visibility`.
 pub fn visibility(stage: Stage) -> u32 {
     match stage {
-        Stage::Compute => 0,
         Stage::Vertex => 1,
         Stage::Hull => 2,
         Stage::Domain => 3,
         Stage::Geometry => 4,
         Stage::Pixel => 5,
+        Stage::Amplification => 6,
+        Stage::Mesh => 7,
+        _ => 0,
     }
 }
 
 /// What the entry function's LLVM attributes tell the driver.
 pub fn function_attributes(
-    interface: &Interface,
+    entry: &EntryPoint,
     options: &Options,
 ) -> Result<Vec<(&'static str, String)>, Diagnostic> {
     if options.denormals.is_some() && options.model < ShaderModel(2) {
         return Err(Diagnostic::error(Span::NONE, "`-denorm` needs shader model 6.2"));
     }
     let denormals = options.denormals.map(|mode| ("fp32-denorm-mode", mode.into()));
-    let helpers = interface.execution.wave_ops_include_helper_lanes;
+    let helpers = entry.execution.wave_ops_include_helper_lanes;
     Ok(denormals
         .into_iter()
         .chain(helpers.then(|| ("waveops-include-helper-lanes", String::new())))
@@ -76,11 +79,7 @@ pub fn function_attributes(
 }
 
 /// Checks the size of the `groupshared` variables that the code uses.
-pub fn check_shared_memory(
-    module: &Module,
-    interface: &Interface,
-    options: &Options,
-) -> Result<(), Diagnostic> {
+pub fn check_shared_memory(module: &Module, entry: &EntryPoint, options: &Options) -> Result<(), Diagnostic> {
     let least = if options.native_16_bit { 2 } else { 4 };
     let shared = module.used_globals().filter(|global| global.space == SHARED_SPACE);
     let bytes: u64 = shared
@@ -89,7 +88,7 @@ pub fn check_shared_memory(
     if bytes > MAX_SHARED_BYTES {
         let message =
             format!("`groupshared` variables take {bytes} bytes, but a group has {MAX_SHARED_BYTES}");
-        return Err(Diagnostic::error(interface.entry_span, message));
+        return Err(Diagnostic::error(entry.span, message));
     }
     Ok(())
 }

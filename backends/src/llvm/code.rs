@@ -50,7 +50,7 @@ impl<'a> Code<'a> {
         module: &'a ir::Module,
         function: &'a ir::Function,
     ) -> Self {
-        let span = module.interface.entry_span;
+        let span = module.entry_of(function).map(|entry| entry.span).unwrap_or_default();
         let (b, defined) = (Builder::new(llvm, id, span), vec![None; function.insts.len()]);
         Code { b, module, function, errors: Vec::new(), span, defined, scalars: Vec::new() }
     }

@@ -90,7 +90,7 @@ impl Emitter<'_> {
         else {
             return Err(self.error("a barrier's flags must be constants"));
         };
-        let has_group = self.options.stage == Stage::Compute;
+        let has_group = self.entry.stage == Stage::Compute;
         let mut semantics = MemorySemantics::empty();
         semantics
             .set(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY, memory & UAV_MEMORY != 0);

@@ -4,7 +4,8 @@
 //! is an unbounded array for each type that is taken from it, all at one binding.
 
 use codegen::ir::interface::{HandleType, Layout, Member, Resource};
-use codegen::ir::{Descriptor, Opcode, ResourceId, Type, Value};
+use codegen::ir::{Opcode, ResourceId, Type, Value};
+use config::Descriptor;
 use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass, Word};
 use rustc_hash::FxHashMap;

@@ -1,7 +1,8 @@
 //! The entry point: its execution modes, what runs around its body, and what only some stages can do.
 
 use codegen::ir::interface::{Domain, Partitioning, Primitive, TessellatorOutput};
-use codegen::ir::{Environment, FunctionId, Hint, Type, Value};
+use codegen::ir::{FunctionId, Hint, Type, Value};
+use config::Environment;
 use rspirv::spirv::{BuiltIn, Capability, ExecutionMode as Mode, MemorySemantics, Op as S, Scope, Word};
 use stdlib::{Op, Scalar, Slot, Stage, SystemValue, Topology};
 
@@ -40,7 +41,7 @@ const EXCLUSIVE_MODES: [[Mode; 3]; 3] = [
 
 impl Emitter<'_> {
     pub(super) fn entry_point(&mut self) {
-        self.w.name(MAIN, &self.interface.entry_name);
+        self.w.name(MAIN, &self.entry.name);
         self.execution_modes();
         self.declare_varyings();
         if self.options.vulkan.preserve_bindings || self.options.vulkan.preserve_interface {
@@ -49,18 +50,18 @@ impl Emitter<'_> {
                 self.preserve(resource).unwrap_or_else(|error| self.report(error));
             }
         }
-        self.w.span = self.interface.entry_span;
+        self.w.span = self.entry.span;
         let first_block = self.w.fresh();
         self.start(first_block);
 
         // The interlock must be taken and released once by every invocation, so it spans the whole shader.
-        let is_ordered = self.options.stage == Stage::Pixel && self.interlock();
+        let is_ordered = self.entry.stage == Stage::Pixel && self.interlock();
         if is_ordered {
             self.w.effect(S::BeginInvocationInterlockEXT, Vec::new());
         }
-        self.body(self.module.entry, !is_ordered && self.module.patch_constants.is_none());
+        self.body(self.code.main, !is_ordered && self.code.patch_constants.is_none());
         if self.flow.is_reachable() {
-            if let Some(function) = self.module.patch_constants {
+            if let Some(function) = self.code.patch_constants {
                 self.patch_constants(function);
             }
             if is_ordered {
@@ -86,7 +87,7 @@ impl Emitter<'_> {
     }
 
     fn has_varying(&self, value: SystemValue) -> bool {
-        self.interface.varyings.values().any(|varying| varying.system_value == Some(value))
+        self.entry.varyings.values().any(|varying| varying.system_value == Some(value))
     }
 
     /// Declares the interlock that rasterizer-ordered views need, and tells whether there are any.
@@ -114,13 +115,15 @@ impl Emitter<'_> {
     }
 
     fn execution_modes(&mut self) {
-        let execution = &self.interface.execution;
-        match self.options.stage {
-            Stage::Vertex => {}
-            Stage::Compute => self.w.mode(Mode::LocalSize, &execution.threads),
+        let execution = &self.entry.execution;
+        match self.entry.stage {
+            Stage::Compute | Stage::Mesh | Stage::Amplification => {
+                self.w.mode(Mode::LocalSize, &execution.threads)
+            }
             Stage::Pixel => self.pixel_modes(),
             Stage::Geometry => self.geometry_modes(),
             Stage::Hull | Stage::Domain => self.tessellation_modes(),
+            _ => {}
         }
         let float_controls = [
             (Mode::DenormPreserve, self.options.denormals == Some("preserve")),
@@ -135,7 +138,7 @@ impl Emitter<'_> {
     }
 
     fn pixel_modes(&mut self) {
-        let execution = &self.interface.execution;
+        let execution = &self.entry.execution;
         self.w.mode(Mode::OriginUpperLeft, &[]);
         if execution.early_depth_stencil {
             self.w.mode(Mode::EarlyFragmentTests, &[]);
@@ -158,7 +161,7 @@ impl Emitter<'_> {
     }
 
     fn geometry_modes(&mut self) {
-        let execution = &self.interface.execution;
+        let execution = &self.entry.execution;
         let input = match execution.input_primitive {
             Some(Primitive::Point | Primitive::Patch) | None => Mode::InputPoints,
             Some(Primitive::Line) => Mode::InputLines,
@@ -178,7 +181,7 @@ impl Emitter<'_> {
     }
 
     fn tessellation_modes(&mut self) {
-        let execution = &self.interface.execution;
+        let execution = &self.entry.execution;
         let domain = execution.domain.map(|domain| match domain {
             Domain::Isoline => Mode::Isolines,
             Domain::Triangle => Mode::Triangles,
@@ -200,7 +203,7 @@ impl Emitter<'_> {
             TessellatorOutput::Counterclockwise => Some(Mode::VertexOrderCcw),
         });
         [domain, spacing, output].into_iter().flatten().for_each(|mode| self.w.mode(mode, &[]));
-        if self.options.stage == Stage::Hull {
+        if self.entry.stage == Stage::Hull {
             self.w.mode(Mode::OutputVertices, &[execution.output_control_points]);
         }
     }
@@ -213,7 +216,7 @@ impl Emitter<'_> {
     /// Makes sure that the lanes form quads.
     pub(super) fn require_derivatives(&mut self) -> Fallible<()> {
         const NVIDIA: &str = "SPV_NV_compute_shader_derivatives";
-        let mode = match (self.options.stage, self.interface.execution.threads) {
+        let mode = match (self.entry.stage, self.entry.execution.threads) {
             (Stage::Pixel, _) => return Ok(()),
             (Stage::Compute, [x, 1, 1]) if x % 4 == 0 => Mode::DerivativeGroupLinearKHR,
             (Stage::Compute, [x, y, _]) if x % 2 == 0 && y % 2 == 0 => Mode::DerivativeGroupQuadsKHR,
@@ -236,11 +239,11 @@ impl Emitter<'_> {
         let can_demote = self.options.vulkan.environment == Environment::Vulkan1_3
             || self.asks_for("SPV_EXT_demote_to_helper_invocation");
         match op {
-            Op::IsHelperLane if self.options.stage != Stage::Pixel => return self.zero(Type::BOOL),
+            Op::IsHelperLane if self.entry.stage != Stage::Pixel => return self.zero(Type::BOOL),
             Op::IsHelperLane => return self.op(S::IsHelperInvocationEXT, Type::BOOL, &[]),
             Op::Discard if can_demote => self.w.effect(S::DemoteToHelperInvocation, Vec::new()),
             Op::Discard => self.terminate(S::Kill),
-            _ if self.interface.execution.streams.len() > 1 => {
+            _ if self.entry.execution.streams.len() > 1 => {
                 self.w.require(Capability::GeometryStreams);
                 let stream = references(&[self.id_as(operands[0], Scalar::Uint)]);
                 self.w.effect(

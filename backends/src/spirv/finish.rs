@@ -1,7 +1,8 @@
 //! From emitted code to a whole module: sweeps away what nothing uses, lists the entry point's
 //! interface, declares the capabilities and extensions that the rest needs, and adds line information.
 
-use codegen::ir::{Diagnostic, Interface, Options, Sources, Span};
+use codegen::ir::{Diagnostic, EntryPoint, Sources, Span};
+use config::Options;
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{
     AddressingModel, Capability, ExecutionModel, FunctionControl, MemoryModel, Op, SourceLanguage,
@@ -59,24 +60,19 @@ const EXTENSIONS: &[(&str, u8, &[Capability])] = {
     ]
 };
 
-pub fn finish(
-    mut w: Writer,
-    interface: &Interface,
-    options: &Options,
-    sources: &Sources,
-) -> Fallible<Output> {
+pub fn finish(mut w: Writer, entry: &EntryPoint, options: &Options, sources: &Sources) -> Fallible<Output> {
     let void = w.intern(Op::TypeVoid, None, &[]);
     let signature = w.intern(Op::TypeFunction, None, &[Operand::IdRef(void)]);
     w.pinned.extend([MAIN, signature]);
     sweep(&mut w);
-    list_entry_point(&mut w, interface, options);
-    check_lengths(&w, interface.entry_span)?;
+    list_entry_point(&mut w, entry, options);
+    check_lengths(&w, entry.span)?;
     declare_capabilities(&mut w);
     declare_extensions(&mut w, options).map_err(|extension| {
-        Diagnostic::error(interface.entry_span, format!("this shader needs the SPIR-V extension {extension}"))
+        Diagnostic::error(entry.span, format!("this shader needs the SPIR-V extension {extension}"))
             .help(format!("allow it with -fspv-extension={extension}"))
     })?;
-    describe_source(&mut w, interface, options, sources);
+    describe_source(&mut w, entry, options, sources);
 
     let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(signature)];
     let def = Some(w.instruction(Op::Function, Some(void), Some(MAIN), operands));
@@ -129,16 +125,24 @@ fn sweep(w: &mut Writer) {
     }
 }
 
-fn list_entry_point(w: &mut Writer, interface: &Interface, options: &Options) {
-    let model = match options.stage {
+fn list_entry_point(w: &mut Writer, entry: &EntryPoint, options: &Options) {
+    let model = match entry.stage {
         Stage::Pixel => ExecutionModel::Fragment,
         Stage::Vertex => ExecutionModel::Vertex,
         Stage::Geometry => ExecutionModel::Geometry,
         Stage::Hull => ExecutionModel::TessellationControl,
         Stage::Domain => ExecutionModel::TessellationEvaluation,
         Stage::Compute => ExecutionModel::GLCompute,
+        Stage::RayGeneration => ExecutionModel::RayGenerationKHR,
+        Stage::Intersection => ExecutionModel::IntersectionKHR,
+        Stage::AnyHit => ExecutionModel::AnyHitKHR,
+        Stage::ClosestHit => ExecutionModel::ClosestHitKHR,
+        Stage::Miss => ExecutionModel::MissKHR,
+        Stage::Callable => ExecutionModel::CallableKHR,
+        Stage::Mesh => ExecutionModel::MeshEXT,
+        Stage::Amplification => ExecutionModel::TaskEXT,
     };
-    let name = options.vulkan.entry_name.as_deref().unwrap_or(&interface.entry_name);
+    let name = options.vulkan.entry_name.as_deref().unwrap_or(&entry.name);
     let mut operands = vec![model.into(), Operand::IdRef(MAIN), name.into()];
     let is_listed = |global: &&Instruction| {
         let is_varying = |class| matches!(class, StorageClass::Input | StorageClass::Output);
@@ -228,7 +232,7 @@ fn declare_extensions(w: &mut Writer, options: &Options) -> Result<(), &'static 
     Ok(())
 }
 
-fn describe_source(w: &mut Writer, interface: &Interface, options: &Options, sources: &Sources) {
+fn describe_source(w: &mut Writer, entry: &EntryPoint, options: &Options, sources: &Sources) {
     let version = Operand::LiteralBit32(600 + 10 * u32::from(options.model.0));
     let mut operands = vec![SourceLanguage::HLSL.into(), version];
     if options.debug_info {
@@ -241,8 +245,7 @@ fn describe_source(w: &mut Writer, interface: &Interface, options: &Options, sou
                 id
             })
         };
-        operands
-            .extend(sources.locate(interface.entry_span).map(|entry| Operand::IdRef(file_id(w, entry.name))));
+        operands.extend(sources.locate(entry.span).map(|entry| Operand::IdRef(file_id(w, entry.name))));
         let mut last_line = None;
         let mut previous = Op::Nop;
         for (instruction, span) in std::mem::take(&mut w.code) {

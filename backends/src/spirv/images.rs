@@ -1,6 +1,7 @@
 //! Reading, writing, sampling and measuring images.
 
-use codegen::ir::{Environment, Type, Value};
+use codegen::ir::{Type, Value};
+use config::Environment;
 use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, Decoration, ImageFormat, ImageOperands, Op as S, StorageClass, Word};
 use smallvec::SmallVec;

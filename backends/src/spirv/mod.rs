@@ -26,8 +26,10 @@ mod waves;
 mod writer;
 
 use codegen::ir::{
-    Diagnostic, Flags, Function, Interface, Module, Opcode, Options, Sources, Span, Type, Value,
+    Diagnostic, EntryCode, EntryId, EntryPoint, Flags, Function, Interface, Module, Opcode, Sources, Span,
+    Type, Value,
 };
+use config::Options;
 pub use listing::Line;
 use rspirv::binary::Assemble;
 use rspirv::dr;
@@ -91,12 +93,13 @@ fn is_safe_to_load(bytes: &[u8]) -> bool {
 
 /// Translates a module that has been through the passes. `sources` serves debug information.
 pub fn emit(module: &Module, options: &Options, sources: &Sources) -> Result<Output, Vec<Diagnostic>> {
-    let mut emitter = Emitter::new(module, options);
+    let (id, entry) = crate::only_entry(module)?;
+    let mut emitter = Emitter::new(module, id, options);
     emitter.entry_point();
     if !emitter.diagnostics.is_empty() {
         return Err(emitter.diagnostics);
     }
-    finish::finish(emitter.w, &module.interface, options, sources).map_err(|error| vec![error])
+    finish::finish(emitter.w, entry, options, sources).map_err(|error| vec![error])
 }
 
 type Fallible<T> = Result<T, Diagnostic>;
@@ -104,6 +107,8 @@ type Fallible<T> = Result<T, Diagnostic>;
 struct Emitter<'a> {
     module: &'a Module,
     interface: &'a Interface,
+    entry: &'a EntryPoint,
+    code: EntryCode,
     options: &'a Options,
     function: &'a Function,
     w: Writer,
@@ -122,12 +127,14 @@ struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    fn new(module: &'a Module, options: &'a Options) -> Self {
+    fn new(module: &'a Module, id: EntryId, options: &'a Options) -> Self {
         Emitter {
             module,
             interface: &module.interface,
             options,
-            function: &module.functions[module.entry],
+            entry: &module.interface.entry_points[id],
+            code: module.entry_code[id],
+            function: &module.functions[module.entry_code[id].main],
             w: Writer::new(options.vulkan.environment.spirv_minor()),
             ids: Vec::new(),
             non_uniform: FxHashSet::default(),
@@ -143,10 +150,7 @@ impl<'a> Emitter<'a> {
 
     /// An error at the instruction being translated.
     fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(
-            if self.w.span.is_none() { self.interface.entry_span } else { self.w.span },
-            message,
-        )
+        Diagnostic::error(if self.w.span.is_none() { self.entry.span } else { self.w.span }, message)
     }
 
     fn unresolved(&self) -> Diagnostic {

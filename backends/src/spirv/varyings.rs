@@ -4,7 +4,8 @@
 //! varying's [`Stored`] records.
 
 use codegen::ir::interface::{Direction, Varying};
-use codegen::ir::{Environment, Opcode, Type, Value, VaryingId};
+use codegen::ir::{Opcode, Type, Value, VaryingId};
+use config::Environment;
 use rspirv::spirv::{BuiltIn, Capability, Decoration, GlslStd450Op as Glsl, StorageClass, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stdlib::{Form, Op, Scalar, Stage, SystemValue};
@@ -99,15 +100,15 @@ impl Emitter<'_> {
     /// Declares the varyings that matter even if the code does not touch them.
     pub(super) fn declare_varyings(&mut self) {
         let function = self.function;
-        if self.options.stage == Stage::Pixel {
+        if self.entry.stage == Stage::Pixel {
             function.walk(function.body(), &mut |value| {
                 if function[value].opcode == Opcode::Op(Op::AttributeAtVertex) {
                     self.find_per_vertex(function.operands(value)[0]);
                 }
             });
         }
-        for (id, varying) in self.interface.varyings.iter() {
-            let runs_per_sample = self.options.stage == Stage::Pixel
+        for (id, varying) in self.entry.varyings.iter() {
+            let runs_per_sample = self.entry.stage == Stage::Pixel
                 && (varying.interpolation.sample || varying.system_value == Some(SystemValue::SampleIndex));
             if self.class(varying) == StorageClass::Output
                 || runs_per_sample
@@ -124,7 +125,7 @@ impl Emitter<'_> {
     fn find_per_vertex(&mut self, value: Value) {
         let operands = self.function.operands(value);
         match self.function[value].opcode {
-            Opcode::Varying(id) if self.interface.varyings[id].location.is_some() => {
+            Opcode::Varying(id) if self.entry.varyings[id].location.is_some() => {
                 self.varyings.per_vertex.insert(id);
             }
             Opcode::Construct => operands.iter().for_each(|&part| self.find_per_vertex(part)),
@@ -136,7 +137,7 @@ impl Emitter<'_> {
     }
 
     fn class(&self, varying: &Varying) -> StorageClass {
-        match (varying.direction, self.options.stage) {
+        match (varying.direction, self.entry.stage) {
             (Direction::Output, _) | (Direction::PatchConstant, Stage::Hull) => StorageClass::Output,
             _ => StorageClass::Input,
         }
@@ -145,7 +146,7 @@ impl Emitter<'_> {
     /// The place of a varying whose pointee in the IR is `ty`.
     pub(super) fn varying(&mut self, id: VaryingId, ty: Type) -> Fallible<Place> {
         let (variable, stored) = self.varying_variable(id)?;
-        let mut place = Place::new(variable, self.class(&self.interface.varyings[id]), ty, stored);
+        let mut place = Place::new(variable, self.class(&self.entry.varyings[id]), ty, stored);
         if self.varyings.per_vertex.contains(&id) {
             place.indices.push(self.uint(0));
         }
@@ -156,7 +157,7 @@ impl Emitter<'_> {
         if let Some(declared) = self.varyings.variables.get(&id) {
             return Ok(declared.clone());
         }
-        let varying = &self.interface.varyings[id];
+        let varying = &self.entry.varyings[id];
         let (variable, stored) = match varying.location {
             Some(location) => self.located_variable(id, location),
             None => self.builtin_varying(varying)?,
@@ -167,7 +168,7 @@ impl Emitter<'_> {
     }
 
     fn located_variable(&mut self, id: VaryingId, location: u32) -> (Word, Stored) {
-        let varying = &self.interface.varyings[id];
+        let varying = &self.entry.varyings[id];
         let scalar = if varying.numeric.scalar == Scalar::Bool {
             Scalar::Uint
         } else {
@@ -194,7 +195,7 @@ impl Emitter<'_> {
         if let Some(index) = varying.blend_index {
             self.w.decorate(variable, Decoration::Index, index);
         }
-        if self.interface.execution.streams.len() > 1 && class == StorageClass::Output {
+        if self.entry.execution.streams.len() > 1 && class == StorageClass::Output {
             self.w.decorate(variable, Decoration::Stream, u32::from(varying.stream));
         }
         if self.options.vulkan.reflect {
@@ -213,7 +214,7 @@ impl Emitter<'_> {
     fn builtin_varying(&mut self, varying: &Varying) -> Fallible<(Word, Stored)> {
         let refuse =
             |why| super::Diagnostic::error(varying.span, format!("'{}' {why} in SPIR-V", varying.semantic));
-        let builtin = builtin(varying, self.options.stage).ok_or_else(|| refuse("has no built-in"))?;
+        let builtin = builtin(varying, self.entry.stage).ok_or_else(|| refuse("has no built-in"))?;
         let is_matrix = Type::of(Scalar::Float, varying.numeric.form)
             .numeric()
             .is_some_and(|of| matches!(of.form, Form::Matrix(..)));
@@ -249,7 +250,7 @@ impl Emitter<'_> {
             let key = |varying: &Varying| (varying.system_value, varying.direction, varying.stream);
             key(other) == key(varying) && other.location.is_none()
         };
-        let siblings = || self.interface.varyings.values().filter(is_sibling);
+        let siblings = || self.entry.varyings.values().filter(is_sibling);
         let first = siblings().filter(|other| other.indices < varying.indices).map(scalar_count).sum();
         (Real::Array(Scalar::Float, siblings().map(scalar_count).sum()), first)
     }
@@ -278,14 +279,14 @@ impl Emitter<'_> {
         }
         let variable = self.w.variable(class, pointee, None);
         self.w.decorate(variable, Decoration::BuiltIn, builtin);
-        if self.options.stage == Stage::Pixel && class == StorageClass::Input && scalar.is_integer() {
+        if self.entry.stage == Stage::Pixel && class == StorageClass::Input && scalar.is_integer() {
             self.w.mark(variable, Decoration::Flat);
         }
         if builtin == BuiltIn::HelperInvocation && self.w.version >= 6 {
             self.w.mark(variable, Decoration::Volatile);
         }
         // The grammar does not say which capability suits which stage.
-        let is_early = !matches!(self.options.stage, Stage::Geometry | Stage::Pixel);
+        let is_early = !matches!(self.entry.stage, Stage::Geometry | Stage::Pixel);
         match (builtin, is_early, self.options.vulkan.environment >= Environment::Vulkan1_2) {
             (BuiltIn::Layer, true, true) => self.w.require(Capability::ShaderLayer),
             (BuiltIn::ViewportIndex, true, true) => self.w.require(Capability::ShaderViewportIndex),
@@ -300,9 +301,9 @@ impl Emitter<'_> {
     }
 
     fn decorate_varying(&mut self, variable: Word, id: VaryingId) {
-        let varying = &self.interface.varyings[id];
+        let varying = &self.entry.varyings[id];
         let is_interpolated = matches!(
-            (self.options.stage, varying.direction),
+            (self.entry.stage, varying.direction),
             (Stage::Pixel, Direction::Input) | (Stage::Vertex, Direction::Output)
         );
         let is_per_vertex = self.varyings.per_vertex.contains(&id);
@@ -333,7 +334,7 @@ impl Emitter<'_> {
 
     /// Vulkan counts vertices and instances from the draw's first, and Direct3D from zero.
     pub(super) fn subtract_base(&mut self, varying: VaryingId, id: Word, ty: Type) -> Word {
-        let (varying, options) = (&self.interface.varyings[varying], &self.options.vulkan);
+        let (varying, options) = (&self.entry.varyings[varying], &self.options.vulkan);
         let base = match varying.system_value.filter(|_| varying.location.is_none()) {
             Some(SystemValue::VertexId) if options.nonzero_base_vertex => BuiltIn::BaseVertex,
             Some(SystemValue::InstanceId) if options.nonzero_base_instance => BuiltIn::BaseInstance,
@@ -377,7 +378,7 @@ impl Emitter<'_> {
         match self.function[pointer].opcode {
             Opcode::Access => self.is_located_input(self.function.operands(pointer)[0]),
             Opcode::Varying(id) => {
-                let varying = &self.interface.varyings[id];
+                let varying = &self.entry.varyings[id];
                 varying.location.is_some() && varying.direction == Direction::Input
             }
             _ => false,

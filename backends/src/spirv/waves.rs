@@ -103,8 +103,8 @@ impl Emitter<'_> {
         };
         self.w.require(Capability::GroupNonUniform);
         // From shader model 6.6 on, the quads of a two-dimensional group are squares.
-        let [x, y, _] = self.interface.execution.threads;
-        let has_squares = self.options.stage == Stage::Compute && self.options.model >= ShaderModel(6);
+        let [x, y, _] = self.entry.execution.threads;
+        let has_squares = self.entry.stage == Stage::Compute && self.options.model >= ShaderModel(6);
         if matches!(row, Row::Swap(_) | Row::Quad(_) | Row::ReadQuadLane)
             && has_squares
             && x % 2 == 0

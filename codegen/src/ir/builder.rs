@@ -69,6 +69,7 @@ impl Builder {
     /// Starts a function that will replace `old`.
     pub fn replacing(types: Types, layouts: Layouts, old: &Function) -> Self {
         let mut builder = Builder::new(types, layouts, old.name.clone());
+        builder.function.entry = old.entry;
         builder.function.fast_math = old.fast_math;
         builder.function.insts.reserve(old.insts.len());
         builder.function.operands.reserve(old.insts.len() * 2);

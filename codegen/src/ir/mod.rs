@@ -26,7 +26,7 @@
 //!
 //! # After the passes
 //!
-//! A back end sees only the entry function, and a hull shader's patch constant function. They have no
+//! A back end sees only [`Module::roots`]. Those of entry points have no
 //! parameters, results, calls, `zip`s, private globals or records that hold handles. A handle is a
 //! `binding`, a chain of `extract`s on one, or `resource.from.heap`.
 
@@ -48,8 +48,8 @@ use frontend::arena::{Arena, List, Pool};
 use frontend::define_id;
 pub use frontend::{Diagnostic, Sources, Span};
 pub use print::Line;
-pub use sema::interface::{self, Interface, ResourceId, SpecializationId, VaryingId};
-pub use sema::{Chip, Descriptor, Environment, Hint, Norm, Options, Target, VulkanLayout, constant};
+pub use sema::interface::{self, EntryId, EntryPoint, Interface, ResourceId, SpecializationId, VaryingId};
+pub use sema::{Hint, Norm, constant};
 use smallvec::SmallVec;
 use stdlib::{Effect, Op, Slot};
 pub use types::{Pointer, Space, Type, TypeKind, Types};
@@ -70,17 +70,34 @@ pub struct Module {
     pub globals: Arena<GlobalId, Global>,
     /// A function comes after those that it calls.
     pub functions: Arena<FunctionId, Function>,
-    /// Reads the inputs, calls the user's entry point and writes the outputs.
-    pub entry: FunctionId,
+    /// The code of each of the interface's entry points.
+    pub entry_code: Arena<EntryId, EntryCode>,
+}
+
+/// The functions that the pipeline calls for one entry point.
+#[derive(Clone, Copy, Debug)]
+pub struct EntryCode {
+    /// Reads the inputs, calls the user's function and writes the outputs.
+    pub main: FunctionId,
     /// In a hull shader, the like for the patch constant function. It runs once, after every control
-    /// point's `entry`, and may read their outputs.
+    /// point's `main`, and may read their outputs.
     pub patch_constants: Option<FunctionId>,
 }
 
 impl Module {
-    /// The functions that a back end sees.
-    pub fn entry_points(&self) -> impl Iterator<Item = FunctionId> + use<> {
-        [self.entry].into_iter().chain(self.patch_constants)
+    /// The functions that are called from outside. The passes work on these, and a back end sees no others.
+    pub fn roots(&self) -> Vec<FunctionId> {
+        self.entry_code.values().flat_map(|code| [Some(code.main), code.patch_constants]).flatten().collect()
+    }
+
+    /// The entry point on whose behalf `function` runs.
+    pub fn entry_of(&self, function: &Function) -> Option<&EntryPoint> {
+        Some(&self.interface.entry_points[function.entry?])
+    }
+
+    /// The input or output that [`Opcode::Varying`] names in `function`.
+    pub fn varying(&self, function: &Function, id: VaryingId) -> &interface::Varying {
+        &self.entry_of(function).expect("only an entry point's code has varyings").varyings[id]
     }
 }
 
@@ -96,6 +113,8 @@ pub struct Global {
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub name: String,
+    /// The entry point that it was lowered for, whose stage and varyings it has.
+    pub entry: Option<EntryId>,
     pub insts: Arena<Value, Inst>,
     pub operands: Pool<Value>,
     /// The first, [`Function::BODY`], is a `block` whose parameters and results are the function's.

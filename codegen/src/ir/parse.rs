@@ -20,9 +20,12 @@ impl std::str::FromStr for Module {
         while parser.skip_lines() {
             parser.declaration()?;
         }
-        let Parser { types, interface, globals, functions, .. } = parser;
-        let entry = functions.ids().last().ok_or("there is no function")?;
-        Ok(Module { types, interface, globals, functions, entry, patch_constants: None })
+        let Parser { types, mut interface, globals, mut functions, .. } = parser;
+        let main = functions.ids().last().ok_or("there is no function")?;
+        let entry = EntryPoint::new(functions[main].name.clone(), Span::NONE, stdlib::Stage::Pixel);
+        functions[main].entry = Some(interface.entry_points.push(entry));
+        let entry_code = [EntryCode { main, patch_constants: None }].into_iter().collect();
+        Ok(Module { types, interface, globals, functions, entry_code })
     }
 }
 

@@ -74,7 +74,7 @@ impl Module {
     /// The entry points and the functions that they call, after the declarations that those use.
     pub fn lines(&self) -> Vec<Line> {
         let mut is_called = vec![false; self.functions.len()];
-        self.entry_points().for_each(|id| is_called[id.index()] = true);
+        self.roots().into_iter().for_each(|id| is_called[id.index()] = true);
         for (id, function) in self.functions.iter().rev() {
             function.walk(function.body(), &mut |value| {
                 if let Opcode::Call(callee) = function[value].opcode {
@@ -82,8 +82,12 @@ impl Module {
                 }
             });
         }
-        let mut printer = Printer::new(self);
+        let Some(first) = self.functions.values().next() else { return Vec::new() };
+        let mut printer = Printer::new(self, first);
         for (id, function) in self.functions.iter().filter(|(id, _)| is_called[id.index()]) {
+            if function.entry != printer.function.entry {
+                printer.names.retain(|named, _| !matches!(named, Opcode::Varying(_)));
+            }
             let name = printer.unique(Opcode::Call(id), &function.name);
             printer.function(function, &name);
         }
@@ -107,10 +111,10 @@ struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn new(module: &'a Module) -> Self {
+    fn new(module: &'a Module, function: &'a Function) -> Self {
         Printer {
             module,
-            function: &module.functions[module.entry],
+            function,
             declarations: Vec::new(),
             lines: Vec::new(),
             names: FxHashMap::default(),
@@ -271,7 +275,7 @@ impl<'a> Printer<'a> {
                 ("specialization", interface.specializations[id].name.clone(), Span::NONE)
             }
             Opcode::Varying(id) => {
-                let varying = &interface.varyings[id];
+                let varying = module.varying(self.function, id);
                 let index = varying
                     .indices
                     .first()

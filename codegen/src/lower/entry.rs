@@ -4,12 +4,12 @@
 //! An array of vertices is a `zip` of each varying's array, so indexing it at run time loads only
 //! what is used.
 
-use sema::interface::{Parameter, Signature, VaryingId, Wiring};
+use sema::interface::{EntryId, EntryPoint, EntryWiring, Parameter, Signature, VaryingId, Wiring};
 use stdlib::{Op, Stage, SystemValue};
 
 use super::Lowerer;
 use crate::ir::interface::{Direction, Domain};
-use crate::ir::{FunctionId, Hint, Opcode, Space, Target, Type, TypeKind, Value, Values};
+use crate::ir::{EntryCode, FunctionId, Hint, Opcode, Space, Type, TypeKind, Value, Values};
 
 /// Which of the values in the varyings below a [`Wiring`] is meant.
 #[derive(Clone, Copy, Default)]
@@ -26,11 +26,19 @@ impl Position {
 }
 
 impl Lowerer<'_> {
-    /// The entry function, and a hull shader's patch constant function.
-    pub(super) fn lower_entries(&mut self) -> (FunctionId, Option<FunctionId>) {
-        let (main, patch_constants) = (self.entry.main.clone(), self.entry.patch_constants.clone());
-        let main = self.wrapper(&main, self.entry.control_point);
-        (main, patch_constants.map(|signature| self.wrapper(&signature, None)))
+    pub(super) fn entry_point(&mut self, id: EntryId) -> EntryCode {
+        self.entry = Some(id);
+        // A function may name an entry point's varyings, so no two entry points share one.
+        self.instances.clear();
+        self.forget_statics();
+        let EntryWiring { main, patch_constants, control_point } = self.description.entry_points[id].clone();
+        let main = self.wrapper(&main, control_point);
+        EntryCode { main, patch_constants: patch_constants.map(|signature| self.wrapper(&signature, None)) }
+    }
+
+    /// The entry point being lowered.
+    fn current(&self) -> &EntryPoint {
+        &self.description.interface.entry_points[self.entry.expect("only an entry point has varyings")]
     }
 
     /// Outputs go to the vertex that the input `vertex` names, if there is one.
@@ -94,21 +102,21 @@ impl Lowerer<'_> {
 
     /// A pointer to all of a varying.
     fn varying(&mut self, id: VaryingId) -> Value {
-        let varying = &self.entry.interface.varyings[id];
+        let varying = &self.current().varyings[id];
         let numeric = Type::of(self.scalar(varying.numeric.scalar), varying.numeric.form);
         let lengths = [varying.length, varying.vertices].into_iter().flatten();
-        let pointee = lengths.fold(numeric, |ty, length| self.b.types.array(ty, length));
-        let space = match (varying.direction, self.options.stage) {
+        let space = match (varying.direction, self.current().stage) {
             (Direction::Output, _) | (Direction::PatchConstant, Stage::Hull) => Space::Output,
             _ => Space::Input,
         };
+        let pointee = lengths.fold(numeric, |ty, length| self.b.types.array(ty, length));
         let ty = self.b.types.pointer_to(space, pointee);
         self.b.emit(Opcode::Varying(id), ty, &[])
     }
 
     /// A pointer to one scalar, vector or matrix of a varying.
     fn varying_element(&mut self, id: VaryingId, at: Position) -> Value {
-        let element = self.entry.interface.varyings[id].length.map(|_| self.b.uint(at.element));
+        let element = self.current().varyings[id].length.map(|_| self.b.uint(at.element));
         let pointer = self.varying(id);
         [at.vertex, element]
             .into_iter()
@@ -188,15 +196,15 @@ impl Lowerer<'_> {
             }
             return;
         };
-        let is_position = self.entry.interface.varyings[id].system_value == Some(SystemValue::Position);
+        let is_position = self.current().varyings[id].system_value == Some(SystemValue::Position);
         if is_position
             && self.options.vulkan.invert_y
-            && self.options.target == Target::Spirv
-            && self.options.stage != Stage::Hull
+            && self.options.target.is_vulkan()
+            && self.current().stage != Stage::Hull
         {
             value = self.invert_y(value);
         }
-        if self.entry.interface.varyings[id].is_precise {
+        if self.current().varyings[id].is_precise {
             value = self.precise(value);
         }
         let pointer = self.varying_element(id, at);
@@ -204,19 +212,20 @@ impl Lowerer<'_> {
     }
 
     fn adjust_input(&mut self, id: VaryingId, value: Value) -> Value {
-        let (options, interface, ty) = (self.options, &self.entry.interface, self.b.ty(value));
-        match interface.varyings[id].system_value {
+        let (options, entry, ty) = (self.options, self.current(), self.b.ty(value));
+        match entry.varyings[id].system_value {
             Some(SystemValue::Position)
                 if options.vulkan.dx_position_w
-                    && (options.target, options.stage) == (Target::Spirv, Stage::Pixel) =>
+                    && options.target.is_vulkan()
+                    && entry.stage == Stage::Pixel =>
             {
                 self.invert_w(value)
             }
             // A quad has no third coordinate, and Direct3D forbids reading one.
             Some(SystemValue::DomainLocation)
-                if interface.execution.domain == Some(Domain::Quad)
+                if entry.execution.domain == Some(Domain::Quad)
                     && self.b.types.part_count(ty) == Some(3)
-                    && options.target == Target::Dxil =>
+                    && options.target.capabilities().has_signatures =>
             {
                 let (index, zero) = (self.b.uint(2), self.b.zero(self.b.types.part(ty, 0)));
                 self.b.insert(value, index, zero)
@@ -242,9 +251,14 @@ impl Lowerer<'_> {
 
     /// `Append` on a stream of vertices of type `ty`.
     pub(super) fn append_vertex(&mut self, stream: Value, vertex: Value, ty: sema::Type) {
-        let (program, main) = (self.program, self.entry.main.clone());
-        let declared = program.functions[main.function].parameters.iter().map(|&id| program.locals[id].ty);
-        let streams = declared.zip(&main.parameters).filter_map(|(declared, parameter)| match parameter {
+        let (program, main) =
+            (self.program, self.entry.map(|id| self.description.entry_points[id].main.clone()));
+        let parameters = main.iter().flat_map(|main| {
+            let declared =
+                program.functions[main.function].parameters.iter().map(|&id| program.locals[id].ty);
+            declared.zip(&main.parameters)
+        });
+        let streams = parameters.filter_map(|(declared, parameter)| match parameter {
             Parameter::Stream { number, vertex } if program.types.resource(declared)?.element == ty => {
                 Some((*number, vertex))
             }

@@ -1,6 +1,6 @@
 //! Lowering: the typed program to IR.
 //!
-//! It starts at the entry point and lowers a function or a static's initialiser when it first meets
+//! It starts at each entry point and lowers a function or a static's initialiser when it first meets
 //! it, so what is never reached costs nothing. A local that is written lives in a `variable`, which the
 //! passes promote; one that is only initialised is just its value.
 
@@ -21,27 +21,33 @@ mod usage;
 use std::collections::BTreeMap;
 use std::mem;
 
+use config::Options;
 use frontend::arena::Arena;
 use rustc_hash::FxHashMap;
-use sema::interface::Entry;
+use sema::interface::{Description, EntryId};
 use sema::{LocalId, Program};
 
 use self::call::Instance;
 use self::place::Place;
 use self::statics::Static;
 use self::usage::Usage;
-use crate::ir::{self, Builder, Diagnostic, Flags, Label, Module, Options, Span, Type, Value, Values};
+use crate::ir::{self, Builder, Diagnostic, Flags, Label, Module, Span, Type, Value, Values};
 
 /// How deep a call or a `switch` may stand, counting the statements and expressions of all its callers.
 const MAX_DEPTH: u32 = 512;
 
-/// Lowers all that `entry` reaches.
-pub fn lower(program: &Program, mut entry: Entry, options: &Options) -> Result<Module, Vec<Diagnostic>> {
-    let b = Builder::new(ir::Types::default(), mem::take(&mut entry.interface.layouts), "");
+/// Lowers all that the entry points reach.
+pub fn lower(
+    program: &Program,
+    mut description: Description,
+    options: &Options,
+) -> Result<Module, Vec<Diagnostic>> {
+    let b = Builder::new(ir::Types::default(), mem::take(&mut description.interface.layouts), "");
     let mut lowerer = Lowerer {
         program,
         options,
-        entry,
+        description,
+        entry: None,
         usage: Usage::of(program),
         b,
         frame: Frame::default(),
@@ -53,19 +59,22 @@ pub fn lower(program: &Program, mut entry: Entry, options: &Options) -> Result<M
         functions: Arena::default(),
         errors: Vec::new(),
     };
-    let (entry, patch_constants) = lowerer.lower_entries();
-    let Lowerer { b, globals, functions, errors, entry: Entry { mut interface, .. }, .. } = lowerer;
+    let entry_code = lowerer.description.entry_points.ids().map(|id| lowerer.entry_point(id)).collect();
+    let Lowerer { b, globals, functions, errors, description: Description { mut interface, .. }, .. } =
+        lowerer;
     if !errors.is_empty() {
         return Err(errors);
     }
     interface.layouts = b.layouts;
-    Ok(Module { types: b.types, interface, globals, functions, entry, patch_constants })
+    Ok(Module { types: b.types, interface, globals, functions, entry_code })
 }
 
 struct Lowerer<'a> {
     program: &'a Program,
     options: &'a Options,
-    entry: Entry,
+    description: Description,
+    /// The entry point being lowered.
+    entry: Option<EntryId>,
     usage: Usage,
     /// Builds the function that `frame` describes.
     b: Builder,
@@ -118,7 +127,8 @@ impl Lowerer<'_> {
             );
         }
         self.frame = outer_frame;
-        let function = self.b.resume(outer);
+        let mut function = self.b.resume(outer);
+        function.entry = self.entry;
         if self.errors.is_empty() {
             self.errors.extend(function.check_size().err());
         }

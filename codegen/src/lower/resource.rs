@@ -50,7 +50,7 @@ impl Lowerer<'_> {
         if variable.modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
             let firsts = successors(Some(self.ty(variable.ty)), |&ty| Some(self.b.types.part(ty, 0)));
             let handle = firsts.take_while(|&ty| ty != Type::VOID).find_map(|ty| self.b.types.handle(ty));
-            self.entry.interface.coherent_types.extend(handle);
+            self.description.interface.coherent_types.extend(handle);
         }
     }
 

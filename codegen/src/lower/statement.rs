@@ -1,12 +1,13 @@
 //! Statements, as the IR's nested constructs.
 
+use config::Target;
 use frontend::ast::Modifiers;
 use sema::{Block, Case, ExprId, LocalId, Statement, StatementKind};
 use stdlib::Op;
 
 use super::place::Place;
 use super::{Lowerer, MAX_DEPTH};
-use crate::ir::{Flags, Function, Hint, Label, Target, Type, Value};
+use crate::ir::{Flags, Function, Hint, Label, Type, Value};
 
 /// Neighbouring labels of a `switch`, with the statements that they share.
 #[derive(Default)]

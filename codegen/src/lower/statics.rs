@@ -69,6 +69,11 @@ impl Lowerer<'_> {
         variable
     }
 
+    /// Starts afresh for the next entry point, which initialises only the statics that it reaches itself.
+    pub(super) fn forget_statics(&mut self) {
+        self.statics.retain(|&id, _| self.program.globals[id].storage == Storage::Shared);
+    }
+
     /// An initialiser that changes something runs even if its variable is never used.
     fn reach_effects(&mut self) {
         let program = self.program;

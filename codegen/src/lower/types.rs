@@ -1,10 +1,11 @@
 //! The IR's type for each type of the typed program.
 
+use config::Target;
 use sema::TypeKind;
 use stdlib::Scalar;
 
 use super::Lowerer;
-use crate::ir::{self, Target, Type};
+use crate::ir::{self, Type};
 
 impl Lowerer<'_> {
     pub(super) fn scalar(&self, scalar: Scalar) -> Scalar {

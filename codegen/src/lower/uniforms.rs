@@ -28,7 +28,7 @@ impl Lowerer<'_> {
                 "resources inside a buffer's element type are not supported: use a cbuffer",
             );
         }
-        match self.entry.uniforms.get(&id).cloned() {
+        match self.description.uniforms.get(&id).cloned() {
             Some(Uniform::Specialization(constant)) => self.b.emit(Opcode::Specialization(constant), ty, &[]),
             Some(Uniform::Bound { numbers, handles }) => {
                 let pointer = numbers.map(|(buffer, member)| self.numbers(buffer, member, ty));
@@ -51,10 +51,10 @@ impl Lowerer<'_> {
         if let Some(&known) = self.blocks.get(&buffer) {
             return known;
         }
-        let globals = self.entry.blocks[&buffer].clone().into_iter();
+        let globals = self.description.blocks[&buffer].clone().into_iter();
         let members =
             globals.map(|member| self.stored_type(self.program.globals[member].variable.ty)).collect();
-        let name = self.entry.interface.resources[buffer].name.as_str().into();
+        let name = self.description.interface.resources[buffer].name.as_str().into();
         let ty = self.b.types.intern(TypeKind::Struct { name, members });
         self.blocks.insert(buffer, ty);
         ty
@@ -104,7 +104,7 @@ impl Lowerer<'_> {
     }
 
     fn binding(&mut self, id: ResourceId) -> Value {
-        let (resource, types) = (&self.entry.interface.resources[id], &mut self.b.types);
+        let (resource, types) = (&self.description.interface.resources[id], &mut self.b.types);
         let handle = types.intern(TypeKind::Handle(resource.handle));
         let ty =
             resource.dimensions.iter().rfold(handle, |ty, &length| types.intern(TypeKind::Array(ty, length)));

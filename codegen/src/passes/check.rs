@@ -1,11 +1,12 @@
 //! The errors that only show once code is inlined and dead code is gone, and the record of which
 //! resources that code uses.
 
+use config::{Options, Target};
 use stdlib::{Class, Effect, Op, ShaderModel, Slot, Stage};
 
 use super::unroll::MAX_ITERATIONS;
 use crate::ir::interface::{Heaps, Use};
-use crate::ir::{Diagnostic, Function, FunctionId, Hint, Module, Opcode, Options, Target, Types, Value};
+use crate::ir::{Diagnostic, Function, FunctionId, Hint, Module, Opcode, Types, Value};
 
 /// The first shader model with derivatives in compute shaders.
 const COMPUTE_DERIVATIVES: ShaderModel = ShaderModel(6);
@@ -17,7 +18,9 @@ pub fn check(module: &Module, id: FunctionId, options: &Options, errors: &mut Ve
     let mut reported = rustc_hash::FxHashSet::default();
     function.walk(function.body(), &mut |value| {
         let error = match function[value].opcode {
-            Opcode::Op(op) => check_op(op, options)
+            Opcode::Op(op) => module
+                .entry_of(function)
+                .and_then(|entry| check_op(op, entry.stage, options))
                 .or_else(|| check_offset(function, value, options))
                 .or_else(|| check_handles(function, &module.types, value)),
             Opcode::Loop(label) if options.target != Target::Spirv => {
@@ -37,8 +40,8 @@ fn error(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(crate::ir::Span::NONE, message)
 }
 
-fn check_op(op: Op, options: &Options) -> Option<Diagnostic> {
-    let (name, stage) = (op.name(), options.stage);
+fn check_op(op: Op, stage: Stage, options: &Options) -> Option<Diagnostic> {
+    let name = op.name();
     let is_derivative = op.effect() == Effect::Derivative;
     if !op.stages().has(stage) {
         let error = error(format!("`{name}` is not available in a {} shader", stage.name()));

@@ -24,10 +24,11 @@ mod spill;
 mod tests;
 mod unroll;
 
+use config::{Options, Target};
 pub use outputs::unwritten_outputs;
 use rewrite::{Hook, Rewriter, rewrite};
 
-use crate::ir::{Diagnostic, FunctionId, Module, Options, Target, interface};
+use crate::ir::{Diagnostic, FunctionId, Module, interface};
 
 struct Pass {
     name: &'static str,
@@ -99,7 +100,7 @@ pub fn run(
         observer(pass.name, module);
     }
     let mut errors = Vec::new();
-    for id in module.entry_points() {
+    for id in module.roots() {
         check::check(module, id, options, &mut errors);
         check::mark_used_resources(module, id);
     }
@@ -107,7 +108,7 @@ pub fn run(
 }
 
 fn apply(pass: &Pass, module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
-    for id in module.entry_points() {
+    for id in module.roots() {
         match pass.run {
             Run::Sure(run) => run(module, id, options),
             Run::Fallible(run) => run(module, id)?,

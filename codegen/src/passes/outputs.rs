@@ -6,23 +6,27 @@
 use rustc_hash::FxHashSet;
 use stdlib::{Op, SystemValue};
 
-use crate::ir::{Diagnostic, Function, Module, Opcode, Type, Types, Value, VaryingId};
+use crate::ir::{Diagnostic, EntryPoint, Function, Module, Opcode, Type, Types, Value, VaryingId};
 
 /// Runs on what the passes have left.
 pub fn unwritten_outputs(module: &Module) -> Vec<Diagnostic> {
+    let entry_points = module.interface.entry_points.values().zip(module.entry_code.values());
+    entry_points
+        .flat_map(|(entry, code)| unwritten_targets(module, entry, &module.functions[code.main]))
+        .collect()
+}
+
+fn unwritten_targets(module: &Module, entry: &EntryPoint, function: &Function) -> Vec<Diagnostic> {
     let mut written = FxHashSet::default();
-    for function in module.entry_points().map(|id| &module.functions[id]) {
-        function.walk(function.body(), &mut |inst| {
-            if let (Opcode::Op(Op::Store), &[pointer, value]) =
-                (function[inst].opcode, function.operands(inst))
-                && let Some((varying, first)) = target(module, function, pointer)
-            {
-                let mut mark = |scalar| _ = written.insert((varying, scalar));
-                defined_scalars(&module.types, function, value, first, &mut mark);
-            }
-        });
-    }
-    let warnings = module.interface.varyings.iter().filter_map(|(id, varying)| {
+    function.walk(function.body(), &mut |inst| {
+        if let (Opcode::Op(Op::Store), &[pointer, value]) = (function[inst].opcode, function.operands(inst))
+            && let Some((varying, first)) = target(module, function, pointer)
+        {
+            let mut mark = |scalar| _ = written.insert((varying, scalar));
+            defined_scalars(&module.types, function, value, first, &mut mark);
+        }
+    });
+    let warnings = entry.varyings.iter().filter_map(|(id, varying)| {
         let is_target = varying.system_value == Some(SystemValue::Target);
         let total = u32::from(varying.numeric.form.count()) * varying.length.unwrap_or(1);
         let count = (0..total).filter(|&scalar| written.contains(&(id, scalar))).count() as u32;

@@ -1,14 +1,17 @@
 //! Marks all that feeds something `precise`, so that the rest may be rearranged from then on.
 
+use config::Options;
+
 use super::dependencies::Dependencies;
-use crate::ir::{Flags, Function, FunctionId, Interface, Module, Opcode, Options, Value};
+use crate::ir::{Flags, Function, FunctionId, Module, Opcode, Value};
 
 pub fn propagate_precise(module: &mut Module, id: FunctionId, options: &Options) {
-    let (function, interface) = (&mut module.functions[id], &module.interface);
+    let function = &module.functions[id];
     let is_wanted = |&value: &Value| {
-        function[value].flags.contains(Flags::PRECISE) || stores_precise_output(function, interface, value)
+        function[value].flags.contains(Flags::PRECISE) || stores_precise_output(module, function, value)
     };
     let wanted: Vec<Value> = function.insts.ids().filter(is_wanted).collect();
+    let function = &mut module.functions[id];
     if !wanted.is_empty() || options.ieee_strict {
         let marked = Dependencies::new(function).closure(wanted);
         for ((_, inst), is_marked) in function.insts.iter_mut().zip(marked) {
@@ -18,10 +21,10 @@ pub fn propagate_precise(module: &mut Module, id: FunctionId, options: &Options)
     function.fast_math = options.optimise;
 }
 
-fn stores_precise_output(function: &Function, interface: &Interface, value: Value) -> bool {
+fn stores_precise_output(module: &Module, function: &Function, value: Value) -> bool {
     function[value].opcode == Opcode::Op(stdlib::Op::Store)
         && matches!(
             function[function.root(function.operands(value)[0])].opcode,
-            Opcode::Varying(id) if interface.varyings[id].is_precise
+            Opcode::Varying(id) if module.varying(function, id).is_precise
         )
 }

@@ -1,13 +1,14 @@
 //! The passes on small functions: text in, text out.
 
+use config::{Options, Profile, Target};
 use insta::assert_snapshot;
 use stdlib::{ShaderModel, Stage};
 
 use super::{PASSES, apply, run};
-use crate::ir::{Module, Options, Target};
+use crate::ir::Module;
 
 fn options() -> Options {
-    Options::new(Target::Dxil, Stage::Pixel, ShaderModel(0))
+    Options::new(Target::Dxil, Profile::Stage(Stage::Pixel), ShaderModel(0))
 }
 
 fn parse(text: &str) -> Module {
@@ -36,7 +37,11 @@ pub(super) fn check(passes: &str, text: &str) -> String {
 
 /// The errors of the whole pipeline.
 fn errors(options: &Options, text: &str) -> String {
-    let errors = run(&mut parse(text), options, &mut |_, _| {}).err().unwrap_or_default();
+    let mut module = parse(text);
+    if let Profile::Stage(stage) = options.profile {
+        module.interface.entry_points[crate::ir::EntryId::new(0)].stage = stage;
+    }
+    let errors = run(&mut module, options, &mut |_, _| {}).err().unwrap_or_default();
     errors.into_iter().map(|error| error.message).collect::<Vec<_>>().join("\n")
 }
 
@@ -325,7 +330,8 @@ fn dead_loops_results_and_stores_go() {
 #[test]
 fn derivatives_need_their_stage_and_model() {
     let text = "fn main(%x: float) { %d: float = ddx %x; return %d }";
-    let at = |stage, model| errors(&Options::new(Target::Dxil, stage, ShaderModel(model)), text);
+    let at =
+        |stage, model| errors(&Options::new(Target::Dxil, Profile::Stage(stage), ShaderModel(model)), text);
     assert_snapshot!(at(Stage::Vertex, 6), @"`ddx` is not available in a vertex shader");
     assert_snapshot!(at(Stage::Compute, 5), @"`ddx` needs shader model 6.6 in a compute shader");
     assert_eq!(at(Stage::Compute, 6), "");

@@ -6,6 +6,7 @@
 //! them is constant, and small ones. A bound or a choice may depend on an intrinsic such as `length`, so those
 //! of constants are worked out on the way.
 
+use config::{Options, Target};
 use stdlib::Op;
 
 use super::bounds::decide;
@@ -14,9 +15,7 @@ use super::cost::cost;
 use super::expand::evaluate_formula;
 use super::prune::repeat_of;
 use super::{Hook, Rewriter, rewrite};
-use crate::ir::{
-    Function, FunctionId, Hint, Label, Module, Opcode, Options, Space, Target, Type, Types, Value,
-};
+use crate::ir::{Function, FunctionId, Hint, Label, Module, Opcode, Space, Type, Types, Value};
 
 /// The most iterations that are unrolled.
 pub const MAX_ITERATIONS: u32 = 1 << 16;

@@ -1,12 +1,13 @@
 //! Checks attributes against [`stdlib::ATTRIBUTES`] and evaluates their values.
 
+use config::Target;
 use frontend::arena::List;
 use frontend::ast::{self, Literal};
 use smallvec::SmallVec;
 use stdlib::Scalar;
 
 use super::Checker;
-use crate::{Attribute, AttributeValue, Hint, Target, Type};
+use crate::{Attribute, AttributeValue, Hint, Type};
 
 impl Checker<'_> {
     pub(super) fn attributes(&mut self, written: List<ast::Attribute>) -> List<Attribute> {

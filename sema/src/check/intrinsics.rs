@@ -1,5 +1,6 @@
 //! Calls of intrinsics and of the built-in types' methods.
 
+use config::Target;
 use frontend::{Diagnostic, Span};
 use smallvec::SmallVec;
 use stdlib::{Action, Family, Form, Function, Numeric, Op, Scalar, Slot, Ty};
@@ -10,7 +11,7 @@ use super::functions::Callee;
 use super::generics::{Mismatch, Overload};
 use super::misuse::coordinates;
 use super::{Checker, Exprs, POISON};
-use crate::{Argument, ExprId, ExprKind, Target, Type, constant};
+use crate::{Argument, ExprId, ExprKind, Type, constant};
 
 impl Checker<'_> {
     /// Whether a call means the intrinsic, although the program has `rivals` of the same name.

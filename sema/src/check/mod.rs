@@ -32,6 +32,7 @@ mod templates;
 pub(crate) mod tests;
 mod types;
 
+use config::Dialect;
 use frontend::arena::Arena;
 use frontend::ast::Ast;
 use frontend::{Diagnostic, Span, Symbol, Symbols};
@@ -45,8 +46,7 @@ use self::names::{Names, ScopeId};
 use self::records::RecordFacts;
 use self::templates::Templates;
 use crate::{
-    Dialect, Expr, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Program, RecordId, ResourceType,
-    Statement, Type,
+    Expr, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Program, RecordId, ResourceType, Statement, Type,
 };
 
 /// The expression that stands for any that has been reported.

@@ -8,6 +8,7 @@
 //!
 //! Their methods stay rows of [`stdlib::METHODS`] until they are called.
 
+use config::Target;
 use frontend::ast::{MatrixOrder, Modifiers, Name, TemplateArgument};
 use frontend::{Diagnostic, Span};
 use stdlib::{Family, Form, Numeric, ResourceKind, Scalar};
@@ -15,7 +16,7 @@ use stdlib::{Family, Form, Numeric, ResourceKind, Scalar};
 use super::Checker;
 use super::names::{Entity, Field, ScopeId};
 use super::types::Declared;
-use crate::{Norm, ResourceType, Role, Target, Type, TypeKind};
+use crate::{Norm, ResourceType, Role, Type, TypeKind};
 
 const MAX_CONTROL_POINTS: u32 = 32;
 

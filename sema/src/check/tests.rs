@@ -1,10 +1,11 @@
 //! Snippets in; the types and values that the checker finds, or its complaints, out.
 
+use config::{Options, Profile, Target};
 use frontend::preprocessor::{Header, Includes, Input, Request};
 use frontend::{Diagnostic, Sources, Symbols};
 use stdlib::{ShaderModel, Stage};
 
-use crate::{Options, Program, StatementKind, Target};
+use crate::{Program, StatementKind};
 
 struct NoIncludes;
 
@@ -15,7 +16,10 @@ impl Includes for NoIncludes {
 }
 
 fn analyse(source: &str, version: u32) -> (Program, Vec<Diagnostic>) {
-    analyse_with(source, &Options { version, ..Options::new(Target::Spirv, Stage::Compute, ShaderModel(6)) })
+    analyse_with(
+        source,
+        &Options { version, ..Options::new(Target::Spirv, Profile::Stage(Stage::Compute), ShaderModel(6)) },
+    )
 }
 
 pub(crate) fn analyse_with(source: &str, options: &Options) -> (Program, Vec<Diagnostic>) {

@@ -7,12 +7,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use config::{Descriptor, Options, Target};
 use frontend::Diagnostic;
 use rustc_hash::FxHashMap;
 use stdlib::{Class, Family};
 
 use super::{Heaps, Interface, Layout, Origin, Resource, ResourceId, Use};
-use crate::{Descriptor, Options, Target};
 
 /// How many registers a space has, and so how many an array without a length takes at most.
 const ALL: u64 = 1 << 32;
@@ -309,7 +309,8 @@ fn map_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnostic
         interface.heaps[index] = place;
         if place.is_none() && interface.uses_heaps.contains(Heaps::from_bits_retain(1 << index)) {
             let message = format!("the {heap} heap needs -fvk-bind-{heap}-heap beside -fvk-bind-register");
-            errors.push(Diagnostic::error(interface.entry_span, message));
+            let span = interface.entry_points.values().next().map(|entry| entry.span);
+            errors.push(Diagnostic::error(span.unwrap_or_default(), message));
         }
     }
     errors

@@ -1,12 +1,13 @@
 //! Lays out the members of a `cbuffer`, a `tbuffer` or `$Globals`.
 
+use config::Options;
 use frontend::ast::{Annotation, Register};
 use stdlib::{Class, Form, Numeric, Scalar};
 
 use super::LayoutId;
-use super::entry::Describer;
+use super::describer::Describer;
 use super::packing::{Item, Packer, ROW, Rules, align};
-use crate::{GlobalId, Options, Program, Type, TypeKind, Variable};
+use crate::{GlobalId, Program, Type, TypeKind, Variable};
 
 impl Describer<'_> {
     /// The layout of a buffer's members, or of `$Globals` if `buffer` is `None`.

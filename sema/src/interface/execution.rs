@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use stdlib::{ShaderModel, Stage, Stages};
 
-use super::entry::Describer;
+use super::describer::EntryDescriber;
 use super::{Domain, Partitioning, TessellatorOutput};
 use crate::{AttributeValue, FunctionId, Variable};
 
@@ -57,39 +57,40 @@ const TOPOLOGIES: &[(&str, TessellatorOutput)] = &[
     ("triangle_ccw", TessellatorOutput::Counterclockwise),
 ];
 
-impl Describer<'_> {
+impl EntryDescriber<'_, '_> {
     /// Reads the attributes of the entry point, `header`. Gives a hull shader's patch constant function.
     pub(super) fn execution(&mut self, header: &Variable) -> Option<FunctionId> {
         self.check_presence(header);
-        let has = |name| self.program.attribute(header.attributes, name).is_some();
-        self.interface.execution.wave_ops_include_helper_lanes = has("waveopsincludehelperlanes");
-        match self.options.stage {
-            Stage::Vertex => {}
+        let program = self.program;
+        let has = |name| program.attribute(header.attributes, name).is_some();
+        self.entry.execution.wave_ops_include_helper_lanes = has("waveopsincludehelperlanes");
+        match self.entry.stage {
             Stage::Pixel => {
                 let modes = VULKAN_MODES.iter().copied().filter(|&mode| has(mode));
-                self.interface.execution.vulkan_modes = modes.collect();
-                self.interface.execution.early_depth_stencil = has("earlydepthstencil");
+                self.entry.execution.vulkan_modes = modes.collect();
+                self.entry.execution.early_depth_stencil = has("earlydepthstencil");
             }
             Stage::Compute => {
                 self.threads(header);
                 self.wave_size(header);
             }
             Stage::Geometry => {
-                self.interface.execution.max_vertices = self.within(header, "maxvertexcount", 0..=1024);
+                self.entry.execution.max_vertices = self.within(header, "maxvertexcount", 0..=1024);
                 let most = if self.is_vulkan() { u32::MAX } else { 32 };
-                self.interface.execution.instances = self.within(header, "instance", 1..=most);
+                self.entry.execution.instances = self.within(header, "instance", 1..=most);
             }
-            Stage::Domain => self.interface.execution.domain = self.choice(header, "domain", DOMAINS),
+            Stage::Domain => self.entry.execution.domain = self.choice(header, "domain", DOMAINS),
             Stage::Hull => {
                 self.tessellator(header);
                 return self.patch_function(header);
             }
+            _ => {}
         }
         None
     }
 
     fn check_presence(&mut self, header: &Variable) {
-        let stage = self.options.stage;
+        let stage = self.entry.stage;
         for &(name, allowed, required) in ATTRIBUTES {
             match self.program.attribute(header.attributes, name) {
                 // For Vulkan, DXC ignores the attributes of other stages.
@@ -140,7 +141,7 @@ impl Describer<'_> {
 
     fn threads(&mut self, header: &Variable) {
         let threads = [0, 1, 2].map(|axis| self.integer(header.attributes, "numthreads", axis).unwrap_or(1));
-        self.interface.execution.threads = threads;
+        self.entry.execution.threads = threads;
         let total = threads.iter().fold(1, |total, &count| u64::from(count).saturating_mul(total));
         let fits = total <= THREADS_IN_ALL && threads.iter().zip(THREADS).all(|(&count, most)| count <= most);
         if total == 0 {
@@ -172,7 +173,7 @@ impl Describer<'_> {
         }
         // A range of one size is just that size.
         let rest = |size: Option<u32>| size.filter(|_| most != Some(least)).unwrap_or(0);
-        self.interface.execution.wave_size = Some([least, rest(most), rest(preferred)]);
+        self.entry.execution.wave_size = Some([least, rest(most), rest(preferred)]);
     }
 
     fn tessellator(&mut self, header: &Variable) {
@@ -197,7 +198,7 @@ impl Describer<'_> {
         }
         let points = self.within(header, "outputcontrolpoints", CONTROL_POINTS);
         let partitioning = self.choice(header, "partitioning", PARTITIONINGS);
-        let execution = &mut self.interface.execution;
+        let execution = &mut self.entry.execution;
         (execution.domain, execution.partitioning) = (domain, partitioning);
         (execution.tessellator_output, execution.max_tess_factor) = (output, factor);
         execution.output_control_points = points;

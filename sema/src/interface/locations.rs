@@ -7,10 +7,9 @@ use frontend::Diagnostic;
 use stdlib::{Form, Ports, Stage, SystemValue};
 
 use super::bind::Taken;
-use super::entry::Describer;
+use super::describer::EntryDescriber;
 use super::varyings::Source;
 use super::{Direction, Varying, VaryingId};
-use crate::Target;
 
 impl Varying {
     fn location_count(&self) -> u64 {
@@ -36,14 +35,14 @@ impl Varying {
     }
 }
 
-impl Describer<'_> {
+impl EntryDescriber<'_, '_> {
     pub(super) fn assign_locations(&mut self, sources: &[Source]) {
-        if self.options.target == Target::Dxil {
+        if self.options.target.capabilities().has_signatures {
             return;
         }
-        let is_hull = self.options.stage == Stage::Hull;
+        let is_hull = self.entry.stage == Stage::Hull;
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-        for ((id, varying), source) in self.interface.varyings.iter().zip(sources) {
+        for ((id, varying), source) in self.entry.varyings.iter().zip(sources) {
             let is_output =
                 varying.direction == Direction::Output || (is_hull && varying.direction != Direction::Input);
             if !varying.is_builtin(source.port) {
@@ -51,25 +50,25 @@ impl Describer<'_> {
             }
         }
         // A hull shader's outputs and a domain shader's inputs may be declared in different orders.
-        self.locate(inputs, self.options.stage == Stage::Domain);
+        self.locate(inputs, self.entry.stage == Stage::Domain);
         self.locate(outputs, is_hull);
     }
 
     fn locate(&mut self, mut varyings: Vec<(VaryingId, &Source)>, is_sorted: bool) {
         for &(id, source) in &varyings {
             let attributes = source.variable.attributes;
-            self.interface.varyings[id].location = self.integer(attributes, "vk::location", 0);
+            self.entry.varyings[id].location = self.integer(attributes, "vk::location", 0);
         }
-        let all = &mut self.interface.varyings;
+        let all = &mut self.entry.varyings;
         let first = |has: bool| varyings.iter().find(|(id, _)| all[*id].location.is_some() == has);
         if let (Some((_, with)), Some((_, without))) = (first(true), first(false)) {
             let error = Diagnostic::error(
                 without.variable.span,
                 "this needs a `vk::location`, since others have one",
             );
-            return self.diagnostics.push(error.note(with.variable.span, "this has one"));
+            return self.shared.diagnostics.push(error.note(with.variable.span, "this has one"));
         }
-        if is_sorted || self.options.vulkan.alphabetical_locations {
+        if is_sorted || self.shared.options.vulkan.alphabetical_locations {
             varyings.sort_by_cached_key(|&(id, source)| all[id].label(source));
         }
         varyings.sort_by_key(|&(id, _)| all[id].system_value != Some(SystemValue::Target));
@@ -77,7 +76,7 @@ impl Describer<'_> {
         for (id, source) in varyings {
             let varying = &mut all[id];
             let fault = place(varying, source.port, &mut taken);
-            self.diagnostics.extend(fault.map(|fault| Diagnostic::error(source.variable.span, fault)));
+            self.shared.diagnostics.extend(fault.map(|fault| Diagnostic::error(source.variable.span, fault)));
         }
     }
 }

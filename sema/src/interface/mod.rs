@@ -6,7 +6,8 @@
 
 mod bind;
 mod blocks;
-mod entry;
+mod describe;
+mod describer;
 mod execution;
 mod layout;
 mod locations;
@@ -16,32 +17,31 @@ mod semantics;
 #[cfg(test)]
 mod tests;
 mod varyings;
+mod wiring;
 
 pub use bind::bind;
-pub use entry::{Entry, Handles, Parameter, Signature, Uniform, Wiring, describe};
+use config::Descriptor;
+pub use describe::describe;
 use frontend::arena::Arena;
 use frontend::{Span, define_id};
 pub use layout::{Layout, LayoutId, Layouts, Member};
 pub use packing::size_of;
-use stdlib::{Class, Numeric, ResourceKind, SystemValue, Topology};
+use stdlib::{Class, Numeric, ResourceKind, Stage, SystemValue, Topology};
+pub use wiring::{Description, EntryWiring, Handles, Parameter, Signature, Uniform, Wiring};
 
-use crate::{Descriptor, Norm};
+use crate::Norm;
 
-define_id! { pub ResourceId; pub VaryingId; pub SpecializationId }
+define_id! { pub EntryId; pub ResourceId; pub VaryingId; pub SpecializationId }
 
 #[derive(Clone, Debug, Default)]
 pub struct Interface {
-    pub entry_name: String,
-    pub entry_span: Span,
-    pub execution: Execution,
+    /// In the order of declaration. Only a library has more or fewer than one.
+    pub entry_points: Arena<EntryId, EntryPoint>,
+    pub is_library: bool,
     /// In the order of declaration, used or not.
     pub resources: Arena<ResourceId, Resource>,
-    /// In the order of declaration, used or not.
-    pub varyings: Arena<VaryingId, Varying>,
     pub specializations: Arena<SpecializationId, Specialization>,
     pub layouts: Layouts,
-    /// The text of `[RootSignature]` or `-rootsig-define`.
-    pub root_signature: Option<(String, Span)>,
     /// The types that a local, static, parameter or result declares `globallycoherent`. A handle of such a
     /// type from the heap is coherent.
     pub coherent_types: Vec<HandleType>,
@@ -53,6 +53,35 @@ pub struct Interface {
     pub heaps: [Option<Descriptor>; 3],
 }
 
+impl Interface {
+    /// The one entry point of a shader that is no library.
+    pub fn only_entry(&self) -> Option<(EntryId, &EntryPoint)> {
+        self.entry_points.iter().next().filter(|_| !self.is_library)
+    }
+}
+
+/// A function that the pipeline calls, as the pipeline sees it.
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    pub name: String,
+    pub span: Span,
+    pub stage: Stage,
+    pub execution: Execution,
+    /// In the order of declaration, used or not.
+    pub varyings: Arena<VaryingId, Varying>,
+    /// The text of `[RootSignature]` or `-rootsig-define`.
+    pub root_signature: Option<(String, Span)>,
+}
+
+impl EntryPoint {
+    /// An entry point with no attributes, inputs or outputs.
+    pub fn new(name: String, span: Span, stage: Stage) -> EntryPoint {
+        let (execution, varyings, root_signature) = Default::default();
+        EntryPoint { name, span, stage, execution, varyings, root_signature }
+    }
+}
+
+/// One use of a resource by the optimised code.
 #[derive(Clone, Copy, Debug)]
 pub struct Use {
     pub resource: ResourceId,

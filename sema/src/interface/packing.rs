@@ -4,13 +4,14 @@
 //! offset, or on to the next 16-byte row if it may not straddle one. Sizes saturate, so a type that
 //! is too large for any buffer stays too large.
 
+use config::{Options, Target, VulkanLayout};
 use frontend::Diagnostic;
 use frontend::ast::{Annotation, MatrixOrder};
 use stdlib::{Class, Family, Form, Numeric, Scalar};
 
 use super::{HandleType, Layout, LayoutId, Layouts, Member};
-use crate::{AttributeValue, Options, Program, Record, ResourceType, Target, Type, TypeKind};
-use crate::{Variable, VulkanLayout};
+use crate::Variable;
+use crate::{AttributeValue, Program, Record, ResourceType, Type, TypeKind};
 
 pub(super) const ROW: u32 = 16;
 

@@ -3,15 +3,17 @@
 //! Resources are listed in the order in which DXC hands out Vulkan bindings: `$Globals` where its
 //! first member stands, and a `cbuffer` after the resources inside it.
 
+use config::Descriptor;
 use frontend::ast::{Annotation, Modifiers, Register};
 use frontend::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 use stdlib::{Class, Family, RESOURCES, ResourceKind, Stage};
 
-use super::entry::{Describer, Handles, Uniform};
+use super::describer::Describer;
 use super::packing::{Packer, Rules};
+use super::wiring::{Handles, Uniform};
 use super::{HandleType, LayoutId, Origin, Resource, ResourceId, Specialization, VulkanResource};
-use crate::{Descriptor, ExprKind, Global, GlobalId, ResourceType, Role, Storage, Type, TypeKind, Variable};
+use crate::{ExprKind, Global, GlobalId, ResourceType, Role, Storage, Type, TypeKind, Variable};
 
 /// The most handles that the structs in one variable may hold, since each becomes a resource.
 const MOST_MEMBERS: u32 = 1 << 16;
@@ -27,7 +29,7 @@ struct Holder<'a> {
 }
 
 impl<'a> Describer<'a> {
-    /// Gives [`super::Entry::uniforms`] and [`super::Entry::blocks`].
+    /// Gives [`super::Description::uniforms`] and [`super::Description::blocks`].
     pub(super) fn uniforms(
         &mut self,
     ) -> (FxHashMap<GlobalId, Uniform>, FxHashMap<ResourceId, Vec<GlobalId>>) {
@@ -166,7 +168,8 @@ impl<'a> Describer<'a> {
         };
         // DXC gives a subpass input no binding outside a pixel shader.
         let is_subpass = matches!(resource.kind.family, Family::Subpass { .. });
-        if !resource.kind.is_bound() || (is_subpass && self.options.stage != Stage::Pixel) {
+        let has_pixels = || self.interface.entry_points.values().any(|entry| entry.stage == Stage::Pixel);
+        if !resource.kind.is_bound() || (is_subpass && !has_pixels()) {
             return Handles::None;
         }
         let handle = self.handle_type(resource);
@@ -283,7 +286,7 @@ impl<'a> Describer<'a> {
 
     /// The `register(…)` annotations that apply to this stage; those that name it come first.
     pub(super) fn registers(&self, variable: &Variable) -> impl Iterator<Item = Register> + use<'a> {
-        let (program, prefix) = (self.program, self.options.stage.prefix());
+        let (program, prefix) = (self.program, self.options.profile.prefix());
         let all =
             program.annotations[variable.annotations].iter().filter_map(|annotation| match *annotation {
                 Annotation::Register(register) => Some(register),

@@ -2,14 +2,14 @@
 //!
 //! Vulkan has no use for semantics beyond naming built-ins, so DXC asks less of them there.
 
+use config::Options;
 use frontend::Diagnostic;
 use rustc_hash::FxHashMap;
 use stdlib::{Components, Form, Ports, Scalar, ShaderModel, Stage, SystemValue};
 
-use super::entry::Describer;
+use super::describer::EntryDescriber;
 use super::varyings::Source;
 use super::{Direction, Domain, Varying};
-use crate::{Options, Target};
 
 const LONGEST_SEMANTIC: usize = 64;
 const MOST_DISTANCES: u32 = 8;
@@ -78,7 +78,7 @@ fn port_name(port: Ports) -> &'static str {
 
 /// What is wrong with one varying, if anything.
 fn fault(varying: &Varying, port: Ports, options: &Options) -> Option<String> {
-    let (semantic, is_direct3d) = (&varying.semantic, options.target != Target::Spirv);
+    let (semantic, is_direct3d) = (&varying.semantic, !options.target.is_vulkan());
     if let Some(builtin) = &varying.builtin {
         return builtin_fault(builtin, varying, port);
     }
@@ -163,18 +163,19 @@ fn system_value_fault(
     }
 }
 
-impl Describer<'_> {
+impl EntryDescriber<'_, '_> {
     pub(super) fn check_signatures(&mut self, sources: &[Source]) {
-        let faults = self.interface.varyings.values().zip(sources).filter_map(|(varying, source)| {
-            Some(Diagnostic::error(varying.span, fault(varying, source.port, self.options)?))
+        let options = self.options;
+        let faults = self.entry.varyings.values().zip(sources).filter_map(|(varying, source)| {
+            Some(Diagnostic::error(varying.span, fault(varying, source.port, options)?))
         });
-        let reported = self.diagnostics.len();
-        self.diagnostics.extend(faults);
-        if self.diagnostics.len() > reported {
+        let reported = self.shared.diagnostics.len();
+        self.shared.diagnostics.extend(faults);
+        if self.shared.diagnostics.len() > reported {
             return;
         }
         self.check_duplicates(sources);
-        match self.options.stage {
+        match self.entry.stage {
             Stage::Geometry => self.check_geometry(),
             Stage::Hull | Stage::Domain => self.check_tessellation(),
             _ => {}
@@ -186,7 +187,7 @@ impl Describer<'_> {
 
     fn check_duplicates(&mut self, sources: &[Source]) {
         let mut seen = FxHashMap::default();
-        for (varying, source) in self.interface.varyings.values().zip(sources) {
+        for (varying, source) in self.entry.varyings.values().zip(sources) {
             let group =
                 varying.system_value.and_then(|value| EXCLUSIVE.iter().find(|group| group.contains(&value)));
             let upper = varying.semantic.to_ascii_uppercase();
@@ -218,7 +219,8 @@ impl Describer<'_> {
                     varying.label(source),
                     earlier.semantic
                 );
-                self.diagnostics
+                self.shared
+                    .diagnostics
                     .push(Diagnostic::error(varying.span, message).note(earlier.span, "the earlier one"));
             }
         }
@@ -229,21 +231,20 @@ impl Describer<'_> {
         let is_distance = |it: &&Varying| {
             matches!(it.system_value, Some(SystemValue::ClipDistance | SystemValue::CullDistance))
         };
-        for varying in self.interface.varyings.values().filter(is_distance) {
+        for varying in self.entry.varyings.values().filter(is_distance) {
             let total = totals.entry((varying.direction, varying.stream)).or_default();
             *total += varying.scalars();
             if *total > MOST_DISTANCES {
                 let message =
                     format!("there can be at most {MOST_DISTANCES} clip and cull distances together");
-                return self.diagnostics.push(Diagnostic::error(varying.span, message));
+                return self.shared.diagnostics.push(Diagnostic::error(varying.span, message));
             }
         }
     }
 
     fn check_geometry(&mut self) {
-        let (execution, span) = (&self.interface.execution, self.interface.entry_span);
-        let outputs =
-            self.interface.varyings.values().filter(|varying| varying.direction == Direction::Output);
+        let (execution, span) = (&self.entry.execution, self.entry.span);
+        let outputs = self.entry.varyings.values().filter(|varying| varying.direction == Direction::Output);
         let scalars = outputs.map(Varying::scalars).sum::<u32>() * execution.max_vertices;
         if execution.input_primitive.is_none() {
             self.error(span, "a geometry shader needs an input that names its primitive, such as `triangle`");
@@ -259,35 +260,34 @@ impl Describer<'_> {
     }
 
     fn check_tessellation(&mut self) {
-        let counts = match self.interface.execution.domain {
+        let counts = match self.entry.execution.domain {
             _ if self.is_vulkan() => return self.check_factors_fit(),
             Some(Domain::Isoline) => [2, 0],
             Some(Domain::Triangle) => [3, 1],
             Some(Domain::Quad) => [4, 2],
             None => return,
         };
-        let find = |value| self.interface.varyings.values().filter(move |it| it.system_value == Some(value));
+        let find = |value| self.entry.varyings.values().filter(move |it| it.system_value == Some(value));
         for (value, count) in [SystemValue::TessFactor, SystemValue::InsideTessFactor].into_iter().zip(counts)
         {
-            let is_missing = self.options.stage == Stage::Hull && count > 0 && find(value).next().is_none();
+            let is_missing = self.entry.stage == Stage::Hull && count > 0 && find(value).next().is_none();
             let wrong = find(value).find(|it| it.scalars() != count).map(|it| it.span);
-            if let Some(span) = wrong.or(is_missing.then_some(self.interface.entry_span)) {
+            if let Some(span) = wrong.or(is_missing.then_some(self.entry.span)) {
                 let message =
                     format!("this domain needs {count} of {} among its patch constants", value.name());
-                self.diagnostics.push(Diagnostic::error(span, message));
+                self.shared.diagnostics.push(Diagnostic::error(span, message));
             }
         }
     }
 
     /// Vulkan's built-ins have the same size in every domain.
     fn check_factors_fit(&mut self) {
-        for varying in self.interface.varyings.values().filter(|it| it.direction == Direction::PatchConstant)
-        {
+        for varying in self.entry.varyings.values().filter(|it| it.direction == Direction::PatchConstant) {
             if let Some(rules) =
                 varying.system_value.map(SystemValue::rules).filter(|rules| varying.scalars() > rules.rows)
             {
                 let message = format!("{} has at most {} elements", rules.name, rules.rows);
-                self.diagnostics.push(Diagnostic::error(varying.span, message));
+                self.shared.diagnostics.push(Diagnostic::error(varying.span, message));
             }
         }
     }

@@ -1,19 +1,19 @@
 //! Declarations in; offsets, bindings, signatures or complaints out. The expected values are DXC's.
 
+use config::{Descriptor, Options, Profile, RegisterMapping, Shift, Target, VulkanLayout};
 use stdlib::{Class, ShaderModel, Stage};
 
 use super::{Interface, Layout, LayoutId, Layouts, Resource, Use, bind, describe};
 use crate::check::tests::analyse_with;
-use crate::{Descriptor, Options, RegisterMapping, Shift, Target, VulkanLayout};
 
 const EMPTY_MAIN: &str = "void main() {}";
 
 fn direct3d(stage: Stage) -> Options {
-    Options::new(Target::Dxil, stage, ShaderModel(8))
+    Options::new(Target::Dxil, Profile::Stage(stage), ShaderModel(8))
 }
 
 fn vulkan(stage: Stage) -> Options {
-    Options::new(Target::Spirv, stage, ShaderModel(8))
+    Options::new(Target::Spirv, Profile::Stage(stage), ShaderModel(8))
 }
 
 /// The bound interface, or the first error. Resources are used last to first, unless named `unused`.
@@ -70,8 +70,12 @@ fn places(interface: &Interface) -> Vec<String> {
     placed.collect()
 }
 
+fn entry(interface: &Interface) -> &super::EntryPoint {
+    interface.only_entry().unwrap().1
+}
+
 fn semantics(interface: &Interface) -> Vec<String> {
-    interface
+    entry(interface)
         .varyings
         .values()
         .map(|it| format!("{}{:?}", it.semantic, it.indices).replace(' ', ""))
@@ -79,7 +83,11 @@ fn semantics(interface: &Interface) -> Vec<String> {
 }
 
 fn locations(interface: &Interface) -> Vec<String> {
-    interface.varyings.values().filter_map(|it| Some(format!("{}={}", it.semantic, it.location?))).collect()
+    entry(interface)
+        .varyings
+        .values()
+        .filter_map(|it| Some(format!("{}={}", it.semantic, it.location?)))
+        .collect()
 }
 
 #[test]
@@ -320,7 +328,7 @@ fn entry_points_and_their_attributes() {
         ("[numthreads(1, 1, 1)] [WaveSize(24)] void main() {}", "error: power of two"),
         ("[numthreads(1, 1, 1)] float main() : A { return 0; }", "error: has no result"),
     ];
-    check(&direct3d(Stage::Compute), "", |it| vec![format!("{:?}", it.execution.threads)], &rows);
+    check(&direct3d(Stage::Compute), "", |it| vec![format!("{:?}", entry(it).execution.threads)], &rows);
     let rows = [
         ("void main(line float v[2] : V, inout LineStream<float> s : S) {}", "V[0] S[0]"),
         ("void main(triangle float v[2] : V, inout LineStream<float> s : S) {}", "error: length 3"),

@@ -7,8 +7,9 @@ use frontend::ast::{Annotation, MatrixOrder, Modifiers};
 use frontend::{Diagnostic, Span};
 use stdlib::{Family, Form, Numeric, Ports, Scalar, Stage, SystemValue, Topology};
 
-use super::entry::{Describer, Parameter, Signature, Wiring};
+use super::describer::EntryDescriber;
 use super::execution::CONTROL_POINTS;
+use super::wiring::{EntryWiring, Parameter, Signature, Wiring};
 use super::{Direction, Interpolation, Primitive, Varying, VaryingId};
 use crate::{FunctionId, ResourceType, Role, Type, TypeKind, Variable};
 
@@ -60,8 +61,8 @@ struct Inherited<'a> {
     length: Option<u32>,
 }
 
-struct Walker<'a, 'b> {
-    describer: &'b mut Describer<'a>,
+struct Walker<'a, 'b, 'c> {
+    describer: &'c mut EntryDescriber<'a, 'b>,
     /// One for each varying.
     sources: Vec<Source<'a>>,
     /// Whether the patch constant function is being walked, whose inputs the entry function may have too.
@@ -85,22 +86,19 @@ impl Varying {
     }
 }
 
-impl Describer<'_> {
-    /// Gives [`super::Entry::main`], [`super::Entry::patch_constants`] and [`super::Entry::control_point`].
-    pub(super) fn varyings(
-        &mut self,
-        main: FunctionId,
-        patch_function: Option<FunctionId>,
-    ) -> (Signature, Option<Signature>, Option<VaryingId>) {
-        let (input, output) = match self.options.stage {
+impl EntryDescriber<'_, '_> {
+    /// Lists the varyings of the entry function and of a hull shader's patch constant function.
+    pub(super) fn varyings(&mut self, main: FunctionId, patch_function: Option<FunctionId>) -> EntryWiring {
+        let (input, output) = match self.entry.stage {
             Stage::Vertex => (Ports::VERTEX_IN, Ports::VERTEX_OUT),
             Stage::Hull => (Ports::HULL_IN, Ports::HULL_POINT_OUT),
             Stage::Domain => (Ports::DOMAIN_IN, Ports::DOMAIN_OUT),
             Stage::Geometry => (Ports::GEOMETRY_IN, Ports::empty()),
             Stage::Pixel => (Ports::PIXEL_IN, Ports::PIXEL_OUT),
-            Stage::Compute => (Ports::COMPUTE_IN, Ports::empty()),
+            Stage::Compute | Stage::Mesh | Stage::Amplification => (Ports::COMPUTE_IN, Ports::empty()),
+            _ => (Ports::empty(), Ports::empty()),
         };
-        let reported = self.diagnostics.len();
+        let reported = self.shared.diagnostics.len();
         let mut walker = Walker { describer: self, sources: Vec::new(), is_second: false, rows: 0 };
         let main = walker.signature(main, input, output);
         let control_point = (input == Ports::HULL_IN).then(|| walker.control_point(main.function));
@@ -109,15 +107,15 @@ impl Describer<'_> {
             patch_function.map(|function| walker.signature(function, Ports::PATCH_IN, Ports::PATCH_OUT));
         let sources = walker.sources;
         // A varying that was refused would make the rest seem incomplete.
-        if !self.diagnostics[reported..].iter().any(Diagnostic::is_error) {
+        if !self.shared.diagnostics[reported..].iter().any(Diagnostic::is_error) {
             self.check_signatures(&sources);
             self.assign_locations(&sources);
         }
-        (main, patch_constants, control_point)
+        EntryWiring { main, patch_constants, control_point }
     }
 }
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Walker<'a, '_, '_> {
     fn signature(&mut self, function: FunctionId, input: Ports, output: Ports) -> Signature {
         let program = self.describer.program;
         let (header, locals) = (&program.functions[function].result, &program.functions[function].parameters);
@@ -148,11 +146,11 @@ impl<'a> Walker<'a, '_> {
 
     fn output(&mut self, variable: &'a Variable, port: Ports) -> Wiring {
         if port.is_empty() {
-            let stage = self.describer.options.stage.name();
+            let stage = self.describer.entry.stage.name();
             return self
                 .refuse(variable.span, format!("a {stage} shader has no result and no `out` parameters"));
         }
-        let points = self.describer.interface.execution.output_control_points;
+        let points = self.describer.entry.execution.output_control_points;
         let vertices = (port == Ports::HULL_POINT_OUT).then_some(points);
         self.root(variable, variable.ty, Site { port, vertices, stream: 0 })
     }
@@ -163,11 +161,11 @@ impl<'a> Walker<'a, '_> {
     }
 
     fn stream(&mut self, variable: &'a Variable, vertex: Type, topology: Topology) -> Parameter {
-        let streams = &mut self.describer.interface.execution.streams;
+        let streams = &mut self.describer.entry.execution.streams;
         let number = streams.len();
         streams.push(topology);
         let are_points = streams.iter().all(|&topology| topology == Topology::Points);
-        let vertex = if self.describer.options.stage != Stage::Geometry {
+        let vertex = if self.describer.entry.stage != Stage::Geometry {
             self.refuse(variable.span, "only a geometry shader can take a stream")
         } else if !variable.modifiers.contains(Modifiers::IN | Modifiers::OUT) {
             self.refuse(variable.span, "a stream must be an `inout` parameter")
@@ -191,7 +189,7 @@ impl<'a> Walker<'a, '_> {
         input: Ports,
     ) -> Parameter {
         let (span, name, is_vulkan) = (variable.span, patch.kind.name, self.describer.is_vulkan());
-        let execution = &mut self.describer.interface.execution;
+        let execution = &mut self.describer.entry.execution;
         let (port, points) = match (input, is_output) {
             (Ports::HULL_IN | Ports::PATCH_IN, false) => {
                 (Ports::HULL_POINT_IN, &mut execution.input_control_points)
@@ -217,7 +215,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     fn vertices(&mut self, variable: &'a Variable, primitive: Primitive, count: u32) -> Parameter {
-        let earlier = self.describer.interface.execution.input_primitive.replace(primitive);
+        let earlier = self.describer.entry.execution.input_primitive.replace(primitive);
         Parameter::Vertices(match self.describer.program.types.kind(variable.ty) {
             _ if earlier.is_some_and(|earlier| earlier != primitive) => {
                 self.refuse(variable.span, "all of a geometry shader's inputs must name the same primitive")
@@ -236,8 +234,7 @@ impl<'a> Walker<'a, '_> {
 
     fn control_point(&mut self, main: FunctionId) -> VaryingId {
         let value = SystemValue::OutputControlPointId;
-        let declared =
-            self.describer.interface.varyings.iter().find(|(_, it)| it.system_value == Some(value));
+        let declared = self.describer.entry.varyings.iter().find(|(_, it)| it.system_value == Some(value));
         declared.map(|(id, _)| id).unwrap_or_else(|| {
             let variable = &self.describer.program.functions[main].result;
             let site = Site { port: Ports::HULL_IN, vertices: None, stream: 0 };
@@ -245,7 +242,7 @@ impl<'a> Walker<'a, '_> {
                 Inherited { semantic: Some((value.name(), variable.span)), ..Inherited::default() };
             let varying = self.varying(variable, Numeric::new(Scalar::Uint, Form::Scalar), site, inherited);
             self.sources.push(Source { port: site.port, written: value.name(), variable });
-            self.describer.interface.varyings.push(Varying { indices: vec![0], builtin: None, ..varying })
+            self.describer.entry.varyings.push(Varying { indices: vec![0], builtin: None, ..varying })
         })
     }
 
@@ -263,7 +260,7 @@ impl<'a> Walker<'a, '_> {
             });
         if let (Some((winner, _)), Some((loser, span))) = (outer.semantic, own) {
             let message = format!("the semantic `{loser}` is overridden by the enclosing `{winner}`");
-            self.describer.diagnostics.push(Diagnostic::warning(span, "semantic-overridden", message));
+            self.describer.shared.diagnostics.push(Diagnostic::warning(span, "semantic-overridden", message));
         }
         let has_mode = variable.modifiers.intersects(INTERPOLATED | Modifiers::NOINTERPOLATION);
         let kept = if has_mode { outer.modifiers & Modifiers::PRECISE } else { outer.modifiers };
@@ -332,7 +329,7 @@ impl<'a> Walker<'a, '_> {
                 .error(variable.span, "an integer cannot be interpolated: only `nointerpolation` applies");
         }
         self.sources.push(Source { port: site.port, written, variable });
-        Wiring::Varying(self.describer.interface.varyings.push(varying))
+        Wiring::Varying(self.describer.entry.varyings.push(varying))
     }
 
     /// A varying, but for its indices and its location.
@@ -407,7 +404,7 @@ impl<'a> Walker<'a, '_> {
             }
             (_, &Wiring::Varying(id)) => {
                 let is_vulkan = self.describer.is_vulkan();
-                let varying = &mut self.describer.interface.varyings[id];
+                let varying = &mut self.describer.entry.varyings[id];
                 // Vulkan has no rows, so there a user's varying takes one index in all.
                 let is_single = is_vulkan && varying.system_value.is_none();
                 let count = if is_single { varying.indices.is_empty().into() } else { varying.shape().0 };
@@ -424,7 +421,7 @@ impl<'a> Walker<'a, '_> {
     /// that may be asked for twice.
     fn share(&mut self, mut wiring: Wiring, known: usize) -> Wiring {
         let mut fresh =
-            self.describer.interface.varyings.split_off(known).into_iter().zip(self.sources.split_off(known));
+            self.describer.entry.varyings.split_off(known).into_iter().zip(self.sources.split_off(known));
         self.rewire(&mut wiring, &mut fresh);
         wiring
     }
@@ -434,7 +431,7 @@ impl<'a> Walker<'a, '_> {
             Wiring::Fields(parts) => parts.iter_mut().for_each(|part| self.rewire(part, fresh)),
             Wiring::Varying(id) => {
                 let Some((wanted, source)) = fresh.next() else { return };
-                let varyings = &mut self.describer.interface.varyings;
+                let varyings = &mut self.describer.entry.varyings;
                 let key = |it: &Varying| {
                     (it.direction, it.vertices, it.length, it.numeric.form, it.indices.first().copied())
                 };

@@ -14,7 +14,8 @@ mod textures;
 mod varyings;
 
 use codegen::ir::interface::HandleType;
-use codegen::ir::{self, Diagnostic, Hint, Opcode, Options, ResourceId, Space};
+use codegen::ir::{self, Diagnostic, Hint, Opcode, ResourceId, Space};
+use config::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stdlib::{Effect, Family, Op, Scalar, Slot, Stage};
 
@@ -33,27 +34,32 @@ pub struct Functions {
 pub fn translate(
     module: &mut Module,
     source: &ir::Module,
+    id: ir::EntryId,
     options: &Options,
     signatures: &Signatures,
     resources: &Resources,
 ) -> Result<Functions, Diagnostic> {
+    let (entry, entry_code) = (&source.interface.entry_points[id], source.entry_code[id]);
     let mut define = |function: ir::FunctionId, name: &str| {
         let id = module.declare(name, Type::VOID, &[], llvm::Effect::Writes);
         let code = Code::new(module, id, source, &source.functions[function]);
         let uses = Uses::of(code.function);
-        let mut body = Body { code, options, signatures, resources, uses, made: Made::default() };
+        let mut body =
+            Body { code, entry, entry_code, options, signatures, resources, uses, made: Made::default() };
         llvm::translate(&mut body);
         body.code.errors.into_iter().next().map_or(Ok(id), Err)
     };
-    let name = &source.interface.entry_name;
-    let entry = define(source.entry, name)?;
+    let name = &entry.name;
+    let entry = define(entry_code.main, name)?;
     let patch_constants =
-        source.patch_constants.map(|it| define(it, &format!("{name}.patch"))).transpose()?;
+        entry_code.patch_constants.map(|it| define(it, &format!("{name}.patch"))).transpose()?;
     Ok(Functions { entry, patch_constants })
 }
 
 struct Body<'a> {
     code: Code<'a>,
+    entry: &'a ir::EntryPoint,
+    entry_code: ir::EntryCode,
     options: &'a Options,
     signatures: &'a Signatures,
     resources: &'a Resources,
@@ -182,7 +188,7 @@ impl<'a> Target<'a> for Body<'a> {
 
 impl Body<'_> {
     fn operation(&mut self, value: ir::Value, op: Op) {
-        if op.effect() == Effect::Derivative && self.options.stage == Stage::Compute {
+        if op.effect() == Effect::Derivative && self.entry.stage == Stage::Compute {
             self.require_quads();
         }
         self.define_bound_handles(value);
@@ -279,7 +285,7 @@ impl Body<'_> {
     /// Checks a load, store or atomic against the stage and the shader model.
     fn check_access(&mut self, value: ir::Value, pointer: ir::Value) {
         let (function, types) = (self.code.function, &self.code.module.types);
-        if types.space(function[pointer].ty) == Some(Space::Shared) && self.options.stage != Stage::Compute {
+        if types.space(function[pointer].ty) == Some(Space::Shared) && self.entry.stage != Stage::Compute {
             self.code.error("only a compute shader has `groupshared` memory");
         }
         if matches!(function[value].opcode, Opcode::Op(op) if is_atomic(op))

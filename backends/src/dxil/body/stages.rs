@@ -27,7 +27,7 @@ impl Body<'_> {
         else {
             return self.code.error("the flags of a barrier must be constants");
         };
-        let is_compute = self.options.stage == Stage::Compute;
+        let is_compute = self.entry.stage == Stage::Compute;
         if !is_compute && (semantics & SYNC != 0 || memory & RESOURCES == 0 || semantics & DEVICE == 0) {
             return self.code.error("outside a compute shader a barrier can only order device memory");
         }
@@ -51,7 +51,7 @@ impl Body<'_> {
 
     /// Checks that a compute shader's threads form the quads that derivatives need.
     pub(super) fn require_quads(&mut self) {
-        let forms_quads = match self.code.module.interface.execution.threads {
+        let forms_quads = match self.entry.execution.threads {
             [x, 1, 1] => x % 4 == 0,
             [x, y, _] => x % 2 == 0 && y % 2 == 0,
         };
@@ -87,7 +87,7 @@ impl Body<'_> {
     fn helper_flag(&mut self) -> Option<Value> {
         let is_emulated = !self.has(DxOp::IsHelperLane);
         if is_emulated && self.uses.asks_for_helpers && self.made.helper_flag.is_none() {
-            self.made.helper_flag = (self.options.stage == Stage::Pixel).then(|| {
+            self.made.helper_flag = (self.entry.stage == Stage::Pixel).then(|| {
                 self.in_entry_block(|body| {
                     let (coverage, zero) = (body.call(DxOp::Coverage, Type::I32, &[]), body.code.b.i32(0));
                     let is_uncovered = body.code.b.compare(Predicate::Eq, coverage, zero);

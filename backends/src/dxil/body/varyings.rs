@@ -33,7 +33,7 @@ impl<'a> Body<'a> {
             pointer = whole;
         }
         let Opcode::Varying(id) = function[pointer].opcode else { unreachable!("other memory is lowered") };
-        let varying = &module.interface.varyings[id];
+        let varying = &self.entry.varyings[id];
         let [vertex, element] = [varying.vertices, varying.length]
             .map(|array| array.and_then(|_| path.pop()).map(|it| self.code.index(it)));
 
@@ -82,7 +82,7 @@ impl<'a> Body<'a> {
                 let (op, column) = system_value.expect("what is in no signature has an operation");
                 let module = self.code.module;
                 if op == DxOp::OutputControlPointId
-                    && !std::ptr::eq(self.code.function, &module.functions[module.entry])
+                    && !std::ptr::eq(self.code.function, &module.functions[self.entry_code.main])
                 {
                     self.code.error("a patch constant function has no `SV_OutputControlPointID`");
                 }
@@ -134,7 +134,7 @@ impl<'a> Body<'a> {
             return Err(NO_INPUT);
         }
         let component =
-            self.component(pointer).filter(|_| self.options.stage == Stage::Pixel).ok_or(NO_INPUT)?;
+            self.component(pointer).filter(|_| self.entry.stage == Stage::Pixel).ok_or(NO_INPUT)?;
         let mut arguments = self.signature_place(&component).ok_or(NO_INPUT)?;
         let (scalar, varying) = (self.code.scalar_of(value), component.varying);
         let is_flat = varying.interpolation.flat || !varying.numeric.scalar.is_float();

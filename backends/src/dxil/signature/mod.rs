@@ -4,8 +4,9 @@ mod packing;
 mod part;
 mod rules;
 
-use codegen::ir::interface::{Direction, Interface, Varying};
-use codegen::ir::{Diagnostic, Options, Span, VaryingId};
+use codegen::ir::interface::{Direction, EntryPoint, Varying};
+use codegen::ir::{Diagnostic, Span, VaryingId};
+use config::Options;
 use stdlib::{Scalar, Stage, SystemValue};
 
 use super::op::DxOp;
@@ -171,18 +172,18 @@ impl std::ops::Index<Direction> for Signatures {
 }
 
 impl Signatures {
-    pub fn new(interface: &Interface, options: &Options) -> Result<Signatures, Diagnostic> {
+    pub fn new(entry: &EntryPoint, options: &Options) -> Result<Signatures, Diagnostic> {
         let mut signatures = Signatures(Default::default());
-        for (id, varying) in interface.varyings.iter() {
-            signatures.0[varying.direction as usize].elements.extend(elements(id, varying, options.stage));
+        for (id, varying) in entry.varyings.iter() {
+            signatures.0[varying.direction as usize].elements.extend(elements(id, varying, entry.stage));
         }
         for (signature, direction) in signatures.0.iter_mut().zip(DIRECTIONS) {
-            match (options.stage, direction) {
+            match (entry.stage, direction) {
                 (Stage::Vertex, Direction::Input) | (Stage::Pixel, Direction::Output) => {
                     signature.place_in_order()
                 }
-                (Stage::Pixel, Direction::Input) => rules::check_view(interface, signature.pack(0, options))?,
-                _ => (0..interface.execution.streams.len().max(1) as u32).for_each(|stream| {
+                (Stage::Pixel, Direction::Input) => rules::check_view(entry, signature.pack(0, options))?,
+                _ => (0..entry.execution.streams.len().max(1) as u32).for_each(|stream| {
                     signature.pack(stream, options);
                 }),
             }

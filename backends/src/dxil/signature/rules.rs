@@ -1,6 +1,6 @@
 //! What DXIL's validator demands of signatures beyond what the interface has been checked for.
 
-use codegen::ir::{Diagnostic, Interface};
+use codegen::ir::{Diagnostic, EntryPoint};
 use stdlib::SystemValue;
 
 use super::packing::{Block, Packer};
@@ -21,10 +21,10 @@ pub fn check_placed(signature: &Signature) -> Result<(), Diagnostic> {
 }
 
 /// A driver may pass the view to a pixel shader as one more input, so there must be room for that.
-pub fn check_view(interface: &Interface, mut free: Packer) -> Result<(), Diagnostic> {
+pub fn check_view(entry: &EntryPoint, mut free: Packer) -> Result<(), Diagnostic> {
     let slot =
         Block { role: Role::Generated, rows: 1, columns: 1, format: (Interpolation::Constant as u8, false) };
-    match interface.varyings.values().find(|varying| varying.system_value == Some(SystemValue::ViewId)) {
+    match entry.varyings.values().find(|varying| varying.system_value == Some(SystemValue::ViewId)) {
         Some(view) if free.pack(slot).is_none() => {
             Err(Diagnostic::error(view.span, "`SV_ViewID` does not fit among the inputs"))
         }

@@ -1,10 +1,11 @@
 //! The formulas of the operations that count, pack or take apart bits.
 
+use config::Target;
 use stdlib::Op::{self, *};
 use stdlib::Scalar::{self, Bool, Float, Int, Uint};
 
 use super::term::{Term, Terms};
-use crate::ir::{Target, Type};
+use crate::ir::Type;
 
 pub(super) fn manipulation<'a>(op: Op, ty: Type, operands: &[Term<'a>]) -> Option<Term<'a>> {
     let result = ty.numeric().map_or(Uint, |numeric| numeric.scalar);

@@ -15,15 +15,17 @@ mod tests;
 
 use std::cell::RefCell;
 
+use config::Target;
 use stdlib::{Effect, Form, Op};
 
 use self::term::{Term, Terms};
 use super::{Rewriter, rewrite};
 use crate::ir::interface::Partitioning;
-use crate::ir::{Builder, FunctionId, Inst, Module, Opcode, Target, Type, Value, Values};
+use crate::ir::{Builder, FunctionId, Inst, Module, Opcode, Type, Value, Values};
 
 pub fn expand(module: &mut Module, function: FunctionId, target: Target) {
-    let partitioning = module.interface.execution.partitioning;
+    let partitioning =
+        module.entry_of(&module.functions[function]).and_then(|entry| entry.execution.partitioning);
     rewrite(module, function, &mut |rewriter: &mut Rewriter, old: Value| {
         let inst = rewriter.old[old];
         let Opcode::Op(op) = inst.opcode else { return None };

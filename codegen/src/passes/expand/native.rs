@@ -1,9 +1,9 @@
 //! Which of the operations that have a formula each target does itself.
 
+use config::Target;
 use stdlib::{Form, Op, Scalar};
 
 use super::term::Term;
-use crate::ir::Target;
 
 /// Whether the target has `op` for these operands, although there may be a formula for it.
 pub(super) fn has(target: Target, op: Op, operands: &[Term]) -> bool {

@@ -1,6 +1,8 @@
 //! The formulas that no execution test reaches: on constants, the builder computes them.
 
-use crate::ir::{Chip, Module, Target, Value};
+use config::{Chip, Target};
+
+use crate::ir::{Module, Value};
 
 #[test]
 fn transcendental_formulas_are_as_good_as_a_float() {
@@ -21,7 +23,7 @@ fn transcendental_formulas_are_as_good_as_a_float() {
         {
             let mut module: Module =
                 format!("fn f() {{\n%0: float = {name} {x:?}\nreturn %0\n}}").parse().unwrap();
-            let entry = module.entry;
+            let entry = module.roots()[0];
             super::expand(&mut module, entry, Target::Amdgpu(Chip::Gfx1201));
             let code = &module.functions[entry];
             let returned = code.operands(*code.body().last().unwrap())[0];
@@ -53,8 +55,8 @@ fn tessellation_factors_follow_the_partitioning() {
     ];
     for (partitioning, ty, operation, expected) in rows {
         let mut module: Module = format!("fn f() {{\n%0: {ty} = {operation}\nreturn %0\n}}").parse().unwrap();
-        module.interface.execution.partitioning = Some(partitioning);
-        let entry = module.entry;
+        module.interface.entry_points[crate::ir::EntryId::new(0)].execution.partitioning = Some(partitioning);
+        let entry = module.roots()[0];
         super::expand(&mut module, entry, Target::Dxil);
         let code = &module.functions[entry];
         assert_eq!(floats(code, code.operands(*code.body().last().unwrap())[0]), expected, "{operation}");

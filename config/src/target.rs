@@ -1,0 +1,86 @@
+//! The targets, and what each can do.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Dxil,
+    Spirv,
+    Amdgpu(Chip),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Chip {
+    Gfx1030,
+    Gfx1201,
+}
+
+impl Chip {
+    /// As `-mcpu` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Chip::Gfx1030 => "gfx1030",
+            Chip::Gfx1201 => "gfx1201",
+        }
+    }
+}
+
+/// Whose rules give buffers their layouts, resources their bindings, and varyings their places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Api {
+    Direct3d,
+    Vulkan,
+}
+
+/// What a target can do. The phases before the back ends ask this, and not which target it is.
+#[derive(Debug)]
+pub struct Capabilities {
+    /// As messages name the target.
+    pub name: &'static str,
+    pub api: Api,
+    /// Whether something newer than the shader model of `-T` is an error.
+    pub enforces_shader_model: bool,
+    /// Whether the back end takes whole vectors, matrices and structs, and pointers into buffers.
+    pub has_composites: bool,
+    /// Whether minimum precision has 16-bit types. Otherwise it has 32-bit ones, marked as relaxed.
+    pub has_minimum_precision: bool,
+    /// Whether a loop can be left for the driver to unroll.
+    pub has_unroll_hint: bool,
+    /// Whether varyings are matched by their semantics. Otherwise they get numbered locations.
+    pub has_signatures: bool,
+}
+
+const DXIL: Capabilities = Capabilities {
+    name: "DXIL",
+    api: Api::Direct3d,
+    enforces_shader_model: true,
+    has_composites: false,
+    has_minimum_precision: true,
+    has_unroll_hint: false,
+    has_signatures: true,
+};
+
+const SPIRV: Capabilities = Capabilities {
+    name: "SPIR-V",
+    api: Api::Vulkan,
+    enforces_shader_model: false,
+    has_composites: true,
+    has_minimum_precision: false,
+    has_unroll_hint: true,
+    has_signatures: false,
+};
+
+const AMDGPU: Capabilities =
+    Capabilities { name: "AMDGPU", has_minimum_precision: false, has_signatures: false, ..DXIL };
+
+impl Target {
+    pub const fn capabilities(self) -> &'static Capabilities {
+        match self {
+            Target::Dxil => &DXIL,
+            Target::Spirv => &SPIRV,
+            Target::Amdgpu(_) => &AMDGPU,
+        }
+    }
+
+    pub const fn is_vulkan(self) -> bool {
+        matches!(self.capabilities().api, Api::Vulkan)
+    }
+}

@@ -1,0 +1,99 @@
+//! Finds the entry points that the options ask for, and describes each.
+
+use config::{Options, Profile};
+use frontend::{Diagnostic, Span};
+use stdlib::Stage;
+
+use super::describer::{Describer, EntryDescriber};
+use super::{Description, EntryPoint, EntryWiring, Interface};
+use crate::{FunctionId, Program};
+
+/// Describes the shader or library that `options` asks for. `None` if that was reported as an error.
+/// `root_signature_define` is the text of `-rootsig-define`, which takes the attribute's place.
+pub fn describe(
+    program: &Program,
+    options: &Options,
+    root_signature_define: Option<(String, Span)>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Description> {
+    let reported = diagnostics.len();
+    let interface = Interface { is_library: options.profile == Profile::Library, ..Interface::default() };
+    let mut describer = Describer { program, options, diagnostics, interface };
+    let functions = match options.profile {
+        Profile::Stage(stage) => vec![(describer.named_entry(stage)?, stage)],
+        Profile::Library => describer.marked_entries(),
+    };
+    let describe = |(function, stage)| describer.entry_point(function, stage, root_signature_define.clone());
+    let entry_points = functions.into_iter().map(describe).collect();
+    let (uniforms, blocks) = describer.uniforms();
+    let Describer { mut interface, diagnostics, .. } = describer;
+    diagnostics.append(&mut interface.layouts.faults);
+    let is_sound = !diagnostics[reported..].iter().any(Diagnostic::is_error);
+    is_sound.then_some(Description { interface, entry_points, uniforms, blocks })
+}
+
+impl Describer<'_> {
+    fn entry_point(
+        &mut self,
+        function: FunctionId,
+        stage: Stage,
+        define: Option<(String, Span)>,
+    ) -> EntryWiring {
+        let header = &self.program.functions[function].result;
+        let attribute = self.text(header.attributes, "rootsignature").map(|(text, span)| (text.into(), span));
+        let name = self.program.symbols.text(header.name).into();
+        let entry =
+            EntryPoint { root_signature: define.or(attribute), ..EntryPoint::new(name, header.span, stage) };
+        let mut describer = EntryDescriber { shared: self, entry };
+        let patch_function = describer.execution(header);
+        let wiring = describer.varyings(function, patch_function);
+        describer.shared.interface.entry_points.push(describer.entry);
+        wiring
+    }
+
+    /// The functions that `[shader]` makes entry points of a library, with their stages.
+    fn marked_entries(&mut self) -> Vec<(FunctionId, Stage)> {
+        let defined = self.program.functions.iter().filter(|(_, function)| function.body.is_some());
+        let marked = defined.filter_map(|(id, function)| {
+            let (name, span) = self.text(function.result.attributes, "shader")?;
+            let stage = Stage::ALL.into_iter().find(|stage| stage.name() == name);
+            if stage.is_none() {
+                self.error(span, format!("`{name}` is not a stage that is supported"));
+            }
+            Some((id, stage?))
+        });
+        marked.collect()
+    }
+
+    /// The function that `-E` names.
+    fn named_entry(&mut self, stage: Stage) -> Option<FunctionId> {
+        let (program, name) = (self.program, &self.options.entry);
+        let is_outermost = |&function: &FunctionId| program.functions[function].is_at_file_scope;
+        let has_outermost = program.functions_named(name).any(|function| is_outermost(&function));
+        let mut candidates =
+            program.functions_named(name).filter(|function| is_outermost(function) == has_outermost);
+        let Some(function) = candidates.next() else {
+            let error = Diagnostic::error(Span::NONE, format!("the entry point `{name}` is not defined"));
+            self.diagnostics.push(error.help("name the function to compile with -E"));
+            return None;
+        };
+        let header = &program.functions[function].result;
+        if let Some(other) = candidates.next() {
+            let message = format!("the entry point `{name}` is ambiguous");
+            let error = Diagnostic::error(program.functions[other].result.span, message);
+            self.diagnostics.push(error.note(header.span, "another function of that name"));
+            return None;
+        }
+        let stage = stage.name();
+        match self.text(header.attributes, "shader") {
+            Some((declared, span)) if declared != stage => {
+                self.error(
+                    span,
+                    format!("`{name}` is a {declared} shader, but -T asks for a {stage} shader"),
+                );
+                None
+            }
+            _ => Some(function),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! How the interface maps to the typed program: what lowering needs, and no later phase does.
+
+use frontend::arena::Arena;
+use rustc_hash::FxHashMap;
+
+use super::{EntryId, Interface, ResourceId, SpecializationId, VaryingId};
+use crate::{FunctionId, GlobalId};
+
+/// The interface, and which function, parameter or global each of its parts stands for.
+#[derive(Clone, Debug, Default)]
+pub struct Description {
+    pub interface: Interface,
+    /// One for each of the interface's entry points.
+    pub entry_points: Arena<EntryId, EntryWiring>,
+    /// Every global that the application provides.
+    pub uniforms: FxHashMap<GlobalId, Uniform>,
+    /// The members of each `cbuffer` and `tbuffer`, and of `$Globals`.
+    pub blocks: FxHashMap<ResourceId, Vec<GlobalId>>,
+}
+
+/// The user's functions behind one entry point.
+#[derive(Clone, Debug)]
+pub struct EntryWiring {
+    pub main: Signature,
+    pub patch_constants: Option<Signature>,
+    /// In a hull shader, `SV_OutputControlPointID`, whether or not a parameter asks for it.
+    pub control_point: Option<VaryingId>,
+}
+
+/// A function that the pipeline calls.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub function: FunctionId,
+    pub parameters: Vec<Parameter>,
+    pub result: Option<Wiring>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Parameter {
+    Plain {
+        input: Option<Wiring>,
+        output: Option<Wiring>,
+    },
+    /// A geometry shader's array of vertices, each wired like this.
+    Vertices(Wiring),
+    /// An `InputPatch` or `OutputPatch`.
+    Patch(Wiring),
+    Stream {
+        number: u32,
+        vertex: Wiring,
+    },
+}
+
+/// The varyings that carry a value. An array leaves no trace here: its elements lie one after
+/// another in each of the varyings below it.
+#[derive(Clone, Debug)]
+pub enum Wiring {
+    Varying(VaryingId),
+    Fields(Vec<Wiring>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Uniform {
+    Specialization(SpecializationId),
+    Bound {
+        /// The buffer that holds its numbers, and which member it is, unless it is the whole.
+        numbers: Option<(ResourceId, Option<u32>)>,
+        handles: Handles,
+    },
+}
+
+/// Where the handles in a uniform come from.
+#[derive(Clone, Debug)]
+pub enum Handles {
+    None,
+    /// It is a resource, or an array of them.
+    Resource(ResourceId),
+    /// One for each field or element.
+    Parts(Vec<Handles>),
+}
