@@ -10,7 +10,7 @@ use stdlib::{Scalar, Stages};
 /// Changes when a key goes or changes its meaning, and not when one is added.
 const VERSION: u32 = 1;
 
-pub fn describe(interface: &Interface) -> String {
+pub fn document(interface: &Interface) -> Value {
     let (layouts, entry) = (&interface.layouts, interface.only_entry().map(|(_, entry)| entry));
     let resources = |are_push_constants| {
         let chosen = move |resource: &&Resource| resource.vulkan.is_push_constant == are_push_constants;
@@ -26,7 +26,7 @@ pub fn describe(interface: &Interface) -> String {
     };
     let heap =
         |heap, index: usize| interface.uses_heaps.contains(heap).then(|| place(interface.heaps[index]));
-    let document = json!({
+    json!({
         "version": VERSION,
         "entry": entry.map(|entry| &entry.name),
         "stage": entry.map_or("library", |entry| entry.stage.name()),
@@ -42,8 +42,7 @@ pub fn describe(interface: &Interface) -> String {
         "inputs": varyings(Direction::Input),
         "outputs": varyings(Direction::Output),
         "patch_constants": varyings(Direction::PatchConstant),
-    });
-    format!("{document:#}\n")
+    })
 }
 
 fn place(descriptor: Option<Descriptor>) -> Value {

@@ -5,22 +5,14 @@ use std::fmt;
 use backends::{amdgpu, dxil, spirv};
 use codegen::ir::Module;
 use config::Target;
-use frontend::{Diagnostic, Sources, Span};
+use frontend::listing::{ListedLine, render};
+use frontend::{Diagnostic, Sources};
 use sema::interface::Interface;
 
 /// A compiled shader. Each form of it is made when it is asked for.
 pub struct Shader {
     code: Code,
     interface: Interface,
-}
-
-/// A line of a listing.
-pub(crate) struct Line {
-    pub text: String,
-    /// The source that it came from.
-    pub span: Span,
-    /// Each operand's role and text, where the line itself does not name them.
-    pub operands: Vec<(&'static str, String)>,
 }
 
 enum Code {
@@ -49,35 +41,30 @@ impl Shader {
         match &self.code {
             Code::Dxil(code) => code.bytes(),
             Code::Spirv(code) => code.bytes(),
-            Code::Amdgpu(code) => code.listing().into_bytes(),
+            Code::Amdgpu(_) => self.listing().into_bytes(),
         }
     }
 
     /// The code as text.
     pub fn listing(&self) -> String {
-        match &self.code {
-            Code::Dxil(code) => code.listing(),
-            Code::Spirv(code) => code.listing(),
-            Code::Amdgpu(code) => code.listing(),
-        }
+        render(&self.lines())
     }
 
-    pub(crate) fn lines(&self) -> Vec<Line> {
-        let plain = |(text, span)| Line { text, span, operands: Vec::new() };
+    pub(crate) fn lines(&self) -> Vec<ListedLine> {
         match &self.code {
-            Code::Dxil(code) => code.lines().into_iter().map(plain).collect(),
-            Code::Amdgpu(code) => code.lines().into_iter().map(plain).collect(),
-            Code::Spirv(code) => code
-                .lines()
-                .into_iter()
-                .map(|spirv::Line { text, span, operands }| Line { text, span, operands })
-                .collect(),
+            Code::Dxil(code) => code.lines(),
+            Code::Spirv(code) => code.lines(),
+            Code::Amdgpu(code) => code.lines(),
         }
     }
 
     /// Its bindings, buffer layouts, inputs and outputs as JSON, which `docs/reflection.md` describes.
     pub fn reflection(&self) -> String {
-        crate::reflection::describe(&self.interface)
+        format!("{:#}\n", self.reflection_document())
+    }
+
+    pub(crate) fn reflection_document(&self) -> serde_json::Value {
+        crate::reflection::document(&self.interface)
     }
 }
 

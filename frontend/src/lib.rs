@@ -6,6 +6,7 @@ pub mod arena;
 pub mod ast;
 mod diagnostic;
 mod lexer;
+pub mod listing;
 mod literal;
 mod operator;
 mod parser;

@@ -3,9 +3,9 @@
 
 use std::fmt::Write;
 
-use frontend::Span;
 use frontend::arena::List;
 use frontend::ast::{Annotation, Modifiers};
+use frontend::listing::{self, ListedLine};
 use stdlib::{Action, Family, Form, Op, Receivers, Slot};
 
 use crate::{
@@ -23,11 +23,11 @@ pub enum Members {
 
 /// The whole program: `-ast-dump`.
 pub fn dump(program: &Program) -> String {
-    dump_lines(program).iter().flat_map(|(line, _)| [line, "\n"]).collect()
+    listing::render(&dump_lines(program))
 }
 
 /// The lines of [`dump`], each with the source that it came from.
-pub fn dump_lines(program: &Program) -> Vec<(String, Span)> {
+pub fn dump_lines(program: &Program) -> Vec<ListedLine> {
     let mut lines = Vec::new();
     for record in program.types.records.values() {
         // A synthesised record belongs to the first global of its resource type.
@@ -37,11 +37,17 @@ pub fn dump_lines(program: &Program) -> Vec<(String, Span)> {
         };
         let mut globals = program.globals.values().map(|global| &global.variable);
         let span = resource(record).and_then(|_| globals.find(is_owner)).map_or(record.span, |it| it.span);
-        lines
-            .extend(program.record_text(record, Members::Subscripts).lines().map(|line| (line.into(), span)));
+        lines.extend(
+            program.record_text(record, Members::Subscripts).lines().map(|line| ListedLine::new(line, span)),
+        );
         lines.push(Default::default());
     }
-    lines.extend(program.globals.values().map(|global| (program.global_text(global), global.variable.span)));
+    lines.extend(
+        program
+            .globals
+            .values()
+            .map(|global| ListedLine::new(program.global_text(global), global.variable.span)),
+    );
     for function in program.functions.values() {
         lines.push(Default::default());
         program.write_function(&mut lines, function);
@@ -49,10 +55,10 @@ pub fn dump_lines(program: &Program) -> Vec<(String, Span)> {
     lines
 }
 
-type Lines = Vec<(String, Span)>;
+type Lines = Vec<ListedLine>;
 
 fn append(lines: &mut Lines, text: &str) {
-    lines.last_mut().into_iter().for_each(|(line, _)| line.push_str(text));
+    lines.last_mut().into_iter().for_each(|line| line.text.push_str(text));
 }
 
 fn operator(op: Op) -> Option<&'static str> {
@@ -152,7 +158,7 @@ impl Program {
             parameters.join(", "),
             self.annotations_text(&function.result)
         );
-        lines.push((head, function.result.span));
+        lines.push(ListedLine::new(head, function.result.span));
         match function.body {
             Some(body) => self.write_block(lines, body, 0),
             None => append(lines, ";"),
@@ -162,10 +168,10 @@ impl Program {
     fn write_block(&self, lines: &mut Lines, block: Block, depth: usize) {
         append(lines, " {");
         for statement in &self.statements[block] {
-            lines.push(("    ".repeat(depth + 1), statement.span));
+            lines.push(ListedLine::new("    ".repeat(depth + 1), statement.span));
             self.write_statement(lines, statement.kind, depth + 1);
         }
-        lines.push(("    ".repeat(depth) + "}", Span::NONE));
+        lines.push(ListedLine::unplaced("    ".repeat(depth) + "}"));
     }
 
     fn write_statement(&self, lines: &mut Lines, kind: StatementKind, depth: usize) {
@@ -209,7 +215,7 @@ impl Program {
                     let label = case.value.map_or("default".into(), |value| {
                         format!("case {}", self.constant_text(self.exprs[selector].ty, value))
                     });
-                    lines.push((format!("{}{label}:", "    ".repeat(depth)), Span::NONE));
+                    lines.push(ListedLine::unplaced(format!("{}{label}:", "    ".repeat(depth))));
                     self.write_block(lines, case.body, depth);
                 }
             }

@@ -43,7 +43,7 @@ fn sections(whole: &Explanation, is_here: &dyn Fn(&Location) -> bool) -> String 
     for listing in whole.listings.iter().filter(|it| !matches!(it.stage, Stage::Program | Stage::Reflection))
     {
         let lines = listing.lines.iter().filter(|line| line.location.as_ref().is_some_and(is_here));
-        let mut lines: Vec<String> = lines.flat_map(annotated).chain(listing.failure.clone()).collect();
+        let mut lines: Vec<String> = lines.flat_map(Line::annotated).chain(listing.failure.clone()).collect();
         if lines.is_empty() && listing.stage == Stage::Lowered {
             return text + "\nThis line makes no code: it is not a statement that the entry point reaches.\n";
         }
@@ -74,10 +74,4 @@ fn resources(whole: &Explanation, is_here: &dyn Fn(&Location) -> bool) -> Vec<St
         lines.extend(table(&rows.collect::<Vec<_>>()));
     }
     lines
-}
-
-/// The line, and under it its operands and notes.
-fn annotated(line: &Line) -> impl Iterator<Item = String> {
-    let rows = table(&line.operands).into_iter().chain(line.notes.iter().cloned());
-    [line.text.trim().to_owned()].into_iter().chain(rows.map(|row| format!("    {row}")))
 }

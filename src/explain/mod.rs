@@ -7,8 +7,8 @@ mod accesses;
 mod bindings;
 mod line;
 mod listings;
-mod operands;
 mod record;
+mod reflection;
 mod shader;
 
 use std::path::Path;
@@ -66,7 +66,8 @@ impl Run {
     /// Why there is no code for this target, if there is none.
     fn failure(&self) -> Option<String> {
         let error = self.stages.output.diagnostics.iter().find(|diagnostic| diagnostic.is_error())?;
-        Some(format!("It does not compile for this target: {}.", error.message))
+        let place = error.location.as_ref().map_or(String::new(), |location| format!("{location}: "));
+        Some(format!("It does not compile for this target: {place}{}.", error.message))
     }
 }
 

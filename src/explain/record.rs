@@ -7,7 +7,7 @@ use sema::interface::Resource;
 use sema::{Program, Role};
 use stdlib::{Family, ResourceKind};
 
-use super::{Run, section, table};
+use super::{Line, Run, section, table};
 use crate::{Diagnostic, MemoryFiles, Options, Severity};
 
 /// Each built-in resource type, with what it is.
@@ -105,16 +105,8 @@ fn handle(run: &Run, resource: &Resource) -> Vec<String> {
         (Target::Amdgpu(_), _) => vec![backends::amdgpu::describe_handle(resource.handle).into()],
         (Target::Spirv, None) => run.failure().into_iter().collect(),
         (Target::Spirv, Some(shader)) => {
-            let lines = shader.lines().into_iter().map(|line| line.text.trim().to_owned());
-            let is_part = |line: &String| {
-                ["OpTypeImage", "OpTypeSampler", "OpTypeRuntimeArray", "OpTypeStruct", "OpVariable", "Block"]
-                    .iter()
-                    .any(|word| line.contains(word))
-            };
-            lines
-                .filter(is_part)
-                .flat_map(|line| [vec![line.clone()], super::operands::of_image_type(&line)].concat())
-                .collect()
+            let parts = shader.lines().into_iter().filter(|line| line.declares_handle);
+            parts.flat_map(|line| Line::new(line, run).annotated()).collect()
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The table through which a shader reaches its resources: one slot for each that it uses.
 
 use codegen::ir::interface::{HandleType, Interface};
+use codegen::ir::listing::ListedLine;
 use codegen::ir::{self, Opcode, ResourceId};
 use config::Chip;
 use rustc_hash::FxHashMap;
@@ -35,16 +36,17 @@ pub fn describe_handle(handle: HandleType) -> &'static str {
 }
 
 /// The comment that opens a listing.
-pub fn header(interface: &Interface, chip: Chip) -> Vec<String> {
+pub fn header(interface: &Interface, chip: Chip) -> Vec<ListedLine> {
     let slots = slots(interface).map(|(id, offset)| {
         let resource = &interface.resources[id];
         let array = if resource.dimensions.is_empty() { "" } else { "the address of the slots of " };
-        format!("; %table + {offset}: {array}{} {}", resource.handle.kind.name, resource.name)
+        let text = format!("; %table + {offset}: {array}{} {}", resource.handle.kind.name, resource.name);
+        ListedLine::new(text, resource.span)
     });
-    [format!("; For study only: llc -mcpu={}", chip.name())]
+    [ListedLine::unplaced(format!("; For study only: llc -mcpu={}", chip.name()))]
         .into_iter()
         .chain(slots)
-        .chain([String::new()])
+        .chain([ListedLine::default()])
         .collect()
 }
 

@@ -7,7 +7,7 @@ use stdlib::{Op, Scalar, Shape, Slot};
 
 use super::fold::{Address, dimension};
 use super::{Body, Emitted, unsupported};
-use crate::llvm::{BinaryOp, Scalars, Type, Value, scalar_type};
+use crate::llvm::{Annotation, BinaryOp, Instruction, Scalars, Type, Value, scalar_type};
 
 /// The scalar in which the hardware hands over a texel of `scalar`.
 fn in_register(scalar: Scalar) -> Emitted<Scalar> {
@@ -87,7 +87,7 @@ impl Body<'_> {
         if op == Op::StoreTexel { Ok(Scalars::new()) } else { self.channels(call, scalar) }
     }
 
-    fn note(&mut self, call: Value, remark: String) {
+    fn note(&mut self, call: Value, remark: Remark) {
         let key = self.code.b.as_instruction(call).map(|call| (call.op, call.span));
         self.remarks.extend(key.map(|key| (key, remark)));
     }
@@ -251,8 +251,30 @@ fn axes(shape: Shape) -> impl Iterator<Item = &'static str> {
     ["x", "y", "z"].into_iter().take(shape.axes().into()).chain(shape.arrayed.then_some("slice"))
 }
 
-/// Names a call's operands, but for the flags that end it, and the folds that fired.
-fn remark<'a>(operands: impl Iterator<Item = &'a str>, folds: &[String]) -> String {
-    let operands = format!("({}, …)", operands.collect::<Vec<_>>().join(", "));
-    folds.iter().fold(operands, |text, fold| format!("{text}; folded: {fold}"))
+/// What the listing says about a call.
+pub struct Remark {
+    /// The roles of its operands, but for the flags that end it.
+    roles: Vec<&'static str>,
+    /// The folds that fired.
+    notes: Vec<String>,
+}
+
+fn remark(roles: impl Iterator<Item = &'static str>, folds: &[String]) -> Remark {
+    Remark { roles: roles.collect(), notes: folds.iter().map(|fold| format!("folded: {fold}")).collect() }
+}
+
+impl Remark {
+    pub fn annotation(&self, call: &Instruction) -> Annotation {
+        let roles = format!("({}, …)", self.roles.join(", "));
+        Annotation {
+            remark: self.notes.iter().fold(roles, |text, note| format!("{text}; {note}")),
+            operands: self
+                .roles
+                .iter()
+                .zip(&call.operands)
+                .map(|(&role, &value)| (role, value, None))
+                .collect(),
+            notes: self.notes.clone(),
+        }
+    }
 }

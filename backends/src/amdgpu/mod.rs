@@ -13,6 +13,7 @@ mod images;
 mod lanes;
 mod varyings;
 
+use codegen::ir::listing::ListedLine;
 use codegen::ir::{self, Diagnostic, Hint, Opcode, Span};
 use config::{Chip, Options};
 use rustc_hash::FxHashMap;
@@ -20,22 +21,18 @@ use stdlib::{Effect, Op, Stage};
 
 use self::descriptors::Table;
 pub use self::descriptors::{describe_handle, slot_offset};
+use self::images::Remark;
 use self::varyings::Hardware;
 use crate::llvm::{self, Code, Dialect, Module, Scalars, Target, Type, TypeKind, Value};
 
 /// A compiled shader.
 pub struct Shader {
-    lines: Vec<(String, Span)>,
+    lines: Vec<ListedLine>,
 }
 
 impl Shader {
-    /// The listing's lines, each with the source that it came from.
-    pub fn lines(&self) -> Vec<(String, Span)> {
+    pub fn lines(&self) -> Vec<ListedLine> {
         self.lines.clone()
-    }
-
-    pub fn listing(&self) -> String {
-        self.lines.iter().flat_map(|(line, _)| [line, "\n"]).collect()
     }
 }
 
@@ -72,9 +69,8 @@ pub fn emit(source: &ir::Module, options: &Options, chip: Chip) -> Result<Shader
         return Err(errors);
     }
     module.remove_dead_code();
-    let remark = |instruction: &llvm::Instruction| remarks.get(&(instruction.op, instruction.span)).cloned();
-    let header = header.into_iter().map(|line| (line, Span::NONE));
-    Ok(Shader { lines: header.chain(llvm::print(&module, remark)).collect() })
+    let annotate = |call: &llvm::Instruction| Some(remarks.get(&(call.op, call.span))?.annotation(call));
+    Ok(Shader { lines: [header, llvm::print(&module, annotate)].concat() })
 }
 
 struct Body<'a> {
@@ -85,7 +81,7 @@ struct Body<'a> {
     table: Table,
     hardware: Hardware,
     /// What the listing says beside a call, by its callee and source.
-    remarks: FxHashMap<(llvm::Op, Span), String>,
+    remarks: FxHashMap<(llvm::Op, Span), Remark>,
 }
 
 impl<'a> Target<'a> for Body<'a> {

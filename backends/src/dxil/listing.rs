@@ -1,11 +1,14 @@
-//! The comments at the head of a listing: required features, signatures and bindings, in DXC's layout.
+//! A shader's listing: required features, signatures and bindings in DXC's layout, and then the annotated code.
 
 use codegen::ir::interface::Direction;
+use codegen::ir::listing::ListedLine;
 use stdlib::Class;
 
 use super::Description;
+use super::op::DxOp;
 use super::resources::{self, Kind, Range};
 use super::signature::{self, Entry};
+use crate::llvm::{self, Annotation, Constant, Instruction, Module, TypeKind, Value};
 
 const SIGNATURE_HEADINGS: [&str; 2] = [
     "Name                 Index   Mask Register SysValue  Format   Used",
@@ -16,15 +19,49 @@ const BINDING_HEADINGS: [&str; 2] = [
     "------------------------------ ---------- ------- ----------- ------- -------------- ------",
 ];
 
-pub fn header(shader: &Description) -> Vec<String> {
+/// Why an operand is left `undef`, by how its name begins.
+const UNDEFINED: &[(&str, &str)] = &[
+    ("coord", "this resource has no such coordinate"),
+    ("offset", "the offset is zero, or the shape has no such axis"),
+    ("dd", "the shape has no such axis"),
+    ("mipLevel", "this resource has no levels to choose from"),
+    ("clamp", "no lowest level was given"),
+    ("value", "the mask leaves it out"),
+    ("wot", "only a structured buffer has an offset inside its element"),
+    ("elementOffset", "only a structured buffer has an offset inside its element"),
+];
+
+/// The module, with each call of a DXIL operation named.
+pub fn code(module: &Module) -> Vec<ListedLine> {
+    llvm::print(module, |instruction| annotation(module, instruction))
+}
+
+/// Only a call that makes or takes a handle has its operands named.
+fn annotation(module: &Module, call: &Instruction) -> Option<Annotation> {
+    let op = DxOp::of(module, call)?;
+    let is_handle = |ty| matches!(&module[ty], TypeKind::Struct { name, .. } if &**name == "dx.types.Handle");
+    let has_handle = is_handle(call.ty) || call.operands.iter().any(|&it| is_handle(module.type_of(it)));
+    let named = |(role, &value): (&'static str, &Value)| {
+        let is_undefined = matches!(value, Value::Constant(id) if matches!(module[id], Constant::Undef(_)));
+        let reason = UNDEFINED.iter().find(|(prefix, _)| is_undefined && role.starts_with(prefix));
+        (role, value, reason.map(|row| row.1))
+    };
+    // The first operand is the operation's number.
+    let operands = op.parameters().split(',').zip(&call.operands[1..]).filter(|_| has_handle).map(named);
+    let remark = format!("{op:?}({})", op.parameters());
+    Some(Annotation { remark, operands: operands.collect(), notes: Vec::new() })
+}
+
+/// The comments before the code.
+pub fn header(shader: &Description) -> Vec<ListedLine> {
     let mut lines = Vec::new();
-    let mut section = |title: &str, headings: &[&str], rows: Vec<String>| {
+    let mut section = |title: &str, headings: &[&str], rows: Vec<ListedLine>| {
         if !rows.is_empty() {
-            lines.extend([title, ""].iter().chain(headings).map(|line| line.to_string()).chain(rows));
-            lines.push(String::new());
+            lines.extend([title, ""].iter().chain(headings).map(ListedLine::unplaced).chain(rows));
+            lines.push(ListedLine::default());
         }
     };
-    let features = shader.flags.features().map(|(_, name)| format!("      {name}"));
+    let features = shader.flags.features().map(|(_, name)| ListedLine::unplaced(format!("      {name}")));
     section("Note: shader requires additional functionality:", &[], features.collect());
     for (direction, name) in [
         (Direction::PatchConstant, "Patch Constant"),
@@ -41,7 +78,7 @@ pub fn header(shader: &Description) -> Vec<String> {
         &BINDING_HEADINGS,
         shader.resources.all().map(|it| binding_row(shader, it)).collect(),
     );
-    lines.iter().map(|line| format!("; {line}").trim_end().into()).collect()
+    lines.iter().map(|line| ListedLine::new(format!("; {line}").trim_end(), line.span)).collect()
 }
 
 fn lanes(mask: u8) -> String {
@@ -52,7 +89,7 @@ fn lanes(mask: u8) -> String {
         .collect()
 }
 
-fn signature_row(shader: &Description, entry: Entry, has_streams: bool) -> String {
+fn signature_row(shader: &Description, entry: Entry, has_streams: bool) -> ListedLine {
     let (element, (mask, used)) = (entry.element, entry.masks());
     let name =
         if has_streams { format!("m{}:{}", element.stream, element.name) } else { element.name.clone() };
@@ -62,10 +99,13 @@ fn signature_row(shader: &Description, entry: Entry, has_streams: bool) -> Strin
     };
     let (_, system_value) = entry.system_value(shader.entry.execution.domain);
     let (_, format) = signature::component_code(element.scalar);
-    format!("{name:<20} {:>5} {mask:>6} {register:>8} {system_value:>8} {format:>7} {used:>6}", entry.index())
+    let index = entry.index();
+    let text =
+        format!("{name:<20} {index:>5} {mask:>6} {register:>8} {system_value:>8} {format:>7} {used:>6}");
+    ListedLine::new(text, element.span)
 }
 
-fn binding_row(shader: &Description, range: &Range) -> String {
+fn binding_row(shader: &Description, range: &Range) -> ListedLine {
     const TEXTURES: [&str; 10] =
         ["1d", "2d", "2dMS", "3d", "cube", "1darray", "2darray", "2darrayMS", "cubearray", "buf"];
     let (resource, registers) = (&shader.interface.resources[range.resource], range.registers);
@@ -88,5 +128,7 @@ fn binding_row(shader: &Description, range: &Range) -> String {
     let (id, bind) =
         (format!("{prefix}{}", range.id), format!("{}{}{space}", prefix.to_lowercase(), registers.first));
     let count = registers.count().map_or("unbounded".into(), |count| count.to_string());
-    format!("{:<30} {class:>10} {format:>7} {dimension:>11} {id:>7} {bind:>14} {count:>6}", resource.name)
+    let name = &resource.name;
+    let text = format!("{name:<30} {class:>10} {format:>7} {dimension:>11} {id:>7} {bind:>14} {count:>6}");
+    ListedLine::new(text, resource.span)
 }

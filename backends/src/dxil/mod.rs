@@ -19,7 +19,8 @@ mod signature;
 mod stage;
 
 use codegen::ir::interface::Direction;
-use codegen::ir::{self, Diagnostic, EntryId, EntryPoint, Interface, ResourceId, Span};
+use codegen::ir::listing::{ListedLine, render};
+use codegen::ir::{self, Diagnostic, EntryId, EntryPoint, Interface, ResourceId};
 use config::Options;
 use stdlib::{ShaderModel, Stage};
 
@@ -133,9 +134,9 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, &'static str> {
     let (_, program) = parts.iter().find(|(name, _)| name == b"DXIL").ok_or("it has no DXIL part")?;
     let bitcode = container::bitcode(program).ok_or(CUT_SHORT)?;
     let module = llvm::read(bitcode, TRIPLE, &[PADDED_LAYOUT, NATIVE_LAYOUT])?;
-    let parts = parts.iter().map(|(name, part)| format!("; {}: {} bytes", name.escape_ascii(), part.len()));
-    let code = llvm::print(&module, |call| op::comment(&module, call)).into_iter().map(|(line, _)| line);
-    Ok(parts.chain(code).map(|line| line + "\n").collect())
+    let size = |(name, part): &(&[u8], &[u8])| format!("; {}: {} bytes", name.escape_ascii(), part.len());
+    let sizes = parts.iter().map(size).map(ListedLine::unplaced);
+    Ok(render(&sizes.chain(listing::code(&module)).collect::<Vec<_>>()))
 }
 
 impl Shader {
@@ -163,13 +164,7 @@ impl Shader {
         container::assemble(&parts)
     }
 
-    /// The lines of the listing, each instruction's with the source that it came from.
-    pub fn lines(&self) -> Vec<(String, Span)> {
-        let header = listing::header(&self.description).into_iter().map(|line| (line, Span::NONE));
-        header.chain(llvm::print(&self.module, |call| op::comment(&self.module, call))).collect()
-    }
-
-    pub fn listing(&self) -> String {
-        self.lines().into_iter().map(|(line, _)| line + "\n").collect()
+    pub fn lines(&self) -> Vec<ListedLine> {
+        [listing::header(&self.description), listing::code(&self.module)].concat()
     }
 }

@@ -106,7 +106,7 @@ macro_rules! operations {
             }
 
             /// The names of its parameters after the number, with commas between them.
-            fn parameters(self) -> &'static str {
+            pub fn parameters(self) -> &'static str {
                 match self { $(DxOp::$op => $parameters),* }
             }
         }
@@ -297,9 +297,4 @@ impl DxOp {
         let Op::Call(_) = instruction.op else { return None };
         DxOp::numbered(module.as_bits(*instruction.operands.first()?)?)
     }
-}
-
-/// What a listing says after a call.
-pub fn comment(module: &Module, instruction: &Instruction) -> Option<String> {
-    DxOp::of(module, instruction).map(|op| format!("{op:?}({})", op.parameters()))
 }

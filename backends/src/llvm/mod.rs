@@ -27,5 +27,5 @@ pub use module::{
     Block, BlockId, Constant, ConstantId, Dialect, Effect, Function, FunctionId, Global, GlobalId,
     InstructionId, Linkage, Metadata, MetadataId, Module, Type, TypeKind, Value,
 };
-pub use print::print;
+pub use print::{Annotation, print};
 pub use read::read;

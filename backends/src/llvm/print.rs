@@ -5,10 +5,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use codegen::ir::listing::{ListedLine, NamedOperand, Sequence};
+
 use super::usage::Usage;
 use super::{
     BinaryOp, BlockId, Constant, Dialect, Effect, FunctionId, Global, Instruction, InstructionId, Linkage,
-    Metadata, MetadataId, Module, Op, Predicate, Span, Type, TypeKind, Value,
+    Metadata, MetadataId, Module, Op, Predicate, Type, TypeKind, Value,
 };
 
 /// The attributes of each effect, at the effect's discriminant.
@@ -19,9 +21,16 @@ const ATTRIBUTES: [(Effect, &str); 4] = [
     (Effect::NoDuplicate, "noduplicate nounwind"),
 ];
 
-/// The lines of the module's text, each with the source that it came from, if it is an instruction.
-/// `comment` may give an instruction a remark.
-pub fn print(module: &Module, comment: impl Fn(&Instruction) -> Option<String>) -> Vec<(String, Span)> {
+/// What a back end has to say about an instruction. The fields end up in those of its [`ListedLine`].
+pub struct Annotation {
+    pub remark: String,
+    /// The role of each operand that is worth naming, its value, and what that value means there.
+    pub operands: Vec<(&'static str, Value, Option<&'static str>)>,
+    pub notes: Vec<String>,
+}
+
+/// The lines of the module's text.
+pub fn print(module: &Module, annotate: impl Fn(&Instruction) -> Option<Annotation>) -> Vec<ListedLine> {
     let printer = Printer::new(module);
     let mut usage = Usage::of(module);
     usage.functions.retain(|&id| module.dialect == Dialect::Dxil || !module[id].blocks.is_empty());
@@ -39,13 +48,13 @@ pub fn print(module: &Module, comment: impl Fn(&Instruction) -> Option<String>) 
         .filter(|(effect, _)| usage.functions.iter().any(|&id| module[id].effect == *effect))
         .map(|(effect, text)| format!("attributes #{} = {{ {text} }}", *effect as u32));
 
-    let unplaced = |lines: Vec<String>| lines.into_iter().map(|line| (line, Span::NONE)).collect::<Vec<_>>();
+    let unplaced = |lines: Vec<String>| lines.iter().map(ListedLine::unplaced).collect::<Vec<_>>();
     let mut sections = Vec::from([target, structs, globals].map(unplaced));
-    sections.extend(module.definitions().map(|function| printer.definition(function, &comment)));
+    sections.extend(module.definitions().map(|function| printer.definition(function, &annotate)));
     sections.push(unplaced(declared.map(|&id| format!("declare {}", printer.prototype(id))).collect()));
     sections.extend([attributes.collect(), printer.named_metadata(), printer.nodes()].map(unplaced));
     sections.retain(|section| !section.is_empty());
-    sections.join(&(String::new(), Span::NONE))
+    sections.join(&ListedLine::default())
 }
 
 struct Printer<'m> {
@@ -173,7 +182,7 @@ impl<'m> Printer<'m> {
             Value::Function(id) => format!("@{}", Name(self.module.function_name(id))),
             Value::Instruction(id) => match self.module[id].op {
                 Op::Parameter { name, .. } => format!("%{name}"),
-                _ => format!("%{}", self.results[id.index()]),
+                _ => format!("%{}", Sequence::Values.mention(self.results[id.index()])),
             },
         }
     }
@@ -187,7 +196,7 @@ impl<'m> Printer<'m> {
     }
 
     fn label(&self, block: BlockId) -> String {
-        format!("%{}", self.labels[block.index()])
+        format!("%{}", Sequence::Values.mention(self.labels[block.index()]))
     }
 
     fn constant(&self, constant: &Constant) -> String {
@@ -261,28 +270,39 @@ impl<'m> Printer<'m> {
     fn definition(
         &self,
         function: FunctionId,
-        comment: impl Fn(&Instruction) -> Option<String>,
-    ) -> Vec<(String, Span)> {
-        let mut lines = vec![(format!("define {} {{", self.prototype(function)), Span::NONE)];
+        annotate: impl Fn(&Instruction) -> Option<Annotation>,
+    ) -> Vec<ListedLine> {
+        let mut lines = vec![ListedLine::unplaced(format!("define {} {{", self.prototype(function)))];
         for (index, &block) in self.module[function].blocks.iter().enumerate() {
             if index > 0 {
-                lines.push((String::new(), Span::NONE));
+                lines.push(ListedLine::default());
             }
-            lines.push((format!("; <label>:{}", self.label(block)), Span::NONE));
-            for &id in &self.module[block].instructions {
-                let remark = comment(&self.module[id]).map(|text| format!("  ; {text}")).unwrap_or_default();
-                lines.push((format!("  {}{remark}", self.statement(id)), self.module[id].span));
-            }
+            let label = Sequence::Values.definition(self.labels[block.index()]);
+            lines.push(ListedLine::unplaced(format!("; <label>:%{label}")));
+            let instructions = self.module[block].instructions.iter();
+            lines.extend(instructions.map(|&id| self.line(id, annotate(&self.module[id]))));
         }
-        lines.push(("}".into(), Span::NONE));
+        lines.push(ListedLine { ends_numbering: true, ..ListedLine::unplaced("}") });
         lines
+    }
+
+    fn line(&self, id: InstructionId, annotation: Option<Annotation>) -> ListedLine {
+        let line = ListedLine::new(format!("  {}", self.statement(id)), self.module[id].span);
+        let Some(Annotation { remark, operands, notes }) = annotation else { return line };
+        let named = |(role, value, meaning)| NamedOperand::new(role, &self.value(value), meaning);
+        ListedLine {
+            remark: Some(remark),
+            operands: operands.into_iter().map(named).collect(),
+            notes,
+            ..line
+        }
     }
 
     fn statement(&self, id: InstructionId) -> String {
         let instruction = &self.module[id];
         let mut text = self.operation(instruction);
         if instruction.ty != Type::VOID {
-            text = format!("{} = {text}", self.value(Value::Instruction(id)));
+            text = format!("%{} = {text}", Sequence::Values.definition(self.results[id.index()]));
         }
         for attachment in &instruction.attachments {
             text += &format!(", !{} {}", attachment.kind, self.metadata(Some(attachment.node)));
@@ -348,7 +368,10 @@ impl<'m> Printer<'m> {
         match &self.module[id] {
             Metadata::String(text) => format!("!{}", Quoted(text)),
             &Metadata::Value(value) => self.typed(&[value]),
-            _ => format!("!{}", self.node_numbers[id.index()].expect("every reachable node is numbered")),
+            _ => {
+                let number = self.node_numbers[id.index()].expect("every reachable node is numbered");
+                format!("!{}", Sequence::Metadata.mention(number as u32))
+            }
         }
     }
 
@@ -371,6 +394,7 @@ impl<'m> Printer<'m> {
             }
             other => unreachable!("{other:?} is not a node"),
         };
-        self.nodes.iter().enumerate().map(|(number, &id)| format!("!{number} = {}", contents(id))).collect()
+        let line = |(number, &id)| format!("!{} = {}", Sequence::Metadata.definition(number), contents(id));
+        (0..).zip(&self.nodes).map(line).collect()
     }
 }

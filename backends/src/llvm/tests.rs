@@ -11,7 +11,7 @@ fn run(build: impl FnOnce(&mut Builder)) -> String {
     build(&mut builder);
     builder.return_void();
     module.remove_dead_code();
-    print(&module, |_| None).into_iter().skip(3).map(|(line, _)| line + "\n").collect()
+    codegen::ir::listing::render(&print(&module, |_| None)[3..])
 }
 
 fn call(b: &mut Builder, name: &str, result: Type, arguments: &[Value], effect: Effect) -> Value {

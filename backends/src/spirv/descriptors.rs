@@ -247,6 +247,7 @@ impl<'a> Emitter<'a> {
         let pointee = if dimensions.is_empty() { element } else { self.array_type(element, length) };
         let variable = self.w.variable(class, pointee, None);
         self.w.name(variable, name);
+        self.w.declarations.extend(resource.map(|resource| (variable, resource.span)));
         if let Some(place) = place {
             self.w.decorate(variable, Decoration::DescriptorSet, place.set);
             self.w.decorate(variable, Decoration::Binding, place.binding);

@@ -93,7 +93,7 @@ pub fn finish(mut w: Writer, entry: &EntryPoint, options: &Options, sources: &So
         }
     }
     w.module.functions.push(dr::Function { def, end, parameters: Vec::new(), blocks });
-    Ok(Output { module: w.module, spans })
+    Ok(Output { module: w.module, spans, declarations: w.declarations })
 }
 
 /// One backward walk is enough: only a loop's phis look ahead, and their operands are pinned.

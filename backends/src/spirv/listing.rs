@@ -3,6 +3,7 @@
 //! Types, constants and variables get names, as from `spirv-dis`. Other ids are numbered in the order
 //! of their definitions, so that the text does not depend on what was emitted and swept away.
 
+use codegen::ir::listing::{ListedLine, NamedOperand, Sequence};
 use codegen::ir::{Span, constant};
 use rspirv::binary::Disassemble;
 use rspirv::dr::{self, Instruction, Operand};
@@ -10,16 +11,6 @@ use rspirv::grammar::GLSL_STD_450_INSTRUCTION_TABLE;
 use rspirv::spirv::{Decoration, ImageOperands, Op, Word};
 use rustc_hash::FxHashMap;
 use stdlib::Scalar;
-
-/// One line of a listing.
-#[derive(Clone, Debug)]
-pub struct Line {
-    pub text: String,
-    /// What it was compiled from, or [`Span::NONE`].
-    pub span: Span,
-    /// For an access to an image or to memory: the role and the text of each id among its operands.
-    pub operands: Vec<(&'static str, String)>,
-}
 
 /// A type is named after its parts, so names would grow with the depth of nesting.
 const MAX_NAME: usize = 200;
@@ -34,42 +25,68 @@ const IMAGE_OPERANDS: &[(ImageOperands, &[&str])] = &[
     (ImageOperands::MIN_LOD, &["clamp"]),
 ];
 
-/// The roles of the ids that come before any image operands.
+/// The column at which an instruction's opcode starts, less the space before it.
+const RESULT_WIDTH: usize = 14;
+
+/// The operands of `OpTypeImage`, each with what its values mean.
+const IMAGE_TYPE: [(&str, &[&str]); 7] = [
+    ("sampled type", &[]),
+    ("dimension", &[]),
+    ("depth", &["not a depth image", "a depth image", "HLSL does not say whether it is a depth image"]),
+    ("arrayed", &["no slices", "the last coordinate is a slice"]),
+    ("multisampled", &["one sample in each texel", "several samples in each texel"]),
+    ("sampled", &["not known", "read-only: fetched, or sampled", "read and written, with no sampler"]),
+    ("format", &[]),
+];
+
+/// For an access to an image, the roles of the ids that come before any image operands.
 fn roles(instruction: &Instruction) -> &'static [&'static str] {
     let name = instruction.class.opname;
     match instruction.class.opcode {
-        Op::Load => &["pointer"],
-        Op::Store => &["pointer", "value"],
-        Op::AccessChain => &["base", "index", "index", "index", "index", "index", "index"],
-        Op::ArrayLength => &["buffer"],
-        Op::SampledImage => &["image", "sampler"],
         Op::ImageWrite => &["image", "coordinate", "value"],
         Op::ImageTexelPointer => &["image", "coordinate", "sample"],
         Op::ImageQuerySizeLod => &["image", "level"],
         Op::ImageGather | Op::ImageSparseGather => &["image", "coordinate", "channel"],
         Op::ImageSparseTexelsResident => &["status"],
-        Op::AtomicCompareExchange => &["pointer", "scope", "semantics", "semantics", "value", "compare"],
-        _ if name.starts_with("Atomic") => &["pointer", "scope", "semantics", "value"],
         _ if name.contains("Dref") => &["image", "coordinate", "compare"],
         _ if name.starts_with("Image") => &["image", "coordinate"],
         _ => &[],
     }
 }
 
-pub fn lines(module: &dr::Module, spans: &[Span]) -> Vec<Line> {
+/// Whether an instruction is of a kind that says what a resource is.
+fn declares_handle(instruction: &Instruction) -> bool {
+    use Op::{TypeAccelerationStructureKHR, TypeImage, TypeRuntimeArray, TypeSampler, TypeStruct, Variable};
+    let is_block = |operand: &Operand| {
+        matches!(operand, Operand::Decoration(Decoration::Block | Decoration::BufferBlock))
+    };
+    matches!(
+        instruction.class.opcode,
+        TypeAccelerationStructureKHR | TypeImage | TypeRuntimeArray | TypeSampler | TypeStruct | Variable
+    ) || instruction.operands.iter().any(is_block)
+}
+
+/// `spans` are those of the function's instructions. A line outside the code that names a variable of
+/// `declarations` gets that variable's span.
+pub fn lines(module: &dr::Module, spans: &[Span], declarations: &FxHashMap<Word, Span>) -> Vec<ListedLine> {
     let names = Names::of(module);
     let (major, minor) = module.header.as_ref().map_or((1, 0), dr::ModuleHeader::version);
-    let header = Line { text: format!("; SPIR-V {major}.{minor}"), span: Span::NONE, operands: Vec::new() };
-    // `OpFunction` has no span either.
-    let before = std::iter::repeat_n(Span::NONE, module.global_inst_iter().count() + 1);
-    let spans = before.chain(spans.iter().copied()).chain([Span::NONE]);
+    let declaration = |instruction: &Instruction| {
+        let subject = instruction.result_id.or_else(|| instruction.operands.first()?.id_ref_any());
+        subject.and_then(|id| declarations.get(&id)).copied().unwrap_or_default()
+    };
+    // `OpFunction` has no span.
+    let before = module.global_inst_iter().map(declaration).chain([Span::NONE]);
+    let spans = before.chain(spans.iter().copied()).chain(std::iter::repeat(Span::NONE));
     let lines = module.all_inst_iter().zip(spans).map(|(instruction, span)| names.line(instruction, span));
-    [header].into_iter().chain(lines).collect()
+    [ListedLine::unplaced(format!("; SPIR-V {major}.{minor}"))].into_iter().chain(lines).collect()
 }
 
 #[derive(Default)]
 struct Names {
     names: FxHashMap<Word, String>,
+    /// The ids whose names are serial numbers, with those.
+    numbers: FxHashMap<Word, u32>,
     /// How often each name has been asked for.
     taken: FxHashMap<String, u32>,
     scalars: FxHashMap<Word, Scalar>,
@@ -87,13 +104,16 @@ impl Names {
                 _ => {}
             }
         }
-        let mut numbers = 1..;
         for instruction in module.all_inst_iter() {
             let Some(id) = instruction.result_id.filter(|id| !names.names.contains_key(id)) else { continue };
             names.scalars.extend(scalar(instruction).map(|scalar| (id, scalar)));
             match names.describe(instruction) {
                 Some(name) => names.give(id, &name),
-                None => names.names.extend(numbers.next().map(|number: u32| (id, number.to_string()))),
+                None => {
+                    let number = names.numbers.len() as u32 + 1;
+                    names.numbers.insert(id, number);
+                    names.names.insert(id, number.to_string());
+                }
             }
         }
         names
@@ -102,6 +122,24 @@ impl Names {
     /// A module read from a file may use an id that it never defines.
     fn name(&self, id: Word) -> &str {
         self.names.get(&id).map_or("?", String::as_str)
+    }
+
+    /// An id as the text of an instruction has it.
+    fn mention(&self, id: Word) -> String {
+        match self.numbers.get(&id) {
+            Some(&number) => format!("%{}", Sequence::Values.mention(number)),
+            None => format!("%{}", self.name(id)),
+        }
+    }
+
+    /// What stands before an instruction's opcode.
+    fn result(&self, id: Option<Word>) -> String {
+        let Some(id) = id else { return " ".repeat(RESULT_WIDTH) };
+        let padding = " ".repeat(RESULT_WIDTH.saturating_sub(self.name(id).len() + "% =".len()));
+        match self.numbers.get(&id) {
+            Some(&number) => format!("{padding}%{} =", Sequence::Values.definition(number)),
+            None => format!("{padding}%{} =", self.name(id)),
+        }
     }
 
     fn give(&mut self, id: Word, name: &str) {
@@ -161,32 +199,40 @@ impl Names {
             (&Operand::LiteralExtInstInteger(number), _) if self.operand(instruction, 0) == "%glsl" => {
                 GLSL_STD_450_INSTRUCTION_TABLE.lookup_opcode(number).map_or("", |class| class.opname).into()
             }
-            _ => {
-                operand.id_ref_any().map_or_else(|| operand.disassemble(), |id| format!("%{}", self.name(id)))
-            }
+            _ => operand.id_ref_any().map_or_else(|| operand.disassemble(), |id| self.mention(id)),
         }
     }
 
-    fn line(&self, instruction: &Instruction, span: Span) -> Line {
-        let result = instruction.result_id.map_or(String::new(), |id| format!("%{} =", self.name(id)));
-        let mut text = format!("{result:>14} Op{}", instruction.class.opname);
-        text.extend(instruction.result_type.map(|ty| format!(" %{}", self.name(ty))));
+    fn line(&self, instruction: &Instruction, span: Span) -> ListedLine {
+        let mut text = format!("{} Op{}", self.result(instruction.result_id), instruction.class.opname);
+        text.extend(instruction.result_type.map(|ty| format!(" {}", self.mention(ty))));
         let mut roles = roles(instruction).to_vec();
         let mut operands = Vec::new();
         for (index, operand) in instruction.operands.iter().enumerate() {
             let shown = self.operand(instruction, index);
             text.extend([" ", &shown]);
             match operand {
+                _ if instruction.class.opcode == Op::TypeImage => {
+                    let Some(&(role, meanings)) = IMAGE_TYPE.get(index) else { continue };
+                    let meaning = match *operand {
+                        Operand::LiteralBit32(value) => meanings.get(value as usize).copied(),
+                        _ => None,
+                    };
+                    operands.push(NamedOperand::new(role, &shown, meaning));
+                }
                 Operand::ImageOperands(mask) => {
                     roles.extend(
                         IMAGE_OPERANDS.iter().filter(|row| mask.contains(row.0)).flat_map(|row| row.1),
                     );
                 }
-                Operand::IdRef(_) => operands.extend(roles.get(operands.len()).map(|&role| (role, shown))),
+                Operand::IdRef(_) => {
+                    operands
+                        .extend(roles.get(operands.len()).map(|role| NamedOperand::new(role, &shown, None)));
+                }
                 _ => {}
             }
         }
-        Line { text, span, operands }
+        ListedLine { operands, declares_handle: declares_handle(instruction), ..ListedLine::new(text, span) }
     }
 }
 

@@ -25,12 +25,12 @@ mod varyings;
 mod waves;
 mod writer;
 
+use codegen::ir::listing::{ListedLine, render};
 use codegen::ir::{
     Diagnostic, EntryCode, EntryId, EntryPoint, Flags, Function, Interface, Module, Opcode, Sources, Span,
     Type, Value,
 };
 use config::Options;
-pub use listing::Line;
 use rspirv::binary::Assemble;
 use rspirv::dr;
 use rspirv::spirv::{self as spv, Decoration, StorageClass, Word};
@@ -44,6 +44,8 @@ pub struct Output {
     module: dr::Module,
     /// One for each instruction of the function's blocks, labels included.
     spans: Vec<Span>,
+    /// The declaration of each variable that stands for a resource.
+    declarations: FxHashMap<Word, Span>,
 }
 
 impl Output {
@@ -52,12 +54,8 @@ impl Output {
     }
 
     /// The module as text that `spirv-as` reads.
-    pub fn listing(&self) -> String {
-        self.lines().into_iter().map(|line| line.text + "\n").collect()
-    }
-
-    pub fn lines(&self) -> Vec<Line> {
-        listing::lines(&self.module, &self.spans)
+    pub fn lines(&self) -> Vec<ListedLine> {
+        listing::lines(&self.module, &self.spans, &self.declarations)
     }
 }
 
@@ -67,7 +65,7 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, String> {
         return Err("it is damaged or cut short".into());
     }
     let module = dr::load_bytes(bytes).map_err(|error| error.to_string())?;
-    Ok(Output { spans: vec![Span::NONE; module.all_inst_iter().count()], module }.listing())
+    Ok(render(&listing::lines(&module, &[], &FxHashMap::default())))
 }
 
 /// rspirv panics at an instruction that runs past the end, and at some opcodes inside an `OpSpecConstantOp`.

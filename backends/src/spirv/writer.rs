@@ -37,6 +37,8 @@ pub struct Writer {
     pub extensions: IndexSet<&'static str, FxBuildHasher>,
     /// Ids that stay even if no later instruction uses them.
     pub pinned: Vec<Word>,
+    /// The declaration of each variable that stands for a resource, for the listing.
+    pub declarations: FxHashMap<Word, Span>,
     last_id: Word,
     interned: Numbering,
     /// Pure instructions that dominate the end of the code.

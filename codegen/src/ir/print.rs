@@ -23,6 +23,7 @@ use rustc_hash::FxHashMap;
 use stdlib::{Scalar, Slot};
 
 use super::interface::Direction;
+use super::listing::{self, ListedLine, Sequence};
 use super::{Flags, Function, Hint, Label, Module, Opcode, Space, Span, Type, TypeKind, Value, constant};
 
 pub(super) const SPACES: [(Space, &str); Space::COUNT] = [
@@ -61,18 +62,15 @@ pub(super) fn slot_name(slot: Slot) -> String {
     format!("{slot:?}").to_lowercase()
 }
 
-/// A line of text, and the source that it came from.
-pub type Line = (String, Span);
-
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.lines().iter().try_for_each(|(text, _)| writeln!(f, "{text}"))
+        f.write_str(&listing::render(&self.lines()))
     }
 }
 
 impl Module {
     /// The entry points and the functions that they call, after the declarations that those use.
-    pub fn lines(&self) -> Vec<Line> {
+    pub fn lines(&self) -> Vec<ListedLine> {
         let mut is_called = vec![false; self.functions.len()];
         self.roots().into_iter().for_each(|id| is_called[id.index()] = true);
         for (id, function) in self.functions.iter().rev() {
@@ -99,8 +97,8 @@ impl Module {
 struct Printer<'a> {
     module: &'a Module,
     function: &'a Function,
-    declarations: Vec<Line>,
-    lines: Vec<Line>,
+    declarations: Vec<ListedLine>,
+    lines: Vec<ListedLine>,
     /// The name of each function and of each thing outside them.
     names: FxHashMap<Opcode, String>,
     /// How many things have asked for each name.
@@ -145,11 +143,11 @@ impl<'a> Printer<'a> {
         self.line(0, String::new(), Span::NONE);
         self.line(0, format!("fn {name}({parameters}) {{"), Span::NONE);
         function.body().iter().for_each(|&value| self.instruction(value, 1));
-        self.line(0, "}".into(), Span::NONE);
+        self.lines.push(ListedLine { ends_numbering: true, ..ListedLine::unplaced("}") });
     }
 
     fn line(&mut self, depth: usize, text: String, span: Span) {
-        self.lines.push(("  ".repeat(depth) + &text, span));
+        self.lines.push(ListedLine::new("  ".repeat(depth) + &text, span));
     }
 
     fn list<T: Copy>(&mut self, items: &[T], show: fn(&mut Self, T) -> String) -> String {
@@ -161,7 +159,7 @@ impl<'a> Printer<'a> {
     }
 
     fn label(&mut self, label: Label) -> String {
-        format!("^{}", self.labels.insert_full(label).0)
+        format!("^{}", Sequence::Labels.mention(self.labels.insert_full(label).0 as u32))
     }
 
     fn instruction(&mut self, value: Value, depth: usize) {
@@ -285,11 +283,11 @@ impl<'a> Printer<'a> {
                 let prefix = if varying.direction == Direction::Input { "in" } else { "out" };
                 (space, format!("{prefix}.{}{index}", varying.semantic), varying.span)
             }
-            _ => return format!("%{}", self.values.insert_full(value).0),
+            _ => return format!("%{}", Sequence::Values.mention(self.values.insert_full(value).0 as u32)),
         };
         if !self.names.contains_key(&inst.opcode) {
             let text = format!("{kind} @{}: {}", self.unique(inst.opcode, &name), self.ty(held));
-            self.declarations.push((text, span));
+            self.declarations.push(ListedLine::new(text, span));
         }
         format!("@{}", self.names[&inst.opcode])
     }
@@ -312,7 +310,7 @@ impl<'a> Printer<'a> {
             TypeKind::Struct { name, members } => {
                 if !self.structs.contains_key(&ty) {
                     let (members, name) = (self.list(&members, Self::ty), self.claim(&name));
-                    self.declarations.push((format!("struct {name} {{ {members} }}"), Span::NONE));
+                    self.declarations.push(ListedLine::unplaced(format!("struct {name} {{ {members} }}")));
                     self.structs.insert(ty, name);
                 }
                 self.structs[&ty].clone()
