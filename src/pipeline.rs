@@ -212,7 +212,8 @@ impl<'a> Compilation<'a> {
     fn run_passes(&mut self, module: &mut Module) -> Option<()> {
         let options = self.options;
         let mut previous = options.prints_passes.then(|| module.to_string());
-        let result = codegen::passes::run(module, &options.compiler, &mut |pass, module| {
+        let rules = backends::rules(options.compiler.target);
+        self.found = codegen::passes::run(module, &options.compiler, rules, &mut |pass, module| {
             self.lap(pass);
             if let Some(previous) = &mut previous {
                 let text = module.to_string();
@@ -222,10 +223,7 @@ impl<'a> Compilation<'a> {
                 }
             }
         });
-        if result.is_ok() {
-            self.found = codegen::passes::unwritten_outputs(module);
-        }
-        self.end_with("bind", result)
+        self.end_phase("bind")
     }
 
     /// If `emit` is what was asked for, keeps its text and returns `None`.

@@ -6,6 +6,16 @@ mod llvm;
 pub mod spirv;
 
 use codegen::ir::{Diagnostic, EntryId, EntryPoint, Module, Span};
+use codegen::legality::Rule;
+use config::Target;
+
+/// What the back end for `target` asks of a module, beyond the rules that all targets share.
+pub fn rules(target: Target) -> &'static [Rule] {
+    match target {
+        Target::Dxil | Target::Amdgpu(_) => &[],
+        Target::Spirv => &[],
+    }
+}
 
 fn only_entry(module: &Module) -> Result<(EntryId, &EntryPoint), Vec<Diagnostic>> {
     module

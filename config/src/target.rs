@@ -1,5 +1,7 @@
 //! The targets, and what each can do.
 
+use stdlib::Op;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Dxil,
@@ -46,6 +48,8 @@ pub struct Capabilities {
     pub has_unroll_hint: bool,
     /// Whether varyings are matched by their semantics. Otherwise they get numbered locations.
     pub has_signatures: bool,
+    /// The operations that it cannot express. Using one is an error.
+    pub lacks: &'static [Op],
 }
 
 const DXIL: Capabilities = Capabilities {
@@ -56,6 +60,7 @@ const DXIL: Capabilities = Capabilities {
     has_minimum_precision: true,
     has_unroll_hint: false,
     has_signatures: true,
+    lacks: &[Op::LoadSubpass],
 };
 
 const SPIRV: Capabilities = Capabilities {
@@ -66,6 +71,14 @@ const SPIRV: Capabilities = Capabilities {
     has_minimum_precision: false,
     has_unroll_hint: true,
     has_signatures: false,
+    lacks: &[
+        Op::GatherRaw,
+        Op::TargetSampleCount,
+        Op::TargetSamplePosition,
+        Op::Feedback,
+        Op::FeedbackLevel,
+        Op::FeedbackGrad,
+    ],
 };
 
 const AMDGPU: Capabilities =

@@ -14,15 +14,18 @@ use stdlib::{Effect, Op, Slot};
 use super::budget::CREATION;
 use super::cells::CellState;
 use super::control::Open;
-
 use super::memory::Writes;
-use super::{Flags, Function, Inst, Label, Opcode, Pointer, Space, Span, Type, Types, Value, Values};
+use super::{
+    Flags, Function, Inst, Label, Location, Opcode, Pointer, ScopeId, Scopes, Space, Span, Type, Types,
+    Value, Values,
+};
 
 pub struct Builder {
     pub types: Types,
     pub layouts: Layouts,
-    /// Given to what is emitted next, as is `flags`.
+    /// The span of what is emitted next. It gets `scope` and `flags` likewise.
     pub span: Span,
+    pub scope: ScopeId,
     pub flags: Flags,
     pub(super) function: Function,
     /// The instructions of the open regions, outermost first.
@@ -49,6 +52,7 @@ impl Builder {
             types,
             layouts,
             span: Span::NONE,
+            scope: ScopeId::BODY,
             flags: Flags::empty(),
             function: Function { name: name.into(), ..Function::default() },
             stack: Vec::new(),
@@ -70,6 +74,8 @@ impl Builder {
     pub fn replacing(types: Types, layouts: Layouts, old: &Function) -> Self {
         let mut builder = Builder::new(types, layouts, old.name.clone());
         builder.function.entry = old.entry;
+        builder.function.is_generated = old.is_generated;
+        builder.function.scopes = old.scopes.clone();
         builder.function.fast_math = old.fast_math;
         builder.function.insts.reserve(old.insts.len());
         builder.function.operands.reserve(old.insts.len() * 2);
@@ -95,6 +101,23 @@ impl Builder {
     /// What has been built so far. Open constructs have no regions yet.
     pub fn function(&self) -> &Function {
         &self.function
+    }
+
+    pub fn scopes(&mut self) -> &mut Scopes {
+        &mut self.function.scopes
+    }
+
+    /// The location of what is emitted next.
+    pub fn location(&self) -> Location {
+        Location { span: self.span, scope: self.scope }
+    }
+
+    /// Gives `location` to what is emitted next, and returns the one that it replaces.
+    pub fn move_to(&mut self, location: Location) -> Location {
+        Location {
+            span: replace(&mut self.span, location.span),
+            scope: replace(&mut self.scope, location.scope),
+        }
     }
 
     pub fn ty(&self, value: Value) -> Type {
@@ -181,7 +204,14 @@ impl Builder {
         self.work += CREATION;
         let operands = self.function.operands.add(operands.iter().copied());
         let flags = self.flags_for(opcode);
-        let value = self.function.insts.push(Inst { opcode, ty, operands, flags, span: self.span });
+        let value = self.function.insts.push(Inst {
+            opcode,
+            ty,
+            operands,
+            flags,
+            span: self.span,
+            scope: self.scope,
+        });
         self.visible.push(true);
         if opcode.is_placed() {
             self.stack.push(value);

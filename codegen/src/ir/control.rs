@@ -8,14 +8,16 @@ use sema::interface::Layouts;
 use smallvec::SmallVec;
 
 use super::cells::Cell;
-use super::{Builder, Construct, Function, Hint, Label, Opcode, Region, Span, Type, Types, Value, Values};
+use super::{
+    Builder, Construct, Function, Hint, Label, Location, Opcode, Region, Type, Types, Value, Values,
+};
 
 /// A construct that is being built.
 pub(super) struct Open {
     pub label: Label,
     opcode: Opcode,
     operands: Values,
-    span: Span,
+    location: Location,
     /// Where its current region starts on the builder's stack.
     start: usize,
     /// The first value that was made inside it.
@@ -153,7 +155,7 @@ impl Builder {
             label,
             opcode: if self.reachable { opcode(label) } else { Opcode::Block(label) },
             operands: Values::from_slice(operands),
-            span: self.span,
+            location: self.location(),
             start: self.stack.len(),
             first: self.function.insts.next_id(),
             region: 0,
@@ -260,10 +262,10 @@ impl Builder {
         for parameter in &self.function.constructs[label].parameters {
             self.visible[parameter.index()] = false;
         }
-        let outer_span = std::mem::replace(&mut self.span, open.span);
+        let outer = self.move_to(open.location);
         self.create(open.opcode, Type::VOID, &open.operands);
         let results = if self.reachable { self.merge_exits(&mut open) } else { Values::new() };
-        self.span = outer_span;
+        self.move_to(outer);
         results
     }
 

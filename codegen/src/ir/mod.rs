@@ -36,6 +36,7 @@ mod builder;
 mod cells;
 mod control;
 mod fold;
+mod location;
 mod memory;
 mod parse;
 mod print;
@@ -47,6 +48,7 @@ pub use cells::Cell;
 use frontend::arena::{Arena, List, Pool};
 use frontend::define_id;
 pub use frontend::{Diagnostic, Sources, Span, listing};
+pub use location::{Graft, Location, Scope, ScopeId, Scopes};
 pub use sema::interface::{self, EntryId, EntryPoint, Interface, ResourceId, SpecializationId, VaryingId};
 pub use sema::{Hint, Norm, constant};
 use smallvec::SmallVec;
@@ -114,6 +116,9 @@ pub struct Function {
     pub name: String,
     /// The entry point that it was lowered for, whose stage and varyings it has.
     pub entry: Option<EntryId>,
+    /// Whether the compiler made it to stand around the user's entry function. Its calls are not the user's.
+    pub is_generated: bool,
+    pub scopes: Scopes,
     pub insts: Arena<Value, Inst>,
     pub operands: Pool<Value>,
     /// The first, [`Function::BODY`], is a `block` whose parameters and results are the function's.
@@ -131,7 +136,9 @@ pub struct Inst {
     pub ty: Type,
     pub operands: List<Value>,
     pub flags: Flags,
+    /// With `scope`, its [`Location`].
     pub span: Span,
+    pub scope: ScopeId,
 }
 
 bitflags::bitflags! {
@@ -141,6 +148,9 @@ bitflags::bitflags! {
         const PRECISE = 1;
         /// May be computed in 16 bits: minimum precision, on a target that keeps 32-bit types for it.
         const RELAXED = 2;
+        /// Depends on a `NonUniformResourceIndex`. The last pass sets it on every such index, handle, pointer,
+        /// access, result and loop parameter.
+        const NON_UNIFORM = 4;
     }
 }
 

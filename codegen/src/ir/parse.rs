@@ -191,7 +191,14 @@ impl<'a> Parser<'a> {
 
     fn add(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
         let operands = self.function.operands.add(operands.iter().copied());
-        self.function.insts.push(Inst { opcode, ty, operands, flags: Flags::empty(), span: Span::NONE })
+        self.function.insts.push(Inst {
+            opcode,
+            ty,
+            operands,
+            flags: Flags::empty(),
+            span: Span::NONE,
+            scope: ScopeId::BODY,
+        })
     }
 
     fn define(&mut self, (name, ty): (&'a str, Type), opcode: Opcode, operands: &[Value]) -> Value {

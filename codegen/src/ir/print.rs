@@ -36,7 +36,8 @@ pub(super) const SPACES: [(Space, &str); Space::COUNT] = [
     (Space::Storage, "storage"),
 ];
 
-pub(super) const FLAGS: [(Flags, &str); 2] = [(Flags::PRECISE, "precise"), (Flags::RELAXED, "relaxed")];
+pub(super) const FLAGS: [(Flags, &str); 3] =
+    [(Flags::PRECISE, "precise"), (Flags::RELAXED, "relaxed"), (Flags::NON_UNIFORM, "divergent")];
 
 pub(super) const HINTS: [(Hint, &str); 4] = [
     (Hint::Branch, "branch"),

@@ -22,11 +22,18 @@ struct Arm {
 impl Lowerer<'_> {
     pub(super) fn block(&mut self, block: Block) {
         self.frame.depth += 1;
-        for statement in &self.program.statements[block] {
+        let (statements, outer) = (&self.program.statements[block], self.b.scope);
+        if let [first, .., last] = statements
+            && statements.iter().any(|statement| matches!(statement.kind, StatementKind::Declare(..)))
+        {
+            self.b.scope = self.b.scopes().add_block(outer, first.span.to(last.span));
+        }
+        for statement in statements {
             if self.b.may_continue() {
                 self.statement(statement);
             }
         }
+        self.b.scope = outer;
         self.frame.depth -= 1;
     }
 

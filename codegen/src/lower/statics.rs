@@ -90,7 +90,7 @@ impl Lowerer<'_> {
             this.reach_effects();
             body(this);
         });
-        let body = self.functions.push(function);
+        let body = self.add_generated(function);
         let is_private = |id: GlobalId| self.program.globals[id].storage == Storage::Static;
         let statics: Vec<_> = (self.statics.iter().filter(|(id, _)| is_private(**id)))
             .filter_map(|(&id, state)| Some((id, state.variable?, state.initializer)))
@@ -112,6 +112,11 @@ impl Lowerer<'_> {
             }
             this.b.emit(Opcode::Call(body), ir::Type::VOID, &[]);
         });
+        self.add_generated(function)
+    }
+
+    fn add_generated(&mut self, mut function: Function) -> ir::FunctionId {
+        function.is_generated = true;
         self.functions.push(function)
     }
 }

@@ -4,7 +4,6 @@
 //! no pass exists for those and none is repeated until nothing changes.
 
 mod bounds;
-mod check;
 mod cost;
 mod dependencies;
 mod expand;
@@ -13,7 +12,7 @@ mod handles;
 mod lanes;
 mod narrow;
 mod nest;
-mod outputs;
+mod non_uniform;
 mod precise;
 mod promote;
 mod prune;
@@ -23,12 +22,13 @@ mod spill;
 #[cfg(test)]
 mod tests;
 mod unroll;
+mod uses;
 
 use config::{Options, Target};
-pub use outputs::unwritten_outputs;
 use rewrite::{Hook, Rewriter, rewrite};
 
 use crate::ir::{Diagnostic, FunctionId, Module, interface};
+use crate::legality::{Legality, Rule};
 
 struct Pass {
     name: &'static str,
@@ -66,7 +66,8 @@ const PRUNE: Pass =
     Pass::new("prune", |module, id, _| prune::prune(&mut module.functions[id], &module.types));
 const PROMOTE: Pass = Pass::fallible("promote", promote::promote);
 
-const PASSES: &[Pass] = &[
+/// The passes that keep the operations which the user wrote.
+const SHARED_PASSES: &[Pass] = &[
     Pass::fallible("inline", promote::promote),
     Pass::new("precise", precise::propagate_precise),
     PRUNE,
@@ -78,6 +79,10 @@ const PASSES: &[Pass] = &[
     Pass::new("narrow", |module, id, _| narrow::narrow_loads(module, id)),
     Pass::new("spill", |module, id, _| spill::spill_arrays(module, id)),
     Pass::new("nest", |module, id, _| nest::nest_early_exits(module, id)).when(optimising),
+];
+
+/// The passes that bring those operations down to what the target has.
+const TARGET_PASSES: &[Pass] = &[
     Pass::new("expand", |module, id, options| expand::expand(module, id, options.target)),
     Pass::new("scalar", |module, id, _| scalar::scalarize(module, id))
         .when(|options| options.target != Target::Spirv),
@@ -86,25 +91,46 @@ const PASSES: &[Pass] = &[
     PRUNE,
     Pass::new("flatten", |module, id, _| flatten::flatten_branches(module, id)).when(optimising),
     PRUNE.when(optimising),
+    Pass::new("nonuniform", |module, id, _| non_uniform::flag_non_uniform(&mut module.functions[id])),
 ];
 
-/// Turns what lowering made into what a back end takes. `observer` sees the module after each pass.
-pub fn run(
+/// Sees the module after each pass, whose name it is given.
+pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Module);
+
+/// Turns what lowering made into what a back end takes, and checks it against the shared rules and the back
+/// end's `rules`. The module is fit for the back end unless there is an error among the diagnostics.
+pub fn run(module: &mut Module, options: &Options, rules: &[Rule], observer: Observer) -> Vec<Diagnostic> {
+    debug_assert_eq!(module.verify(), Ok(()), "after lowering");
+    let mut legality = Legality::new(options, rules);
+    let outcome = apply_all(SHARED_PASSES, module, options, observer).and_then(|()| {
+        legality.check_written(module);
+        apply_all(TARGET_PASSES, module, options, observer)
+    });
+    if let Err(error) = outcome {
+        return vec![error];
+    }
+    module.roots().into_iter().for_each(|id| uses::mark_used_resources(module, id));
+    let bound = interface::bind(&mut module.interface, options);
+    legality.check_final(module);
+    let mut diagnostics = legality.take_diagnostics(module);
+    match bound {
+        Ok(()) => legality.check_module(module, &mut diagnostics),
+        Err(errors) => diagnostics.extend(errors),
+    }
+    diagnostics
+}
+
+fn apply_all(
+    passes: &[Pass],
     module: &mut Module,
     options: &Options,
-    observer: &mut dyn FnMut(&'static str, &Module),
-) -> Result<(), Vec<Diagnostic>> {
-    debug_assert_eq!(module.verify(), Ok(()), "after lowering");
-    for pass in PASSES.iter().filter(|pass| (pass.applies)(options)) {
-        apply(pass, module, options).map_err(|error| vec![error])?;
+    observer: Observer,
+) -> Result<(), Diagnostic> {
+    for pass in passes.iter().filter(|pass| (pass.applies)(options)) {
+        apply(pass, module, options)?;
         observer(pass.name, module);
     }
-    let mut errors = Vec::new();
-    for id in module.roots() {
-        check::check(module, id, options, &mut errors);
-        check::mark_used_resources(module, id);
-    }
-    if errors.is_empty() { interface::bind(&mut module.interface, options) } else { Err(errors) }
+    Ok(())
 }
 
 fn apply(pass: &Pass, module: &mut Module, options: &Options) -> Result<(), Diagnostic> {

@@ -5,12 +5,13 @@ use std::mem::{replace, take};
 use frontend::arena::Arena;
 
 use crate::ir::{
-    Builder, Function, FunctionId, Global, GlobalId, Label, Module, Opcode, Span, Value, Values,
+    Builder, Function, FunctionId, Global, GlobalId, Graft, Label, Location, Module, Opcode, ScopeId, Span,
+    Value, Values,
 };
 
 /// What a pass changes. A closure is a hook that returns an instruction's new value, or `None` to copy it.
 pub trait Hook {
-    /// Called for each reachable instruction in order, with the builder's span and flags set to its own.
+    /// Called for each reachable instruction in order, with the builder's location and flags set to its own.
     /// It emits what should stand for `old`, and calls [`Rewriter::set`] or keeps a record of its own.
     fn instruction(&mut self, rewriter: &mut Rewriter, old: Value);
 
@@ -63,8 +64,9 @@ pub struct Rewriter<'a> {
 struct Copies {
     values: Vec<Value>,
     labels: Vec<Label>,
-    /// For instructions that have no span of their own.
-    span: Span,
+    scopes: Graft,
+    /// The call that is being inlined. An instruction that has no span gets this location.
+    call: Location,
 }
 
 impl Copies {
@@ -72,7 +74,8 @@ impl Copies {
         Copies {
             values: vec![Value::ABSENT; old.insts.len()],
             labels: vec![Function::BODY; old.constructs.len()],
-            span: Span::NONE,
+            scopes: Graft::IDENTITY,
+            call: Location { span: Span::NONE, scope: ScopeId::BODY },
         }
     }
 }
@@ -109,10 +112,11 @@ impl<'a> Rewriter<'a> {
         operands
     }
 
-    /// Sets the builder's span and flags to those of `old`.
+    /// Sets the builder's location and flags to those of `old`.
     pub fn attribute_to(&mut self, old: Value) {
         let inst = &self.old[old];
-        self.builder.span = if inst.span.is_none() { self.copies.span } else { inst.span };
+        let location = Location { span: inst.span, scope: self.copies.scopes.copy_of(inst.scope) };
+        self.builder.move_to(if inst.span.is_none() { self.copies.call } else { location });
         self.builder.flags = inst.flags;
     }
 
@@ -203,9 +207,11 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Copies the body of `callee` to here, as a `block`, and returns its results.
-    pub fn inline(&mut self, hook: &mut impl Hook, callee: &'a Function, arguments: &[Value]) -> Values {
-        let copies = Copies { span: self.builder.span, ..Copies::new(callee) };
+    /// Copies the body of the function `id` to here, as a `block`, and returns its results.
+    pub fn inline(&mut self, hook: &mut impl Hook, id: FunctionId, arguments: &[Value]) -> Values {
+        let (callee, call) = (&self.functions[id], self.builder.location());
+        let scopes = self.builder.scopes().graft(id, &callee.scopes, call);
+        let copies = Copies { scopes, call, ..Copies::new(callee) };
         let caller = (replace(&mut self.old, callee), replace(&mut self.copies, copies));
         let block = self.builder.open_block();
         self.set_label(Function::BODY, block);

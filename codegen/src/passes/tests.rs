@@ -4,7 +4,7 @@ use config::{Options, Profile, Target};
 use insta::assert_snapshot;
 use stdlib::{ShaderModel, Stage};
 
-use super::{PASSES, apply, run};
+use super::{SHARED_PASSES, TARGET_PASSES, apply, run};
 use crate::ir::Module;
 
 fn options() -> Options {
@@ -21,7 +21,7 @@ fn parse(text: &str) -> Module {
 pub(super) fn check(passes: &str, text: &str) -> String {
     let mut module = parse(text);
     for name in passes.split(' ') {
-        let pass = PASSES.iter().find(|pass| pass.name == name).unwrap();
+        let pass = SHARED_PASSES.iter().chain(TARGET_PASSES).find(|pass| pass.name == name).unwrap();
         if let Err(error) = apply(pass, &mut module, &options()) {
             return format!("error: {}", error.message);
         }
@@ -41,7 +41,7 @@ fn errors(options: &Options, text: &str) -> String {
     if let Profile::Stage(stage) = options.profile {
         module.interface.entry_points[crate::ir::EntryId::new(0)].stage = stage;
     }
-    let errors = run(&mut module, options, &mut |_, _| {}).err().unwrap_or_default();
+    let errors = run(&mut module, options, &[], &mut |_, _| {});
     errors.into_iter().map(|error| error.message).collect::<Vec<_>>().join("\n")
 }
 
@@ -333,7 +333,7 @@ fn derivatives_need_their_stage_and_model() {
     let at =
         |stage, model| errors(&Options::new(Target::Dxil, Profile::Stage(stage), ShaderModel(model)), text);
     assert_snapshot!(at(Stage::Vertex, 6), @"`ddx` is not available in a vertex shader");
-    assert_snapshot!(at(Stage::Compute, 5), @"`ddx` needs shader model 6.6 in a compute shader");
+    assert_snapshot!(at(Stage::Compute, 5), @"`ddx` in a compute shader needs shader model 6.6");
     assert_eq!(at(Stage::Compute, 6), "");
 }
 
@@ -470,4 +470,20 @@ fn loop_that_waits_for_another_lane_stays() {
             return
         }";
     assert!(check("prune", text).contains("load @ready"));
+}
+
+#[test]
+fn non_uniform_mark_reaches_the_next_iteration_but_not_past_a_wave_operation() {
+    let text = "
+        fn main(%a: uint, %c: bool) {
+            loop ^l (%i: uint = 0u) {
+                %twice: uint = add %i, %i
+                %first: uint = wave.read.first %twice
+                if ^t %c { return %first } else { exit ^t }
+                %next: uint = nonuniform %a
+                repeat ^l %next
+            }
+        }";
+    let printed = check("nonuniform", text);
+    assert!(printed.contains("divergent add") && !printed.contains("divergent wave"), "{printed}");
 }

@@ -10,16 +10,14 @@ use config::{Options, Target};
 use stdlib::Op;
 
 use super::bounds::decide;
-use super::check::{RUN_TIME_OFFSETS, has_run_time_offset};
 use super::cost::cost;
 use super::expand::evaluate_formula;
 use super::prune::repeat_of;
 use super::{Hook, Rewriter, rewrite};
 use crate::ir::{Function, FunctionId, Hint, Label, Module, Opcode, Space, Type, Types, Value};
+use crate::legality::{MAX_ITERATIONS, needs_constant_offset};
 
-/// The most iterations that are unrolled.
-pub const MAX_ITERATIONS: u32 = 1 << 16;
-/// The most if some of them may leave the loop at run time, so that it may have no bound at all.
+/// The most iterations that are unrolled if some of them may leave the loop at run time, so that it may have no bound at all.
 const MAX_UNDECIDED: u32 = 1024;
 
 /// The most that all the iterations of a loop without a hint may cost.
@@ -73,7 +71,6 @@ impl Hook for Unroller<'_> {
         if let Opcode::Loop(label) = inst.opcode
             && !self.failed[label.index()]
         {
-            let span = rewriter.builder.span;
             let is_marked = matches!(rewriter.old.constructs[label].hint, Hint::Unroll(_));
             let is_forced = u32::from(is_marked && self.options.target != Target::Spirv);
             self.forced += is_forced;
@@ -83,7 +80,7 @@ impl Hook for Unroller<'_> {
                 return;
             }
             self.failed[label.index()] = true;
-            rewriter.builder.span = span;
+            rewriter.attribute_to(old);
         }
         rewriter.copy(self, old);
         if let Opcode::Op(_) = inst.opcode {
@@ -148,10 +145,7 @@ impl Unroller<'_> {
                 }
                 Opcode::Op(Op::Barrier) => contents.has_barrier = true,
                 Opcode::Op(Op::Select) => contents.needs_constants |= is_handle(&value),
-                _ => {
-                    contents.needs_constants |=
-                        self.options.model < RUN_TIME_OFFSETS && has_run_time_offset(function, value)
-                }
+                _ => contents.needs_constants |= needs_constant_offset(function, value, self.options),
             }
         });
         contents

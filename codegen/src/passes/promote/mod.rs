@@ -264,7 +264,7 @@ impl Promoter<'_> {
     ) -> Value {
         let arguments: Values = arguments.iter().map(|&argument| self.get(rewriter, argument)).collect();
         let caller = std::mem::replace(&mut self.function, callee);
-        let results = rewriter.inline(self, &rewriter.functions[callee], &arguments);
+        let results = rewriter.inline(self, callee, &arguments);
         self.function = caller;
         results.first().copied().unwrap_or_else(|| rewriter.builder.undefined(ty))
     }

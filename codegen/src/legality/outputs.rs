@@ -4,19 +4,14 @@
 //! is never a false alarm. As under DXC, other outputs draw none: the next stage may not read them.
 
 use rustc_hash::FxHashSet;
-use stdlib::{Op, SystemValue};
+use stdlib::{Op, Stage, SystemValue};
 
-use crate::ir::{Diagnostic, EntryPoint, Function, Module, Opcode, Type, Types, Value, VaryingId};
+use super::Review;
+use crate::ir::{Diagnostic, Function, Module, Opcode, Type, Types, Value, VaryingId};
 
-/// Runs on what the passes have left.
-pub fn unwritten_outputs(module: &Module) -> Vec<Diagnostic> {
-    let entry_points = module.interface.entry_points.values().zip(module.entry_code.values());
-    entry_points
-        .flat_map(|(entry, code)| unwritten_targets(module, entry, &module.functions[code.main]))
-        .collect()
-}
-
-fn unwritten_targets(module: &Module, entry: &EntryPoint, function: &Function) -> Vec<Diagnostic> {
+pub(super) fn check_render_targets(review: &mut Review) {
+    let Some(entry) = review.entry.filter(|entry| entry.stage == Stage::Pixel) else { return };
+    let (module, function) = (review.module, review.function);
     let mut written = FxHashSet::default();
     function.walk(function.body(), &mut |inst| {
         if let (Opcode::Op(Op::Store), &[pointer, value]) = (function[inst].opcode, function.operands(inst))
@@ -36,7 +31,7 @@ fn unwritten_targets(module: &Module, entry: &EntryPoint, function: &Function) -
             Diagnostic::warning(varying.span, "unwritten-output", message)
         })
     });
-    warnings.collect()
+    warnings.for_each(|warning| review.report(warning));
 }
 
 fn scalar_count(types: &Types, ty: Type) -> u32 {

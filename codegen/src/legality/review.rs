@@ -1,0 +1,101 @@
+//! What a rule is given: one function to look at, and the means to find fault with it.
+
+use std::rc::Rc;
+
+use config::{Capabilities, Options};
+use stdlib::{Op, ShaderModel, Stage};
+
+use super::spelling;
+use crate::ir::{
+    Diagnostic, EntryPoint, Function, FunctionId, Location, Module, Opcode, ScopeId, Span, Value,
+};
+
+/// One root function under review.
+pub struct Review<'a> {
+    pub module: &'a Module,
+    pub id: FunctionId,
+    pub function: &'a Function,
+    /// `None` for a function that a library exports, which may run in any stage.
+    pub entry: Option<&'a EntryPoint>,
+    pub options: &'a Options,
+    instructions: Rc<[Value]>,
+    pub(super) findings: Vec<Finding>,
+}
+
+/// A diagnostic that is yet to get its span and its call stack.
+pub(super) struct Finding {
+    pub function: FunctionId,
+    pub location: Location,
+    pub diagnostic: Diagnostic,
+}
+
+impl<'a> Review<'a> {
+    pub(super) fn new(module: &'a Module, id: FunctionId, options: &'a Options) -> Self {
+        let function = &module.functions[id];
+        let mut instructions = Vec::new();
+        function.walk(function.body(), &mut |value| instructions.push(value));
+        let (entry, instructions) = (module.entry_of(function), instructions.into());
+        Review { module, id, function, entry, options, instructions, findings: Vec::new() }
+    }
+
+    pub fn stage(&self) -> Option<Stage> {
+        self.entry.map(|entry| entry.stage)
+    }
+
+    pub fn capabilities(&self) -> &'static Capabilities {
+        self.options.target.capabilities()
+    }
+
+    /// Every instruction of the body, in order.
+    pub fn instructions(&self) -> impl Iterator<Item = Value> + use<> {
+        let instructions = self.instructions.clone();
+        (0..instructions.len()).map(move |index| instructions[index])
+    }
+
+    /// The instructions that are an [`Opcode::Op`], in order.
+    pub fn operations(&self) -> impl Iterator<Item = (Value, Op)> + use<'a> {
+        let function = self.function;
+        self.instructions().filter_map(move |value| match function[value].opcode {
+            Opcode::Op(op) => Some((value, op)),
+            _ => None,
+        })
+    }
+
+    /// The intrinsic or method that the operation `value` was most likely written as, such as `SampleCmp`.
+    pub fn name(&self, value: Value) -> &'static str {
+        spelling::name(self.function, value)
+    }
+
+    /// Reports an error at the instruction `value`. The result is for adding help or notes.
+    pub fn refuse(&mut self, value: Value, message: impl Into<String>) -> &mut Diagnostic {
+        self.add(self.function.location(value), Diagnostic::error(Span::NONE, message))
+    }
+
+    /// Reports the warning `-Wname` at the instruction `value`.
+    pub fn warn(&mut self, value: Value, name: &'static str, message: impl Into<String>) -> &mut Diagnostic {
+        self.add(self.function.location(value), Diagnostic::warning(Span::NONE, name, message))
+    }
+
+    /// Reports a fault of a declaration, at the diagnostic's own span. Only for a [`super::Rule::Final`].
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.add(Location { span: diagnostic.span, scope: ScopeId::BODY }, diagnostic);
+    }
+
+    /// Refuses `value` if the target enforces shader models and this one is below `model`.
+    pub fn require_model(&mut self, value: Value, model: ShaderModel, what: impl std::fmt::Display) {
+        if self.lacks_model(model) {
+            self.refuse(value, format!("{what} needs shader model {model}"));
+        }
+    }
+
+    /// Whether the target enforces shader models and this one is below `model`.
+    pub fn lacks_model(&self, model: ShaderModel) -> bool {
+        self.options.model < model && self.capabilities().enforces_shader_model
+    }
+
+    fn add(&mut self, location: Location, diagnostic: Diagnostic) -> &mut Diagnostic {
+        let index = self.findings.len();
+        self.findings.push(Finding { function: self.id, location, diagnostic });
+        &mut self.findings[index].diagnostic
+    }
+}

@@ -1,0 +1,27 @@
+//! The way back from an operation to the intrinsic or method that stands for it, for messages.
+
+use stdlib::{Action, INTRINSICS, METHODS, Op, Slot};
+
+use crate::ir::{Function, Opcode, Value};
+
+/// The name of the row that fits the operands of `value` best, or else the IR's name for its operation.
+pub(super) fn name(function: &Function, value: Value) -> &'static str {
+    let Opcode::Op(op) = function[value].opcode else { return "this" };
+    let rows = INTRINSICS.iter().chain(METHODS).filter(|row| row.action == Action::Op(op));
+    rows.min_by_key(|row| misfits(function, value, op, row)).map_or(op.name(), |row| row.name)
+}
+
+/// How many operands of `value` a call of `row` would not have given.
+fn misfits(function: &Function, value: Value, op: Op, row: &stdlib::Function) -> usize {
+    let has = |parameters: &[stdlib::Parameter], slot| parameters.iter().any(|it| it.slot == slot);
+    let implies = |slot: Slot| row.implied.iter().any(|implied| implied.0 == slot);
+    let by_slot = op.slots().iter().filter(|&&slot| match function.slot(value, slot) {
+        Some(_) => !has(row.required, slot) && !has(row.optional, slot) && !implies(slot),
+        None => has(row.required, slot),
+    });
+    let by_constant = row.implied.iter().enumerate().filter(|&(position, &(slot, _, number))| {
+        let operand = function.slot(value, slot).or(function.operands(value).get(position).copied());
+        operand.and_then(|operand| function.constant(operand)) != Some(number.into())
+    });
+    by_slot.count() + by_constant.count()
+}
