@@ -13,7 +13,7 @@ use config::Target;
 pub fn rules(target: Target) -> &'static [Rule] {
     match target {
         Target::Dxil | Target::Amdgpu(_) => &[],
-        Target::Spirv => &[],
+        Target::Spirv => spirv::RULES,
     }
 }
 

@@ -15,9 +15,31 @@ pub enum Environment {
 }
 
 impl Environment {
+    /// The flag's value, the name for people, and the N of SPIR-V 1.N.
+    const fn row(self) -> (&'static str, &'static str, u8) {
+        match self {
+            Environment::Vulkan1_0 => ("vulkan1.0", "Vulkan 1.0", 0),
+            Environment::Vulkan1_1 => ("vulkan1.1", "Vulkan 1.1", 3),
+            Environment::Vulkan1_1Spirv1_4 => ("vulkan1.1spirv1.4", "Vulkan 1.1 with SPIR-V 1.4", 4),
+            Environment::Vulkan1_2 => ("vulkan1.2", "Vulkan 1.2", 5),
+            Environment::Universal1_5 => ("universal1.5", "SPIR-V 1.5 outside Vulkan", 5),
+            Environment::Vulkan1_3 => ("vulkan1.3", "Vulkan 1.3", 6),
+        }
+    }
+
+    /// As `-fspv-target-env` spells it.
+    pub const fn flag(self) -> &'static str {
+        self.row().0
+    }
+
+    /// As messages name it.
+    pub const fn title(self) -> &'static str {
+        self.row().1
+    }
+
     /// The N of SPIR-V 1.N.
-    pub fn spirv_minor(self) -> u8 {
-        [0, 3, 4, 5, 5, 6][self as usize]
+    pub const fn spirv_minor(self) -> u8 {
+        self.row().2
     }
 }
 
@@ -84,4 +106,27 @@ pub struct VulkanOptions {
     pub entry_name: Option<String>,
     /// The extensions that may be used; all if empty.
     pub extensions: Vec<String>,
+}
+
+impl VulkanOptions {
+    /// Whether `-fspv-extension` names `extension`. Some are used only then.
+    pub fn names_extension(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|name| name == extension)
+    }
+
+    pub fn allows_extension(&self, extension: &str) -> bool {
+        let is_among_all = extension.starts_with("SPV_KHR_") && self.names_extension("KHR");
+        self.extensions.is_empty() || is_among_all || self.names_extension(extension)
+    }
+
+    /// Whether `discard` can turn a pixel into a helper lane. Otherwise it can only end it.
+    pub fn can_demote(&self) -> bool {
+        self.environment >= Environment::Vulkan1_3
+            || self.names_extension("SPV_EXT_demote_to_helper_invocation")
+    }
+
+    /// Whether a resource is declared even if the code does not use it.
+    pub fn preserves_bindings(&self) -> bool {
+        self.preserve_bindings || self.preserve_interface
+    }
 }

@@ -4,49 +4,50 @@ use codegen::ir::{Type, Value};
 use rspirv::spirv::{GlslStd450Op as G, Op as S, Word};
 use stdlib::{Effect, Form, Op, Scalar};
 
+use super::Emitter;
 use super::types::{numeric, width, with_scalar};
 use super::writer::Ids;
-use super::{Emitter, Fallible};
 
+/// How SPIR-V writes an operation on one kind of scalar.
 #[derive(Clone, Copy)]
-enum Instruction {
+enum Spelling {
     Core(S),
     Glsl(G),
-    /// Takes no doubles.
+    /// A GLSL.std.450 instruction that takes no doubles.
     Short(G),
     Missing,
 }
 
-use Instruction::{Core, Glsl, Missing, Short};
+use Spelling::{Core, Glsl, Missing, Short};
 
 /// The instructions for float, signed, unsigned and `bool` operands.
-type Row = [Instruction; 4];
+type Spellings = [Spelling; 4];
 
-const fn float(instruction: Instruction) -> Row {
+const fn float(instruction: Spelling) -> Spellings {
     [instruction, Missing, Missing, Missing]
 }
 
-const fn integer(instruction: Instruction) -> Row {
+const fn integer(instruction: Spelling) -> Spellings {
     [Missing, instruction, instruction, Missing]
 }
 
-const fn core(float: S, signed: S, unsigned: S) -> Row {
+const fn core(float: S, signed: S, unsigned: S) -> Spellings {
     [Core(float), Core(signed), Core(unsigned), Missing]
 }
 
-const fn glsl(float: G, signed: G, unsigned: G) -> Row {
+const fn glsl(float: G, signed: G, unsigned: G) -> Spellings {
     [Glsl(float), Glsl(signed), Glsl(unsigned), Missing]
 }
 
-const fn bitwise(integer: S, logical: S) -> Row {
+const fn bitwise(integer: S, logical: S) -> Spellings {
     [Missing, Core(integer), Core(integer), Core(logical)]
 }
 
-const fn logical(op: S) -> Row {
+const fn logical(op: S) -> Spellings {
     [Missing, Missing, Missing, Core(op)]
 }
 
-const fn row(op: Op) -> Row {
+const fn row(op: Op) -> Spellings {
     match op {
         Op::Add => core(S::FAdd, S::IAdd, S::IAdd),
         Op::Sub => core(S::FSub, S::ISub, S::ISub),
@@ -131,7 +132,13 @@ const fn row(op: Op) -> Row {
     }
 }
 
-/// The column of a [`Row`], or of a table like it.
+/// Whether SPIR-V has `op` for other types, but not for `scalar`.
+pub fn is_missing(op: Op, scalar: Scalar) -> bool {
+    let (row, is_missing) = (row(op), |spelling: &Spelling| matches!(spelling, Missing));
+    is_missing(&row[column(scalar)]) && !row.iter().all(is_missing)
+}
+
+/// The index for `scalar` in a table of what to do for float, signed, unsigned and `bool` operands.
 pub fn column(scalar: Scalar) -> usize {
     match scalar {
         _ if scalar.is_float() => 0,
@@ -152,60 +159,54 @@ fn is_matrix(ty: Type) -> bool {
 }
 
 impl Emitter<'_> {
-    pub(super) fn arithmetic(&mut self, op: Op, ty: Type, operands: &[Value]) -> Fallible<Word> {
-        let missing = |this: &Self| this.error(format!("`{}` has no equivalent in SPIR-V", op.name()));
-        if operands.is_empty() || !op.slots().is_empty() {
-            return Err(missing(self));
-        }
+    pub(super) fn arithmetic(&mut self, op: Op, ty: Type, operands: &[Value]) -> Word {
         let (ids, from) = (self.ids(operands), self.ty(operands[0]));
         match op {
             Op::Select => {
                 let condition = self.splatted(operands[0]).unwrap_or(operands[0]);
                 let id = self.id(condition);
-                Ok(self.select(ty, id, self.ty(condition), [ids[1], ids[2]]))
+                self.select(ty, id, self.ty(condition), [ids[1], ids[2]])
             }
-            Op::Convert => Ok(self.convert(ids[0], from, ty)),
-            Op::Bitcast => Ok(self.bitcast(ids[0], from, ty)),
-            Op::MatrixProduct => Ok(self.matrix_product(ty, &ids, [from, self.ty(operands[1])])),
-            Op::Mul if numeric(ty).scalar.is_float() && width(ty) > 1 => {
-                Ok(self.multiply(ty, operands, &ids))
-            }
+            Op::Convert => self.convert(ids[0], from, ty),
+            Op::Bitcast => self.bitcast(ids[0], from, ty),
+            Op::MatrixProduct => self.matrix_product(ty, &ids, [from, self.ty(operands[1])]),
+            Op::Mul if numeric(ty).scalar.is_float() && width(ty) > 1 => self.multiply(ty, operands, &ids),
             Op::Sign | Op::CountBits | Op::FirstBitLow | Op::FirstBitHigh => {
-                let result = self.by_row(op, from, from, &ids).ok_or_else(|| missing(self))?;
-                Ok(self.convert(result, from, ty))
+                let result = self.by_row(op, from, from, &ids);
+                self.convert(result, from, ty)
             }
             _ => {
                 if op.effect() == Effect::Derivative {
-                    self.require_derivatives()?;
+                    self.require_quads();
                 }
-                self.by_row(op, ty, from, &ids).ok_or_else(|| missing(self))
+                self.by_row(op, ty, from, &ids)
             }
         }
     }
 
     /// Applies `op` to operands of type `from`, for a result of type `ty`.
-    fn by_row(&mut self, op: Op, ty: Type, from: Type, ids: &[Word]) -> Option<Word> {
-        let scalar = from.numeric()?.scalar;
+    fn by_row(&mut self, op: Op, ty: Type, from: Type, ids: &[Word]) -> Word {
+        let scalar = numeric(from).scalar;
         let instruction = row(op)[column(scalar)];
         let needs_float =
             op.effect() == Effect::Derivative || matches!(instruction, Short(_)) && scalar.bits() == 64;
         if needs_float && scalar != Scalar::Float {
             let float = with_scalar(ty, Scalar::Float);
             let ids: Ids = ids.iter().map(|&id| self.convert(id, from, float)).collect();
-            let result = self.by_row(op, float, float, &ids)?;
-            return Some(self.convert(result, float, ty));
+            let result = self.by_row(op, float, float, &ids);
+            return self.convert(result, float, ty);
         }
         let ty = self.type_id(ty);
         match instruction {
-            Core(op) => Some(self.w.op(op, ty, ids, &[])),
-            Glsl(op) | Short(op) => Some(self.w.glsl(op, ty, ids)),
-            Missing => None,
+            Core(op) => self.w.op(op, ty, ids, &[]),
+            Glsl(op) | Short(op) => self.w.glsl(op, ty, ids),
+            Missing => unreachable!("the rules refuse {op:?} of {scalar:?}"),
         }
     }
 
-    /// An operator whose operands and result have the type `ty`, for which it is known to exist.
+    /// An operator whose operands and result have the type `ty`.
     pub(super) fn apply(&mut self, op: Op, ty: Type, ids: &[Word]) -> Word {
-        self.by_row(op, ty, ty, ids).expect("the operator exists for the type")
+        self.by_row(op, ty, ty, ids)
     }
 
     /// `op` of `id` and a constant in every component.

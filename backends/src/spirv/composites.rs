@@ -13,16 +13,17 @@ use super::Emitter;
 use super::types::{numeric, width};
 use super::writer::{Ids, references};
 
+/// What is known of how the emitted composites and their parts relate.
 #[derive(Default)]
-pub struct Known {
+pub struct KnownParts {
     /// The parts that a composite was built from.
     parts: FxHashMap<Word, Ids>,
-    origins: FxHashMap<Word, Origin>,
+    origins: FxHashMap<Word, Extraction>,
 }
 
 /// Where a part was extracted from.
 #[derive(Clone, Copy)]
-struct Origin {
+struct Extraction {
     whole: Word,
     index: u32,
     /// 0 unless `whole` is a vector.
@@ -38,15 +39,15 @@ impl Emitter<'_> {
     pub(super) fn extract(&mut self, whole: Word, ty: Type, index: u32) -> Word {
         let part = self.type_id(self.part_type(ty, index));
         let width = if is_vector(ty) { width(ty).into() } else { 0 };
-        self.extract_from(Origin { whole, index, width }, part)
+        self.extract_from(Extraction { whole, index, width }, part)
     }
 
     /// Part `index`, of the type `part`, of something that is not a vector.
     pub(super) fn member(&mut self, whole: Word, index: u32, part: Word) -> Word {
-        self.extract_from(Origin { whole, index, width: 0 }, part)
+        self.extract_from(Extraction { whole, index, width: 0 }, part)
     }
 
-    fn extract_from(&mut self, origin: Origin, part: Word) -> Word {
+    fn extract_from(&mut self, origin: Extraction, part: Word) -> Word {
         if let Some(parts) = self.composites.parts.get(&origin.whole) {
             return parts[origin.index as usize];
         }
@@ -106,7 +107,7 @@ impl Emitter<'_> {
         self.construct(Type::vector(scalar, count), &components)
     }
 
-    fn lane(&self, component: Word) -> Option<Origin> {
+    fn lane(&self, component: Word) -> Option<Extraction> {
         self.composites.origins.get(&component).copied().filter(|origin| origin.width > 0)
     }
 
@@ -152,7 +153,7 @@ impl Emitter<'_> {
     /// One shuffle, if the components come from two vectors at most. Constants count as one.
     fn shuffle(&mut self, ty: Type, components: &[Word]) -> Option<Word> {
         let type_id = self.type_id(ty);
-        let mut sources: SmallVec<[Origin; 2]> = SmallVec::new();
+        let mut sources: SmallVec<[Extraction; 2]> = SmallVec::new();
         let mut selectors = Ids::new();
         for (index, &component) in (0..).zip(components) {
             let lane = match self.lane(component) {
@@ -163,7 +164,7 @@ impl Emitter<'_> {
                         .iter()
                         .map(|&other| if self.w.is_constant(other) { other } else { first })
                         .collect();
-                    Origin {
+                    Extraction {
                         whole: self.w.constant_composite(type_id, &padded),
                         index,
                         width: width(ty).into(),
@@ -186,7 +187,7 @@ impl Emitter<'_> {
 
     /// One insertion, if all components but one are those of another vector.
     fn replacement(&mut self, ty: Type, components: &[Word]) -> Option<Word> {
-        let is_candidate = |lane: &Origin| lane.width as usize == components.len();
+        let is_candidate = |lane: &Extraction| lane.width as usize == components.len();
         let candidates = components.iter().filter_map(|&component| self.lane(component)).filter(is_candidate);
         let (base, (index, &part)) = candidates.into_iter().find_map(|base| {
             let mut others =

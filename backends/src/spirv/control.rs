@@ -5,17 +5,19 @@ use rspirv::dr::Operand;
 use rspirv::spirv::{LoopControl, Op, SelectionControl, Word};
 
 use super::Emitter;
-use super::exits::{self, Frame, Kind};
+use super::exits::{self, FrameKind, OpenConstruct};
 use super::types::{literal, numeric};
 use super::writer::references;
 
+/// Where in the function's control flow the next instruction goes.
 #[derive(Default)]
-pub struct Flow {
-    pub frames: Vec<Frame>,
+pub struct BlockCursor {
+    pub frames: Vec<OpenConstruct>,
     /// The block being written, or 0 where no code can run.
     pub block: Word,
     /// The latest block that follows a conditional break. It is no merge block, so it can be a continue target.
     pub after_break: Word,
+    /// For each construct, whether an exit from it skips code.
     left_early: Vec<bool>,
     /// The operands of the `OpLoopMerge` that the current block owes, if it is a loop's header.
     header: Option<Vec<Operand>>,
@@ -23,7 +25,7 @@ pub struct Flow {
     loop_merges: Vec<usize>,
 }
 
-impl Flow {
+impl BlockCursor {
     pub fn is_reachable(&self) -> bool {
         self.block != 0
     }
@@ -32,16 +34,16 @@ impl Flow {
 impl Emitter<'_> {
     pub(super) fn start(&mut self, block: Word) {
         self.w.push(Op::Label, None, Some(block), Vec::new());
-        self.flow.block = block;
+        self.blocks.block = block;
     }
 
     fn end_block(&mut self, op: Op, operands: Vec<Operand>) {
-        if let Some(merge) = self.flow.header.take() {
-            self.flow.loop_merges.push(self.w.code.len());
+        if let Some(merge) = self.blocks.header.take() {
+            self.blocks.loop_merges.push(self.w.code.len());
             self.w.effect(Op::LoopMerge, merge);
         }
         self.w.effect(op, operands);
-        self.flow.block = 0;
+        self.blocks.block = 0;
     }
 
     pub(super) fn branch(&mut self, to: Word) {
@@ -54,7 +56,7 @@ impl Emitter<'_> {
 
     /// Moves on from a loop's header, which can only end in a plain or conditional branch.
     fn leave_header(&mut self) {
-        if self.flow.header.is_some() {
+        if self.blocks.header.is_some() {
             let body = self.w.fresh();
             self.branch(body);
             self.start(body);
@@ -84,14 +86,13 @@ impl Emitter<'_> {
     pub(super) fn body(&mut self, function: FunctionId, returns: bool) {
         self.function = &self.module.functions[function];
         self.ids = vec![0; self.function.insts.len()];
-        self.non_uniform.clear();
-        self.flow.left_early = exits::left_early(self.function);
+        self.blocks.left_early = exits::left_early(self.function);
         if returns { self.region(self.function.body()) } else { self.block(Function::BODY) }
     }
 
     fn region(&mut self, region: &[Value]) {
         for &value in region {
-            if !self.flow.is_reachable() {
+            if !self.blocks.is_reachable() {
                 break;
             }
             self.w.span = self.function[value].span;
@@ -107,7 +108,7 @@ impl Emitter<'_> {
     }
 
     /// Emits `region` as the construct `label`, which has no branch of its own.
-    fn enclose(&mut self, label: Label, kind: Kind, merge: Word, region: &[Value]) {
+    fn enclose(&mut self, label: Label, kind: FrameKind, merge: Word, region: &[Value]) {
         self.open(Some(label), kind, merge);
         self.region(region);
         self.close();
@@ -117,16 +118,16 @@ impl Emitter<'_> {
     fn open_breakable(&mut self, label: Label) {
         let merge = self.selection_merge(Hint::None);
         let (selector, default) = (self.uint(0), self.w.fresh());
-        self.open(Some(label), Kind::Switch, merge);
+        self.open(Some(label), FrameKind::Switch, merge);
         self.end_block(Op::Switch, references(&[selector, default]));
         self.start(default);
     }
 
     fn block(&mut self, label: Label) {
-        if self.flow.left_early[label.index()] {
+        if self.blocks.left_early[label.index()] {
             self.open_breakable(label);
         } else {
-            self.open(Some(label), Kind::Inline, 0);
+            self.open(Some(label), FrameKind::Inline, 0);
         }
         self.region(&self.function.constructs[label].regions[0]);
         self.close();
@@ -143,7 +144,7 @@ impl Emitter<'_> {
     fn conditional(&mut self, value: Value, label: Label) {
         let construct = &self.function.constructs[label];
         let condition = self.id(self.function.operands(value)[0]);
-        let is_wrapped = self.flow.left_early[label.index()];
+        let is_wrapped = self.blocks.left_early[label.index()];
         if is_wrapped {
             self.open_breakable(label);
         }
@@ -155,11 +156,11 @@ impl Emitter<'_> {
         if let Some((arm, exit, target)) = breaking {
             let out = self.edge(exit, target);
             self.break_if(condition, arm == 0, out);
-            self.open(own, Kind::Inline, 0);
+            self.open(own, FrameKind::Inline, 0);
             self.region(&construct.regions[1 - arm]);
         } else {
             let merge = self.selection_merge(construct.hint);
-            self.open(own, Kind::Selection, merge);
+            self.open(own, FrameKind::Selection, merge);
             let blocks = self.arm_blocks(label);
             self.branch_if(condition, [blocks[0], blocks[1]]);
             self.arms(label, &blocks, merge);
@@ -175,7 +176,7 @@ impl Emitter<'_> {
         let selector = self.function.operands(value)[0];
         let (scalar, selector) = (numeric(self.ty(selector)).scalar, self.id(selector));
         let merge = self.selection_merge(construct.hint);
-        self.open(Some(label), Kind::Switch, merge);
+        self.open(Some(label), FrameKind::Switch, merge);
         let blocks = self.arm_blocks(label);
         let mut operands = references(&[selector, blocks[construct.cases.len()]]);
         for (cases, &block) in construct.cases.iter().zip(&blocks) {
@@ -216,7 +217,7 @@ impl Emitter<'_> {
     fn repetition(&mut self, value: Value, label: Label) {
         let construct = &self.function.constructs[label];
         let initial = self.ids(self.function.operands(value));
-        let entry = self.flow.block;
+        let entry = self.blocks.block;
         let [header, next, merge] = [(); 3].map(|()| self.w.fresh());
         self.branch(header);
         self.start(header);
@@ -229,8 +230,8 @@ impl Emitter<'_> {
             Hint::Unroll(_) => LoopControl::UNROLL,
             _ => LoopControl::NONE,
         };
-        self.flow.header = Some(vec![Operand::IdRef(merge), Operand::IdRef(next), control.into()]);
-        self.open(Some(label), Kind::Loop, merge);
+        self.blocks.header = Some(vec![Operand::IdRef(merge), Operand::IdRef(next), control.into()]);
+        self.open(Some(label), FrameKind::Loop, merge);
 
         let (region, repeat) = match construct.regions[0].split_last() {
             Some((&last, region)) if self.function[last].opcode == Opcode::Repeat(label) => {
@@ -239,7 +240,7 @@ impl Emitter<'_> {
             _ => (construct.regions[0].as_slice(), None),
         };
         self.iteration(region, next);
-        let values = match repeat.filter(|_| self.flow.is_reachable()) {
+        let values = match repeat.filter(|_| self.blocks.is_reachable()) {
             Some(repeat) => self.ids(self.function.operands(repeat)),
             None => {
                 construct.parameters.iter().map(|&parameter| self.undefined(self.ty(parameter))).collect()
@@ -264,11 +265,11 @@ impl Emitter<'_> {
         };
         if let Some(position) = region.iter().rposition(ends_block)
             && let Opcode::Block(body) = self.function[region[position]].opcode
-            && self.flow.left_early[body.index()]
+            && self.blocks.left_early[body.index()]
         {
             self.region(&region[..position]);
-            if self.flow.is_reachable() {
-                self.enclose(body, Kind::Body, next, &self.function.constructs[body].regions[0]);
+            if self.blocks.is_reachable() {
+                self.enclose(body, FrameKind::Body, next, &self.function.constructs[body].regions[0]);
             }
             self.region(&region[position + 1..]);
         } else {
@@ -278,14 +279,14 @@ impl Emitter<'_> {
 
     /// Makes the current block the continue target, which a loop needs even if nothing reaches it.
     fn enter_latch(&mut self, next: Word) -> Word {
-        if !self.flow.is_reachable() {
+        if !self.blocks.is_reachable() {
             self.start(next);
-        } else if self.flow.block != next && self.flow.block != self.flow.after_break {
+        } else if self.blocks.block != next && self.blocks.block != self.blocks.after_break {
             self.branch(next);
             self.start(next);
         }
-        let loop_merge = self.flow.loop_merges.pop().expect("the header has ended");
-        self.w.code[loop_merge].0.operands[1] = Operand::IdRef(self.flow.block);
-        self.flow.block
+        let loop_merge = self.blocks.loop_merges.pop().expect("the header has ended");
+        self.w.code[loop_merge].0.operands[1] = Operand::IdRef(self.blocks.block);
+        self.blocks.block
     }
 }

@@ -3,48 +3,47 @@
 //! Vulkan has no arrays of arrays of descriptors, so several dimensions become one. A descriptor heap
 //! is an unbounded array for each type that is taken from it, all at one binding.
 
-use codegen::ir::interface::{HandleType, Layout, Member, Resource};
-use codegen::ir::{Opcode, ResourceId, Type, Value};
+use codegen::ir::interface::{HandleType, Resource};
+use codegen::ir::{Flags, Opcode, ResourceId, Type, Value};
 use config::Descriptor;
 use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass, Word};
 use rustc_hash::FxHashMap;
-use stdlib::{Class, Dimension, Family, Numeric, Scalar};
+use stdlib::{Class, Dimension, Family, Scalar};
 
-use super::memory::Place;
+use super::memory::Chain;
 use super::types::Stored;
-use super::writer::{Ids, references};
-use super::{Emitter, Fallible};
+use super::writer::Ids;
+use super::{Emitter, formats, names};
 
+/// The variables that have been declared for resources and their counters.
 #[derive(Default)]
-pub struct Declared {
-    variables: FxHashMap<Source, Variable>,
-    counters: FxHashMap<Source, Word>,
-    /// The block type of each kind of buffer, and of push constants.
-    blocks: FxHashMap<(HandleType, bool), Stored>,
-    counter_block: Option<Word>,
+pub struct Descriptors {
+    variables: FxHashMap<HandleSource, DescriptorVariable>,
+    counters: FxHashMap<HandleSource, Word>,
 }
 
+/// The variable that a handle is, or is an element of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Source {
+enum HandleSource {
     Binding(ResourceId),
     Heap(HandleType),
 }
 
 #[derive(Clone)]
-struct Variable {
+struct DescriptorVariable {
     id: Word,
     class: StorageClass,
     /// The type of one descriptor.
     element: Word,
     /// What a buffer holds.
     block: Stored,
-    image: Option<Image>,
+    image: Option<ImageType>,
 }
 
-/// An image's type.
+/// An `OpTypeImage`, and what its accesses need to know of it.
 #[derive(Clone, Copy)]
-pub struct Image {
+pub struct ImageType {
     pub id: Word,
     /// The type of the components that it reads and writes.
     pub scalar: Scalar,
@@ -55,41 +54,14 @@ pub struct Image {
     pub is_combined: bool,
 }
 
-/// One descriptor.
-pub struct Handle {
+/// The one descriptor that a handle in the IR stands for.
+pub struct BoundHandle {
     pub ty: HandleType,
-    pub place: Place,
-    /// The SPIR-V type of `place`.
+    pub chain: Chain,
+    /// The SPIR-V type of `chain`.
     pub element: Word,
-    pub image: Option<Image>,
-    source: Source,
-}
-
-/// `vk::image_format`'s names, in the order of SPIR-V's numbers.
-const FORMATS: &str = "unknown rgba32f rgba16f r32f rgba8 rgba8snorm rg32f rg16f r11g11b10f r16f rgba16 rgb10a2 \
-    rg16 rg8 r16 r8 rgba16snorm rg16snorm rg8snorm r16snorm r8snorm rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i \
-    r16i r8i rgba32ui rgba16ui rgba8ui r32ui rgb10a2ui rg32ui rg16ui rg8ui r16ui r8ui r64ui r64i";
-
-/// The format that a storage image or a texel buffer is taken to have.
-fn inferred_format(texel: Numeric) -> ImageFormat {
-    use ImageFormat::*;
-    let [one, two, four] = match texel.scalar {
-        Scalar::Float => [R32f, Rg32f, Rgba32f],
-        Scalar::Int => [R32i, Rg32i, Rgba32i],
-        Scalar::Uint => [R32ui, Rg32ui, Rgba32ui],
-        Scalar::Half | Scalar::Min16Float => [R16f, Rg16f, Rgba16f],
-        Scalar::Min16Int => [R16i, Rg16i, Rgba16i],
-        Scalar::Min16Uint => [R16ui, Rg16ui, Rgba16ui],
-        Scalar::Int64 => [R64i, Unknown, Unknown],
-        Scalar::Uint64 => [R64ui, Unknown, Unknown],
-        _ => return Unknown,
-    };
-    match texel.form.count() {
-        1 => one,
-        2 => two,
-        4 => four,
-        _ => Unknown,
-    }
+    pub image: Option<ImageType>,
+    source: HandleSource,
 }
 
 fn non_uniform_capability(ty: HandleType) -> Capability {
@@ -106,82 +78,83 @@ fn non_uniform_capability(ty: HandleType) -> Capability {
 }
 
 impl<'a> Emitter<'a> {
-    pub(super) fn handle(&mut self, handle: Value) -> Fallible<Handle> {
+    pub(super) fn handle(&mut self, handle: Value) -> BoundHandle {
         let ty = self.module.types.handle(self.ty(handle)).expect("the operand is a handle");
-        let (source, index, is_non_uniform) = self.resolve(handle)?;
-        let Variable { id, class, element, block, image } = self.descriptor_variable(source)?;
+        let (source, index) = self.resolve(handle);
+        let is_non_uniform = index.is_some() && self.function[handle].flags.contains(Flags::NON_UNIFORM);
+        let DescriptorVariable { id, class, element, block, image } = self.descriptor_variable(source);
         if is_non_uniform {
             self.w.require(non_uniform_capability(ty));
         }
         let indices = Ids::from_iter(index);
-        let place = Place { variable: id, class, indices, ty: Type::VOID, stored: block, is_non_uniform };
-        Ok(Handle { ty, place, element, image, source })
+        let chain = Chain { variable: id, class, indices, ty: Type::VOID, stored: block, is_non_uniform };
+        BoundHandle { ty, chain, element, image, source }
     }
 
-    /// Where a handle or an array of them comes from, its flat index, and whether that may differ between lanes.
-    fn resolve(&mut self, handle: Value) -> Fallible<(Source, Option<Word>, bool)> {
-        match (self.function[handle].opcode, self.function.operands(handle)) {
-            (Opcode::Binding(resource), _) => Ok((Source::Binding(resource), None, false)),
-            (Opcode::Op(stdlib::Op::HeapHandle), &[index]) => {
-                let ty = self.module.types.handle(self.ty(handle)).ok_or_else(|| self.unresolved())?;
-                Ok((Source::Heap(ty), Some(self.index(index)), self.non_uniform.contains(&index)))
+    /// Where a handle or an array of them comes from, and its index as if all dimensions were one.
+    fn resolve(&mut self, handle: Value) -> (HandleSource, Option<Word>) {
+        let heap_type = self.module.types.handle(self.ty(handle));
+        match (self.function[handle].opcode, self.function.operands(handle), heap_type) {
+            (Opcode::Binding(resource), ..) => (HandleSource::Binding(resource), None),
+            (Opcode::Op(stdlib::Op::HeapHandle), &[index], Some(ty)) => {
+                (HandleSource::Heap(ty), Some(self.index(index)))
             }
-            (Opcode::Extract, &[array, index]) => {
-                let (source, outer, is_non_uniform) = self.resolve(array)?;
+            (Opcode::Extract, &[array, index], _) => {
+                let (source, outer) = self.resolve(array);
                 let (inner, length) = (self.index(index), self.part_count(self.ty(array)));
-                let flat = outer.map_or(inner, |outer| self.scale_and_add(outer, length, inner));
-                Ok((source, Some(flat), is_non_uniform || self.non_uniform.contains(&index)))
+                (source, Some(outer.map_or(inner, |outer| self.scale_and_add(outer, length, inner))))
             }
-            _ => Err(self.unresolved()),
+            _ => unreachable!("the rules demand that a handle comes from a binding or a heap"),
         }
     }
 
     /// A constant buffer's struct, or another buffer's array, as a value of type `ty`.
-    pub(super) fn contents(&mut self, handle: Value, ty: Type) -> Fallible<Place> {
-        let handle = self.handle(handle)?;
-        let place = if handle.ty.kind.family == Family::Constant {
-            handle.place
+    pub(super) fn contents(&mut self, handle: Value, ty: Type) -> Chain {
+        let handle = self.handle(handle);
+        let chain = if handle.ty.kind.family == Family::Constant {
+            handle.chain
         } else {
-            self.part(&handle.place, 0)
+            self.part(&handle.chain, 0)
         };
-        Ok(Place { ty, ..place })
+        Chain { ty, ..chain }
     }
 
-    pub(super) fn counter(&mut self, handle: Value) -> Fallible<Place> {
-        let Handle { mut place, source, .. } = self.handle(handle)?;
-        place.variable = self.counter_variable(source);
-        place.indices.push(self.uint(0));
-        Ok(place)
+    pub(super) fn counter(&mut self, handle: Value) -> Chain {
+        let BoundHandle { mut chain, source, .. } = self.handle(handle);
+        chain.variable = self.counter_variable(source);
+        chain.indices.push(self.uint(0));
+        chain
     }
 
     /// Declares a resource that the code may not use.
-    pub(super) fn preserve(&mut self, id: ResourceId) -> Fallible<()> {
+    pub(super) fn preserve(&mut self, id: ResourceId) {
         let resource = &self.interface.resources[id];
         let is_sampler = matches!(resource.handle.kind.family, Family::Sampler { .. });
         if !(is_sampler && resource.vulkan.is_combined_image_sampler) {
-            let variable = self.descriptor_variable(Source::Binding(id))?;
+            let variable = self.descriptor_variable(HandleSource::Binding(id));
             self.w.pinned.push(variable.id);
         }
         if resource.counter_place.is_some() {
-            let counter = self.counter_variable(Source::Binding(id));
+            let counter = self.counter_variable(HandleSource::Binding(id));
             self.w.pinned.push(counter);
         }
-        Ok(())
     }
 
-    fn resource(&self, source: Source) -> (HandleType, Option<&'a Resource>) {
+    fn resource(&self, source: HandleSource) -> (HandleType, Option<&'a Resource>) {
         match source {
-            Source::Binding(id) => (self.interface.resources[id].handle, Some(&self.interface.resources[id])),
-            Source::Heap(ty) => (ty, None),
+            HandleSource::Binding(id) => {
+                (self.interface.resources[id].handle, Some(&self.interface.resources[id]))
+            }
+            HandleSource::Heap(ty) => (ty, None),
         }
     }
 
-    fn descriptor_variable(&mut self, source: Source) -> Fallible<Variable> {
+    fn descriptor_variable(&mut self, source: HandleSource) -> DescriptorVariable {
         if let Some(variable) = self.descriptors.variables.get(&source) {
-            return Ok(variable.clone());
+            return variable.clone();
         }
         let (ty, resource) = self.resource(source);
-        let mut variable = self.descriptor_type(ty, resource)?;
+        let mut variable = self.descriptor_type(ty, resource);
         let is_sampler = ty.kind.class == Class::Sampler;
         let (name, place) = match resource {
             Some(resource) => (resource.name.as_str(), resource.place),
@@ -198,35 +171,22 @@ impl<'a> Emitter<'a> {
         if is_coherent || ty.kind.rasterizer_ordered {
             self.w.mark(variable.id, Decoration::Coherent);
         }
-        if let Family::Subpass { .. } = ty.kind.family {
-            let index = resource.and_then(|resource| resource.vulkan.input_attachment);
-            let index =
-                index.ok_or_else(|| self.error("a subpass input needs [[vk::input_attachment_index]]"))?;
+        let attachment = resource.and_then(|resource| resource.vulkan.input_attachment);
+        if let (Family::Subpass { .. }, Some(index)) = (ty.kind.family, attachment) {
             self.w.decorate(variable.id, Decoration::InputAttachmentIndex, index);
         }
-        if self.options.vulkan.reflect && !is_sampler {
+        if self.options.vulkan.reflect
+            && let Some(user_type) = names::user_type(ty, resource, &self.interface.layouts)
+        {
             self.w.extensions.extend(["SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_user_type"]);
-            self.w.decorate(variable.id, Decoration::UserTypeGOOGLE, self.user_type(ty));
+            self.w.decorate(variable.id, Decoration::UserTypeGOOGLE, user_type);
         }
         if let Some(counter) = counter {
             self.w.decorate(variable.id, Decoration::CounterBuffer, Operand::IdRef(counter));
             self.w.pinned.extend([variable.id, counter]);
         }
         self.descriptors.variables.insert(source, variable.clone());
-        Ok(variable)
-    }
-
-    /// Such as `texture2d:<float4>`.
-    fn user_type(&self, ty: HandleType) -> String {
-        let element =
-            ty.contents.map(|contents| &self.interface.layouts[contents]).and_then(Layout::repeated);
-        let argument = match (ty.texel, element.map(|(element, _)| &self.interface.layouts[element])) {
-            (Some(texel), _) => format!(":<{texel}>"),
-            (_, Some(Layout::Struct { name, .. })) => format!(":<{name}>"),
-            _ => String::new(),
-        };
-        let name = if ty.kind.class == Class::Cbv { "cbuffer" } else { ty.kind.name };
-        name.to_ascii_lowercase() + &argument
+        variable
     }
 
     /// A variable with as many descriptors of type `element` as `resource` has; unbounded for a heap.
@@ -255,9 +215,9 @@ impl<'a> Emitter<'a> {
         variable
     }
 
-    /// All of a [`Variable`] but its id.
-    fn descriptor_type(&mut self, ty: HandleType, resource: Option<&Resource>) -> Fallible<Variable> {
-        let opaque = |element, image| Variable {
+    /// All of a [`DescriptorVariable`] but its id.
+    fn descriptor_type(&mut self, ty: HandleType, resource: Option<&Resource>) -> DescriptorVariable {
+        let opaque = |element, image| DescriptorVariable {
             id: 0,
             class: StorageClass::UniformConstant,
             element,
@@ -265,99 +225,24 @@ impl<'a> Emitter<'a> {
             image,
         };
         if ty.kind.class == Class::Sampler {
-            return Ok(opaque(self.w.intern(Op::TypeSampler, None, &[]), None));
+            return opaque(self.w.intern(Op::TypeSampler, None, &[]), None);
         }
         if ty.kind.is_typed() {
-            let image = self.image_type(ty, resource)?;
-            return Ok(opaque(
+            let image = self.image_type(ty, resource);
+            return opaque(
                 if image.is_combined { self.sampled_image_type(image) } else { image.id },
                 Some(image),
-            ));
+            );
         }
-        let is_push_constant = resource.is_some_and(|resource| resource.vulkan.is_push_constant);
-        let (class, decoration, narrow) = match ty.kind.class {
-            _ if is_push_constant => {
-                (StorageClass::PushConstant, Decoration::Block, Capability::StoragePushConstant16)
-            }
-            Class::Cbv => {
-                (StorageClass::Uniform, Decoration::Block, Capability::UniformAndStorageBuffer16BitAccess)
-            }
-            _ => (self.storage_buffer().0, self.storage_buffer().1, Capability::StorageBuffer16BitAccess),
-        };
-        let block = match self.descriptors.blocks.get(&(ty, is_push_constant)) {
-            Some(block) => block.clone(),
-            None => {
-                let block = self.block_type(ty, decoration)?;
-                if ty.contents.is_some_and(|contents| self.has_16_bits(contents)) {
-                    self.w.require(narrow);
-                }
-                self.descriptors.blocks.insert((ty, is_push_constant), block.clone());
-                block
-            }
-        };
-        Ok(Variable { id: 0, class, element: self.stored_id(&block), block, image: None })
+        let (class, block) = self.buffer_block(ty, resource);
+        DescriptorVariable { id: 0, class, element: self.stored_id(&block), block, image: None }
     }
 
-    fn storage_buffer(&self) -> (StorageClass, Decoration) {
-        match self.w.version {
-            ..4 => (StorageClass::Uniform, Decoration::BufferBlock),
-            _ => (StorageClass::StorageBuffer, Decoration::Block),
-        }
-    }
-
-    fn block_type(&mut self, ty: HandleType, decoration: Decoration) -> Fallible<Stored> {
-        let block =
-            match (ty.kind.family, ty.contents.map(|layout| (layout, &self.interface.layouts[layout]))) {
-                (Family::Raw, _) => {
-                    let words = self.stored_array(Stored::Plain(Type::UINT), None, Some(4));
-                    self.single_member_struct(&format!("type.{}", ty.kind.name), words)
-                }
-                (Family::Constant, Some((_, Layout::Struct { name, members, .. }))) => {
-                    match self.laid_out_struct(&format!("type.{name}"), members, false) {
-                        // A block cannot be empty. Nothing reads this one.
-                        Stored::Absent => {
-                            self.single_member_struct(&format!("type.{name}"), Stored::Plain(Type::UINT))
-                        }
-                        block => block,
-                    }
-                }
-                (_, Some((layout, _))) if ty.kind.is_structured() => {
-                    let array = Member { name: String::new(), offset: 0, layout };
-                    self.laid_out_struct(&format!("type.{}", ty.kind.name), &[array], false)
-                }
-                _ => Stored::Absent,
-            };
-        let Stored::Struct { id, ref members } = block else {
-            return Err(self.error(format!("this {} cannot be expressed in SPIR-V", ty.kind.name)));
-        };
-        self.w.mark(id, decoration);
-        if ty.kind.class == Class::Srv {
-            for (index, _) in members.iter().filter(|(_, member)| !matches!(member, Stored::Absent)) {
-                self.w.decorate_member(id, *index, Decoration::NonWritable, None);
-            }
-        }
-        Ok(block)
-    }
-
-    fn single_member_struct(&mut self, name: &str, member: Stored) -> Stored {
-        let member_type = self.stored_id(&member);
-        let id = self.w.declare(Op::TypeStruct, None, references(&[member_type]));
-        self.w.name(id, name);
-        self.w.decorate_member(id, 0, Decoration::Offset, Some(0));
-        Stored::Struct { id, members: [(0, member)].into() }
-    }
-
-    fn counter_variable(&mut self, source: Source) -> Word {
+    fn counter_variable(&mut self, source: HandleSource) -> Word {
         if let Some(&counter) = self.descriptors.counters.get(&source) {
             return counter;
         }
-        let (class, decoration) = self.storage_buffer();
-        let block = self.descriptors.counter_block.unwrap_or_else(|| {
-            let block = self.single_member_struct("type.ACSBuffer.counter", Stored::Plain(Type::INT));
-            self.stored_id(&block)
-        });
-        self.descriptors.counter_block = Some(block);
-        self.w.mark(block, decoration);
+        let (class, block) = self.counter_block();
         let (_, resource) = self.resource(source);
         let name =
             format!("counter.var.{}", resource.map_or("ResourceDescriptorHeap", |resource| &resource.name));
@@ -367,25 +252,16 @@ impl<'a> Emitter<'a> {
         counter
     }
 
-    pub(super) fn sampled_image_type(&mut self, image: Image) -> Word {
+    pub(super) fn sampled_image_type(&mut self, image: ImageType) -> Word {
         self.w.intern(Op::TypeSampledImage, None, &[Operand::IdRef(image.id)])
     }
 
-    fn image_type(&mut self, ty: HandleType, resource: Option<&Resource>) -> Fallible<Image> {
+    fn image_type(&mut self, ty: HandleType, resource: Option<&Resource>) -> ImageType {
         let texel = ty.texel.expect("a typed resource has a texel type");
-        // Vulkan has no 16-bit sampled types: those texels are converted.
-        let scalar = match texel.scalar {
-            Scalar::Double => {
-                return Err(self.error("a texture or typed buffer cannot hold doubles in SPIR-V"));
-            }
-            Scalar::Int64 | Scalar::Uint64 => {
-                self.w.require(Capability::Int64ImageEXT);
-                texel.scalar
-            }
-            scalar if scalar.is_float() => Scalar::Float,
-            scalar if scalar.is_signed() => Scalar::Int,
-            _ => Scalar::Uint,
-        };
+        let scalar = formats::component(texel);
+        if scalar.bits() == 64 {
+            self.w.require(Capability::Int64ImageEXT);
+        }
         let (dim, arrayed, multisampled) = match ty.kind.family {
             Family::Texture(shape) => {
                 let dim = match shape.dimension {
@@ -409,13 +285,7 @@ impl<'a> Emitter<'a> {
         ];
         needs.iter().filter(|need| need.1).for_each(|need| self.w.require(need.0));
 
-        let given = resource.and_then(|resource| resource.vulkan.image_format.as_deref());
-        let format = match given {
-            Some(name) => self.named_format(name, scalar)?,
-            None if self.options.vulkan.unknown_image_format => ImageFormat::Unknown,
-            None if is_writable || dim == Dim::DimBuffer => inferred_format(texel),
-            None => ImageFormat::Unknown,
-        };
+        let format = formats::declared(ty, resource, self.options);
         // Whether it is a depth image is unknown, which is 2. Sampled is 1, or 2 for use without a sampler.
         let sampled = if is_writable || dim == Dim::DimSubpassData { 2 } else { 1 };
         let mut operands = vec![Operand::IdRef(self.type_id(Type::scalar(scalar))), dim.into()];
@@ -423,33 +293,12 @@ impl<'a> Emitter<'a> {
         operands.push(format.into());
         let wants_sampler = resource.is_some_and(|resource| resource.vulkan.is_combined_image_sampler);
         let is_combined = wants_sampler && sampled == 1 && dim != Dim::DimBuffer;
-        Ok(Image {
+        ImageType {
             id: self.w.intern(Op::TypeImage, None, &operands),
             scalar,
             format,
-            is_format_given: given.is_some(),
+            is_format_given: formats::given(resource).is_some(),
             is_combined,
-        })
-    }
-
-    /// The format of a `vk::image_format`, which must suit texels of type `scalar`.
-    fn named_format(&self, name: &str, scalar: Scalar) -> Fallible<ImageFormat> {
-        let number = FORMATS.split(' ').position(|format| format == name);
-        let format = number.and_then(|number| ImageFormat::from_u32(number as u32));
-        let format = format.ok_or_else(|| self.error(format!("unknown image format '{name}'")))?;
-        let holds = match name {
-            "unknown" => scalar,
-            "r64ui" => Scalar::Uint64,
-            "r64i" => Scalar::Int64,
-            _ if name.ends_with("ui") => Scalar::Uint,
-            _ if name.ends_with('i') => Scalar::Int,
-            _ => Scalar::Float,
-        };
-        if holds != scalar {
-            return Err(
-                self.error(format!("image format '{name}' does not hold texels of type {}", scalar.name()))
-            );
         }
-        Ok(format)
     }
 }

@@ -19,7 +19,7 @@ use super::writer::Ids;
 
 /// What an IR construct has become.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum FrameKind {
     /// Nothing: its code continues the current block.
     Inline,
     Selection,
@@ -30,23 +30,23 @@ pub enum Kind {
 }
 
 /// A construct that is being emitted.
-pub struct Frame {
+pub struct OpenConstruct {
     /// `None` if exits know it by the switch around it.
     label: Option<Label>,
-    kind: Kind,
+    kind: FrameKind,
     merge: Word,
-    edges: Vec<Edge>,
+    edges: Vec<MergeEdge>,
     scope: usize,
 }
 
 /// A branch to a merge block.
-struct Edge {
+struct MergeEdge {
     from: Word,
     exits: Exits,
 }
 
-/// A type, and how many values of that type an exit has before this one.
-type Slot = (Type, u32);
+/// Which phi carries a value of an exit: its type, and how many values of that type come before it.
+type PhiSlot = (Type, u32);
 
 /// Exits that travel together, of which one is being taken.
 #[derive(Clone)]
@@ -55,11 +55,11 @@ struct Exits {
     /// If there are several targets, the id of the number of the one that is meant.
     meant: Word,
     /// In the order of their slots.
-    values: SmallVec<[(Slot, Word); 4]>,
+    values: SmallVec<[(PhiSlot, Word); 4]>,
 }
 
 impl Exits {
-    fn value(&self, slot: Slot) -> Option<Word> {
+    fn value(&self, slot: PhiSlot) -> Option<Word> {
         self.values.binary_search_by_key(&slot, |entry| entry.0).ok().map(|index| self.values[index].1)
     }
 }
@@ -101,40 +101,49 @@ fn find_early_exits(
 }
 
 impl Emitter<'_> {
-    pub(super) fn open(&mut self, label: Option<Label>, kind: Kind, merge: Word) {
-        self.flow.frames.push(Frame { label, kind, merge, edges: Vec::new(), scope: self.w.scope() });
+    pub(super) fn open(&mut self, label: Option<Label>, kind: FrameKind, merge: Word) {
+        self.blocks.frames.push(OpenConstruct {
+            label,
+            kind,
+            merge,
+            edges: Vec::new(),
+            scope: self.w.scope(),
+        });
     }
 
     /// The frame whose merge block an exit from `target` goes to next; `None` if it returns.
     fn next_hop(&self, target: Label) -> Option<usize> {
-        let frames = &self.flow.frames;
+        let frames = &self.blocks.frames;
         let depth = frames.iter().rposition(|frame| frame.label == Some(target))?;
-        let innermost =
-            |kinds: &[Kind]| (depth + 1..frames.len()).rfind(|&inner| kinds.contains(&frames[inner].kind));
-        let breakable = innermost(&[Kind::Switch, Kind::Loop]);
+        let innermost = |kinds: &[FrameKind]| {
+            (depth + 1..frames.len()).rfind(|&inner| kinds.contains(&frames[inner].kind))
+        };
+        let breakable = innermost(&[FrameKind::Switch, FrameKind::Loop]);
         // More is legal, but GLSL and HLSL have no way to break a loop from inside a switch, so consumers
         // seldom see it, and Mesa mistranslates a continue from inside two switches.
-        let switches = || frames[depth + 1..].iter().filter(|frame| frame.kind == Kind::Switch).count();
+        let switches = || frames[depth + 1..].iter().filter(|frame| frame.kind == FrameKind::Switch).count();
         let inner = match frames[depth].kind {
-            Kind::Body if innermost(&[Kind::Loop]).is_none() && switches() <= 1 => None,
-            Kind::Body | Kind::Switch | Kind::Loop => breakable,
-            Kind::Inline | Kind::Selection => breakable.or_else(|| innermost(&[Kind::Selection])),
+            FrameKind::Body if innermost(&[FrameKind::Loop]).is_none() && switches() <= 1 => None,
+            FrameKind::Body | FrameKind::Switch | FrameKind::Loop => breakable,
+            FrameKind::Inline | FrameKind::Selection => {
+                breakable.or_else(|| innermost(&[FrameKind::Selection]))
+            }
         };
         Some(inner.unwrap_or(depth))
     }
 
     /// Whether an exit from `target` starts with a break or a continue, which needs no selection around it.
     pub(super) fn breaks(&self, target: Label) -> bool {
-        let kind = self.next_hop(target).map(|hop| self.flow.frames[hop].kind);
-        matches!(kind, Some(Kind::Switch | Kind::Loop | Kind::Body))
+        let kind = self.next_hop(target).map(|hop| self.blocks.frames[hop].kind);
+        matches!(kind, Some(FrameKind::Switch | FrameKind::Loop | FrameKind::Body))
     }
 
     /// Whether an exit from `target` starts with a branch to the innermost construct's merge block.
     pub(super) fn ends_innermost(&self, target: Label) -> bool {
-        self.next_hop(target) == Some(self.flow.frames.len() - 1)
+        self.next_hop(target) == Some(self.blocks.frames.len() - 1)
     }
 
-    fn slots(&self, target: Label) -> SmallVec<[Slot; 4]> {
+    fn slots(&self, target: Label) -> SmallVec<[PhiSlot; 4]> {
         let mut counts = FxHashMap::default();
         let slot = |&result: &Value| {
             let ty = self.ty(result);
@@ -143,14 +152,9 @@ impl Emitter<'_> {
         self.function.constructs[target].results.iter().map(slot).collect()
     }
 
-    /// What an `exit` instruction carries.
+    /// The target and the values of an `exit` instruction.
     fn exit(&mut self, exit: Value, target: Label) -> Exits {
         let operands = self.function.operands(exit);
-        for (operand, &result) in operands.iter().zip(&self.function.constructs[target].results) {
-            if self.non_uniform.contains(operand) {
-                self.non_uniform.insert(result);
-            }
-        }
         let mut values: SmallVec<_> = self.slots(target).into_iter().zip(self.ids(operands)).collect();
         values.sort_unstable();
         Exits { targets: SmallVec::from_slice(&[target]), meant: 0, values }
@@ -164,8 +168,8 @@ impl Emitter<'_> {
 
     fn add_edge(&mut self, exits: Exits) -> Word {
         let hop = self.next_hop(exits.targets[0]).expect("a return takes no edge");
-        let frame = &mut self.flow.frames[hop];
-        frame.edges.push(Edge { from: self.flow.block, exits });
+        let frame = &mut self.blocks.frames[hop];
+        frame.edges.push(MergeEdge { from: self.blocks.block, exits });
         frame.merge
     }
 
@@ -177,7 +181,7 @@ impl Emitter<'_> {
     fn send(&mut self, exits: Exits) {
         match self.next_hop(exits.targets[0]) {
             None => self.terminate(Op::Return),
-            Some(hop) if self.flow.frames[hop].kind == Kind::Inline => self.arrive(&exits),
+            Some(hop) if self.blocks.frames[hop].kind == FrameKind::Inline => self.arrive(&exits),
             Some(_) => {
                 let merge = self.add_edge(exits);
                 self.branch(merge);
@@ -190,10 +194,10 @@ impl Emitter<'_> {
         let on = self.w.fresh();
         self.branch_if(condition, if when { [out, on] } else { [on, out] });
         self.start(on);
-        self.flow.after_break = on;
+        self.blocks.after_break = on;
     }
 
-    /// Gives the one target its results.
+    /// Gives the ids of their values to the results of the only target of `exits`.
     fn arrive(&mut self, exits: &Exits) {
         let results = &self.function.constructs[exits.targets[0]].results;
         for (result, slot) in results.iter().zip(self.slots(exits.targets[0])) {
@@ -203,13 +207,13 @@ impl Emitter<'_> {
 
     /// Ends the innermost construct. At its merge block, sends on the exits that are only passing through.
     pub(super) fn close(&mut self) {
-        let frame = self.flow.frames.pop().expect("a construct is open");
-        if frame.kind == Kind::Inline {
+        let frame = self.blocks.frames.pop().expect("a construct is open");
+        if frame.kind == FrameKind::Inline {
             return;
         }
         self.w.end_scope(frame.scope);
         if frame.edges.is_empty() {
-            if frame.kind != Kind::Body {
+            if frame.kind != FrameKind::Body {
                 self.start(frame.merge);
                 self.terminate(Op::Unreachable);
             }
@@ -218,9 +222,9 @@ impl Emitter<'_> {
         self.start(frame.merge);
         let merged = self.merge(&frame.edges);
         // There are three ways on at most: one continue, any number of breaks, and one exit that is neither.
-        let way = |&target: &Label| match self.next_hop(target).map(|hop| self.flow.frames[hop].kind) {
-            Some(Kind::Body) => 0,
-            Some(Kind::Switch | Kind::Loop) => 1,
+        let way = |&target: &Label| match self.next_hop(target).map(|hop| self.blocks.frames[hop].kind) {
+            Some(FrameKind::Body) => 0,
+            Some(FrameKind::Switch | FrameKind::Loop) => 1,
             _ => 2,
         };
         let mut targets = merged.targets.clone();
@@ -240,12 +244,12 @@ impl Emitter<'_> {
     }
 
     /// Emits the phis of a merge block.
-    fn merge(&mut self, edges: &[Edge]) -> Exits {
+    fn merge(&mut self, edges: &[MergeEdge]) -> Exits {
         let mut targets: SmallVec<[Label; 2]> =
             edges.iter().flat_map(|edge| &edge.exits.targets).copied().collect();
         targets.sort_unstable();
         targets.dedup();
-        let mut slots: Vec<Slot> =
+        let mut slots: Vec<PhiSlot> =
             edges.iter().flat_map(|edge| &edge.exits.values).map(|entry| entry.0).collect();
         slots.sort_unstable();
         slots.dedup();
@@ -253,7 +257,7 @@ impl Emitter<'_> {
             [only] => this.uint(only.index() as u32),
             _ => exits.meant,
         });
-        let value = |slot: Slot| {
+        let value = |slot: PhiSlot| {
             (
                 slot,
                 self.phi(slot.0, edges, |this, exits| {
@@ -264,7 +268,7 @@ impl Emitter<'_> {
         Exits { targets, meant, values: slots.into_iter().map(value).collect() }
     }
 
-    fn phi(&mut self, ty: Type, edges: &[Edge], value: impl Fn(&mut Self, &Exits) -> Word) -> Word {
+    fn phi(&mut self, ty: Type, edges: &[MergeEdge], value: impl Fn(&mut Self, &Exits) -> Word) -> Word {
         let operands: Ids = edges.iter().flat_map(|edge| [value(self, &edge.exits), edge.from]).collect();
         if operands.iter().step_by(2).all(|&id| id == operands[0]) {
             operands[0]

@@ -7,11 +7,11 @@ use rspirv::spirv::{Capability, Decoration, ImageFormat, ImageOperands, Op as S,
 use smallvec::SmallVec;
 use stdlib::{Family, Op, Scalar, Slot};
 
-use super::descriptors::{Handle, Image};
-use super::memory::Place;
+use super::Emitter;
+use super::descriptors::{BoundHandle, ImageType};
+use super::memory::Chain;
 use super::types::{Stored, with_scalar};
 use super::writer::{Ids, references};
-use super::{Emitter, Fallible};
 
 const FLOAT2: Type = Type::vector(Scalar::Float, 2);
 
@@ -66,29 +66,29 @@ impl Extras {
     }
 }
 
-fn image_of(handle: &Handle) -> Image {
+fn image_of(handle: &BoundHandle) -> ImageType {
     handle.image.expect("the resource is typed")
 }
 
 impl Emitter<'_> {
-    fn handle_operand(&mut self, access: Value) -> Fallible<Handle> {
+    fn handle_operand(&mut self, access: Value) -> BoundHandle {
         self.handle(self.operand(access, Slot::Handle))
     }
 
-    fn load_descriptor(&mut self, handle: &Handle) -> Word {
-        let pointer = self.pointer(&handle.place, handle.element);
+    fn load_descriptor(&mut self, handle: &BoundHandle) -> Word {
+        let pointer = self.pointer(&handle.chain, handle.element);
         let id = self.w.shared(S::Load, handle.element, &[pointer], &[]);
         self.mark_non_uniform(id, handle)
     }
 
-    fn mark_non_uniform(&mut self, id: Word, handle: &Handle) -> Word {
-        if handle.place.is_non_uniform {
+    fn mark_non_uniform(&mut self, id: Word, handle: &BoundHandle) -> Word {
+        if handle.chain.is_non_uniform {
             self.w.mark(id, Decoration::NonUniform);
         }
         id
     }
 
-    fn load_image(&mut self, handle: &Handle) -> Word {
+    fn load_image(&mut self, handle: &BoundHandle) -> Word {
         let (image, id) = (image_of(handle), self.load_descriptor(handle));
         if !image.is_combined {
             return id;
@@ -98,16 +98,16 @@ impl Emitter<'_> {
     }
 
     /// An `OpSampledImage` must be in the block of its use, so it is never shared.
-    fn load_sampled_image(&mut self, access: Value, texture: &Handle) -> Fallible<Word> {
+    fn load_sampled_image(&mut self, access: Value, texture: &BoundHandle) -> Word {
         let (image, id) = (image_of(texture), self.load_descriptor(texture));
         if image.is_combined {
-            return Ok(id);
+            return id;
         }
-        let sampler = self.handle(self.operand(access, Slot::Sampler))?;
+        let sampler = self.handle(self.operand(access, Slot::Sampler));
         let (ty, sampler_id) = (self.sampled_image_type(image), self.load_descriptor(&sampler));
         let id = self.w.op(S::SampledImage, ty, &[id, sampler_id], &[]);
         self.mark_non_uniform(id, texture);
-        Ok(self.mark_non_uniform(id, &sampler))
+        self.mark_non_uniform(id, &sampler)
     }
 
     fn is_zero(&self, value: Value) -> bool {
@@ -131,7 +131,7 @@ impl Emitter<'_> {
         None
     }
 
-    fn add_sign(&self, image: Image, extras: &mut Extras) {
+    fn add_sign(&self, image: ImageType, extras: &mut Extras) {
         extras.mask.set(ImageOperands::SIGN_EXTEND, image.scalar.is_signed() && self.w.version >= 4);
     }
 
@@ -165,8 +165,8 @@ impl Emitter<'_> {
         self.construct(ty, &[texel, status])
     }
 
-    pub(super) fn load_texel(&mut self, op: Op, load: Value) -> Fallible<Word> {
-        let handle = self.handle_operand(load)?;
+    pub(super) fn load_texel(&mut self, op: Op, load: Value) -> Word {
+        let handle = self.handle_operand(load);
         let (image, id) = (image_of(&handle), self.load_image(&handle));
         let mut extras = Extras::new();
         let level = self.slot(load, Slot::Level).or_else(|| (op == Op::LoadLevel).then(|| self.uint(0)));
@@ -188,17 +188,17 @@ impl Emitter<'_> {
             self.w.require(Capability::StorageImageReadWithoutFormat);
         }
         let instruction = if is_storage || op == Op::LoadSubpass { S::ImageRead } else { S::ImageFetch };
-        Ok(self.read(load, instruction, Type::vector(image.scalar, 4), extras.after(&[id, coordinate])))
+        self.read(load, instruction, Type::vector(image.scalar, 4), extras.after(&[id, coordinate]))
     }
 
     /// The sample that `access` names. A multisampled texture must be given one.
-    fn sample_index(&mut self, access: Value, handle: &Handle) -> Option<Word> {
+    fn sample_index(&mut self, access: Value, handle: &BoundHandle) -> Option<Word> {
         let is_multisampled = handle.ty.kind.shape().is_some_and(|shape| shape.multisampled);
         self.slot(access, Slot::Sample).or_else(|| is_multisampled.then(|| self.uint(0)))
     }
 
-    pub(super) fn store_texel(&mut self, store: Value) -> Fallible<()> {
-        let handle = self.handle_operand(store)?;
+    pub(super) fn store_texel(&mut self, store: Value) {
+        let handle = self.handle_operand(store);
         let (image, id) = (image_of(&handle), self.load_image(&handle));
         let (coordinate, value) =
             (self.id(self.operand(store, Slot::Coord)), self.operand(store, Slot::Value));
@@ -213,24 +213,19 @@ impl Emitter<'_> {
         extras.add(ImageOperands::SAMPLE, self.sample_index(store, &handle));
         self.add_sign(image, &mut extras);
         self.w.effect(S::ImageWrite, extras.after(&[id, coordinate, texel]));
-        Ok(())
     }
 
     /// The texel that a `resource.texel.pointer` points to.
-    pub(super) fn texel_place(&mut self, pointer: Value) -> Fallible<Place> {
-        use ImageFormat::*;
-        let handle = self.handle_operand(pointer)?;
+    pub(super) fn texel_chain(&mut self, pointer: Value) -> Chain {
+        let handle = self.handle_operand(pointer);
         let image = image_of(&handle);
-        if !matches!(image.format, R32f | R32i | R32ui | R64i | R64ui) {
-            return Err(self.error("an atomic needs an image whose format is one component of 32 or 64 bits"));
-        }
         let ty = Type::scalar(image.scalar);
-        let (descriptor, pointee) = (self.pointer(&handle.place, handle.element), self.type_id(ty));
+        let (descriptor, pointee) = (self.pointer(&handle.chain, handle.element), self.type_id(ty));
         let coordinate = self.id(self.operand(pointer, Slot::Coord));
         let sample = self.slot(pointer, Slot::Sample).unwrap_or_else(|| self.uint(0));
         let pointer_type = self.w.pointer(StorageClass::Image, pointee);
         let id = self.w.op(S::ImageTexelPointer, pointer_type, &[descriptor, coordinate, sample], &[]);
-        Ok(Place::new(self.mark_non_uniform(id, &handle), StorageClass::Image, ty, Stored::Plain(ty)))
+        Chain::new(self.mark_non_uniform(id, &handle), StorageClass::Image, ty, Stored::Plain(ty))
     }
 
     /// An operand that Vulkan wants in 32-bit floats.
@@ -239,17 +234,17 @@ impl Emitter<'_> {
     }
 
     /// The sampled image, the coordinate and, if there is one, the value to compare with.
-    fn sampling_operands(&mut self, access: Value, handle: &Handle) -> Fallible<Ids> {
+    fn sampling_operands(&mut self, access: Value, handle: &BoundHandle) -> Ids {
         let rest = [Slot::Coord, Slot::Compare].map(|slot| self.float_slot(access, slot));
-        let sampled_image = self.load_sampled_image(access, handle)?;
-        Ok([sampled_image].into_iter().chain(rest.into_iter().flatten()).collect())
+        let sampled_image = self.load_sampled_image(access, handle);
+        [sampled_image].into_iter().chain(rest.into_iter().flatten()).collect()
     }
 
-    pub(super) fn sample(&mut self, op: Op, sample: Value) -> Fallible<Word> {
+    pub(super) fn sample(&mut self, op: Op, sample: Value) -> Word {
         if op == Op::Sample {
-            self.require_derivatives()?;
+            self.require_quads();
         }
-        let handle = self.handle_operand(sample)?;
+        let handle = self.handle_operand(sample);
         let mut extras = Extras::new();
         extras.add(ImageOperands::BIAS, self.float_slot(sample, Slot::Bias));
         let level = self.float_slot(sample, Slot::Level);
@@ -259,40 +254,29 @@ impl Emitter<'_> {
         );
         extras.add(ImageOperands::GRAD, self.float_slot(sample, Slot::Ddx));
         extras.add(ImageOperands::GRAD, self.float_slot(sample, Slot::Ddy));
-        if self.add_offset(sample, &mut extras).is_some() {
-            return Err(self
-                .error("Vulkan does not allow a sample's offset to be computed at run time")
-                .help("pass -fspv-target-env=universal1.5, and enable Vulkan's maintenance8 feature"));
-        }
+        self.add_offset(sample, &mut extras);
         extras.add(ImageOperands::MIN_LOD, self.float_slot(sample, Slot::Clamp));
-        let ids = self.sampling_operands(sample, &handle)?;
+        let ids = self.sampling_operands(sample, &handle);
         let (instruction, components) = match (op, self.function.slot(sample, Slot::Compare)) {
             (Op::Sample, None) => (S::ImageSampleImplicitLod, 4),
             (Op::Sample, Some(_)) => (S::ImageSampleDrefImplicitLod, 1),
             (_, None) => (S::ImageSampleExplicitLod, 4),
             (_, Some(_)) => (S::ImageSampleDrefExplicitLod, 1),
         };
-        Ok(self.read(
-            sample,
-            instruction,
-            Type::vector(image_of(&handle).scalar, components),
-            extras.after(&ids),
-        ))
+        self.read(sample, instruction, Type::vector(image_of(&handle).scalar, components), extras.after(&ids))
     }
 
-    pub(super) fn gather(&mut self, gather: Value) -> Fallible<Word> {
-        let handle = self.handle_operand(gather)?;
+    pub(super) fn gather(&mut self, gather: Value) -> Word {
+        let handle = self.handle_operand(gather);
         let natural = Type::vector(image_of(&handle).scalar, 4);
         let channel =
             self.function.slot(gather, Slot::Channel).and_then(|channel| self.function.constant(channel));
-        let mut ids = self.sampling_operands(gather, &handle)?;
-        let op = match (self.function.slot(gather, Slot::Compare), channel.unwrap_or(0)) {
-            (Some(_), 0) => S::ImageDrefGather,
-            (Some(_), _) => return Err(self.error("SPIR-V can gather and compare only the red channel")),
-            (None, channel) => {
-                ids.push(self.constant(Type::INT, channel));
-                S::ImageGather
-            }
+        let mut ids = self.sampling_operands(gather, &handle);
+        let op = if self.function.slot(gather, Slot::Compare).is_some() {
+            S::ImageDrefGather
+        } else {
+            ids.push(self.constant(Type::INT, channel.unwrap_or(0)));
+            S::ImageGather
         };
         let slots = [Slot::Offset, Slot::Offset1, Slot::Offset2, Slot::Offset3];
         let offsets: SmallVec<[Value; 4]> =
@@ -306,7 +290,7 @@ impl Emitter<'_> {
         };
         if offsets.iter().all(|&offset| offset == offsets[0]) {
             let operands = operands(self, offsets.first().copied());
-            return Ok(self.read(gather, op, natural, operands));
+            return self.read(gather, op, natural, operands);
         }
         // Direct3D takes component i from the footprint at offset i. `ConstOffsets` would take the
         // same corner of all four.
@@ -318,7 +302,7 @@ impl Emitter<'_> {
             status = next.map(|next| status.map_or(next, |first| this.worse_status(first, next)));
             this.extract(texels, natural, index)
         });
-        Ok(self.texel_result(ty, texel, natural, status))
+        self.texel_result(ty, texel, natural, status)
     }
 
     /// A status that says resident only if both do.
@@ -327,24 +311,24 @@ impl Emitter<'_> {
         self.op(S::Select, Type::UINT, &[is_resident, second, first])
     }
 
-    pub(super) fn query(&mut self, op: Op, query: Value) -> Fallible<Word> {
-        let (handle, ty) = (self.handle_operand(query)?, self.ty(query));
+    pub(super) fn query(&mut self, op: Op, query: Value) -> Word {
+        let (handle, ty) = (self.handle_operand(query), self.ty(query));
         let kind = handle.ty.kind;
         if !kind.is_typed() {
-            let block = self.pointer(&handle.place, handle.element);
+            let block = self.pointer(&handle.chain, handle.element);
             let (uint, zero) = (self.type_id(Type::UINT), self.uint(0));
             let length = self.w.op(S::ArrayLength, uint, &[block], &[0]);
-            return Ok(self.scale_and_add(length, if kind.family == Family::Raw { 4 } else { 1 }, zero));
+            return self.scale_and_add(length, if kind.family == Family::Raw { 4 } else { 1 }, zero);
         }
         if matches!(op, Op::Lod | Op::LodUnclamped) {
-            self.require_derivatives()?;
-            let ids = self.sampling_operands(query, &handle)?;
+            self.require_quads();
+            let ids = self.sampling_operands(query, &handle);
             let levels = self.op(S::ImageQueryLod, FLOAT2, &ids);
-            return Ok(self.extract(levels, FLOAT2, (op == Op::LodUnclamped).into()));
+            return self.extract(levels, FLOAT2, (op == Op::LodUnclamped).into());
         }
         let image = self.load_image(&handle);
         let has_levels = !kind.is_writable() && kind.shape().is_some_and(|shape| !shape.multisampled);
-        Ok(match op {
+        match op {
             Op::Size if has_levels => {
                 let level = self.slot(query, Slot::Level).unwrap_or_else(|| self.uint(0));
                 self.op(S::ImageQuerySizeLod, ty, &[image, level])
@@ -357,7 +341,7 @@ impl Emitter<'_> {
                 let index = self.id_as(self.operand(query, Slot::Sample), Scalar::Uint);
                 self.sample_position(count, index)
             }
-        })
+        }
     }
 
     /// Vulkan has no query for it, so this assumes the standard pattern. A sample that is not there is at zero.
@@ -378,8 +362,8 @@ impl Emitter<'_> {
             let is_within = self.op(S::ULessThan, Type::BOOL, &[value, limit]);
             entry = self.op(S::Select, Type::UINT, &[is_within, entry, zero]);
         }
-        let mut place = Place::new(table, StorageClass::Private, FLOAT2, Stored::Plain(FLOAT2));
-        place.indices.push(entry);
-        self.load(&place)
+        let mut chain = Chain::new(table, StorageClass::Private, FLOAT2, Stored::Plain(FLOAT2));
+        chain.indices.push(entry);
+        self.load(&chain)
     }
 }

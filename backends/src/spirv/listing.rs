@@ -66,24 +66,32 @@ fn declares_handle(instruction: &Instruction) -> bool {
     ) || instruction.operands.iter().any(is_block)
 }
 
-/// `spans` are those of the function's instructions. A line outside the code that names a variable of
-/// `declarations` gets that variable's span.
-pub fn lines(module: &dr::Module, spans: &[Span], declarations: &FxHashMap<Word, Span>) -> Vec<ListedLine> {
-    let names = Names::of(module);
+/// `functions` has the code, if `module` does not. A line that names a variable of `declarations` gets that
+/// variable's span.
+pub fn lines(
+    module: &dr::Module,
+    functions: &[(Instruction, Span)],
+    declarations: &FxHashMap<Word, Span>,
+) -> Vec<ListedLine> {
     let (major, minor) = module.header.as_ref().map_or((1, 0), dr::ModuleHeader::version);
     let declaration = |instruction: &Instruction| {
         let subject = instruction.result_id.or_else(|| instruction.operands.first()?.id_ref_any());
         subject.and_then(|id| declarations.get(&id)).copied().unwrap_or_default()
     };
-    // `OpFunction` has no span.
-    let before = module.global_inst_iter().map(declaration).chain([Span::NONE]);
-    let spans = before.chain(spans.iter().copied()).chain(std::iter::repeat(Span::NONE));
-    let lines = module.all_inst_iter().zip(spans).map(|(instruction, span)| names.line(instruction, span));
+    let code = functions.iter().map(|(instruction, span)| (instruction, *span));
+    let all: Vec<_> = module
+        .all_inst_iter()
+        .map(|instruction| (instruction, declaration(instruction)))
+        .chain(code)
+        .collect();
+    let names = IdNames::of(module, all.iter().map(|&(instruction, _)| instruction));
+    let lines = all.into_iter().map(|(instruction, span)| names.line(instruction, span));
     [ListedLine::unplaced(format!("; SPIR-V {major}.{minor}"))].into_iter().chain(lines).collect()
 }
 
+/// How the listing spells each id.
 #[derive(Default)]
-struct Names {
+struct IdNames {
     names: FxHashMap<Word, String>,
     /// The ids whose names are serial numbers, with those.
     numbers: FxHashMap<Word, u32>,
@@ -92,9 +100,9 @@ struct Names {
     scalars: FxHashMap<Word, Scalar>,
 }
 
-impl Names {
-    fn of(module: &dr::Module) -> Names {
-        let mut names = Names::default();
+impl IdNames {
+    fn of<'a>(module: &dr::Module, instructions: impl Iterator<Item = &'a Instruction>) -> IdNames {
+        let mut names = IdNames::default();
         for instruction in module.debug_names.iter().chain(&module.annotations) {
             match &instruction.operands[..] {
                 [Operand::IdRef(id), Operand::LiteralString(name)] => names.give(*id, name),
@@ -104,7 +112,7 @@ impl Names {
                 _ => {}
             }
         }
-        for instruction in module.all_inst_iter() {
+        for instruction in instructions {
             let Some(id) = instruction.result_id.filter(|id| !names.names.contains_key(id)) else { continue };
             names.scalars.extend(scalar(instruction).map(|scalar| (id, scalar)));
             match names.describe(instruction) {

@@ -6,13 +6,13 @@ use codegen::ir::{Opcode, Type, Value};
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 use stdlib::{Form, Scalar};
 
+use super::Emitter;
 use super::types::{Stored, numeric};
 use super::writer::{Ids, references};
-use super::{Emitter, Fallible};
 
-/// A part of a variable.
+/// A part of a variable, as the access chain that reaches it.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Chain {
     pub variable: Word,
     pub class: StorageClass,
     pub indices: Ids,
@@ -23,13 +23,13 @@ pub struct Place {
     pub is_non_uniform: bool,
 }
 
-impl Place {
-    pub fn new(variable: Word, class: StorageClass, ty: Type, stored: Stored) -> Place {
-        Place { variable, class, indices: Ids::new(), ty, stored, is_non_uniform: false }
+impl Chain {
+    pub fn new(variable: Word, class: StorageClass, ty: Type, stored: Stored) -> Chain {
+        Chain { variable, class, indices: Ids::new(), ty, stored, is_non_uniform: false }
     }
 }
 
-/// Whether no one pointer reaches all of it.
+/// Whether what `stored` holds must be loaded and stored by parts, since no one pointer reaches all of it.
 fn is_scattered(stored: &Stored) -> bool {
     match stored {
         Stored::Row { .. } | Stored::Run { .. } => true,
@@ -39,9 +39,9 @@ fn is_scattered(stored: &Stored) -> bool {
 }
 
 impl Emitter<'_> {
-    pub(super) fn place(&mut self, pointer: Value) -> Fallible<Place> {
+    pub(super) fn chain(&mut self, pointer: Value) -> Chain {
         let (ty, operands) = (self.pointee(pointer), self.function.operands(pointer));
-        let plain = |variable, class| Ok(Place::new(variable, class, ty, Stored::Plain(ty)));
+        let plain = |variable, class| Chain::new(variable, class, ty, Stored::Plain(ty));
         match self.function[pointer].opcode {
             Opcode::Variable => plain(self.ids[pointer.index()], StorageClass::Function),
             Opcode::Global(_) => {
@@ -52,11 +52,11 @@ impl Emitter<'_> {
             Opcode::Op(stdlib::Op::Contents) => self.contents(operands[0], ty),
             Opcode::Op(stdlib::Op::BytePointer) => self.atomic_word(pointer),
             Opcode::Access => {
-                let whole = self.place(operands[0])?;
+                let whole = self.chain(operands[0]);
                 let index = self.index(operands[1]);
-                Ok(self.step(whole, index))
+                self.step(whole, index)
             }
-            _ => Err(self.error("cannot tell at compile time which variable this is")),
+            _ => unreachable!("the rules refuse a pointer that is chosen at run time"),
         }
     }
 
@@ -82,46 +82,46 @@ impl Emitter<'_> {
         if is_int { self.id(index) } else { self.id_as(index, Scalar::Uint) }
     }
 
-    /// The part of `place` at `index`.
-    pub(super) fn step(&mut self, mut place: Place, index: Word) -> Place {
+    /// The part of `chain` at `index`.
+    pub(super) fn step(&mut self, mut chain: Chain, index: Word) -> Chain {
         let number = self.number(index).unwrap_or(0);
-        place.ty = self.part_type(place.ty, number);
-        place.stored = match place.stored {
+        chain.ty = self.part_type(chain.ty, number);
+        chain.stored = match chain.stored {
             Stored::Plain(ty) => {
-                place.indices.push(index);
+                chain.indices.push(index);
                 Stored::Plain(self.part_type(ty, number))
             }
             Stored::Array { element, .. } => {
-                place.indices.push(index);
+                chain.indices.push(index);
                 (*element).clone()
             }
             Stored::Struct { members, .. } => {
                 let (position, member) = members[number as usize].clone();
-                place.indices.push(self.uint(position));
+                chain.indices.push(self.uint(position));
                 member
             }
             Stored::Columns { scalar, .. } => Stored::Row { scalar, number: index },
             Stored::Row { scalar, number } => {
-                place.indices.extend([index, number]);
+                chain.indices.extend([index, number]);
                 Stored::Plain(Type::scalar(scalar))
             }
             Stored::Run { scalar, first } => {
-                Stored::Run { scalar, first: self.scale_and_add(index, self.scalar_count(place.ty), first) }
+                Stored::Run { scalar, first: self.scale_and_add(index, self.scalar_count(chain.ty), first) }
             }
             Stored::Absent => Stored::Absent,
         };
-        Self::settle(place)
+        Self::settle(chain)
     }
 
     /// A run of one scalar is an element of its array.
-    pub(super) fn settle(mut place: Place) -> Place {
-        if let Stored::Run { scalar, first } = place.stored
-            && place.ty.numeric().is_some_and(|numeric| numeric.form == Form::Scalar)
+    pub(super) fn settle(mut chain: Chain) -> Chain {
+        if let Stored::Run { scalar, first } = chain.stored
+            && chain.ty.numeric().is_some_and(|numeric| numeric.form == Form::Scalar)
         {
-            place.indices.push(first);
-            place.stored = Stored::Plain(Type::scalar(scalar));
+            chain.indices.push(first);
+            chain.stored = Stored::Plain(Type::scalar(scalar));
         }
-        place
+        chain
     }
 
     /// The number of scalars in a numeric type, or in arrays of one.
@@ -132,69 +132,65 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn part(&mut self, place: &Place, index: u32) -> Place {
+    pub(super) fn part(&mut self, chain: &Chain, index: u32) -> Chain {
         let index = self.uint(index);
-        self.step(place.clone(), index)
+        self.step(chain.clone(), index)
     }
 
-    /// A pointer to `place`, whose SPIR-V type is `pointee`.
-    pub(super) fn pointer(&mut self, place: &Place, pointee: Word) -> Word {
-        if place.indices.is_empty() {
-            return place.variable;
+    /// A pointer to `chain`, whose SPIR-V type is `pointee`.
+    pub(super) fn pointer(&mut self, chain: &Chain, pointee: Word) -> Word {
+        if chain.indices.is_empty() {
+            return chain.variable;
         }
-        let ty = self.w.pointer(place.class, pointee);
-        let mut operands = place.indices.clone();
-        operands.insert(0, place.variable);
+        let ty = self.w.pointer(chain.class, pointee);
+        let mut operands = chain.indices.clone();
+        operands.insert(0, chain.variable);
         let pointer = self.w.shared(Op::AccessChain, ty, &operands, &[]);
-        if place.is_non_uniform {
+        if chain.is_non_uniform {
             self.w.mark(pointer, Decoration::NonUniform);
         }
         pointer
     }
 
-    pub(super) fn load_value(&mut self, load: Value, pointer: Value) -> Fallible<Word> {
-        if self.ty(load) != self.pointee(pointer) {
-            return Err(self.error("a structured buffer gives no status in SPIR-V"));
-        }
-        let place = self.place(pointer)?;
-        let id = self.load(&place);
-        Ok(match self.function[pointer].opcode {
-            Opcode::Varying(varying) => self.subtract_base(varying, id, place.ty),
+    pub(super) fn load_value(&mut self, pointer: Value) -> Word {
+        let chain = self.chain(pointer);
+        let id = self.load(&chain);
+        match self.function[pointer].opcode {
+            Opcode::Varying(varying) => self.subtract_base(varying, id, chain.ty),
             _ => id,
-        })
+        }
     }
 
-    pub(super) fn store_value(&mut self, pointer: Value, value: Value) -> Fallible<()> {
-        let (place, id) = (self.place(pointer)?, self.id(value));
-        self.store(&place, id);
-        Ok(())
+    pub(super) fn store_value(&mut self, pointer: Value, value: Value) {
+        let (chain, id) = (self.chain(pointer), self.id(value));
+        self.store(&chain, id);
     }
 
-    pub(super) fn load(&mut self, place: &Place) -> Word {
-        if is_scattered(&place.stored) {
-            return self.build(place.ty, |this, index| {
-                let part = this.part(place, index);
+    pub(super) fn load(&mut self, chain: &Chain) -> Word {
+        if is_scattered(&chain.stored) {
+            return self.build(chain.ty, |this, index| {
+                let part = this.part(chain, index);
                 this.load(&part)
             });
         }
-        if matches!(place.stored, Stored::Absent) {
-            return self.zero(place.ty);
+        if matches!(chain.stored, Stored::Absent) {
+            return self.zero(chain.ty);
         }
-        let stored = self.stored_id(&place.stored);
-        let pointer = self.pointer(place, stored);
+        let stored = self.stored_id(&chain.stored);
+        let pointer = self.pointer(chain, stored);
         let id = self.w.op(Op::Load, stored, &[pointer], &[]);
-        self.unstore(id, &place.stored, place.ty)
+        self.unstore(id, &chain.stored, chain.ty)
     }
 
-    pub(super) fn store(&mut self, place: &Place, id: Word) {
-        if is_scattered(&place.stored) {
-            for index in 0..self.part_count(place.ty) {
-                let (part, value) = (self.part(place, index), self.extract(id, place.ty, index));
+    pub(super) fn store(&mut self, chain: &Chain, id: Word) {
+        if is_scattered(&chain.stored) {
+            for index in 0..self.part_count(chain.ty) {
+                let (part, value) = (self.part(chain, index), self.extract(id, chain.ty, index));
                 self.store(&part, value);
             }
-        } else if !matches!(place.stored, Stored::Absent) {
-            let (stored, id) = (self.stored_id(&place.stored), self.restore(id, &place.stored, place.ty));
-            let pointer = self.pointer(place, stored);
+        } else if !matches!(chain.stored, Stored::Absent) {
+            let (stored, id) = (self.stored_id(&chain.stored), self.restore(id, &chain.stored, chain.ty));
+            let pointer = self.pointer(chain, stored);
             self.w.effect(Op::Store, references(&[pointer, id]));
         }
     }

@@ -1,25 +1,36 @@
-//! The SPIR-V back end: one walk over the optimised IR that writes one function.
+//! The SPIR-V back end: one walk over each entry point's optimised IR, which writes one function.
 //!
 //! The walk is generous. It emits every helper that an instruction might need, and looks through
-//! what it has emitted to form shuffles and whole access chains. [`finish`] then sweeps away what
-//! nothing used, and reads the capabilities off what is left.
+//! what it has emitted to form shuffles and whole access chains. The [`writer`] then sweeps away what
+//! nothing used, and [`features`] reads the capabilities off what is left.
 //!
-//! Pointers and handles emit nothing where they are defined: each access works out its [`memory::Place`].
+//! Pointers and handles emit nothing where they are defined: each access works out its [`memory::Chain`].
 //! A `floatRxC` is R columns of C components, so that SPIR-V's columns are the IR's rows.
+//!
+//! The walk finds no faults: [`RULES`] have refused all that it cannot translate.
 
 mod arithmetic;
 mod atomics;
+mod attributes;
+mod buffers;
+mod builtins;
 mod composites;
 mod control;
+mod debug;
 mod descriptors;
 mod entry;
 mod exits;
+mod features;
 mod finish;
+mod formats;
 mod images;
 mod listing;
 mod memory;
+mod modes;
+mod names;
 mod packing;
 mod raw;
+mod rules;
 mod types;
 mod varyings;
 mod waves;
@@ -27,35 +38,38 @@ mod writer;
 
 use codegen::ir::listing::{ListedLine, render};
 use codegen::ir::{
-    Diagnostic, EntryCode, EntryId, EntryPoint, Flags, Function, Interface, Module, Opcode, Sources, Span,
-    Type, Value,
+    Diagnostic, EntryPoint, Flags, Function, FunctionId, Interface, Module, Opcode, Sources, Span, Type,
+    Value,
 };
 use config::Options;
 use rspirv::binary::Assemble;
 use rspirv::dr;
 use rspirv::spirv::{self as spv, Decoration, StorageClass, Word};
-use rustc_hash::{FxHashMap, FxHashSet};
-use stdlib::{Op, Scalar, Slot};
-use writer::{Ids, Writer};
+pub use rules::RULES;
+use rustc_hash::FxHashMap;
+use stdlib::{Op, Scalar, Slot, Stage};
+use writer::{Ids, SpannedCode, Writer};
 
 /// A compiled module.
 #[derive(Debug)]
 pub struct Output {
-    module: dr::Module,
-    /// One for each instruction of the function's blocks, labels included.
-    spans: Vec<Span>,
+    /// The sections before the functions.
+    globals: dr::Module,
+    functions: SpannedCode,
     /// The declaration of each variable that stands for a resource.
     declarations: FxHashMap<Word, Span>,
 }
 
 impl Output {
     pub fn bytes(&self) -> Vec<u8> {
-        self.module.assemble().iter().flat_map(|word| word.to_le_bytes()).collect()
+        let mut words = self.globals.assemble();
+        self.functions.iter().for_each(|(instruction, _)| instruction.assemble_into(&mut words));
+        words.iter().flat_map(|word| word.to_le_bytes()).collect()
     }
 
     /// The module as text that `spirv-as` reads.
     pub fn lines(&self) -> Vec<ListedLine> {
-        listing::lines(&self.module, &self.spans, &self.declarations)
+        listing::lines(&self.globals, &self.functions, &self.declarations)
     }
 }
 
@@ -89,78 +103,74 @@ fn is_safe_to_load(bytes: &[u8]) -> bool {
     true
 }
 
-/// Translates a module that has been through the passes. `sources` serves debug information.
+/// Translates a module that has passed [`RULES`]. `sources` serves debug information.
+///
+/// An `Err` is an instruction that is too long, or an extension that the flags leave out.
 pub fn emit(module: &Module, options: &Options, sources: &Sources) -> Result<Output, Vec<Diagnostic>> {
-    let (id, entry) = crate::only_entry(module)?;
-    let mut emitter = Emitter::new(module, id, options);
-    emitter.entry_point();
-    if !emitter.diagnostics.is_empty() {
-        return Err(emitter.diagnostics);
+    let no_function = Function::default();
+    let mut emitter = Emitter::new(module, options, &no_function);
+    for (id, entry) in module.interface.entry_points.iter() {
+        emitter.entry_point(entry, module.entry_code[id]);
     }
-    finish::finish(emitter.w, entry, options, sources).map_err(|error| vec![error])
+    finish::finish(emitter.w, module, options, sources).map_err(|error| vec![error])
 }
-
-type Fallible<T> = Result<T, Diagnostic>;
 
 struct Emitter<'a> {
     module: &'a Module,
     interface: &'a Interface,
-    entry: &'a EntryPoint,
-    code: EntryCode,
     options: &'a Options,
-    function: &'a Function,
     w: Writer,
-    /// The id of each of the function's values, or 0.
-    ids: Vec<Word>,
-    /// The values that come from `NonUniformResourceIndex`.
-    non_uniform: FxHashSet<Value>,
     /// The variable of each `groupshared` global and constant table.
     variables: FxHashMap<(Opcode, Option<Word>), Word>,
-    types: types::Cache,
-    composites: composites::Known,
-    descriptors: descriptors::Declared,
-    varyings: varyings::Declared,
-    flow: control::Flow,
-    diagnostics: Vec<Diagnostic>,
+    types: types::TypeIds,
+    composites: composites::KnownParts,
+    descriptors: descriptors::Descriptors,
+    buffers: buffers::BufferBlocks,
+
+    /// The function being translated. The fields from here on are about it.
+    function: &'a Function,
+    /// `None` in a function that a library exports.
+    entry: Option<&'a EntryPoint>,
+    /// The id of each value, or 0.
+    ids: Vec<Word>,
+    varyings: varyings::StageVariables,
+    blocks: control::BlockCursor,
 }
 
 impl<'a> Emitter<'a> {
-    fn new(module: &'a Module, id: EntryId, options: &'a Options) -> Self {
+    fn new(module: &'a Module, options: &'a Options, function: &'a Function) -> Self {
         Emitter {
             module,
             interface: &module.interface,
             options,
-            entry: &module.interface.entry_points[id],
-            code: module.entry_code[id],
-            function: &module.functions[module.entry_code[id].main],
             w: Writer::new(options.vulkan.environment.spirv_minor()),
-            ids: Vec::new(),
-            non_uniform: FxHashSet::default(),
             variables: FxHashMap::default(),
-            types: types::Cache::default(),
-            composites: composites::Known::default(),
-            descriptors: descriptors::Declared::default(),
-            varyings: varyings::Declared::default(),
-            flow: control::Flow::default(),
-            diagnostics: Vec::new(),
+            types: types::TypeIds::default(),
+            composites: composites::KnownParts::default(),
+            descriptors: descriptors::Descriptors::default(),
+            buffers: buffers::BufferBlocks::default(),
+            function,
+            entry: None,
+            ids: Vec::new(),
+            varyings: varyings::StageVariables::default(),
+            blocks: control::BlockCursor::default(),
         }
     }
 
-    /// An error at the instruction being translated.
-    fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(if self.w.span.is_none() { self.entry.span } else { self.w.span }, message)
+    fn begin_function(&mut self, name: &str, id: FunctionId) {
+        self.function = &self.module.functions[id];
+        self.entry = self.module.entry_of(self.function);
+        self.varyings = varyings::StageVariables::default();
+        self.w.begin_function(name);
     }
 
-    fn unresolved(&self) -> Diagnostic {
-        self.error("cannot tell at compile time which resource this is")
-            .help("choose an index into an array of resources instead")
+    /// The current entry point, for what only an entry point's code has.
+    fn entry(&self) -> &'a EntryPoint {
+        self.entry.expect("the function is an entry point's")
     }
 
-    /// Records an error once, however often unrolling and inlining copied its cause.
-    fn report(&mut self, error: Diagnostic) {
-        if !self.diagnostics.contains(&error) {
-            self.diagnostics.push(error);
-        }
+    fn stage(&self) -> Option<Stage> {
+        self.entry.map(|entry| entry.stage)
     }
 
     fn ty(&self, value: Value) -> Type {
@@ -213,12 +223,6 @@ impl<'a> Emitter<'a> {
     fn instruction(&mut self, value: Value) {
         let inst = self.function[value];
         let operands = self.function.operands(value);
-        let is_marked = |operand| self.non_uniform.contains(operand);
-        if inst.opcode == Opcode::Op(Op::NonUniform)
-            || !self.non_uniform.is_empty() && operands.iter().any(is_marked)
-        {
-            self.non_uniform.insert(value);
-        }
         if inst.opcode == Opcode::Variable {
             let pointee = self.type_id(self.pointee(value));
             self.ids[value.index()] = self.w.variable(StorageClass::Function, pointee, None);
@@ -227,14 +231,10 @@ impl<'a> Emitter<'a> {
             return;
         }
         let first_new = self.w.bound();
-        match self.compute(value, operands) {
-            Ok(id) => {
-                self.ids[value.index()] = id;
-                if id >= first_new && !inst.flags.is_empty() {
-                    self.decorate_precision(value, id);
-                }
-            }
-            Err(error) => self.report(error),
+        let id = self.compute(value, operands);
+        self.ids[value.index()] = id;
+        if id >= first_new && !inst.flags.is_empty() {
+            self.decorate_precision(value, id);
         }
     }
 
@@ -253,57 +253,61 @@ impl<'a> Emitter<'a> {
     }
 
     /// The id of the result, or 0 if there is none.
-    fn compute(&mut self, value: Value, operands: &[Value]) -> Fallible<Word> {
+    fn compute(&mut self, value: Value, operands: &[Value]) -> Word {
         match self.function[value].opcode {
             Opcode::Construct => {
                 let parts = self.ids(operands);
-                Ok(self.construct(self.ty(value), &parts))
+                self.construct(self.ty(value), &parts)
             }
             Opcode::Extract => {
                 let whole = self.id(operands[0]);
-                Ok(self.extract_at(whole, self.ty(operands[0]), operands[1]))
+                self.extract_at(whole, self.ty(operands[0]), operands[1])
             }
-            Opcode::Insert => Ok(self.insert_value(operands[0], operands[1], operands[2])),
+            Opcode::Insert => self.insert_value(operands[0], operands[1], operands[2]),
             Opcode::Op(op) => self.operation(op, value, operands),
-            _ => Err(self.error("this cannot be expressed in SPIR-V")),
+            other => unreachable!("the passes leave no {other:?}"),
         }
     }
 
-    fn operation(&mut self, op: Op, value: Value, operands: &[Value]) -> Fallible<Word> {
+    /// The id of the result, or 0 if there is none.
+    fn operation(&mut self, op: Op, value: Value, operands: &[Value]) -> Word {
         use Op::*;
         let ty = self.ty(value);
         match op {
-            NonUniform => Ok(self.id(operands[0])),
-            Load => self.load_value(value, operands[0]),
-            Store => self.store_value(operands[0], operands[1]).map(|()| 0),
+            _ if ty == Type::VOID => {
+                self.action(op, value, operands);
+                0
+            }
+            NonUniform => self.id(operands[0]),
+            Load => self.load_value(operands[0]),
             LoadBytes => self.load_bytes(value),
-            StoreBytes => self.store_bytes(value).map(|()| 0),
-            AtomicAdd
-            | AtomicAnd
-            | AtomicOr
-            | AtomicXor
-            | AtomicMin
-            | AtomicMax
-            | AtomicExchange
-            | AtomicCompareExchange => self.atomic(op, value, operands),
             IncrementCounter | DecrementCounter => self.change_counter(op, operands[0], ty),
-            Barrier => self.barrier(operands).map(|()| 0),
             LoadLevel | LoadSample | LoadTexel | LoadSubpass => self.load_texel(op, value),
-            StoreTexel => self.store_texel(value).map(|()| 0),
             Sample | SampleLevel | SampleGrad => self.sample(op, value),
             Gather => self.gather(value),
             Size | Levels | Samples | SamplePosition | Lod | LodUnclamped => self.query(op, value),
             EvaluateCentroid | EvaluateAtSample | EvaluateSnapped | AttributeAtVertex => {
                 self.evaluate(op, operands[0], operands.get(1).copied())
             }
-            Discard | IsHelperLane | EmitVertex | RestartStrip => Ok(self.stage_operation(op, operands)),
-            F16ToF32 | F32ToF16 | MakeDouble | SplitDouble => Ok(self.pack(op, ty, operands)),
-            GatherRaw => Err(self.error("SPIR-V cannot gather raw texels")),
-            TargetSampleCount | TargetSamplePosition => {
-                Err(self.error("SPIR-V cannot ask about the render target's samples"))
-            }
+            IsHelperLane => self.is_helper_lane(),
+            F16ToF32 | F32ToF16 | MakeDouble | SplitDouble => self.pack(op, ty, operands),
+            _ if atomics::is_atomic(op) => self.atomic(op, value, operands),
             _ if waves::is_wave(op) => self.wave(op, ty, operands),
             _ => self.arithmetic(op, ty, operands),
+        }
+    }
+
+    /// An operation that has no result.
+    fn action(&mut self, op: Op, value: Value, operands: &[Value]) {
+        use Op::*;
+        match op {
+            Store => self.store_value(operands[0], operands[1]),
+            StoreBytes => self.store_bytes(value),
+            StoreTexel => self.store_texel(value),
+            Barrier => self.barrier(value),
+            Discard => self.discard(),
+            EmitVertex | RestartStrip => self.stream_operation(op, operands[0]),
+            _ => unreachable!("the rules refuse {op:?}"),
         }
     }
 

@@ -4,19 +4,19 @@ use codegen::ir::{Type, Value};
 use rspirv::spirv::{Op as S, Word};
 use stdlib::{Op, Scalar, Slot};
 
-use super::memory::Place;
+use super::Emitter;
+use super::memory::Chain;
 use super::types::{Stored, numeric, width, with_scalar};
 use super::writer::Ids;
-use super::{Emitter, Fallible};
 
 const UINT2: Type = Type::vector(Scalar::Uint, 2);
 const UINT16: Type = Type::scalar(Scalar::Uint16);
 
 impl Emitter<'_> {
     /// The buffer's array of words and the address that `access` names.
-    fn raw_operands(&mut self, access: Value) -> Fallible<(Place, Word)> {
-        let words = self.contents(self.operand(access, Slot::Handle), Type::VOID)?;
-        Ok((words, self.id_as(self.operand(access, Slot::Address), Scalar::Uint)))
+    fn raw_operands(&mut self, access: Value) -> (Chain, Word) {
+        let words = self.contents(self.operand(access, Slot::Handle), Type::VOID);
+        (words, self.id_as(self.operand(access, Slot::Address), Scalar::Uint))
     }
 
     /// `op` of a `uint` and a constant, where both the folding and the instruction are given.
@@ -29,16 +29,16 @@ impl Emitter<'_> {
     }
 
     /// The word that is `index` after the one that holds the byte at `address`.
-    fn word(&mut self, words: &Place, address: Word, index: u32) -> Place {
+    fn word(&mut self, words: &Chain, address: Word, index: u32) -> Chain {
         let first = self.address_bits(S::ShiftRightLogical, |a, b| a >> b, address, 2);
         let offset = self.uint(index);
         let mut word = words.clone();
         word.indices.push(self.scale_and_add(first, 1, offset));
-        Place { ty: Type::UINT, stored: Stored::Plain(Type::UINT), ..word }
+        Chain { ty: Type::UINT, stored: Stored::Plain(Type::UINT), ..word }
     }
 
     /// The word that holds the 16-bit component `index`, and the bit at which it starts there.
-    fn half_word(&mut self, words: &Place, address: Word, index: u32) -> (Place, Word) {
+    fn half_word(&mut self, words: &Chain, address: Word, index: u32) -> (Chain, Word) {
         let odd = self.uint(index % 2 * 2);
         let base = self.scale_and_add(address, 1, odd);
         let byte = self.address_bits(S::BitwiseAnd, |a, b| a & b, base, 2);
@@ -46,21 +46,18 @@ impl Emitter<'_> {
         (self.word(words, base, index / 2), bit)
     }
 
-    pub(super) fn load_bytes(&mut self, load: Value) -> Fallible<Word> {
+    pub(super) fn load_bytes(&mut self, load: Value) -> Word {
         let ty = self.ty(load);
-        if ty.numeric().is_none() {
-            return Err(self.error("a byte-address buffer gives no status in SPIR-V"));
-        }
-        let (words, address) = self.raw_operands(load)?;
+        let (words, address) = self.raw_operands(load);
         let scalar = numeric(ty).scalar;
         let word = |this: &mut Self, index| {
-            let place = this.word(&words, address, index);
-            this.load(&place)
+            let chain = this.word(&words, address, index);
+            this.load(&chain)
         };
         let component = |index| match scalar.bits() {
             16 => {
-                let (place, bit) = self.half_word(&words, address, index);
-                let word = self.load(&place);
+                let (chain, bit) = self.half_word(&words, address, index);
+                let word = self.load(&chain);
                 let shifted = self.apply(Op::Shr, Type::UINT, &[word, bit]);
                 self.convert(shifted, Type::UINT, UINT16)
             }
@@ -73,11 +70,11 @@ impl Emitter<'_> {
         let components: Ids = (0..width(ty).into()).map(component).collect();
         let held = with_scalar(ty, raw_scalar(scalar));
         let id = self.construct(held, &components);
-        Ok(if scalar == Scalar::Bool { self.convert(id, held, ty) } else { self.bitcast(id, held, ty) })
+        if scalar == Scalar::Bool { self.convert(id, held, ty) } else { self.bitcast(id, held, ty) }
     }
 
-    pub(super) fn store_bytes(&mut self, store: Value) -> Fallible<()> {
-        let (words, address) = self.raw_operands(store)?;
+    pub(super) fn store_bytes(&mut self, store: Value) {
+        let (words, address) = self.raw_operands(store);
         let value = self.operand(store, Slot::Value);
         let (id, ty) = (self.id(value), self.ty(value));
         let scalar = numeric(ty).scalar;
@@ -96,32 +93,26 @@ impl Emitter<'_> {
                 }
             };
             for (word, &value) in (index * values.len() as u32..).zip(&values) {
-                let place = self.word(&words, address, word);
-                self.store(&place, value);
+                let chain = self.word(&words, address, word);
+                self.store(&chain, value);
             }
         }
-        Ok(())
     }
 
     /// Another lane may be storing the word's other half, so this clears and sets its own atomically.
-    fn store_half_word(&mut self, words: &Place, address: Word, index: u32, half: Word) {
-        let (place, bit) = self.half_word(words, address, index);
+    fn store_half_word(&mut self, words: &Chain, address: Word, index: u32, half: Word) {
+        let (chain, bit) = self.half_word(words, address, index);
         let [ones, value] = [self.uint(0xffff), self.convert(half, UINT16, Type::UINT)];
         let [ones, value] = [ones, value].map(|id| self.apply(Op::Shl, Type::UINT, &[id, bit]));
         let others = self.apply(Op::Not, Type::UINT, &[ones]);
-        self.atomic_at(S::AtomicAnd, &place, Type::UINT, &[others]);
-        self.atomic_at(S::AtomicOr, &place, Type::UINT, &[value]);
+        self.atomic_at(S::AtomicAnd, &chain, Type::UINT, &[others]);
+        self.atomic_at(S::AtomicOr, &chain, Type::UINT, &[value]);
     }
 
     /// The word that a `resource.byte.pointer` points to.
-    pub(super) fn atomic_word(&mut self, pointer: Value) -> Fallible<Place> {
-        if numeric(self.pointee(pointer)).scalar.bits() != 32 {
-            return Err(self
-                .error("an atomic on a byte-address buffer must be 32 bits wide in SPIR-V")
-                .help("use a structured buffer"));
-        }
-        let (words, address) = self.raw_operands(pointer)?;
-        Ok(self.word(&words, address, 0))
+    pub(super) fn atomic_word(&mut self, pointer: Value) -> Chain {
+        let (words, address) = self.raw_operands(pointer);
+        self.word(&words, address, 0)
     }
 }
 

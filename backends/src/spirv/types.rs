@@ -34,8 +34,9 @@ pub enum Stored {
     Absent,
 }
 
+/// The types and constants that have been declared.
 #[derive(Default)]
-pub struct Cache {
+pub struct TypeIds {
     plain: FxHashMap<Type, Word>,
     /// By layout, and by whether the next member starts in its last row's padding.
     laid_out: FxHashMap<(LayoutId, bool), Stored>,
@@ -45,7 +46,7 @@ pub struct Cache {
     numbers: FxHashMap<Word, u32>,
 }
 
-/// What a type that is known to be a scalar, vector or matrix is.
+/// The scalar and the form of `ty`, which must be a scalar, vector or matrix.
 pub fn numeric(ty: Type) -> Numeric {
     ty.numeric().expect("the operand is numeric")
 }
@@ -96,10 +97,7 @@ impl Emitter<'_> {
                 id
             }
             TypeKind::Void => self.w.intern(Op::TypeVoid, None, &[]),
-            TypeKind::Handle(_) | TypeKind::Pointer(_) => {
-                self.report(self.unresolved());
-                self.type_id(Type::UINT)
-            }
+            TypeKind::Handle(_) | TypeKind::Pointer(_) => unreachable!("handles and pointers are not values"),
         };
         self.types.plain.insert(ty, id);
         id

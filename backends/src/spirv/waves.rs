@@ -1,14 +1,14 @@
 //! Wave and quad operations, as Vulkan's subgroup operations.
 
-use codegen::ir::{Type, Value};
+use codegen::ir::{EntryPoint, Type, Value};
 use rspirv::dr::Operand;
-use rspirv::spirv::{BuiltIn, Capability, GroupOperation, Op as S, Scope, Word};
-use stdlib::{Op, Scalar, ShaderModel, Stage};
+use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, GroupOperation, Op as S, Scope, Word};
+use stdlib::{Op, Scalar};
 
 use super::arithmetic::column;
 use super::types::{numeric, width};
 use super::writer::{Ids, references};
-use super::{Emitter, Fallible};
+use super::{Emitter, modes};
 
 const BALLOT: Type = Type::vector(Scalar::Uint, 4);
 
@@ -33,7 +33,8 @@ const fn bitwise(integer: S, logical: S) -> Choices {
     [integer, integer, integer, logical]
 }
 
-enum Row {
+/// How SPIR-V does a wave operation.
+enum WaveForm {
     /// The value of a built-in.
     Input(BuiltIn),
     /// Takes the operands as they are.
@@ -51,41 +52,41 @@ enum Row {
     Match,
 }
 
-const fn row(op: Op) -> Option<Row> {
+const fn row(op: Op) -> Option<WaveForm> {
     use GroupOperation::{ExclusiveScan, PartitionedExclusiveScanEXT as Partitioned, Reduce};
     Some(match op {
-        Op::WaveLaneIndex => Row::Input(BuiltIn::SubgroupLocalInvocationId),
-        Op::WaveLaneCount => Row::Input(BuiltIn::SubgroupSize),
-        Op::WaveIsFirstLane => Row::Plain(S::GroupNonUniformElect),
-        Op::WaveAny => Row::Plain(S::GroupNonUniformAny),
-        Op::WaveAll => Row::Plain(S::GroupNonUniformAll),
-        Op::WaveBallot => Row::Plain(S::GroupNonUniformBallot),
-        Op::WaveReadFirst => Row::Plain(S::GroupNonUniformBroadcastFirst),
-        Op::WaveSum => Row::Combine(SUM, Reduce),
-        Op::WaveProduct => Row::Combine(PRODUCT, Reduce),
-        Op::WaveMin => Row::Combine(MIN, Reduce),
-        Op::WaveMax => Row::Combine(MAX, Reduce),
-        Op::WaveAnd => Row::Combine(AND, Reduce),
-        Op::WaveOr => Row::Combine(OR, Reduce),
-        Op::WaveXor => Row::Combine(XOR, Reduce),
-        Op::WavePrefixSum => Row::Combine(SUM, ExclusiveScan),
-        Op::WavePrefixProduct => Row::Combine(PRODUCT, ExclusiveScan),
-        Op::WaveMultiPrefixSum => Row::Combine(SUM, Partitioned),
-        Op::WaveMultiPrefixProduct => Row::Combine(PRODUCT, Partitioned),
-        Op::WaveMultiPrefixAnd => Row::Combine(AND, Partitioned),
-        Op::WaveMultiPrefixOr => Row::Combine(OR, Partitioned),
-        Op::WaveMultiPrefixXor => Row::Combine(XOR, Partitioned),
-        Op::WaveCountBits => Row::Count(Reduce),
-        Op::WavePrefixCountBits | Op::WaveMultiPrefixCountBits => Row::Count(ExclusiveScan),
-        Op::QuadReadAcrossX => Row::Swap(0),
-        Op::QuadReadAcrossY => Row::Swap(1),
-        Op::QuadReadAcrossDiagonal => Row::Swap(2),
-        Op::QuadAny => Row::Quad(Op::Or),
-        Op::QuadAll => Row::Quad(Op::And),
-        Op::WaveAllEqual => Row::AllEqual,
-        Op::WaveReadLane => Row::ReadLane,
-        Op::QuadReadLane => Row::ReadQuadLane,
-        Op::WaveMatch => Row::Match,
+        Op::WaveLaneIndex => WaveForm::Input(BuiltIn::SubgroupLocalInvocationId),
+        Op::WaveLaneCount => WaveForm::Input(BuiltIn::SubgroupSize),
+        Op::WaveIsFirstLane => WaveForm::Plain(S::GroupNonUniformElect),
+        Op::WaveAny => WaveForm::Plain(S::GroupNonUniformAny),
+        Op::WaveAll => WaveForm::Plain(S::GroupNonUniformAll),
+        Op::WaveBallot => WaveForm::Plain(S::GroupNonUniformBallot),
+        Op::WaveReadFirst => WaveForm::Plain(S::GroupNonUniformBroadcastFirst),
+        Op::WaveSum => WaveForm::Combine(SUM, Reduce),
+        Op::WaveProduct => WaveForm::Combine(PRODUCT, Reduce),
+        Op::WaveMin => WaveForm::Combine(MIN, Reduce),
+        Op::WaveMax => WaveForm::Combine(MAX, Reduce),
+        Op::WaveAnd => WaveForm::Combine(AND, Reduce),
+        Op::WaveOr => WaveForm::Combine(OR, Reduce),
+        Op::WaveXor => WaveForm::Combine(XOR, Reduce),
+        Op::WavePrefixSum => WaveForm::Combine(SUM, ExclusiveScan),
+        Op::WavePrefixProduct => WaveForm::Combine(PRODUCT, ExclusiveScan),
+        Op::WaveMultiPrefixSum => WaveForm::Combine(SUM, Partitioned),
+        Op::WaveMultiPrefixProduct => WaveForm::Combine(PRODUCT, Partitioned),
+        Op::WaveMultiPrefixAnd => WaveForm::Combine(AND, Partitioned),
+        Op::WaveMultiPrefixOr => WaveForm::Combine(OR, Partitioned),
+        Op::WaveMultiPrefixXor => WaveForm::Combine(XOR, Partitioned),
+        Op::WaveCountBits => WaveForm::Count(Reduce),
+        Op::WavePrefixCountBits | Op::WaveMultiPrefixCountBits => WaveForm::Count(ExclusiveScan),
+        Op::QuadReadAcrossX => WaveForm::Swap(0),
+        Op::QuadReadAcrossY => WaveForm::Swap(1),
+        Op::QuadReadAcrossDiagonal => WaveForm::Swap(2),
+        Op::QuadAny => WaveForm::Quad(Op::Or),
+        Op::QuadAll => WaveForm::Quad(Op::And),
+        Op::WaveAllEqual => WaveForm::AllEqual,
+        Op::WaveReadLane => WaveForm::ReadLane,
+        Op::QuadReadLane => WaveForm::ReadQuadLane,
+        Op::WaveMatch => WaveForm::Match,
         _ => return None,
     })
 }
@@ -95,56 +96,51 @@ pub fn is_wave(op: Op) -> bool {
 }
 
 impl Emitter<'_> {
-    pub(super) fn wave(&mut self, op: Op, ty: Type, operands: &[Value]) -> Fallible<Word> {
-        let Some(row) = row(op).filter(|_| self.w.version >= 3) else {
-            return Err(self
-                .error("wave operations need Vulkan 1.1")
-                .help("pass -fspv-target-env=vulkan1.1"));
-        };
+    pub(super) fn wave(&mut self, op: Op, ty: Type, operands: &[Value]) -> Word {
+        let row = row(op).expect("the operation is a wave's");
         self.w.require(Capability::GroupNonUniform);
-        // From shader model 6.6 on, the quads of a two-dimensional group are squares.
-        let [x, y, _] = self.entry.execution.threads;
-        let has_squares = self.entry.stage == Stage::Compute && self.options.model >= ShaderModel(6);
-        if matches!(row, Row::Swap(_) | Row::Quad(_) | Row::ReadQuadLane)
-            && has_squares
-            && x % 2 == 0
-            && y % 2 == 0
+        // The quads of a two-dimensional group are squares. In one dimension they need no mode.
+        let has_squares = |entry: &EntryPoint| {
+            modes::quads(entry.execution.threads) == Some(ExecutionMode::DerivativeGroupQuadsKHR)
+        };
+        if matches!(row, WaveForm::Swap(_) | WaveForm::Quad(_) | WaveForm::ReadQuadLane)
+            && self.entry.is_some_and(has_squares)
         {
-            self.require_derivatives()?;
+            self.require_quads();
         }
         let ids = self.ids(operands);
-        Ok(match row {
-            Row::Input(builtin) => self.load_builtin(builtin, ty),
-            Row::Plain(op) => self.subgroup(op, ty, None, &ids),
-            Row::Combine(choices, operation) => {
+        match row {
+            WaveForm::Input(builtin) => self.load_builtin(builtin, ty),
+            WaveForm::Plain(op) => self.subgroup(op, ty, None, &ids),
+            WaveForm::Combine(choices, operation) => {
                 self.subgroup(choices[column(numeric(ty).scalar)], ty, Some(operation), &ids)
             }
-            Row::Count(operation) => {
+            WaveForm::Count(operation) => {
                 let mut ballot = self.subgroup(S::GroupNonUniformBallot, BALLOT, None, &ids[..1]);
                 if let Some(&mask) = ids.get(1) {
                     ballot = self.apply(Op::And, BALLOT, &[ballot, mask]);
                 }
                 self.subgroup(S::GroupNonUniformBallotBitCount, ty, Some(operation), &[ballot])
             }
-            Row::Swap(direction) => self.swap(ty, ids[0], direction),
-            Row::Quad(op) => (0..2).fold(ids[0], |own, direction| {
+            WaveForm::Swap(direction) => self.swap(ty, ids[0], direction),
+            WaveForm::Quad(op) => (0..2).fold(ids[0], |own, direction| {
                 let other = self.swap(ty, own, direction);
                 self.apply(op, ty, &[own, other])
             }),
-            Row::AllEqual if width(ty) == 1 => self.subgroup(S::GroupNonUniformAllEqual, ty, None, &ids),
-            Row::AllEqual => {
+            WaveForm::AllEqual if width(ty) == 1 => self.subgroup(S::GroupNonUniformAllEqual, ty, None, &ids),
+            WaveForm::AllEqual => {
                 let components = self.components(ids[0], self.ty(operands[0]));
                 let all_equal = |&id| self.subgroup(S::GroupNonUniformAllEqual, Type::BOOL, None, &[id]);
                 let results: Ids = components.iter().map(all_equal).collect();
                 self.construct(ty, &results)
             }
-            Row::ReadLane => {
+            WaveForm::ReadLane => {
                 let lane = self.id_as(operands[1], Scalar::Uint);
                 self.subgroup(S::GroupNonUniformShuffle, ty, None, &[ids[0], lane])
             }
-            Row::ReadQuadLane => self.read_quad_lane(ty, ids[0], operands[1]),
-            Row::Match => self.op(S::GroupNonUniformPartitionEXT, ty, &ids),
-        })
+            WaveForm::ReadQuadLane => self.read_quad_lane(ty, ids[0], operands[1]),
+            WaveForm::Match => self.op(S::GroupNonUniformPartitionEXT, ty, &ids),
+        }
     }
 
     fn swap(&mut self, ty: Type, id: Word, direction: u32) -> Word {

@@ -1,4 +1,4 @@
-//! A SPIR-V module under construction: ids, interned types and constants, and the function's code.
+//! A SPIR-V module under construction: ids, interned types and constants, and the functions' code.
 //! Nothing here knows the IR.
 
 use codegen::ir::Span;
@@ -6,7 +6,10 @@ use indexmap::{IndexMap, IndexSet};
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::grammar::{self, INSTRUCTION_TABLE};
-use rspirv::spirv::{Capability, Decoration, ExecutionMode, GlslStd450Op as Glsl, Op, StorageClass, Word};
+use rspirv::spirv::{
+    Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, GlslStd450Op as Glsl, Op,
+    StorageClass, Word,
+};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -15,10 +18,14 @@ pub type Ids = SmallVec<[Word; 4]>;
 /// Instructions by their words, without the result id.
 type Numbering = IndexMap<Box<[Word]>, Word, FxBuildHasher>;
 
-/// The id of the one function.
-pub const MAIN: Word = 1;
+/// Instructions, each with the source that it came from.
+pub type SpannedCode = Vec<(Instruction, Span)>;
+
 /// The id of the GLSL.std.450 instruction set.
-pub const GLSL: Word = 2;
+pub const GLSL: Word = 1;
+
+/// From this SPIR-V 1.N on, an entry point lists every global variable that it uses, not only inputs and outputs.
+const LISTS_ALL_GLOBALS: u8 = 4;
 
 #[derive(Default)]
 pub struct Writer {
@@ -26,28 +33,49 @@ pub struct Writer {
     pub version: u8,
     /// Given to each instruction that is emitted.
     pub span: Span,
-    /// The sections before the function.
+    /// The sections before the functions.
     pub module: dr::Module,
-    /// The function's blocks, each starting with its label.
-    pub code: Vec<(Instruction, Span)>,
-    pub locals: Vec<Instruction>,
-    /// Those that the grammar does not imply.
+    /// The functions that have ended, each from its `OpFunction` to its `OpFunctionEnd`.
+    pub functions: SpannedCode,
+    /// The current function's blocks, each starting with its label.
+    pub code: SpannedCode,
+    /// The capabilities that the grammar does not imply.
     pub capabilities: IndexSet<Capability, FxBuildHasher>,
-    /// Those that no capability implies.
+    /// The extensions that no capability or execution mode implies.
     pub extensions: IndexSet<&'static str, FxBuildHasher>,
-    /// Ids that stay even if no later instruction uses them.
+    /// Ids that the current function keeps even if no later instruction uses them.
     pub pinned: Vec<Word>,
     /// The declaration of each variable that stands for a resource, for the listing.
     pub declarations: FxHashMap<Word, Span>,
+    /// The id of the current function.
+    function: Word,
+    parameters: Vec<Instruction>,
+    locals: Vec<Instruction>,
+    globals: Vec<(Word, StorageClass)>,
+    /// For each id, the last function that needs it, or 0 if none does.
+    needed_by: Vec<Word>,
     last_id: Word,
     interned: Numbering,
     /// Pure instructions that dominate the end of the code.
     shared: Numbering,
     marks: FxHashSet<(Word, Decoration)>,
+    modes: FxHashSet<ExecutionMode>,
     constants: FxHashSet<Word>,
     /// Spares rspirv's linear search of its grammar.
     classes: FxHashMap<Op, &'static grammar::Instruction<'static>>,
+    /// Room in which an instruction's key for a [`Numbering`] is put together.
     key: Vec<Word>,
+}
+
+/// Marks all that `instruction` names with `mark`, unless it only gives a result that nothing needs.
+fn mark_needs(needed_by: &mut [Word], instruction: &Instruction, mark: Word) {
+    let is_needed = |id: Word| needed_by[id as usize] != 0 || instruction.class.opcode == Op::Label;
+    if instruction.result_id.is_none_or(is_needed) {
+        let operands = instruction.operands.iter().filter_map(Operand::id_ref_any);
+        for id in operands.chain(instruction.result_type).chain(instruction.result_id) {
+            needed_by[id as usize] = mark;
+        }
+    }
 }
 
 pub fn references(ids: &[Word]) -> Vec<Operand> {
@@ -132,7 +160,9 @@ impl Writer {
         let operands =
             [Operand::StorageClass(class)].into_iter().chain(initial.map(Operand::IdRef)).collect();
         if class != StorageClass::Function {
-            return self.declare(Op::Variable, ty, operands);
+            let id = self.declare(Op::Variable, ty, operands);
+            self.globals.push((id, class));
+            return id;
         }
         let id = self.fresh();
         let instruction = self.instruction(Op::Variable, ty, Some(id), operands);
@@ -182,18 +212,88 @@ impl Writer {
         self.module.annotations.push(instruction);
     }
 
-    pub fn has_mode(&self, mode: ExecutionMode) -> bool {
-        self.module.execution_modes.iter().any(|instruction| instruction.operands[1] == mode.into())
-    }
-
-    /// Adds an execution mode, unless it is there already.
+    /// Gives the current function an execution mode, unless it has that already.
     pub fn mode(&mut self, mode: ExecutionMode, numbers: &[u32]) {
-        if !self.has_mode(mode) {
-            let mut operands = operands(&[MAIN], numbers);
+        if self.modes.insert(mode) {
+            let mut operands = operands(&[self.function], numbers);
             operands.insert(1, mode.into());
             let instruction = self.instruction(Op::ExecutionMode, None, None, operands);
             self.module.execution_modes.push(instruction);
         }
+    }
+
+    // Functions.
+
+    pub fn begin_function(&mut self, name: &str) {
+        self.function = self.fresh();
+        self.name(self.function, name);
+        self.modes.clear();
+        self.shared.clear();
+    }
+
+    /// Ends the current function, without the instructions that nothing needs. Gives its id, and the global
+    /// variables that it must list if it is an entry point.
+    pub fn end_function(&mut self, result: Word) -> (Word, Vec<Word>) {
+        let types: Ids =
+            [result].into_iter().chain(self.parameters.iter().filter_map(|it| it.result_type)).collect();
+        let signature = self.intern(Op::TypeFunction, None, &references(&types));
+        let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(signature)];
+        let start = self.instruction(Op::Function, Some(result), Some(self.function), operands);
+        let end = self.instruction(Op::FunctionEnd, None, None, Vec::new());
+        self.pinned.extend(self.parameters.iter().chain([&start]).filter_map(|it| it.result_id));
+
+        let unplaced = |instruction| (instruction, Span::NONE);
+        let mut code = std::mem::take(&mut self.code);
+        code.splice(1..1, self.locals.drain(..).map(unplaced));
+        code.splice(0..0, [start].into_iter().chain(self.parameters.drain(..)).map(unplaced));
+        code.push(unplaced(end));
+
+        // One backward walk is enough: only a loop's phis look ahead, and their operands are pinned.
+        self.needed_by.resize(self.bound() as usize, 0);
+        self.pinned.drain(..).for_each(|id| self.needed_by[id as usize] = self.function);
+        code.iter()
+            .rev()
+            .for_each(|(instruction, _)| mark_needs(&mut self.needed_by, instruction, self.function));
+        code.retain(|(instruction, _)| instruction.result_id.is_none_or(|id| self.is_needed(id)));
+        if self.functions.is_empty() {
+            self.functions = code
+        } else {
+            self.functions.append(&mut code)
+        }
+
+        let is_listed = |&&(id, class): &&(Word, StorageClass)| {
+            let is_varying = matches!(class, StorageClass::Input | StorageClass::Output);
+            self.needed_by[id as usize] == self.function && (is_varying || self.version >= LISTS_ALL_GLOBALS)
+        };
+        (self.function, self.globals.iter().filter(is_listed).map(|global| global.0).collect())
+    }
+
+    pub fn entry_point(&mut self, model: ExecutionModel, function: Word, name: &str, interface: &[Word]) {
+        let mut operands = vec![model.into(), Operand::IdRef(function), name.into()];
+        operands.extend(references(interface));
+        let instruction = self.instruction(Op::EntryPoint, None, None, operands);
+        self.module.entry_points.push(instruction);
+    }
+
+    /// Whether a function that has ended needs `id`.
+    pub fn is_needed(&self, id: Word) -> bool {
+        self.needed_by.get(id as usize).is_some_and(|&function| function != 0)
+    }
+
+    /// Drops the declarations that no function needs, with their names and decorations.
+    pub fn sweep_declarations(&mut self) {
+        self.needed_by.resize(self.bound() as usize, 0);
+        let (module, needed_by) = (&mut self.module, &mut self.needed_by);
+        module
+            .types_global_values
+            .iter()
+            .rev()
+            .for_each(|instruction| mark_needs(needed_by, instruction, Word::MAX));
+        let is_needed = |id: Word| needed_by[id as usize] != 0;
+        let has_subject = |instruction: &Instruction| is_needed(instruction.operands[0].unwrap_id_ref());
+        module.types_global_values.retain(|instruction| instruction.result_id.is_none_or(is_needed));
+        module.annotations.retain(has_subject);
+        module.debug_names.retain(has_subject);
     }
 
     // Code.

@@ -1,0 +1,77 @@
+//! The built-in behind each system value, and the type that Vulkan gives it.
+
+use codegen::ir::interface::Varying;
+use rspirv::spirv::BuiltIn;
+use stdlib::{Scalar, Stage, SystemValue};
+
+/// The type of a built-in. `Uint` stands for either sign.
+#[derive(Clone, Copy)]
+pub enum BuiltInType {
+    Vector(Scalar, u8),
+    Array(Scalar, u32),
+    /// An array that gathers all the varyings of its kind.
+    Distances,
+}
+
+pub const INTEGER: BuiltInType = BuiltInType::Vector(Scalar::Uint, 1);
+
+pub fn type_of(builtin: BuiltIn) -> BuiltInType {
+    use BuiltIn::*;
+    match builtin {
+        Position | FragCoord => BuiltInType::Vector(Scalar::Float, 4),
+        TessCoord | BaryCoordKHR | BaryCoordNoPerspKHR => BuiltInType::Vector(Scalar::Float, 3),
+        FragDepth | PointSize => BuiltInType::Vector(Scalar::Float, 1),
+        GlobalInvocationId | WorkgroupId | LocalInvocationId => BuiltInType::Vector(Scalar::Uint, 3),
+        FrontFacing | FullyCoveredEXT | HelperInvocation => BuiltInType::Vector(Scalar::Bool, 1),
+        TessLevelOuter => BuiltInType::Array(Scalar::Float, 4),
+        TessLevelInner => BuiltInType::Array(Scalar::Float, 2),
+        SampleMask | ViewportMaskNV => BuiltInType::Array(Scalar::Uint, 1),
+        ClipDistance | CullDistance => BuiltInType::Distances,
+        _ => INTEGER,
+    }
+}
+
+/// The built-in behind a varying that has no location.
+pub fn of_varying(varying: &Varying, stage: Stage) -> Option<BuiltIn> {
+    use SystemValue as Sv;
+    if let Some(name) = &varying.builtin {
+        return name.parse().ok();
+    }
+    Some(match varying.system_value? {
+        Sv::VertexId => BuiltIn::VertexIndex,
+        Sv::InstanceId => BuiltIn::InstanceIndex,
+        Sv::Position if stage == Stage::Pixel => BuiltIn::FragCoord,
+        Sv::Position => BuiltIn::Position,
+        Sv::RenderTargetArrayIndex => BuiltIn::Layer,
+        Sv::ViewportArrayIndex => BuiltIn::ViewportIndex,
+        Sv::ClipDistance => BuiltIn::ClipDistance,
+        Sv::CullDistance => BuiltIn::CullDistance,
+        Sv::OutputControlPointId | Sv::GsInstanceId => BuiltIn::InvocationId,
+        Sv::DomainLocation => BuiltIn::TessCoord,
+        Sv::PrimitiveId => BuiltIn::PrimitiveId,
+        Sv::SampleIndex => BuiltIn::SampleId,
+        Sv::IsFrontFace => BuiltIn::FrontFacing,
+        Sv::Coverage => BuiltIn::SampleMask,
+        Sv::InnerCoverage => BuiltIn::FullyCoveredEXT,
+        Sv::Depth | Sv::DepthLessEqual | Sv::DepthGreaterEqual => BuiltIn::FragDepth,
+        Sv::StencilRef => BuiltIn::FragStencilRefEXT,
+        Sv::DispatchThreadId => BuiltIn::GlobalInvocationId,
+        Sv::GroupId => BuiltIn::WorkgroupId,
+        Sv::GroupIndex => BuiltIn::LocalInvocationIndex,
+        Sv::GroupThreadId => BuiltIn::LocalInvocationId,
+        Sv::TessFactor => BuiltIn::TessLevelOuter,
+        Sv::InsideTessFactor => BuiltIn::TessLevelInner,
+        Sv::ViewId => BuiltIn::ViewIndex,
+        Sv::Barycentrics if varying.interpolation.no_perspective => BuiltIn::BaryCoordNoPerspKHR,
+        Sv::Barycentrics => BuiltIn::BaryCoordKHR,
+        Sv::ShadingRate if stage == Stage::Pixel => BuiltIn::ShadingRateKHR,
+        Sv::ShadingRate => BuiltIn::PrimitiveShadingRateKHR,
+        Sv::StartVertexLocation => BuiltIn::BaseVertex,
+        Sv::StartInstanceLocation => BuiltIn::BaseInstance,
+        Sv::Target => return None,
+    })
+}
+
+pub fn scalar_count(varying: &Varying) -> u32 {
+    u32::from(varying.numeric.form.count()) * varying.length.unwrap_or(1)
+}

@@ -1,0 +1,134 @@
+//! Reads the capabilities and extensions that a module needs off its instructions.
+
+use config::Options;
+use rspirv::dr::Operand;
+use rspirv::spirv::{Capability, ExecutionMode, Op};
+
+use super::writer::Writer;
+
+/// Stands for the version of SPIR-V that absorbs an extension, if none does.
+const NEVER: u8 = u8::MAX;
+
+/// Each extension, the N of the SPIR-V 1.N that absorbed it, and the capabilities that need it.
+const EXTENSIONS: &[(&str, u8, &[Capability])] = {
+    use Capability::*;
+    &[
+        ("SPV_KHR_shader_draw_parameters", 3, &[DrawParameters]),
+        ("SPV_KHR_device_group", 3, &[DeviceGroup]),
+        ("SPV_KHR_multiview", 3, &[MultiView]),
+        (
+            "SPV_KHR_16bit_storage",
+            3,
+            &[
+                StorageBuffer16BitAccess,
+                UniformAndStorageBuffer16BitAccess,
+                StoragePushConstant16,
+                StorageInputOutput16,
+            ],
+        ),
+        ("SPV_KHR_float_controls", 4, &[DenormPreserve, DenormFlushToZero, SignedZeroInfNanPreserve]),
+        ("SPV_EXT_descriptor_indexing", 5, &[ShaderNonUniform, RuntimeDescriptorArray]),
+        ("SPV_EXT_demote_to_helper_invocation", 6, &[DemoteToHelperInvocation]),
+        ("SPV_EXT_shader_stencil_export", NEVER, &[StencilExportEXT]),
+        ("SPV_EXT_fragment_fully_covered", NEVER, &[FragmentFullyCoveredEXT]),
+        ("SPV_EXT_shader_viewport_index_layer", NEVER, &[ShaderViewportIndexLayerEXT]),
+        ("SPV_EXT_shader_image_int64", NEVER, &[Int64ImageEXT]),
+        (
+            "SPV_EXT_fragment_shader_interlock",
+            NEVER,
+            &[
+                FragmentShaderPixelInterlockEXT,
+                FragmentShaderSampleInterlockEXT,
+                FragmentShaderShadingRateInterlockEXT,
+            ],
+        ),
+        ("SPV_KHR_fragment_shader_barycentric", NEVER, &[FragmentBarycentricKHR]),
+        ("SPV_KHR_fragment_shading_rate", NEVER, &[FragmentShadingRateKHR]),
+        ("SPV_KHR_quad_control", NEVER, &[QuadControlKHR]),
+        ("SPV_KHR_post_depth_coverage", NEVER, &[SampleMaskPostDepthCoverage]),
+        ("SPV_NV_shader_subgroup_partitioned", NEVER, &[GroupNonUniformPartitionedEXT]),
+        ("SPV_NV_viewport_array2", NEVER, &[ShaderViewportMaskNV]),
+    ]
+};
+
+/// The extensions of the execution modes that need no capability of their own.
+const MODE_EXTENSIONS: &[(&str, &[ExecutionMode])] = {
+    use ExecutionMode::*;
+    &[
+        ("SPV_KHR_maximal_reconvergence", &[MaximallyReconvergesKHR]),
+        (
+            "SPV_AMD_shader_early_and_late_fragment_tests",
+            &[
+                EarlyAndLateFragmentTestsAMD,
+                StencilRefUnchangedFrontAMD,
+                StencilRefGreaterFrontAMD,
+                StencilRefLessFrontAMD,
+                StencilRefUnchangedBackAMD,
+                StencilRefGreaterBackAMD,
+                StencilRefLessBackAMD,
+            ],
+        ),
+    ]
+};
+
+/// The grammar gives each instruction and enumerant the capabilities of which it needs one.
+pub fn declare_capabilities(w: &mut Writer) {
+    let mut declared = std::mem::take(&mut w.capabilities);
+    declared.shift_insert(0, Capability::Shader);
+    let mut need = |choices: &[Capability]| {
+        // `Shader` implies `Matrix`.
+        if !choices.iter().any(|choice| *choice == Capability::Matrix || declared.contains(choice)) {
+            declared.extend(choices.iter().copied().find(|&choice| choice != Capability::Kernel));
+        }
+    };
+    for instruction in
+        w.module.global_inst_iter().chain(w.functions.iter().map(|(instruction, _)| instruction))
+    {
+        need(instruction.class.capabilities);
+        for operand in &instruction.operands {
+            match (instruction.class.opcode, operand) {
+                (Op::TypeInt, Operand::LiteralBit32(16)) => need(&[Capability::Int16]),
+                (Op::TypeInt, Operand::LiteralBit32(64)) => need(&[Capability::Int64]),
+                (Op::TypeFloat, Operand::LiteralBit32(16)) => need(&[Capability::Float16]),
+                (Op::TypeFloat, Operand::LiteralBit32(64)) => need(&[Capability::Float64]),
+                // Each bit of a mask has needs of its own.
+                (_, Operand::ImageOperands(mask)) => {
+                    mask.iter().for_each(|bit| need(&Operand::ImageOperands(bit).required_capabilities()));
+                }
+                (_, Operand::IdRef(_) | Operand::LiteralBit32(_)) => {}
+                _ => need(&operand.required_capabilities()),
+            }
+        }
+    }
+    for &capability in &declared {
+        let instruction = w.instruction(Op::Capability, None, None, vec![capability.into()]);
+        w.module.capabilities.push(instruction);
+    }
+    w.capabilities = declared;
+}
+
+/// Fails with the first extension that `-fspv-extension` leaves out.
+pub fn declare_extensions(w: &mut Writer, options: &Options) -> Result<(), &'static str> {
+    let mut needed = std::mem::take(&mut w.extensions);
+    for &(name, modes) in MODE_EXTENSIONS {
+        let declared = w
+            .module
+            .execution_modes
+            .iter()
+            .map(|instruction| instruction.operands[1].unwrap_execution_mode());
+        needed.extend(declared.filter(|mode| modes.contains(mode)).map(|_| name));
+    }
+    for &(name, core, capabilities) in EXTENSIONS {
+        if w.version < core && capabilities.iter().any(|capability| w.capabilities.contains(capability)) {
+            needed.insert(name);
+        }
+    }
+    for name in needed {
+        if !options.vulkan.allows_extension(name) {
+            return Err(name);
+        }
+        let instruction = w.instruction(Op::Extension, None, None, vec![name.into()]);
+        w.module.extensions.push(instruction);
+    }
+    Ok(())
+}

@@ -1,0 +1,13 @@
+//! What SPIR-V and Vulkan cannot express. The rest of the back end takes these rules for granted.
+
+mod entry_points;
+mod operations;
+mod resources;
+
+use codegen::legality::Rule;
+
+pub const RULES: &[Rule] = &[
+    Rule::Final(entry_points::check_entry_point),
+    Rule::Final(resources::check_resources),
+    Rule::Final(operations::check_operations),
+];

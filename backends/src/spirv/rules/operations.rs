@@ -1,0 +1,177 @@
+//! Rules for single operations.
+
+use codegen::ir::interface::Direction;
+use codegen::ir::{Opcode, Space, Value};
+use codegen::legality::Review;
+use config::Environment;
+use rspirv::spirv::ImageFormat;
+use stdlib::{Effect, Op, Scalar, Slot, Stages};
+
+use crate::spirv::{arithmetic, atomics, attributes, formats, modes, waves};
+
+pub(super) fn check_operations(review: &mut Review) {
+    use Op::*;
+    let function = review.function;
+    for (value, op) in review.operations() {
+        if let Some(pointer) = function.slot(value, Slot::Pointer) {
+            check_pointer(review, value, pointer);
+        }
+        if op.effect() == Effect::Derivative {
+            check_quads(review, value);
+        }
+        match op {
+            Load | LoadBytes => check_status(review, value),
+            Barrier => check_barrier(review, value),
+            Sample | SampleLevel | SampleGrad => check_sample_offset(review, value),
+            Gather => check_gather(review, value),
+            EvaluateCentroid | EvaluateAtSample | EvaluateSnapped | AttributeAtVertex => {
+                check_attribute(review, value, op)
+            }
+            _ if atomics::is_atomic(op) => check_atomic(review, value, op),
+            _ if waves::is_wave(op) => {
+                require_environment(review, value, Environment::Vulkan1_1, "wave operations need")
+            }
+            _ => check_arithmetic(review, value, op),
+        }
+    }
+}
+
+/// `subject` starts the message, and ends in its verb.
+fn require_environment(review: &mut Review, value: Value, least: Environment, subject: &str) {
+    if review.options.vulkan.environment < least {
+        review.refuse(value, format!("{subject} {}", least.title())).help =
+            Some(format!("pass -fspv-target-env={}", least.flag()));
+    }
+}
+
+/// An access is one chain from one variable, so no pointer may be chosen at run time.
+fn check_pointer(review: &mut Review, access: Value, mut pointer: Value) {
+    let function = review.function;
+    while function[pointer].opcode == Opcode::Access {
+        pointer = function.operands(pointer)[0];
+    }
+    match function[pointer].opcode {
+        Opcode::Variable | Opcode::Global(_) | Opcode::Table | Opcode::Varying(_) => {}
+        Opcode::Op(Op::Contents | Op::BytePointer | Op::TexelPointer) => {}
+        _ => _ = review.refuse(access, "cannot tell at compile time which variable this is"),
+    }
+}
+
+fn check_quads(review: &mut Review, value: Value) {
+    let group = review.entry.filter(|entry| Stages::GROUPS.has(entry.stage));
+    if group.is_some_and(|entry| modes::quads(entry.execution.threads).is_none()) {
+        review.refuse(value, "derivatives need a thread group that divides into quads");
+    }
+}
+
+/// Only images are sparse in Vulkan.
+fn check_status(review: &mut Review, load: Value) {
+    let (function, types) = (review.function, &review.module.types);
+    let pointer = function.slot(load, Slot::Pointer).and_then(|pointer| types.pointer(function[pointer].ty));
+    match pointer {
+        Some(pointer) if pointer.pointee != function[load].ty => {
+            review.refuse(load, "a structured buffer gives no status in SPIR-V");
+        }
+        None if function[load].ty.numeric().is_none() => {
+            review.refuse(load, "a byte-address buffer gives no status in SPIR-V");
+        }
+        _ => {}
+    }
+}
+
+fn check_barrier(review: &mut Review, barrier: Value) {
+    let has_group = review.stage().is_none_or(|stage| Stages::GROUPS.has(stage));
+    match atomics::barrier_flags(review.function, barrier) {
+        None => _ = review.refuse(barrier, "a barrier's flags must be constants"),
+        Some((_, flags)) if flags & atomics::GROUP_SYNC != 0 && !has_group => {
+            review.refuse(barrier, "only a compute, mesh or amplification shader has a group to wait for");
+        }
+        Some(_) => {}
+    }
+}
+
+fn check_sample_offset(review: &mut Review, sample: Value) {
+    let function = review.function;
+    if function.slot(sample, Slot::Offset).is_some_and(|offset| !function.is_constant(offset))
+        && review.options.vulkan.environment != Environment::Universal1_5
+    {
+        review.refuse(sample, "Vulkan does not allow a sample's offset to be computed at run time").help =
+            Some("pass -fspv-target-env=universal1.5, and enable Vulkan's maintenance8 feature".into());
+    }
+}
+
+fn check_gather(review: &mut Review, gather: Value) {
+    let function = review.function;
+    let channel = function.slot(gather, Slot::Channel).and_then(|channel| function.constant(channel));
+    if function.slot(gather, Slot::Compare).is_some() && channel.is_some_and(|channel| channel != 0) {
+        review.refuse(gather, "SPIR-V can gather and compare only the red channel");
+    }
+}
+
+fn check_attribute(review: &mut Review, value: Value, op: Op) {
+    let (function, entry) = (review.function, review.entry);
+    attributes::visit_sources(function, function.operands(value)[0], &mut |source| {
+        let varying =
+            attributes::loaded_varying(function, source).zip(entry).map(|(id, entry)| &entry.varyings[id]);
+        match varying.filter(|varying| varying.location.is_some() && varying.direction == Direction::Input) {
+            None => {
+                review.refuse(value, "this must be an input of the pixel shader that is not a system value");
+            }
+            Some(varying)
+                if op != Op::AttributeAtVertex && varying.numeric.scalar.concrete() == Scalar::Float16 =>
+            {
+                review.refuse(value, "SPIR-V can evaluate only 32-bit attributes");
+            }
+            Some(_) => {}
+        }
+    });
+}
+
+fn check_atomic(review: &mut Review, atomic: Value, op: Op) {
+    let (function, types) = (review.function, &review.module.types);
+    let pointer = function.operands(atomic)[0];
+    let Some((space, numeric)) =
+        types.pointer(function[pointer].ty).and_then(|it| Some((it.space, it.pointee.numeric()?)))
+    else {
+        return;
+    };
+    let is_raw = function[pointer].opcode == Opcode::Op(Op::BytePointer);
+    let scalar = numeric.scalar;
+    if !matches!(space, Space::Shared | Space::Storage) {
+        review.refuse(atomic, "an atomic needs groupshared memory or a writable resource");
+    } else if is_raw && scalar.bits() != 32 {
+        review.refuse(atomic, "an atomic on a byte-address buffer must be 32 bits wide in SPIR-V").help =
+            Some("use a structured buffer".into());
+    } else if scalar.bits() == 16 || scalar.is_float() && op != Op::AtomicExchange && !is_raw {
+        review.refuse(atomic, format!("SPIR-V has no such atomic on `{}`", scalar.name()));
+    } else if texel_format(review, pointer).is_some_and(|format| !ATOMIC_FORMATS.contains(&format)) {
+        review.refuse(atomic, "an atomic needs an image whose format is one component of 32 or 64 bits");
+    }
+}
+
+const ATOMIC_FORMATS: [ImageFormat; 5] =
+    [ImageFormat::R32f, ImageFormat::R32i, ImageFormat::R32ui, ImageFormat::R64i, ImageFormat::R64ui];
+
+/// The format of the image that `pointer` points into, if it points to a texel.
+fn texel_format(review: &Review, pointer: Value) -> Option<ImageFormat> {
+    let (module, function) = (review.module, review.function);
+    let handle = function
+        .slot(pointer, Slot::Handle)
+        .filter(|_| function[pointer].opcode == Opcode::Op(Op::TexelPointer))?;
+    let resource = match function[function.root(handle)].opcode {
+        Opcode::Binding(id) => Some(&module.interface.resources[id]),
+        _ => None,
+    };
+    Some(formats::declared(module.types.handle(function[handle].ty)?, resource, review.options))
+}
+
+/// An operation that SPIR-V has for some types needs operands of one of them.
+fn check_arithmetic(review: &mut Review, value: Value, op: Op) {
+    let function = review.function;
+    let operand =
+        function.operands(value).first().and_then(|&operand| function.insts.get(operand)?.ty.numeric());
+    if let Some(numeric) = operand.filter(|numeric| arithmetic::is_missing(op, numeric.scalar)) {
+        let message = format!("SPIR-V has no `{}` of `{}`", review.name(value), numeric.scalar.name());
+        review.refuse(value, message);
+    }
+}
