@@ -1,8 +1,10 @@
 //! Everything that the flags decide, as plain data below all phases: an internal part of hlslc.
 
+mod library;
 mod target;
 mod vulkan;
 
+pub use library::{Export, LibraryOptions, Linkage};
 use stdlib::{MatrixOrder, ShaderModel, Stage};
 pub use target::{Api, Capabilities, Chip, Target};
 pub use vulkan::{Descriptor, Environment, RegisterMapping, Shift, VulkanLayout, VulkanOptions};
@@ -67,6 +69,7 @@ pub struct Options {
     pub reserves_unused_registers: bool,
     /// `-auto-binding-space`: the space or set of a resource that names none.
     pub default_space: u32,
+    pub library: LibraryOptions,
     pub vulkan: VulkanOptions,
 }
 
@@ -106,6 +109,7 @@ impl Options {
             legacy_semantics: false,
             reserves_unused_registers: false,
             default_space: 0,
+            library: LibraryOptions::default(),
             vulkan: VulkanOptions::default(),
         }
     }

@@ -48,6 +48,8 @@ pub struct Capabilities {
     pub has_unroll_hint: bool,
     /// Whether varyings are matched by their semantics. Otherwise they get numbered locations.
     pub has_signatures: bool,
+    /// Whether a library may call functions that another defines.
+    pub has_imports: bool,
     /// The operations that it cannot express. Using one is an error.
     pub lacks: &'static [Op],
 }
@@ -60,6 +62,7 @@ const DXIL: Capabilities = Capabilities {
     has_minimum_precision: true,
     has_unroll_hint: false,
     has_signatures: true,
+    has_imports: true,
     lacks: &[Op::LoadSubpass],
 };
 
@@ -71,6 +74,7 @@ const SPIRV: Capabilities = Capabilities {
     has_minimum_precision: false,
     has_unroll_hint: true,
     has_signatures: false,
+    has_imports: false,
     lacks: &[
         Op::GatherRaw,
         Op::TargetSampleCount,

@@ -26,6 +26,7 @@ pub fn signature(types: &Types, row: &Function, receiver: Option<ResourceType>) 
     let spell = |pattern| match (pattern, fixed_type(pattern, receiver)) {
         (_, Some(ty)) => types.name(ty),
         (Ty::Sampler(Some(true)), _) => "SamplerComparisonState".into(),
+        (Ty::Named(name), _) => name.into(),
         (Ty::Texture, _) => "Texture".into(),
         (Ty::Sampler(_), _) => "SamplerState".into(),
         (Ty::Slice, _) => {
@@ -39,7 +40,7 @@ pub fn signature(types: &Types, row: &Function, receiver: Option<ResourceType>) 
         row.parameters(receiver.map(|receiver| receiver.kind)).map(|(parameter, is_required)| {
             let mode = match parameter.slot {
                 Slot::Result => "out ",
-                Slot::Pointer => "inout ",
+                Slot::Pointer | Slot::ReturnedPayload => "inout ",
                 _ => "",
             };
             let text = format!("{mode}{} {}", spell(parameter.ty), parameter.name);

@@ -55,6 +55,7 @@ pub const FLAGS: &[(&str, &[Flag])] = &[
     ("Preprocessor", PREPROCESSOR),
     ("Output", OUTPUT),
     ("Diagnostics", DIAGNOSTICS),
+    ("Libraries", LIBRARY),
     ("Direct3D", DIRECT3D),
     ("Vulkan", VULKAN),
     ("Accepted, with no effect", ACCEPTED),
@@ -64,7 +65,7 @@ pub const FLAGS: &[(&str, &[Flag])] = &[
 
 #[rustfmt::skip]
 const LANGUAGE: &[Flag] = &[
-    flag(&["T"], "<profile>", "Stage (vs, hs, ds, gs, ps, cs) and shader model (6_0 to 6_8), as in ps_6_0",
+    flag(&["T"], "<profile>", "Stage (vs, hs, ds, gs, ps, cs, as, ms) or lib, and shader model (6_0 to 6_8), as in ps_6_0",
         Read(values::profile)),
     flag(&["E"], "<name>", "Entry point; main by default", Text(|c, name| compiler(c).entry = name.into())),
     flag(&["spirv"], "", "Write SPIR-V in place of DXIL", Set(|c| compiler(c).target = Target::Spirv)),
@@ -128,6 +129,18 @@ const OUTPUT: &[Flag] = &[
     flag(&["ftime-report"], "", "Print the time that each phase takes", Set(|c| c.options.reports_time = true)),
     flag(&["help", "h", "?"], "", "Print this list", Set(|c| c.outputs.prints_help = true)),
     flag(&["version"], "", "Print the version", Set(|c| c.outputs.prints_version = true)),
+];
+
+#[rustfmt::skip]
+const LIBRARY: &[Flag] = &[
+    flag(&["exports"], "<names>", "Show only these functions, as name[,name…][=function][;…]", Read(values::exports)),
+    flag(&["export-shaders-only"], "", "Show only the entry points", Set(|c| compiler(c).library.exports_only_shaders = true)),
+    flag(&["default-linkage"], "<linkage>", "Whether functions without `export` are internal (the default) or external",
+        Read(|c, v| choice(v[0], values::LINKAGES).map(|linkage| compiler(c).library.default_linkage = linkage))),
+    flag(&["enable-payload-qualifiers"], "", "Obey payload access qualifiers, as is the default from 6.7",
+        Set(|c| compiler(c).library.payload_qualifiers = Some(true))),
+    flag(&["disable-payload-qualifiers"], "", "Ignore payload access qualifiers",
+        Set(|c| compiler(c).library.payload_qualifiers = Some(false))),
 ];
 
 #[rustfmt::skip]
@@ -235,7 +248,6 @@ const ACCEPTED: &[Flag] = &[
     flag(&["opt-enable", "opt-disable", "memdep-block-scan-limit", "Oconfig=", "fspv-max-id"], "<value>",
         "they tune DXC's optimiser", Accept),
     flag(&["opt-select"], "<name> <value>", "it tunes DXC's optimiser", Accept),
-    flag(&["enable-payload-qualifiers", "disable-payload-qualifiers"], "", "they are for ray tracing", Accept),
     flag(&["Cc", "Ni", "No", "Lx", "fdiagnostics-show-option", "fno-diagnostics-show-option", "Qunused-arguments",
         "verbose", "v"], "", "they style DXC's listings and messages", Accept),
     flag(&["fdiagnostics-format=", "encoding"], "<value>", "text is always in Clang's format and UTF-8", Accept),
@@ -259,7 +271,6 @@ const REFUSED: &[Flag] = &[
     flag(&["Frs", "Fsh", "setrootsignature", "verifyrootsignature", "setprivate", "getprivate"], "<file>",
         "parts of a container cannot be written or replaced alone", Refuse),
     flag(&["extractrootsignature", "recompile", "link"], "", "the input must be HLSL", Refuse),
-    flag(&["exports", "default-linkage"], "<value>", "libraries cannot be compiled", Refuse),
     flag(&["res-may-alias", "res_may_alias"], "", "the driver cannot be told that resources alias", Refuse),
     flag(&["precise-output"], "<semantic>", "declare the output precise", Refuse),
     flag(&["fspv-use-vulkan-memory-model"], "", "modules use the GLSL450 memory model", Refuse),

@@ -1,6 +1,6 @@
 //! The values of flags. An `Err` completes a sentence whose subject is the flag.
 
-use config::{Chip, Descriptor, Environment, Profile, RegisterMapping, Shift, VulkanLayout};
+use config::{Chip, Descriptor, Environment, Export, Linkage, Profile, RegisterMapping, Shift, VulkanLayout};
 use frontend::preprocessor::WarningLevel;
 use stdlib::{Class, ShaderModel, Stage};
 
@@ -8,6 +8,8 @@ use super::arguments::Command;
 
 pub type Read<T = ()> = Result<T, String>;
 
+/// Older libraries are only for linking.
+const OLDEST_LIBRARY: u8 = 3;
 const NEWEST_MODEL: u8 = 8;
 
 pub const VERSIONS: &[(&str, u32)] =
@@ -43,21 +45,26 @@ pub fn descriptor(values: &[&str]) -> Read<Descriptor> {
 pub fn profile(command: &mut Command, values: &[&str]) -> Read {
     let profile = values[0];
     let (prefix, version) = profile.split_once('_').unwrap_or((profile, ""));
-    let stage =
-        Stage::ALL[..6].iter().copied().find(|stage| stage.prefix() == prefix).ok_or_else(
-            || match prefix {
-                "ms" | "as" => {
-                    format!("cannot be `{profile}`: mesh and amplification shaders are not supported")
-                }
-                "lib" => format!("cannot be `{profile}`: libraries and ray tracing are not supported"),
-                "rootsig" => {
-                    format!("cannot be `{profile}`: a root signature is compiled only into a shader")
-                }
-                _ => format!("cannot be `{profile}`; it takes a profile such as vs_6_0, ps_6_6 or cs_6_8"),
-            },
-        )?;
+    let stage = Stage::ALL.into_iter().find(|stage| stage.prefix() == prefix);
+    let kind = match (prefix, stage) {
+        ("lib", _) => Profile::Library,
+        (_, Some(stage)) => Profile::Stage(stage),
+        ("rootsig", _) => {
+            return Err(format!("cannot be `{profile}`: a root signature is compiled only into a shader"));
+        }
+        _ => {
+            return Err(format!(
+                "cannot be `{profile}`; it takes a profile such as vs_6_0, ps_6_6 or lib_6_8"
+            ));
+        }
+    };
     let minor = match version.strip_prefix("6_").map(str::parse) {
-        Some(Ok(minor @ ..=NEWEST_MODEL)) => minor,
+        Some(Ok(minor @ ..=NEWEST_MODEL)) if kind != Profile::Library || minor >= OLDEST_LIBRARY => minor,
+        _ if kind == Profile::Library => {
+            return Err(format!(
+                "cannot be `{profile}`: lib_6_{OLDEST_LIBRARY} to lib_6_{NEWEST_MODEL} are supported, and linking is not"
+            ));
+        }
         None if matches!(version, "4_0" | "4_1" | "5_0" | "5_1") => {
             command.options.caveats.push(format!("{profile} is compiled as {prefix}_6_0"));
             0
@@ -68,9 +75,23 @@ pub fn profile(command: &mut Command, values: &[&str]) -> Read {
             ));
         }
     };
-    (command.options.compiler.profile, command.options.compiler.model) =
-        (Profile::Stage(stage), ShaderModel(minor));
+    (command.options.compiler.profile, command.options.compiler.model) = (kind, ShaderModel(minor));
     command.has_profile = true;
+    Ok(())
+}
+
+pub const LINKAGES: &[(&str, Linkage)] = &[("internal", Linkage::Internal), ("external", Linkage::External)];
+
+/// `name[,name…][=function][;…]`
+pub fn exports(command: &mut Command, values: &[&str]) -> Read {
+    for item in values[0].split(';') {
+        let (names, function) = item.split_once('=').unwrap_or((item, item));
+        if names.is_empty() || function.is_empty() {
+            return Err(format!("takes `name[,name…][=function][;…]`, not `{item}`"));
+        }
+        let export = |name: &str| Export { name: name.into(), function: function.into() };
+        command.options.compiler.library.exports.extend(names.split(',').map(export));
+    }
     Ok(())
 }
 

@@ -27,6 +27,8 @@ pub struct Function {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Op(Op),
+    /// The operation's result, transposed.
+    Transposed(Op),
     /// `operator[]`: names the element itself, which may be assigned if the resource is writable.
     Subscript,
     /// `mips[level]`: pairs the handle with the level.
@@ -88,6 +90,10 @@ pub enum Ty {
     FloatMatrix(u8, u8),
     /// The template argument; without one, the value's type, or `uint`.
     Given,
+    /// A struct of numbers, whichever is passed.
+    Struct,
+    /// The built-in struct or resource type of this name.
+    Named(&'static str),
 
     /// The receiver's element type.
     Element,
@@ -130,6 +136,15 @@ pub(crate) const fn output(name: &'static str, ty: Ty) -> Parameter {
     parameter(name, ty, Slot::Result)
 }
 
+pub(crate) const SCENE: Parameter =
+    parameter("scene", Ty::Named("RaytracingAccelerationStructure"), Slot::Handle);
+pub(crate) const RAY: Parameter = parameter("ray", Ty::Named("RayDesc"), Slot::Ray);
+pub(crate) const RAY_FLAGS: Parameter = parameter("flags", UINT, Slot::Flags);
+pub(crate) const INSTANCE_MASK: Parameter = parameter("mask", UINT, Slot::Mask);
+pub(crate) const DISTANCE: Parameter = parameter("t", FLOAT, Slot::Distance);
+
+pub(crate) const FLOAT3: Ty = Ty::Is(Scalar::Float, 3);
+pub(crate) const TRANSFORM: Ty = Ty::FloatMatrix(4, 3);
 pub(crate) const BOOL: Ty = Ty::Is(Scalar::Bool, 1);
 pub(crate) const INT: Ty = Ty::Is(Scalar::Int, 1);
 pub(crate) const UINT: Ty = Ty::Is(Scalar::Uint, 1);
@@ -232,6 +247,12 @@ impl Function {
             model: 0,
             summary: "",
         }
+    }
+
+    /// A function whose operation gives a `float4x3`, and which gives that transposed.
+    pub(crate) const fn transposed(self) -> Function {
+        let Action::Op(op) = self.action else { panic!("only an operation's result is transposed") };
+        Function { action: Action::Transposed(op), result: Ty::FloatMatrix(3, 4), ..self }
     }
 
     pub(crate) const fn named(self, name: &'static str) -> Function {

@@ -3,8 +3,14 @@
 use crate::Scalar::{Bool, Double, Float, Float16, Int, Int16, Uint, Uint16};
 use crate::function::Scalars::{Any, Atomic, Bits, Floats, FloatsOrDoubles, Integers, Numbers, Only};
 use crate::function::Ty::{Is, Like, ScalarsOfT, T};
-use crate::function::{BOOL, FLOAT, INT, UINT, input, output, parameter};
-use crate::{Action, Forms, Function, Op, Parameter, Scalars, Slot, Ty};
+use crate::function::{
+    BOOL, DISTANCE, FLOAT, FLOAT3, INSTANCE_MASK, INT, RAY, RAY_FLAGS, SCENE, TRANSFORM, UINT, input, output,
+    parameter,
+};
+use crate::{
+    Action, BarrierMemory as Memory, BarrierSemantics as Semantics, Forms, Function, Op, Parameter, Scalars,
+    Slot, Ty,
+};
 
 const X: Parameter = input("x", T);
 const Y: Parameter = input("y", T);
@@ -48,10 +54,13 @@ const fn compare_exchange(name: &'static str) -> Function {
     compare_store(name).takes(&[DESTINATION, COMPARE, VALUE, ORIGINAL])
 }
 
-/// Takes `Barrier`'s two flags.
+/// `Barrier` with its two arguments given.
 macro_rules! barrier {
-    ($name:literal, $memory:literal, $semantics:literal) => {
-        call($name, Op::Barrier).implies(&[(Slot::Operand, Uint, $memory), (Slot::Operand, Uint, $semantics)])
+    ($name:literal, $memory:ident, $($semantics:ident)|+) => {
+        call($name, Op::Barrier).implies(&[
+            (Slot::Operand, Uint, Memory::$memory.bits()),
+            (Slot::Operand, Uint, $(Semantics::$semantics.bits())|+),
+        ])
     };
 }
 
@@ -69,10 +78,6 @@ const fn pack(name: &'static str, op: Op) -> Function {
 
 const fn unsupported(name: &'static str, feature: &'static str, result: Ty) -> Function {
     Function::new(name, Action::Unsupported(feature)).optional(&ANYTHING).returns(result)
-}
-
-pub(crate) const fn ray(name: &'static str, result: Ty) -> Function {
-    unsupported(name, "ray tracing", result)
 }
 
 /// A `Process…TessFactors…` function, for a patch with so many edges, scales and inside factors.
@@ -199,12 +204,12 @@ pub static INTRINSICS: &[Function] = &[
     compare_exchange("InterlockedCompareExchange"),
     compare_store("InterlockedCompareStoreFloatBitwise").over(Only(Float)),
     compare_exchange("InterlockedCompareExchangeFloatBitwise").over(Only(Float)),
-    barrier!("GroupMemoryBarrier", 2, 2),
-    barrier!("GroupMemoryBarrierWithGroupSync", 2, 3),
-    barrier!("DeviceMemoryBarrier", 1, 4),
-    barrier!("DeviceMemoryBarrierWithGroupSync", 1, 5),
-    barrier!("AllMemoryBarrier", 15, 4),
-    barrier!("AllMemoryBarrierWithGroupSync", 15, 5),
+    barrier!("GroupMemoryBarrier", GROUP_SHARED, GROUP_SCOPE),
+    barrier!("GroupMemoryBarrierWithGroupSync", GROUP_SHARED, GROUP_SCOPE | GROUP_SYNC),
+    barrier!("DeviceMemoryBarrier", UAV, DEVICE_SCOPE),
+    barrier!("DeviceMemoryBarrierWithGroupSync", UAV, DEVICE_SCOPE | GROUP_SYNC),
+    barrier!("AllMemoryBarrier", ALL, DEVICE_SCOPE),
+    barrier!("AllMemoryBarrierWithGroupSync", ALL, DEVICE_SCOPE | GROUP_SYNC),
     call("Barrier", Op::Barrier).takes(&[input("memory", UINT), input("semantics", UINT)]).since(8),
 
     unary("NonUniformResourceIndex", Op::NonUniform, Any),
@@ -270,33 +275,41 @@ pub static INTRINSICS: &[Function] = &[
     tess_factors!("Process2DQuadTessFactorsMax", TessMax, 4, 2, 2),
     tess_factors!("Process2DQuadTessFactorsMin", TessMin, 4, 2, 2),
 
-    ray("TraceRay", Ty::Void),
-    ray("CallShader", Ty::Void),
-    ray("IgnoreHit", Ty::Void),
-    ray("AcceptHitAndEndSearch", Ty::Void),
-    ray("ReportHit", BOOL),
-    ray("DispatchRaysIndex", Is(Uint, 3)),
-    ray("DispatchRaysDimensions", Is(Uint, 3)),
-    ray("WorldRayOrigin", Is(Float, 3)),
-    ray("WorldRayDirection", Is(Float, 3)),
-    ray("ObjectRayOrigin", Is(Float, 3)),
-    ray("ObjectRayDirection", Is(Float, 3)),
-    ray("RayTMin", FLOAT),
-    ray("RayTCurrent", FLOAT),
-    ray("PrimitiveIndex", UINT),
-    ray("InstanceID", UINT),
-    ray("InstanceIndex", UINT),
-    ray("GeometryIndex", UINT),
-    ray("HitKind", UINT),
-    ray("RayFlags", UINT),
-    ray("ObjectToWorld", Ty::FloatMatrix(3, 4)),
-    ray("WorldToObject", Ty::FloatMatrix(3, 4)),
-    ray("ObjectToWorld3x4", Ty::FloatMatrix(3, 4)),
-    ray("WorldToObject3x4", Ty::FloatMatrix(3, 4)),
-    ray("ObjectToWorld4x3", Ty::FloatMatrix(4, 3)),
-    ray("WorldToObject4x3", Ty::FloatMatrix(4, 3)),
-    unsupported("SetMeshOutputCounts", "mesh shading", Ty::Void),
-    unsupported("DispatchMesh", "mesh shading", Ty::Void),
+    call("TraceRay", Op::TraceRay).takes(&[
+        SCENE, RAY_FLAGS, INSTANCE_MASK, parameter("hit_group", UINT, Slot::HitGroup), parameter("stride", UINT, Slot::Stride),
+        parameter("miss_shader", UINT, Slot::Shader), RAY, parameter("payload", Ty::Struct, Slot::ReturnedPayload),
+    ]),
+    call("CallShader", Op::CallShader).takes(&[parameter("shader", UINT, Slot::Shader), parameter("data", Ty::Struct, Slot::ReturnedPayload)]),
+    call("ReportHit", Op::ReportHit).takes(&[DISTANCE, parameter("kind", UINT, Slot::HitKind), parameter("attributes", Ty::Struct, Slot::Payload)]).returns(BOOL),
+    call("IgnoreHit", Op::IgnoreHit),
+    call("AcceptHitAndEndSearch", Op::AcceptHit),
+    call("DispatchRaysIndex", Op::LaunchIndex).returns(Is(Uint, 3)),
+    call("DispatchRaysDimensions", Op::LaunchSize).returns(Is(Uint, 3)),
+    call("WorldRayOrigin", Op::WorldOrigin).returns(FLOAT3),
+    call("WorldRayDirection", Op::WorldDirection).returns(FLOAT3),
+    call("ObjectRayOrigin", Op::ObjectOrigin).returns(FLOAT3),
+    call("ObjectRayDirection", Op::ObjectDirection).returns(FLOAT3),
+    call("RayTMin", Op::RayNear).returns(FLOAT),
+    call("RayTCurrent", Op::RayFar).returns(FLOAT),
+    call("PrimitiveIndex", Op::PrimitiveIndex).returns(UINT),
+    call("InstanceID", Op::InstanceId).returns(UINT),
+    call("InstanceIndex", Op::InstanceIndex).returns(UINT),
+    call("GeometryIndex", Op::GeometryIndex).returns(UINT),
+    call("HitKind", Op::HitKind).returns(UINT),
+    call("RayFlags", Op::RayFlags).returns(UINT),
+    call("ObjectToWorld", Op::ObjectToWorld).transposed(),
+    call("WorldToObject", Op::WorldToObject).transposed(),
+    call("ObjectToWorld3x4", Op::ObjectToWorld).transposed(),
+    call("WorldToObject3x4", Op::WorldToObject).transposed(),
+    call("ObjectToWorld4x3", Op::ObjectToWorld).returns(TRANSFORM),
+    call("WorldToObject4x3", Op::WorldToObject).returns(TRANSFORM),
+
+    call("SetMeshOutputCounts", Op::SetMeshCounts).takes(&[input("vertices", UINT), input("primitives", UINT)]),
+    call("DispatchMesh", Op::DispatchMesh).takes(&[
+        parameter("x", UINT, Slot::GroupsX), parameter("y", UINT, Slot::GroupsY), parameter("z", UINT, Slot::GroupsZ),
+        parameter("payload", Ty::Struct, Slot::Payload),
+    ]),
+
     unsupported("printf", "`printf`", Ty::Void),
     unsupported("abort", "`abort`", Ty::Void),
 ];

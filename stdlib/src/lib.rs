@@ -3,27 +3,31 @@
 //!
 //! Nothing here runs at start-up, and nothing here knows of a later phase.
 
+mod attributes;
+mod barrier;
 mod function;
 mod intrinsics;
 mod lookup;
 mod methods;
 mod numeric;
 mod op;
+mod op_row;
 mod predefined;
 mod resource;
 mod stage;
 mod system_value;
 
+pub use attributes::{ATTRIBUTES, AttributeKind, AttributeRow, UNSUPPORTED_ATTRIBUTES};
+pub use barrier::{BarrierMemory, BarrierSemantics};
 pub use function::{Action, Forms, Function, Parameter, Receivers, Scalars, Ty};
 pub use intrinsics::INTRINSICS;
 pub use lookup::{intrinsics_named, methods_named};
 pub use methods::METHODS;
 pub use numeric::{Form, MatrixOrder, Numeric, Scalar};
-pub use op::{Effect, Op, Slot};
-pub use predefined::{
-    ATTRIBUTES, CONSTANTS, ENUMS, HEAPS, STRUCTS, UNSUPPORTED_ATTRIBUTES, WORK_GRAPH_TYPES,
-};
-pub use resource::{Class, Dimension, Family, RESOURCES, ResourceKind, Shape, Topology};
+pub use op::Op;
+pub use op_row::{Effect, Slot};
+pub use predefined::{CONSTANTS, ENUMS, HEAPS, STRUCTS, WORK_GRAPH_TYPES};
+pub use resource::{Class, Dimension, Family, QueryFlags, RESOURCES, ResourceKind, Shape, Topology};
 pub use stage::{ShaderModel, Stage, Stages};
 pub use system_value::{Components, Ports, SemanticRules, SystemValue};
 

@@ -1,9 +1,11 @@
 //! The members of the built-in object types.
 
-use crate::Scalar::{Float, Int, Uint};
+use crate::Scalar::{Bool, Float, Int, Uint};
 use crate::function::Ty::{Axes, Coord, Element, Given, Is, T};
-use crate::function::{BOOL, FLOAT, INT, UINT, output, parameter};
-use crate::intrinsics::ray;
+use crate::function::{
+    BOOL, DISTANCE, FLOAT, FLOAT3, INSTANCE_MASK, INT, RAY, RAY_FLAGS, SCENE, TRANSFORM, UINT, output,
+    parameter,
+};
 use crate::{Action, Forms, Function, Op, Parameter, Receivers as On, Scalars, Slot, Ty};
 
 const SAMPLER: Parameter = parameter("sampler", Ty::Sampler(Some(false)), Slot::Sampler);
@@ -124,8 +126,18 @@ const WORD: Scalars = Scalars::IntegersOf(32);
 const LONG: Scalars = Scalars::IntegersOf(64);
 const REAL: Scalars = Scalars::Only(Float);
 
-const fn query(name: &'static str, result: Ty) -> Function {
-    ray(name, result).on(On::RAY_QUERY).says("Not supported yet.")
+const fn query(name: &'static str, op: Op, result: Ty) -> Function {
+    method(name, op, On::RAY_QUERY).returns(result)
+}
+
+/// A fact about the hit that a ray query has stopped at.
+const fn candidate(name: &'static str, op: Op, result: Ty) -> Function {
+    query(name, op, result).implies(&[(Slot::Committed, Bool, 0)]).says("Of the candidate hit.")
+}
+
+/// A fact about the nearest hit that a ray query has accepted.
+const fn committed(name: &'static str, op: Op, result: Ty) -> Function {
+    query(name, op, result).implies(&[(Slot::Committed, Bool, 1)]).says("Of the nearest committed hit.")
 }
 
 #[rustfmt::skip]
@@ -239,44 +251,44 @@ pub static METHODS: &[Function] = &[
     compare_store("InterlockedCompareStoreFloatBitwise", REAL),
     compare_exchange("InterlockedCompareExchangeFloatBitwise", REAL),
 
-    query("TraceRayInline", Ty::Void),
-    query("Proceed", BOOL),
-    query("Abort", Ty::Void),
-    query("CommitNonOpaqueTriangleHit", Ty::Void),
-    query("CommitProceduralPrimitiveHit", Ty::Void),
-    query("CommittedStatus", UINT),
-    query("CandidateType", UINT),
-    query("CandidateProceduralPrimitiveNonOpaque", BOOL),
-    query("RayFlags", UINT),
-    query("WorldRayOrigin", Is(Float, 3)),
-    query("WorldRayDirection", Is(Float, 3)),
-    query("RayTMin", FLOAT),
-    query("CandidateTriangleRayT", FLOAT),
-    query("CommittedRayT", FLOAT),
-    query("CandidateObjectToWorld3x4", Ty::FloatMatrix(3, 4)),
-    query("CandidateObjectToWorld4x3", Ty::FloatMatrix(4, 3)),
-    query("CandidateWorldToObject3x4", Ty::FloatMatrix(3, 4)),
-    query("CandidateWorldToObject4x3", Ty::FloatMatrix(4, 3)),
-    query("CandidateTriangleFrontFace", BOOL),
-    query("CandidateTriangleBarycentrics", Is(Float, 2)),
-    query("CandidateInstanceIndex", UINT),
-    query("CandidateInstanceID", UINT),
-    query("CandidateGeometryIndex", UINT),
-    query("CandidatePrimitiveIndex", UINT),
-    query("CandidateObjectRayOrigin", Is(Float, 3)),
-    query("CandidateObjectRayDirection", Is(Float, 3)),
-    query("CandidateInstanceContributionToHitGroupIndex", UINT),
-    query("CommittedObjectToWorld3x4", Ty::FloatMatrix(3, 4)),
-    query("CommittedObjectToWorld4x3", Ty::FloatMatrix(4, 3)),
-    query("CommittedWorldToObject3x4", Ty::FloatMatrix(3, 4)),
-    query("CommittedWorldToObject4x3", Ty::FloatMatrix(4, 3)),
-    query("CommittedTriangleFrontFace", BOOL),
-    query("CommittedTriangleBarycentrics", Is(Float, 2)),
-    query("CommittedInstanceIndex", UINT),
-    query("CommittedInstanceID", UINT),
-    query("CommittedGeometryIndex", UINT),
-    query("CommittedPrimitiveIndex", UINT),
-    query("CommittedObjectRayOrigin", Is(Float, 3)),
-    query("CommittedObjectRayDirection", Is(Float, 3)),
-    query("CommittedInstanceContributionToHitGroupIndex", UINT),
+    query("TraceRayInline", Op::QueryTrace, Ty::Void).takes(&[SCENE, RAY_FLAGS, INSTANCE_MASK, RAY]).says("Sets the query up for a ray. Nothing is traced yet."),
+    query("Proceed", Op::QueryProceed, BOOL).says("Searches on. True if it has stopped at a candidate hit for the shader to judge."),
+    query("Abort", Op::QueryAbort, Ty::Void).says("Ends the search."),
+    query("CommitNonOpaqueTriangleHit", Op::QueryCommitTriangle, Ty::Void).says("Accepts the candidate triangle."),
+    query("CommitProceduralPrimitiveHit", Op::QueryCommitProcedural, Ty::Void).takes(&[DISTANCE]).says("Accepts the candidate box, as hit at this distance."),
+    query("RayFlags", Op::QueryFlags, UINT).says("The flags of the type and of the ray together."),
+    query("WorldRayOrigin", Op::QueryWorldOrigin, FLOAT3).says("Of the ray, as it was given."),
+    query("WorldRayDirection", Op::QueryWorldDirection, FLOAT3).says("Of the ray, as it was given."),
+    query("RayTMin", Op::QueryNear, FLOAT).says("Of the ray, as it was given."),
+    query("CandidateProceduralPrimitiveNonOpaque", Op::QueryIsNonOpaque, BOOL).says("Of the candidate hit."),
+    candidate("CandidateType", Op::QueryStatus, UINT).says("Whether the candidate is a triangle or a box."),
+    committed("CommittedStatus", Op::QueryStatus, UINT).says("Whether nothing, a triangle or a box has been hit."),
+    candidate("CandidateTriangleRayT", Op::QueryDistance, FLOAT),
+    committed("CommittedRayT", Op::QueryDistance, FLOAT),
+    candidate("CandidateTriangleFrontFace", Op::QueryIsFrontFace, BOOL),
+    candidate("CandidateTriangleBarycentrics", Op::QueryBarycentrics, Is(Float, 2)),
+    candidate("CandidateInstanceIndex", Op::QueryInstanceIndex, UINT),
+    candidate("CandidateInstanceID", Op::QueryInstanceId, UINT),
+    candidate("CandidateInstanceContributionToHitGroupIndex", Op::QueryHitGroup, UINT),
+    candidate("CandidateGeometryIndex", Op::QueryGeometryIndex, UINT),
+    candidate("CandidatePrimitiveIndex", Op::QueryPrimitiveIndex, UINT),
+    candidate("CandidateObjectRayOrigin", Op::QueryObjectOrigin, FLOAT3),
+    candidate("CandidateObjectRayDirection", Op::QueryObjectDirection, FLOAT3),
+    candidate("CandidateObjectToWorld3x4", Op::QueryObjectToWorld, TRANSFORM).transposed(),
+    candidate("CandidateObjectToWorld4x3", Op::QueryObjectToWorld, TRANSFORM),
+    candidate("CandidateWorldToObject3x4", Op::QueryWorldToObject, TRANSFORM).transposed(),
+    candidate("CandidateWorldToObject4x3", Op::QueryWorldToObject, TRANSFORM),
+    committed("CommittedTriangleFrontFace", Op::QueryIsFrontFace, BOOL),
+    committed("CommittedTriangleBarycentrics", Op::QueryBarycentrics, Is(Float, 2)),
+    committed("CommittedInstanceIndex", Op::QueryInstanceIndex, UINT),
+    committed("CommittedInstanceID", Op::QueryInstanceId, UINT),
+    committed("CommittedInstanceContributionToHitGroupIndex", Op::QueryHitGroup, UINT),
+    committed("CommittedGeometryIndex", Op::QueryGeometryIndex, UINT),
+    committed("CommittedPrimitiveIndex", Op::QueryPrimitiveIndex, UINT),
+    committed("CommittedObjectRayOrigin", Op::QueryObjectOrigin, FLOAT3),
+    committed("CommittedObjectRayDirection", Op::QueryObjectDirection, FLOAT3),
+    committed("CommittedObjectToWorld3x4", Op::QueryObjectToWorld, TRANSFORM).transposed(),
+    committed("CommittedObjectToWorld4x3", Op::QueryObjectToWorld, TRANSFORM),
+    committed("CommittedWorldToObject3x4", Op::QueryWorldToObject, TRANSFORM).transposed(),
+    committed("CommittedWorldToObject4x3", Op::QueryWorldToObject, TRANSFORM),
 ];

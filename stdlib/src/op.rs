@@ -6,121 +6,9 @@
 //! each of those. A tuple of one is just that value. So a load or sample is asked for its status
 //! by giving it the type `(texel, uint)`.
 
+use crate::op_row::Slot::*;
+use crate::op_row::*;
 use crate::{ShaderModel, Stages};
-
-/// What an operation does besides giving its result. Passes ask this, and never list operations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    /// Nothing. It may be merged, moved, speculated or dropped.
-    Pure,
-    /// Reads the memory behind its first operand, so that writes matter unless that is read-only.
-    Reads,
-    /// Reads its neighbours in the quad. An earlier equal one may stand for it, but it must not
-    /// move into or out of a branch.
-    Derivative,
-    /// Depends on which lanes arrive together. It may only be dropped when unused.
-    Convergent,
-    /// Changes something, or waits for others' changes. It stays where it is.
-    Writes,
-}
-
-/// The role of an operand. An operation that lists slots has one operand for each, of which the
-/// optional ones may be absent; any other operation takes its operands in the source's order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Slot {
-    /// An operand of an operation without slots.
-    Operand,
-    Handle,
-    Sampler,
-    /// The texture whose sampling a feedback map records.
-    Texture,
-    Pointer,
-    /// A byte offset.
-    Address,
-    /// The element of a structured buffer, or the row of a constant buffer.
-    Index,
-    /// With the array slice last.
-    Coord,
-    /// Only in the typed program: `Load`'s location, which lowering splits.
-    CoordAndLevel,
-    Level,
-    Sample,
-    /// Has no component for the array slice.
-    Offset,
-    Offset1,
-    Offset2,
-    Offset3,
-    Compare,
-    Bias,
-    Ddx,
-    Ddy,
-    Clamp,
-    /// The constant number of the component to gather.
-    Channel,
-    Value,
-    /// Only in the typed program: an `out` argument.
-    Result,
-}
-
-struct Row {
-    name: &'static str,
-    effect: Effect,
-    componentwise: bool,
-    slots: &'static [Slot],
-    model: u8,
-    stages: Stages,
-}
-
-impl Row {
-    /// Works on each component alone, of those operands that have the result's form.
-    const fn each(self) -> Row {
-        Row { componentwise: true, ..self }
-    }
-
-    const fn slots(self, slots: &'static [Slot]) -> Row {
-        Row { slots, ..self }
-    }
-
-    const fn since(self, model: u8) -> Row {
-        Row { model, ..self }
-    }
-
-    const fn only(self, stages: Stages) -> Row {
-        Row { stages, ..self }
-    }
-}
-
-const fn row(name: &'static str, effect: Effect) -> Row {
-    Row { name, effect, componentwise: false, slots: &[], model: 0, stages: Stages::all() }
-}
-
-const fn pure(name: &'static str) -> Row {
-    row(name, Effect::Pure)
-}
-
-const fn each(name: &'static str) -> Row {
-    pure(name).each()
-}
-
-const fn reads(name: &'static str, slots: &'static [Slot]) -> Row {
-    row(name, Effect::Reads).slots(slots)
-}
-
-const fn writes(name: &'static str) -> Row {
-    row(name, Effect::Writes)
-}
-
-const fn derivative(name: &'static str) -> Row {
-    row(name, Effect::Derivative).only(Stages::QUADS)
-}
-
-const fn wave(name: &'static str) -> Row {
-    row(name, Effect::Convergent)
-}
-
-const fn atomic(name: &'static str) -> Row {
-    writes(name).slots(&[Pointer, Value])
-}
 
 macro_rules! ops {
     ($($(#[$doc:meta])* $op:ident = $row:expr,)*) => {
@@ -134,8 +22,6 @@ macro_rules! ops {
         }
     };
 }
-
-use Slot::*;
 
 ops! {
     // Operators. Both operands have one type, shifts too.
@@ -381,6 +267,82 @@ ops! {
     QuadReadAcrossDiagonal = wave("quad.read.across.diagonal").each().only(Stages::QUADS),
     QuadAny = wave("quad.any").only(Stages::QUADS),
     QuadAll = wave("quad.all").only(Stages::QUADS),
+
+    // Libraries.
+    /// A pointer to new memory that can be passed to another shader or library. Its value is undefined.
+    Allocate = row("allocate", Effect::Varies),
+    /// The constant number of an imported function, and a pointer for each of its parameters.
+    CallImport = writes("call.import"),
+    /// The constant number of a format, and the values that it shows.
+    Printf = writes("printf"),
+
+    // Ray-tracing pipelines.
+    TraceRay = writes("trace.ray").slots(&[Handle, Flags, Mask, HitGroup, Stride, Shader, Origin, Near, Direction, Far, Payload]).only(Stages::TRACING).since(3),
+    CallShader = writes("call.shader").slots(&[Shader, Payload]).only(Stages::TRACING.union(Stages::CALLABLE)).since(3),
+    ReportHit = writes("report.hit").slots(&[Distance, HitKind, Payload]).only(Stages::INTERSECTION).since(3),
+    /// Ends the shader, as does the next. After the passes, an exit from the function's body follows it.
+    IgnoreHit = writes("ignore.hit").only(Stages::ANY_HIT).since(3),
+    AcceptHit = writes("accept.hit").only(Stages::ANY_HIT).since(3),
+    LaunchIndex = of_ray("launch.index", Stages::RAYS),
+    LaunchSize = of_ray("launch.size", Stages::RAYS),
+    RayFlags = of_ray("ray.flags", ON_RAY),
+    WorldOrigin = of_ray("ray.world.origin", ON_RAY),
+    WorldDirection = of_ray("ray.world.direction", ON_RAY),
+    RayNear = of_ray("ray.near", ON_RAY),
+    /// `RayTCurrent`, which each accepted `ReportHit` changes.
+    RayFar = row("ray.far", Effect::Varies).only(ON_RAY).since(3),
+    ObjectOrigin = of_ray("hit.object.origin", Stages::HITS),
+    ObjectDirection = of_ray("hit.object.direction", Stages::HITS),
+    /// A `float4x3`, as is the next.
+    ObjectToWorld = of_ray("hit.object.to.world", Stages::HITS),
+    WorldToObject = of_ray("hit.world.to.object", Stages::HITS),
+    InstanceIndex = of_ray("hit.instance.index", Stages::HITS),
+    /// The number that the application gave the instance.
+    InstanceId = of_ray("hit.instance.id", Stages::HITS),
+    GeometryIndex = of_ray("hit.geometry.index", Stages::HITS).since(5),
+    PrimitiveIndex = of_ray("hit.primitive.index", Stages::HITS),
+    HitKind = of_ray("hit.kind", Stages::ANY_HIT.union(Stages::CLOSEST_HIT)),
+
+    // Ray queries.
+    /// Makes a ray query with these constant flags, and gives the `uint` that stands for it.
+    NewQuery = row("query.new", Effect::Varies).slots(&[Flags, QueryFlags]).since(5),
+    QueryTrace = query_step("query.trace").slots(&[Query, Handle, Flags, Mask, Origin, Near, Direction, Far]),
+    QueryProceed = query_step("query.proceed"),
+    QueryAbort = query_step("query.abort"),
+    QueryCommitTriangle = query_step("query.commit.triangle"),
+    QueryCommitProcedural = query_step("query.commit.procedural").slots(&[Query, Distance]),
+    QueryFlags = of_query("query.flags"),
+    QueryWorldOrigin = of_query("query.world.origin"),
+    QueryWorldDirection = of_query("query.world.direction"),
+    QueryNear = of_query("query.near"),
+    /// Whether the candidate is a procedural primitive that is not opaque.
+    QueryIsNonOpaque = of_query("query.is.non.opaque"),
+    /// `CandidateType` or `CommittedStatus`.
+    QueryStatus = of_hit("query.status"),
+    QueryDistance = of_hit("query.distance"),
+    QueryIsFrontFace = of_hit("query.is.front.face"),
+    QueryBarycentrics = of_hit("query.barycentrics"),
+    QueryObjectOrigin = of_hit("query.object.origin"),
+    QueryObjectDirection = of_hit("query.object.direction"),
+    /// A `float4x3`, as is the next.
+    QueryObjectToWorld = of_hit("query.object.to.world"),
+    QueryWorldToObject = of_hit("query.world.to.object"),
+    QueryInstanceIndex = of_hit("query.instance.index"),
+    QueryInstanceId = of_hit("query.instance.id"),
+    QueryGeometryIndex = of_hit("query.geometry.index"),
+    QueryPrimitiveIndex = of_hit("query.primitive.index"),
+    /// What the instance adds to the index of a hit group.
+    QueryHitGroup = of_hit("query.hit.group"),
+
+    // Meshes.
+    /// The numbers of vertices and of primitives.
+    SetMeshCounts = writes("mesh.set.counts").only(Stages::MESH).since(5),
+    /// Only before the passes: a pointer to the `vertices`, `primitives` or `indices` with this constant number.
+    MeshOutput = pure("mesh.output").only(Stages::MESH).since(5),
+    /// Gives the primitive `Index` its vertices, a `uint2` or `uint3`. A point has a `uint`.
+    EmitIndices = writes("mesh.emit.indices").slots(&[Index, Value]).only(Stages::MESH).since(5),
+    /// Waits for the group first. Its payload is a whole `groupshared` variable, or comes from `allocate`.
+    DispatchMesh = writes("mesh.dispatch").slots(&[GroupsX, GroupsY, GroupsZ, Payload]).only(Stages::AMPLIFICATION).since(5),
 }
 
 impl Op {
@@ -411,6 +373,16 @@ impl Op {
     pub fn is_commutative(self) -> bool {
         use Op::*;
         matches!(self, Add | Mul | And | Or | Xor | Equal | NotEqual | Min | Max | Dot)
+    }
+
+    /// Whether it runs other shaders or libraries, which may read and write any memory that they can reach.
+    pub fn calls_out(self) -> bool {
+        self == Op::CallImport || self.slots().contains(&Slot::Payload)
+    }
+
+    /// Whether the shader ends with it.
+    pub fn ends_shader(self) -> bool {
+        matches!(self, Op::IgnoreHit | Op::AcceptHit)
     }
 
     pub fn slots(self) -> &'static [Slot] {

@@ -1,17 +1,18 @@
-//! The built-in constants, structs and attributes.
+//! The built-in constants, enums, structs and heaps.
 
-use crate::{Form, Numeric, Scalar};
+use crate::{BarrierMemory, BarrierSemantics, Form, Numeric, Scalar};
 
 /// Each is a `uint`.
 pub static CONSTANTS: &[(&str, u32)] = &[
-    ("UAV_MEMORY", 1),
-    ("GROUP_SHARED_MEMORY", 2),
-    ("NODE_INPUT_MEMORY", 4),
-    ("NODE_OUTPUT_MEMORY", 8),
-    ("ALL_MEMORY", 15),
-    ("GROUP_SYNC", 1),
-    ("GROUP_SCOPE", 2),
-    ("DEVICE_SCOPE", 4),
+    ("UAV_MEMORY", BarrierMemory::UAV.bits() as u32),
+    ("GROUP_SHARED_MEMORY", BarrierMemory::GROUP_SHARED.bits() as u32),
+    ("NODE_INPUT_MEMORY", BarrierMemory::NODE_INPUT.bits() as u32),
+    ("NODE_OUTPUT_MEMORY", BarrierMemory::NODE_OUTPUT.bits() as u32),
+    ("ALL_MEMORY", BarrierMemory::ALL.bits() as u32),
+    ("GROUP_SYNC", BarrierSemantics::GROUP_SYNC.bits() as u32),
+    ("GROUP_SCOPE", BarrierSemantics::GROUP_SCOPE.bits() as u32),
+    ("DEVICE_SCOPE", BarrierSemantics::DEVICE_SCOPE.bits() as u32),
+    ("REORDER_SCOPE", BarrierSemantics::REORDER_SCOPE.bits() as u32),
     ("SAMPLER_FEEDBACK_MIN_MIP", 0),
     ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
     ("RAY_FLAG_NONE", 0),
@@ -25,7 +26,9 @@ pub static CONSTANTS: &[(&str, u32)] = &[
     ("RAY_FLAG_CULL_NON_OPAQUE", 0x80),
     ("RAY_FLAG_SKIP_TRIANGLES", 0x100),
     ("RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200),
+    ("RAY_FLAG_FORCE_OMM_2_STATE", 0x400),
     ("RAYQUERY_FLAG_NONE", 0),
+    ("RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", 1),
     ("COMMITTED_NOTHING", 0),
     ("COMMITTED_TRIANGLE_HIT", 1),
     ("COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2),
@@ -34,6 +37,15 @@ pub static CONSTANTS: &[(&str, u32)] = &[
     ("HIT_KIND_NONE", 0),
     ("HIT_KIND_TRIANGLE_FRONT_FACE", 0xFE),
     ("HIT_KIND_TRIANGLE_BACK_FACE", 0xFF),
+    ("STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS", 1),
+    ("STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS", 2),
+    ("STATE_OBJECT_FLAG_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS", 1),
+    ("STATE_OBJECT_FLAG_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS", 2),
+    ("STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS", 4),
+    ("RAYTRACING_PIPELINE_FLAG_NONE", 0),
+    ("RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", 0x100),
+    ("RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200),
+    ("RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", 0x400),
 ];
 
 /// Other names for `uint`.
@@ -58,61 +70,7 @@ pub static STRUCTS: &[(&str, &[(&str, Numeric)])] = &[
 /// The heaps, with whether each holds samplers.
 pub static HEAPS: &[(&str, bool)] = &[("ResourceDescriptorHeap", false), ("SamplerDescriptorHeap", true)];
 
-/// Each attribute in lower case, with a letter for each value: `i`nteger, `f`loat or `s`tring.
-/// A capital is optional.
-pub static ATTRIBUTES: &[(&str, &str)] = &[
-    ("unroll", "I"),
-    ("loop", ""),
-    ("branch", ""),
-    ("flatten", ""),
-    ("numthreads", "iii"),
-    ("rootsignature", "s"),
-    ("shader", "s"),
-    ("fastopt", ""),
-    ("allow_uav_condition", ""),
-    ("forcecase", ""),
-    ("call", ""),
-    ("noinline", ""),
-    ("maybe_unused", ""),
-    ("raypayload", ""),
-    ("earlydepthstencil", ""),
-    ("wavesize", "iII"),
-    ("waveopsincludehelperlanes", ""),
-    ("maxvertexcount", "i"),
-    ("instance", "i"),
-    ("domain", "s"),
-    ("partitioning", "s"),
-    ("outputtopology", "s"),
-    ("outputcontrolpoints", "i"),
-    ("patchconstantfunc", "s"),
-    ("maxtessfactor", "f"),
-    ("vk::binding", "iI"),
-    ("vk::location", "i"),
-    ("vk::counter_binding", "i"),
-    ("vk::push_constant", ""),
-    ("vk::constant_id", "i"),
-    ("vk::offset", "i"),
-    ("vk::index", "i"),
-    ("vk::builtin", "s"),
-    ("vk::input_attachment_index", "i"),
-    ("vk::image_format", "s"),
-    ("vk::combinedimagesampler", ""),
-    ("vk::post_depth_coverage", ""),
-    ("vk::early_and_late_tests", ""),
-    ("vk::depth_unchanged", ""),
-    ("vk::stencil_ref_unchanged_front", ""),
-    ("vk::stencil_ref_greater_equal_front", ""),
-    ("vk::stencil_ref_less_equal_front", ""),
-    ("vk::stencil_ref_unchanged_back", ""),
-    ("vk::stencil_ref_greater_equal_back", ""),
-    ("vk::stencil_ref_less_equal_back", ""),
-];
-
-/// How the names begin of the attributes that change a program's meaning and are not supported yet.
-pub static UNSUPPORTED_ATTRIBUTES: &[&str] =
-    &["clipplanes", "vk::ext_", "vk::spvexecutionmode", "vk::shader_record_", "vk::aliased_pointer"];
-
-/// These are not supported yet.
+/// The types of work graphs, which are not supported.
 #[rustfmt::skip]
 pub static WORK_GRAPH_TYPES: &[&str] = &[
     "DispatchNodeInputRecord", "GroupNodeInputRecords", "ThreadNodeInputRecord", "EmptyNodeInput",

@@ -89,7 +89,6 @@ pub enum Family {
     Subpass {
         multisampled: bool,
     },
-    /// Declared and passed around, but not usable yet.
     AccelerationStructure,
     /// Not bound: its record holds the stream's number.
     Stream(Topology),
@@ -97,7 +96,7 @@ pub enum Family {
     Patch {
         output: bool,
     },
-    /// Not bound, and not usable yet.
+    /// Not bound: its record holds the number that [`crate::Op::NewQuery`] gives.
     RayQuery,
 }
 
@@ -205,5 +204,26 @@ impl ResourceKind {
     /// Whether it is reached through a handle that a binding provides.
     pub const fn is_bound(&self) -> bool {
         !matches!(self.family, Stream(_) | Patch { .. } | RayQuery)
+    }
+}
+
+/// The template arguments of a `RayQuery`. A type keeps them as one number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct QueryFlags {
+    /// `RAY_FLAG`s that every ray of the query has.
+    pub ray: u16,
+    /// `RAYQUERY_FLAG`s.
+    pub query: u16,
+}
+
+impl From<QueryFlags> for u32 {
+    fn from(flags: QueryFlags) -> u32 {
+        u32::from(flags.query) << u16::BITS | u32::from(flags.ray)
+    }
+}
+
+impl From<u32> for QueryFlags {
+    fn from(both: u32) -> QueryFlags {
+        QueryFlags { ray: both as u16, query: (both >> u16::BITS) as u16 }
     }
 }

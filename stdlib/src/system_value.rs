@@ -7,7 +7,7 @@ use crate::ShaderModel;
 bitflags::bitflags! {
     /// The places where a value enters or leaves a stage.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Ports: u16 {
+    pub struct Ports: u32 {
         const VERTEX_IN = 1 << 0;
         const VERTEX_OUT = 1 << 1;
         /// A parameter of a hull shader's control point function, other than its patch.
@@ -26,6 +26,10 @@ bitflags::bitflags! {
         const PIXEL_IN = 1 << 13;
         const PIXEL_OUT = 1 << 14;
         const COMPUTE_IN = 1 << 15;
+        const MESH_IN = 1 << 16;
+        const MESH_VERTEX_OUT = 1 << 17;
+        const MESH_PRIMITIVE_OUT = 1 << 18;
+        const AMPLIFICATION_IN = 1 << 19;
     }
 }
 
@@ -49,8 +53,12 @@ impl Ports {
         Ports::PIXEL_IN,
     ]);
     pub const PATCH_CONSTANTS: Ports = any_of(&[Ports::PATCH_OUT, Ports::DOMAIN_IN]);
+    /// The inputs of the stages that run in thread groups.
+    pub const GROUP_IN: Ports = any_of(&[Ports::COMPUTE_IN, Ports::MESH_IN, Ports::AMPLIFICATION_IN]);
+    pub const MESH_OUT: Ports = any_of(&[Ports::MESH_VERTEX_OUT, Ports::MESH_PRIMITIVE_OUT]);
     /// Those that take a semantic of the user's own.
-    pub const USER: Ports = any_of(&[Ports::VERTEX_IN, Ports::VERTICES, Ports::PATCH_CONSTANTS]);
+    pub const USER: Ports =
+        any_of(&[Ports::VERTEX_IN, Ports::VERTICES, Ports::PATCH_CONSTANTS, Ports::MESH_OUT]);
 }
 
 /// The scalars that a system value may be declared with. None is wider than 32 bits.
@@ -84,9 +92,9 @@ const fn row(name: &'static str, components: Components, ports: &[Ports]) -> Sem
     SemanticRules { name, ports, plain_ports, components, widths: 1..=1, rows: 1, model: ShaderModel(0) }
 }
 
-/// Part of a vertex, which the rasteriser reads.
-const fn of_vertex(name: &'static str, components: Components) -> SemanticRules {
-    row(name, components, &[Ports::VERTICES]).plain(Ports::USER.difference(Ports::VERTICES))
+/// A value that the rasteriser reads. A mesh shader writes it at `mesh`.
+const fn rasterised(name: &'static str, components: Components, mesh: Ports) -> SemanticRules {
+    row(name, components, &[Ports::VERTICES, mesh]).plain(Ports::VERTEX_IN.union(Ports::PATCH_CONSTANTS))
 }
 
 impl SemanticRules {
@@ -129,14 +137,14 @@ const PRIMITIVE_IN: Ports = any_of(&[P::HULL_IN, P::PATCH_IN, P::DOMAIN_IN, P::G
 system_values! {
     VertexId = row("SV_VertexID", Unsigned, &[P::VERTEX_IN]),
     InstanceId = row("SV_InstanceID", Unsigned, &[P::VERTEX_IN]).plain(P::VERTICES),
-    Position = of_vertex("SV_Position", Float).wide(4..=4),
-    RenderTargetArrayIndex = of_vertex("SV_RenderTargetArrayIndex", Unsigned),
-    ViewportArrayIndex = of_vertex("SV_ViewportArrayIndex", Unsigned),
-    ClipDistance = of_vertex("SV_ClipDistance", Float).wide(1..=4).rows(u32::MAX),
-    CullDistance = of_vertex("SV_CullDistance", Float).wide(1..=4).rows(u32::MAX),
+    Position = rasterised("SV_Position", Float, P::MESH_VERTEX_OUT).wide(4..=4),
+    RenderTargetArrayIndex = rasterised("SV_RenderTargetArrayIndex", Unsigned, P::MESH_PRIMITIVE_OUT),
+    ViewportArrayIndex = rasterised("SV_ViewportArrayIndex", Unsigned, P::MESH_PRIMITIVE_OUT),
+    ClipDistance = rasterised("SV_ClipDistance", Float, P::MESH_VERTEX_OUT).wide(1..=4).rows(u32::MAX),
+    CullDistance = rasterised("SV_CullDistance", Float, P::MESH_VERTEX_OUT).wide(1..=4).rows(u32::MAX),
     OutputControlPointId = row("SV_OutputControlPointID", Integer, &[P::HULL_IN]),
     DomainLocation = row("SV_DomainLocation", Float, &[P::DOMAIN_IN]).wide(1..=3),
-    PrimitiveId = row("SV_PrimitiveID", Unsigned, &[PRIMITIVE_IN, P::GEOMETRY_OUT]),
+    PrimitiveId = row("SV_PrimitiveID", Unsigned, &[PRIMITIVE_IN, P::GEOMETRY_OUT, P::MESH_PRIMITIVE_OUT]),
     GsInstanceId = row("SV_GSInstanceID", Integer, &[P::GEOMETRY_IN]),
     SampleIndex = row("SV_SampleIndex", Unsigned, &[P::PIXEL_IN]),
     IsFrontFace = row("SV_IsFrontFace", Integer, &[P::GEOMETRY_OUT, P::PIXEL_IN]),
@@ -147,15 +155,15 @@ system_values! {
     DepthLessEqual = row("SV_DepthLessEqual", Float, &[P::PIXEL_OUT]),
     DepthGreaterEqual = row("SV_DepthGreaterEqual", Float, &[P::PIXEL_OUT]),
     StencilRef = row("SV_StencilRef", Unsigned, &[P::PIXEL_OUT]),
-    DispatchThreadId = row("SV_DispatchThreadID", Integer, &[P::COMPUTE_IN]).wide(1..=3),
-    GroupId = row("SV_GroupID", Integer, &[P::COMPUTE_IN]).wide(1..=3),
-    GroupIndex = row("SV_GroupIndex", Integer, &[P::COMPUTE_IN]),
-    GroupThreadId = row("SV_GroupThreadID", Integer, &[P::COMPUTE_IN]).wide(1..=3),
+    DispatchThreadId = row("SV_DispatchThreadID", Integer, &[P::GROUP_IN]).wide(1..=3),
+    GroupId = row("SV_GroupID", Integer, &[P::GROUP_IN]).wide(1..=3),
+    GroupIndex = row("SV_GroupIndex", Integer, &[P::GROUP_IN]),
+    GroupThreadId = row("SV_GroupThreadID", Integer, &[P::GROUP_IN]).wide(1..=3),
     TessFactor = row("SV_TessFactor", Float, &[P::PATCH_CONSTANTS]).rows(4),
     InsideTessFactor = row("SV_InsideTessFactor", Float, &[P::PATCH_CONSTANTS]).rows(2),
-    ViewId = row("SV_ViewID", Integer, &[P::VERTEX_IN, PRIMITIVE_IN]).since(1),
+    ViewId = row("SV_ViewID", Integer, &[P::VERTEX_IN, PRIMITIVE_IN, P::MESH_IN]).since(1),
     Barycentrics = row("SV_Barycentrics", Float, &[P::PIXEL_IN]).wide(3..=3).rows(2).since(1),
-    ShadingRate = row("SV_ShadingRate", Unsigned, &[P::VERTICES]).since(4),
+    ShadingRate = row("SV_ShadingRate", Unsigned, &[P::VERTICES, P::MESH_PRIMITIVE_OUT]).since(4),
     StartVertexLocation = row("SV_StartVertexLocation", Integer, &[P::VERTEX_IN]).since(8),
     StartInstanceLocation = row("SV_StartInstanceLocation", Integer, &[P::VERTEX_IN]).since(8),
 }

@@ -162,7 +162,7 @@ impl Builder {
         match opcode.effect() {
             _ if opcode == Opcode::Variable => self.create(opcode, ty, operands),
             Effect::Pure | Effect::Reads | Effect::Derivative => self.number(opcode, ty, operands),
-            Effect::Convergent => self.create(opcode, ty, operands),
+            Effect::Convergent | Effect::Varies => self.create(opcode, ty, operands),
             Effect::Writes => self.write(opcode, ty, operands),
         }
     }

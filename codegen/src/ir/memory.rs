@@ -20,7 +20,7 @@ pub(super) struct Writes {
 impl Builder {
     pub(super) fn write(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
         let value = self.create(opcode, ty, operands);
-        let target = operands.first().filter(|_| matches!(opcode, Opcode::Op(_)));
+        let target = operands.first().filter(|_| matches!(opcode, Opcode::Op(op) if !op.calls_out()));
         match target.and_then(|&target| Some((self.variable_of(target), self.types.space(self.ty(target))?)))
         {
             Some((Some(variable), _)) => _ = self.writes.variables.insert(variable, value),
@@ -48,7 +48,8 @@ impl Builder {
 
     /// Whether nothing has written to the memory behind `target` after `value`.
     fn is_unchanged_since(&self, target: Value, value: Value) -> bool {
-        let Some(space) = self.types.space(self.ty(target)) else { return false };
+        // A ray query is in no space. A step of one counts as a write to all of them.
+        let space = self.types.space(self.ty(target)).unwrap_or(Space::Storage);
         let last = || self.variable_of(target).and_then(|variable| self.writes.variables.get(&variable));
         space.is_immutable()
             || value.index() >= self.writes.spaces[space as usize] && last().is_none_or(|&last| last <= value)

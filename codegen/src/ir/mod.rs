@@ -26,8 +26,8 @@
 //!
 //! # After the passes
 //!
-//! A back end sees only [`Module::roots`]. Those of entry points have no
-//! parameters, results, calls, `zip`s, private globals or records that hold handles. A handle is a
+//! A back end sees only [`Module::roots`]. Their only parameters are pointers to what other shaders or
+//! libraries pass. They have no results, calls, `zip`s, private globals or records that hold handles. A handle is a
 //! `binding`, a chain of `extract`s on one, or `resource.from.heap`.
 
 mod algebra;
@@ -73,6 +73,8 @@ pub struct Module {
     pub functions: Arena<FunctionId, Function>,
     /// The code of each of the interface's entry points.
     pub entry_code: Arena<EntryId, EntryCode>,
+    /// The code of each of the interface's exports.
+    pub export_code: Arena<interface::ExportId, FunctionId>,
 }
 
 /// The functions that the pipeline calls for one entry point.
@@ -88,7 +90,8 @@ pub struct EntryCode {
 impl Module {
     /// The functions that are called from outside. The passes work on these, and a back end sees no others.
     pub fn roots(&self) -> Vec<FunctionId> {
-        self.entry_code.values().flat_map(|code| [Some(code.main), code.patch_constants]).flatten().collect()
+        let entries = self.entry_code.values().flat_map(|code| [Some(code.main), code.patch_constants]);
+        entries.flatten().chain(self.export_code.values().copied()).collect()
     }
 
     /// The entry point on whose behalf `function` runs.

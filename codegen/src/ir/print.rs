@@ -33,6 +33,8 @@ pub(super) const SPACES: [(Space, &str); Space::COUNT] = [
     (Space::Input, "input"),
     (Space::Output, "output"),
     (Space::ReadOnly, "readonly"),
+    (Space::Passed, "passed"),
+    (Space::Received, "received"),
     (Space::Storage, "storage"),
 ];
 

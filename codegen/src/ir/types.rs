@@ -63,7 +63,7 @@ pub enum TypeKind {
 pub struct Pointer {
     pub space: Space,
     pub pointee: Type,
-    /// In the two buffer spaces, the pointee's offsets. A pointer for atomics has none.
+    /// In buffers and in passed or received memory, the pointee's offsets. A pointer for atomics has none.
     pub layout: Option<LayoutId>,
 }
 
@@ -79,6 +79,11 @@ pub enum Space {
     Output,
     /// A buffer that cannot be written.
     ReadOnly,
+    /// What another shader or library can read and write: a ray's payload, or a linked function's argument.
+    /// It is never promoted or split.
+    Passed,
+    /// Like `Passed`, but it cannot be written: a hit's attributes, or a mesh shader's payload.
+    Received,
     /// An unordered-access buffer or texture.
     Storage,
 }
@@ -88,7 +93,7 @@ impl Space {
 
     /// Whether a load gives the same value wherever it stands.
     pub fn is_immutable(self) -> bool {
-        matches!(self, Space::Table | Space::Input | Space::ReadOnly)
+        matches!(self, Space::Table | Space::Input | Space::ReadOnly | Space::Received)
     }
 }
 

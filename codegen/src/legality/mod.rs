@@ -9,6 +9,7 @@
 mod handles;
 mod loops;
 mod memory;
+mod mesh;
 mod offsets;
 mod operations;
 mod outputs;
@@ -39,6 +40,7 @@ pub enum Rule {
 const SHARED_RULES: &[Rule] = &[
     Rule::Written(operations::check_operations),
     Rule::Written(memory::check_shared_memory),
+    Rule::Written(mesh::check_mesh_outputs),
     Rule::Final(offsets::check_offsets),
     Rule::Final(handles::check_handles),
     Rule::Final(loops::check_loops),

@@ -7,7 +7,10 @@ use crate::ir::{Function, Opcode, Value};
 /// The name of the row that fits the operands of `value` best, or else the IR's name for its operation.
 pub(super) fn name(function: &Function, value: Value) -> &'static str {
     let Opcode::Op(op) = function[value].opcode else { return "this" };
-    let rows = INTRINSICS.iter().chain(METHODS).filter(|row| row.action == Action::Op(op));
+    let rows = INTRINSICS
+        .iter()
+        .chain(METHODS)
+        .filter(|row| [Action::Op(op), Action::Transposed(op)].contains(&row.action));
     rows.min_by_key(|row| misfits(function, value, op, row)).map_or(op.name(), |row| row.name)
 }
 

@@ -38,7 +38,7 @@ impl Lowerer<'_> {
             }
             let ty = self.ty(argument.ty);
             let temporary = self.variable(ty, Flags::empty());
-            if modifiers.contains(Modifiers::IN) {
+            if modifiers.contains(Modifiers::IN) || self.holds_queries(argument.ty) {
                 let value = self.load(&place);
                 let value = self.convert(value, program.exprs[argument.value].ty, argument.ty);
                 self.b.store(temporary, value);
@@ -68,7 +68,7 @@ impl Lowerer<'_> {
         self.assign(argument.value, place, value);
     }
 
-    fn address_of(&mut self, object: ExprId) -> Value {
+    pub(super) fn address_of(&mut self, object: ExprId) -> Value {
         match self.place(object) {
             Place::Memory(pointer) => pointer,
             place => {
@@ -101,6 +101,9 @@ impl Lowerer<'_> {
         let pointer = self.pointer(value);
         let is_allowed = match pointer.space {
             Space::Private => owner.is_some() && !self.is_precise(argument.value),
+            // The callee may end the shader, and then nothing would be copied back.
+            Space::Passed => owner.is_some(),
+            Space::Output => true,
             // Copying back a whole array would undo other lanes' stores to it.
             _ => self.usage.is_atomic(parameter) || self.holds_array(pointer.pointee),
         };
@@ -126,11 +129,16 @@ impl Lowerer<'_> {
     fn instantiate(&mut self, instance: Instance) -> ir::FunctionId {
         let source = &self.program.functions[instance.0];
         let name = self.name(&source.result);
-        if source.body.is_none() {
+        let can_import =
+            self.description.interface.is_library && self.options.target.capabilities().has_imports;
+        if source.body.is_none() && !can_import {
             let error = Diagnostic::error(self.b.span, format!("`{name}` is called but never defined"));
             self.report(error.note(source.result.span, "it is declared here"));
         }
-        let function = self.function(&name, &instance.1, |this, values| this.function_body(source, values));
+        let function = self.function(&name, &instance.1, |this, values| match source.body {
+            None if can_import => this.import(instance.0, values),
+            _ => this.function_body(source, values),
+        });
         let id = self.functions.push(function);
         self.instances.insert(instance, id);
         id

@@ -27,13 +27,17 @@ impl Position {
 
 impl Lowerer<'_> {
     pub(super) fn entry_point(&mut self, id: EntryId) -> EntryCode {
-        self.entry = Some(id);
-        // A function may name an entry point's varyings, so no two entry points share one.
-        self.instances.clear();
-        self.forget_statics();
+        self.start_root(Some(id));
         let EntryWiring { main, patch_constants, control_point } = self.description.entry_points[id].clone();
         let main = self.wrapper(&main, control_point);
         EntryCode { main, patch_constants: patch_constants.map(|signature| self.wrapper(&signature, None)) }
+    }
+
+    /// Starts on an entry point or an export. Functions may name its varyings, so it shares none with another.
+    pub(super) fn start_root(&mut self, entry: Option<EntryId>) {
+        self.entry = entry;
+        self.instances.clear();
+        self.forget_statics();
     }
 
     /// The entry point being lowered.
@@ -46,11 +50,17 @@ impl Lowerer<'_> {
         let program = self.program;
         let function = &program.functions[signature.function];
         self.b.span = function.result.span;
-        self.entry_function(&format!("{}.entry", self.name(&function.result)), |this| {
-            let parameters =
-                || function.parameters.iter().map(|&id| &program.locals[id]).zip(&signature.parameters);
-            let arguments: Values =
-                parameters().map(|(variable, wired)| this.entry_argument(variable, wired)).collect();
+        let parameters =
+            || function.parameters.iter().map(|&id| &program.locals[id]).zip(&signature.parameters);
+        let passed = parameters()
+            .filter(|(_, wired)| matches!(wired, Parameter::Passed(_)))
+            .zip(self.current().passed.clone());
+        let types: Vec<_> =
+            passed.map(|((variable, _), passed)| self.passed_pointer(&passed, variable.ty)).collect();
+        self.root_function(&format!("{}.entry", self.name(&function.result)), &types, |this, pointers| {
+            let arguments: Values = parameters()
+                .map(|(variable, wired)| this.entry_argument(variable, wired, pointers))
+                .collect();
             this.b.span = function.result.span;
             let result = this.call_with(signature.function, &arguments);
             let vertex = vertex.map(|varying| {
@@ -72,7 +82,13 @@ impl Lowerer<'_> {
         })
     }
 
-    fn entry_argument(&mut self, variable: &sema::Variable, parameter: &Parameter) -> Value {
+    /// `pointers` are the parameters of the function being built.
+    fn entry_argument(
+        &mut self,
+        variable: &sema::Variable,
+        parameter: &Parameter,
+        pointers: &[Value],
+    ) -> Value {
         self.b.span = variable.span;
         let ty = self.ty(variable.ty);
         let (value, is_pointer) = match parameter {
@@ -80,6 +96,12 @@ impl Lowerer<'_> {
                 input.as_ref().map(|wiring| self.read_input(wiring, Position::default(), ty)),
                 output.is_some(),
             ),
+            &Parameter::Passed(index) => return self.passed_argument(pointers[index]),
+            &Parameter::MeshOutput(index) => {
+                let (pointer, index) =
+                    (self.b.types.pointer_to(Space::Output, ty), self.b.uint(index as u32));
+                return self.b.op(Op::MeshOutput, pointer, &[index]);
+            }
             Parameter::Vertices(wiring) => (Some(self.read_vertices(wiring, ty)), false),
             Parameter::Patch(wiring) => {
                 let points = self.read_vertices(wiring, self.b.types.part(ty, 0));

@@ -94,7 +94,7 @@ impl Lowerer<'_> {
                 self.expr(second)
             }
             ExprKind::Unsupported(what) => {
-                self.error(expr.span, format!("{} is not supported yet", program.symbols.text(what)));
+                self.error(expr.span, program.symbols.text(what));
                 self.b.undefined(ty)
             }
             // In a program without errors this is a string, which has no value.

@@ -18,9 +18,28 @@ impl Lowerer<'_> {
     /// `ty` is the type of the intrinsic's own result.
     pub(super) fn intrinsic(&mut self, op: Op, arguments: &[Argument], ty: Type) -> Value {
         let (mut slots, mut target, mut outputs) = (Slots::new(), None, Vec::new());
+        let mut returned = None;
         for argument in arguments {
             match argument.slot {
                 Slot::Result => outputs.push((argument, self.place(argument.value))),
+                Slot::Ray => {
+                    let ray = self.expr(argument.value);
+                    slots.extend(
+                        [Slot::Origin, Slot::Near, Slot::Direction, Slot::Far]
+                            .into_iter()
+                            .zip(self.b.parts(ray)),
+                    );
+                }
+                Slot::Payload if op == Op::DispatchMesh => {
+                    slots.push((Slot::Payload, self.mesh_payload(argument)))
+                }
+                Slot::Payload | Slot::ReturnedPayload => {
+                    let place = self.place(argument.value);
+                    let value = self.load(&place);
+                    let pointer = self.payload(argument, value);
+                    slots.push((Slot::Payload, pointer));
+                    returned = (argument.slot == Slot::ReturnedPayload).then_some((argument, place, pointer));
+                }
                 Slot::Pointer => target = Some(self.place(argument.value)),
                 slot => slots.push((slot, self.expr(argument.value))),
             }
@@ -39,6 +58,10 @@ impl Lowerer<'_> {
             }
             _ => self.yield_all(op, slots, &types),
         };
+        if let Some((argument, place, pointer)) = returned {
+            let value = self.b.load(pointer);
+            self.write_back(argument, &place, value);
+        }
         let mut results = results.into_iter();
         let own = own.and_then(|_| results.next());
         for ((argument, place), value) in outputs.iter().zip(results) {

@@ -9,8 +9,10 @@ mod convert;
 mod entry;
 mod expr;
 mod intrinsic;
+mod passing;
 mod place;
 mod precise;
+mod queries;
 mod resource;
 mod statement;
 mod statics;
@@ -24,7 +26,7 @@ use std::mem;
 use config::Options;
 use frontend::arena::Arena;
 use rustc_hash::FxHashMap;
-use sema::interface::{Description, EntryId};
+use sema::interface::{Description, EntryId, ImportId};
 use sema::{LocalId, Program};
 
 use self::call::Instance;
@@ -54,19 +56,21 @@ pub fn lower(
         types: FxHashMap::default(),
         blocks: FxHashMap::default(),
         instances: FxHashMap::default(),
+        imports: FxHashMap::default(),
         statics: BTreeMap::new(),
         globals: Arena::default(),
         functions: Arena::default(),
         errors: Vec::new(),
     };
     let entry_code = lowerer.description.entry_points.ids().map(|id| lowerer.entry_point(id)).collect();
+    let export_code = lowerer.description.exports.ids().map(|id| lowerer.export(id)).collect();
     let Lowerer { b, globals, functions, errors, description: Description { mut interface, .. }, .. } =
         lowerer;
     if !errors.is_empty() {
         return Err(errors);
     }
     interface.layouts = b.layouts;
-    Ok(Module { types: b.types, interface, globals, functions, entry_code })
+    Ok(Module { types: b.types, interface, globals, functions, entry_code, export_code })
 }
 
 struct Lowerer<'a> {
@@ -83,6 +87,7 @@ struct Lowerer<'a> {
     /// The struct that each constant buffer holds.
     blocks: FxHashMap<ir::ResourceId, Type>,
     instances: FxHashMap<Instance, ir::FunctionId>,
+    imports: FxHashMap<sema::FunctionId, ImportId>,
     /// The `static` and `groupshared` variables reached so far, in the order of declaration.
     statics: BTreeMap<sema::GlobalId, Static>,
     globals: Arena<ir::GlobalId, ir::Global>,

@@ -42,7 +42,9 @@ impl Lowerer<'_> {
         match statement.kind {
             StatementKind::Evaluate(expr) => _ = self.expr(expr),
             StatementKind::Declare(local, initializer) => {
-                let value = initializer.map(|expr| self.expr(expr));
+                let value = initializer
+                    .map(|expr| self.expr(expr))
+                    .or_else(|| self.new_queries(self.program.locals[local].ty));
                 self.declare(local, value);
             }
             StatementKind::If { condition, then, otherwise, hint } => {

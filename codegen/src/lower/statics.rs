@@ -74,6 +74,21 @@ impl Lowerer<'_> {
         self.statics.retain(|&id, _| self.program.globals[id].storage == Storage::Shared);
     }
 
+    /// An export initialises its statics at each call, which is right only for those that never change.
+    pub(super) fn refuse_written_statics(&mut self, export: &str) {
+        let globals = self
+            .statics
+            .keys()
+            .filter(|&&id| self.usage.writes_global(id))
+            .map(|&id| &self.program.globals[id]);
+        for global in globals.filter(|global| global.storage == Storage::Static).collect::<Vec<_>>() {
+            let message = format!(
+                "the exported function `{export}` uses this `static`, which changes: that is not supported"
+            );
+            self.error(global.variable.span, message);
+        }
+    }
+
     /// An initialiser that changes something runs even if its variable is never used.
     fn reach_effects(&mut self) {
         let program = self.program;
@@ -85,10 +100,15 @@ impl Lowerer<'_> {
     }
 
     /// A function that initialises the statics which `body` reaches, and then runs it.
-    pub(super) fn entry_function(&mut self, name: &str, body: impl FnOnce(&mut Self)) -> ir::FunctionId {
-        let function = self.function(name, &[], |this, _| {
+    pub(super) fn root_function(
+        &mut self,
+        name: &str,
+        parameters: &[ir::Type],
+        body: impl FnOnce(&mut Self, &[Value]),
+    ) -> ir::FunctionId {
+        let function = self.function(name, parameters, |this, arguments| {
             this.reach_effects();
-            body(this);
+            body(this, arguments);
         });
         let body = self.add_generated(function);
         let is_private = |id: GlobalId| self.program.globals[id].storage == Storage::Static;
@@ -98,19 +118,23 @@ impl Lowerer<'_> {
         if statics.is_empty() {
             return body;
         }
-        let function = self.function(&format!("{name}.start"), &[], |this, _| {
+        let function = self.function(&format!("{name}.start"), parameters, |this, arguments| {
             for (id, variable, initializer) in statics {
                 let ir::Global { ty: pointer_type, span, .. } = this.globals[variable];
                 this.b.span = span;
-                let ty = this.ty(this.program.globals[id].variable.ty);
+                let declared = this.program.globals[id].variable.ty;
+                let ty = this.ty(declared);
                 let value = match initializer {
                     Some(function) => this.b.emit(Opcode::Call(function), ty, &[]),
-                    None => this.b.zero(ty),
+                    None => {
+                        let zero = this.b.zero(ty);
+                        this.with_new_queries(zero, declared)
+                    }
                 };
                 let pointer = this.b.emit(Opcode::Global(variable), pointer_type, &[]);
                 this.b.store(pointer, value);
             }
-            this.b.emit(Opcode::Call(body), ir::Type::VOID, &[]);
+            this.b.emit(Opcode::Call(body), ir::Type::VOID, arguments);
         });
         self.add_generated(function)
     }

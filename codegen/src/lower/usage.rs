@@ -82,7 +82,7 @@ impl Usage {
                 }
                 ExprKind::Intrinsic(op, arguments) => {
                     for argument in &program.arguments[arguments] {
-                        if argument.slot == Slot::Result {
+                        if matches!(argument.slot, Slot::Result | Slot::ReturnedPayload) {
                             usage.write(program, argument.value);
                         } else if argument.slot == Slot::Pointer && op.effect() == Effect::Writes {
                             usage.mark_atomic(program, argument.value);

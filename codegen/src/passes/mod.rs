@@ -6,10 +6,12 @@
 mod bounds;
 mod cost;
 mod dependencies;
+mod endings;
 mod expand;
 mod flatten;
 mod handles;
 mod lanes;
+mod mesh;
 mod narrow;
 mod nest;
 mod non_uniform;
@@ -69,6 +71,8 @@ const PROMOTE: Pass = Pass::fallible("promote", promote::promote);
 /// The passes that keep the operations which the user wrote.
 const SHARED_PASSES: &[Pass] = &[
     Pass::fallible("inline", promote::promote),
+    Pass::new("endings", |module, id, _| endings::exit_after_endings(module, id)),
+    Pass::new("mesh", mesh::wire_mesh_outputs),
     Pass::new("precise", precise::propagate_precise),
     PRUNE,
     Pass::new("unroll", unroll::unroll),

@@ -1,10 +1,9 @@
 //! Checks attributes against [`stdlib::ATTRIBUTES`] and evaluates their values.
 
-use config::Target;
 use frontend::arena::List;
 use frontend::ast::{self, Literal};
 use smallvec::SmallVec;
-use stdlib::Scalar;
+use stdlib::{AttributeKind, AttributeRow, Scalar};
 
 use super::Checker;
 use crate::{Attribute, AttributeValue, Hint, Type};
@@ -25,40 +24,39 @@ impl Checker<'_> {
             written.namespace.map_or(String::new(), |namespace| format!("{}::", self.text(namespace.symbol)));
         full.push_str(self.text(written.name.symbol));
         full.make_ascii_lowercase();
-        let row = stdlib::ATTRIBUTES.iter().find(|row| row.0 == full);
-        if full.starts_with("vk::") && self.options.target != Target::Spirv {
+        let row = stdlib::ATTRIBUTES.iter().find(|row| row.name == full);
+        if full.starts_with("vk::") && !self.options.target.is_vulkan() {
             // Shaders for both APIs are full of these, so a warning would tell nobody anything.
             return None;
         }
-        let Some(&(name, kinds)) = row else {
+        let Some(&AttributeRow { name, values: kinds, required: least }) = row else {
             if stdlib::UNSUPPORTED_ATTRIBUTES.iter().any(|prefix| full.starts_with(prefix)) {
                 return self.fail(span, format!("the `{full}` attribute is not supported yet"));
             }
             self.warn(span, "unknown-attributes", format!("unknown attribute `{full}` is ignored"));
             return None;
         };
-        let least = kinds.bytes().filter(u8::is_ascii_lowercase).count();
         if !(least..=kinds.len()).contains(&written.arguments.len()) {
             let count =
                 if least == kinds.len() { least.to_string() } else { format!("{least} to {}", kinds.len()) };
             return self.fail(span, format!("the number of arguments of `{name}` must be {count}"));
         }
-        let values = self.ast[written.arguments].iter().zip(kinds.bytes());
+        let values = self.ast[written.arguments].iter().zip(kinds);
         let values: Option<SmallVec<[_; 3]>> =
-            values.map(|(&value, kind)| self.attribute_value(value, kind)).collect();
+            values.map(|(&value, &kind)| self.attribute_value(value, kind)).collect();
         Some(Attribute { name, values: self.program.attribute_values.add(values?), span })
     }
 
-    fn attribute_value(&mut self, written: ast::ExprId, kind: u8) -> Option<AttributeValue> {
+    fn attribute_value(&mut self, written: ast::ExprId, kind: AttributeKind) -> Option<AttributeValue> {
         let span = self.ast[written].span;
         let literal = match self.ast[written].kind {
             ast::ExprKind::Literal(literal) => Some(self.ast[literal]),
             _ => None,
         };
         match (kind, literal) {
-            (b's', Some(Literal::String(text))) => Some(AttributeValue::Text(text)),
-            (b's', _) => self.fail(span, "this must be a string"),
-            (b'f', _) => {
+            (AttributeKind::Text, Some(Literal::String(text))) => Some(AttributeValue::Text(text)),
+            (AttributeKind::Text, _) => self.fail(span, "this must be a string"),
+            (AttributeKind::Float, _) => {
                 let value = self.scalar_constant(written, Type::scalar(Scalar::Double))?;
                 Some(AttributeValue::Float(f64::from_bits(value)))
             }

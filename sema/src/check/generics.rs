@@ -101,6 +101,8 @@ impl Checker<'_> {
             let given = self.ty(argument);
             *ty = match parameter.ty {
                 Ty::Any => self.concrete(given),
+                Ty::Struct => self.passed_struct(given).ok_or(Mismatch::Argument(index, None))?,
+                Ty::Named(name) => self.builtin_named(name),
                 Ty::Sampler(comparison) => {
                     self.sampler_type(given, comparison).ok_or(Mismatch::Argument(index, None))?
                 }

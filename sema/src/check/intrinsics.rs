@@ -1,9 +1,8 @@
 //! Calls of intrinsics and of the built-in types' methods.
 
-use config::Target;
 use frontend::{Diagnostic, Span};
 use smallvec::SmallVec;
-use stdlib::{Action, Family, Form, Function, Numeric, Op, Scalar, Slot, Ty};
+use stdlib::{Action, Family, Form, Function, Numeric, Op, Scalar, ShaderModel, Slot, Ty};
 
 use super::calls::Call;
 use super::conversions::combine;
@@ -108,17 +107,16 @@ impl Checker<'_> {
 
     fn apply_overload(&mut self, overload: &Overload, call: Call) -> ExprId {
         let (row, result, span) = (overload.row, overload.result, call.span);
-        if row.model > self.options.model.0 && self.options.target == Target::Dxil {
-            return self.unsupported(
-                &format!("`{}` below shader model 6.{}", row.name, row.model),
-                result,
-                span,
-            );
+        let model = ShaderModel(row.model);
+        if model > self.options.model && self.options.target.capabilities().enforces_shader_model {
+            return self.unsupported(&format!("`{}` needs shader model {model}", row.name), result, span);
         }
         let op = match row.action {
-            Action::Op(op) => op,
+            Action::Op(op) | Action::Transposed(op) => op,
             Action::Product => return self.product(call.arguments[0], call.arguments[1], span),
-            Action::Unsupported(feature) => return self.unsupported(feature, result, span),
+            Action::Unsupported(feature) => {
+                return self.unsupported(&format!("{feature} is not supported"), result, span);
+            }
             Action::Subscript | Action::Slice => Op::Load,
         };
         let mut arguments = SmallVec::<[Argument; 8]>::new();
@@ -139,7 +137,10 @@ impl Checker<'_> {
                     arguments[0] =
                         Argument { value: self.element(object, index, ty, span), slot: Slot::Pointer, ty };
                 }
-                _ => arguments.insert(0, self.handle_of(object, Slot::Handle)),
+                _ => {
+                    let slot = op.slots().first().copied().filter(|&slot| slot == Slot::Query);
+                    arguments.insert(0, self.handle_of(object, slot.unwrap_or(Slot::Handle)));
+                }
             }
         }
         let values: Exprs = arguments.iter().map(|argument| argument.value).collect();
@@ -147,6 +148,12 @@ impl Checker<'_> {
             _ if row.action == Action::Slice => {
                 let fields = self.program.expr_lists.add(values);
                 self.add(ExprKind::Compose(fields), result, span)
+            }
+            _ if row.action == Action::Transposed(op) => {
+                let (arguments, ty) =
+                    (self.program.arguments.add(arguments), self.substitute(Ty::Transposed, result, None));
+                let matrix = self.add(ExprKind::Intrinsic(op, arguments), ty, span);
+                self.operation(Op::Transpose, result, &[matrix], span)
             }
             (Op::Load, &[element]) if row.action == Action::Subscript => element,
             (Op::Load, &[element]) => self.add(ExprKind::Convert(element), result, span),
@@ -188,11 +195,11 @@ impl Checker<'_> {
 
     fn argument(&mut self, value: ExprId, slot: Slot, ty: Type) -> Argument {
         match slot {
-            Slot::Pointer | Slot::Result => {
+            Slot::Pointer | Slot::Result | Slot::ReturnedPayload => {
                 let value = self.require_writable(value).map_or(POISON, |()| value);
                 Argument { value, slot, ty: self.concrete(ty) }
             }
-            Slot::Sampler | Slot::Texture => {
+            Slot::Handle | Slot::Sampler | Slot::Texture => {
                 let record = self.coerce(value, ty);
                 self.handle_of(record, slot)
             }
@@ -216,9 +223,10 @@ impl Checker<'_> {
         self.add(kind, ty, span)
     }
 
-    fn unsupported(&mut self, feature: &str, ty: Type, span: Span) -> ExprId {
-        let feature = self.program.symbols.intern(feature);
-        self.add(ExprKind::Unsupported(feature), ty, span)
+    /// An expression that is the error `message` if an entry point reaches it.
+    fn unsupported(&mut self, message: &str, ty: Type, span: Span) -> ExprId {
+        let message = self.program.symbols.intern(message);
+        self.add(ExprKind::Unsupported(message), ty, span)
     }
 
     /// `mul`. A vector is a row on the left and a column on the right; what does not line up is dropped.

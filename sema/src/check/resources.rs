@@ -8,10 +8,9 @@
 //!
 //! Their methods stay rows of [`stdlib::METHODS`] until they are called.
 
-use config::Target;
 use frontend::ast::{MatrixOrder, Modifiers, Name, TemplateArgument};
 use frontend::{Diagnostic, Span};
-use stdlib::{Family, Form, Numeric, ResourceKind, Scalar};
+use stdlib::{Family, Form, Numeric, QueryFlags, ResourceKind, Scalar};
 
 use super::Checker;
 use super::names::{Entity, Field, ScopeId};
@@ -30,13 +29,14 @@ impl Checker<'_> {
         if let Family::Feedback(_) = kind.family {
             return self.feedback_named(kind, arguments, span);
         }
+        if kind.family == Family::RayQuery {
+            return self.query_named(kind, arguments, span);
+        }
         let is_counted = kind.shape().is_some_and(|shape| shape.multisampled)
             || matches!(kind.family, Family::Patch { .. });
         let takes_element =
             !matches!(kind.family, Family::Raw | Family::Sampler { .. } | Family::AccelerationStructure);
         let element = match arguments.first() {
-            // A ray query's flags matter only to its methods.
-            _ if kind.family == Family::RayQuery => Type::VOID.into(),
             _ if arguments.len() > usize::from(takes_element) + usize::from(is_counted) => {
                 return self.fail(span, format!("too many template arguments for `{}`", kind.name));
             }
@@ -62,7 +62,7 @@ impl Checker<'_> {
         if let Some(&known) = self.resources.get(&resource) {
             return Some(known);
         }
-        if takes_element && kind.family != Family::RayQuery {
+        if takes_element {
             self.check_element(resource, span)?;
         }
         Some(self.synthesise(resource))
@@ -74,8 +74,8 @@ impl Checker<'_> {
         arguments: &[TemplateArgument],
         span: Span,
     ) -> Option<Type> {
-        if self.options.target != Target::Dxil {
-            return self.fail(span, "only DXIL has sampler feedback");
+        if self.options.target.is_vulkan() {
+            return self.fail(span, "Vulkan has no sampler feedback");
         }
         let count = match *arguments {
             [argument] => self.value_argument(argument)?,
@@ -90,9 +90,49 @@ impl Checker<'_> {
                 ),
             );
         };
+        Some(self.without_element(kind, count))
+    }
+
+    /// `RayQuery<flags, query_flags>`
+    fn query_named(
+        &mut self,
+        kind: &'static ResourceKind,
+        arguments: &[TemplateArgument],
+        span: Span,
+    ) -> Option<Type> {
+        let flags: Option<Vec<_>> = arguments.iter().map(|&argument| self.value_argument(argument)).collect();
+        let flags: Option<Vec<_>> = flags?.into_iter().map(|flags| u16::try_from(flags).ok()).collect();
+        match flags.as_deref() {
+            Some(&[ray]) => Some(self.without_element(kind, QueryFlags { ray, query: 0 }.into())),
+            Some(&[ray, query]) => Some(self.without_element(kind, QueryFlags { ray, query }.into())),
+            _ => self.fail(
+                span,
+                "`RayQuery` takes a combination of `RAY_FLAG`s, and may take one of `RAYQUERY_FLAG`s",
+            ),
+        }
+    }
+
+    fn without_element(&mut self, kind: &'static ResourceKind, count: u32) -> Type {
         let resource =
             ResourceType { kind, element: Type::VOID, count, norm: None, order: MatrixOrder::ColumnMajor };
-        Some(self.resources.get(&resource).copied().unwrap_or_else(|| self.synthesise(resource)))
+        self.resources.get(&resource).copied().unwrap_or_else(|| self.synthesise(resource))
+    }
+
+    /// The type that [`stdlib::Ty::Named`] stands for.
+    pub(super) fn builtin_named(&mut self, name: &str) -> Type {
+        match (ResourceKind::named(name), stdlib::STRUCTS.iter().find(|row| row.0 == name)) {
+            (Some(kind), _) => self.without_element(kind, 0),
+            (_, Some(&(name, fields))) => self.predefined_struct(name, fields),
+            _ => Type::ERROR,
+        }
+    }
+
+    /// The struct that a value of type `given` is, or that it holds as a constant buffer, if other shaders can be passed it.
+    pub(super) fn passed_struct(&self, given: Type) -> Option<Type> {
+        let types = &self.program.types;
+        let buffer = types.resource(given).filter(|resource| resource.kind.family == Family::Constant);
+        Some(buffer.map_or(given, |buffer| buffer.element))
+            .filter(|&ty| crate::interface::is_passable(types, ty))
     }
 
     fn check_element(&mut self, resource: ResourceType, span: Span) -> Option<()> {
@@ -133,7 +173,7 @@ impl Checker<'_> {
         let name = self.program.types.resource_name(resource);
         let handle = ("__handle", self.program.types.intern(TypeKind::Handle(resource)));
         let fields = match (resource.kind.family, resource.kind.levels_field()) {
-            (Family::RayQuery, _) => vec![],
+            (Family::RayQuery, _) => vec![("__query", Type::UINT)],
             (Family::Stream(_), _) => vec![("__stream", Type::UINT)],
             (Family::Patch { .. }, _) => {
                 vec![(

@@ -1,10 +1,12 @@
 //! Finds the entry points that the options ask for, and describes each.
 
 use config::{Options, Profile};
+use frontend::arena::Arena;
 use frontend::{Diagnostic, Span};
 use stdlib::Stage;
 
 use super::describer::{Describer, EntryDescriber};
+use super::linking::Visible;
 use super::{Description, EntryPoint, EntryWiring, Interface};
 use crate::{FunctionId, Program};
 
@@ -19,29 +21,50 @@ pub fn describe(
     let reported = diagnostics.len();
     let interface = Interface { is_library: options.profile == Profile::Library, ..Interface::default() };
     let mut describer = Describer { program, options, diagnostics, interface };
-    let functions = match options.profile {
-        Profile::Stage(stage) => vec![(describer.named_entry(stage)?, stage)],
-        Profile::Library => describer.marked_entries(),
+    let visible = match options.profile {
+        Profile::Stage(stage) => {
+            vec![Visible {
+                function: describer.named_entry(stage)?,
+                name: options.entry.clone(),
+                stage: Some(stage),
+            }]
+        }
+        Profile::Library => describer.visible_functions(),
     };
-    let describe = |(function, stage)| describer.entry_point(function, stage, root_signature_define.clone());
-    let entry_points = functions.into_iter().map(describe).collect();
+    let (mut entry_points, mut exports) = (Arena::default(), Arena::default());
+    for Visible { function, name, stage } in visible {
+        match stage {
+            Some(stage) => {
+                _ = entry_points.push(describer.entry_point(
+                    function,
+                    name,
+                    stage,
+                    root_signature_define.clone(),
+                ))
+            }
+            None => match describer.interface.layouts.linked(program, function, name) {
+                Ok(linked) => _ = (describer.interface.exports.push(linked), exports.push(function)),
+                Err(error) => describer.diagnostics.push(error),
+            },
+        }
+    }
     let (uniforms, blocks) = describer.uniforms();
     let Describer { mut interface, diagnostics, .. } = describer;
     diagnostics.append(&mut interface.layouts.faults);
     let is_sound = !diagnostics[reported..].iter().any(Diagnostic::is_error);
-    is_sound.then_some(Description { interface, entry_points, uniforms, blocks })
+    is_sound.then_some(Description { interface, entry_points, exports, uniforms, blocks })
 }
 
 impl Describer<'_> {
     fn entry_point(
         &mut self,
         function: FunctionId,
+        name: String,
         stage: Stage,
         define: Option<(String, Span)>,
     ) -> EntryWiring {
         let header = &self.program.functions[function].result;
         let attribute = self.text(header.attributes, "rootsignature").map(|(text, span)| (text.into(), span));
-        let name = self.program.symbols.text(header.name).into();
         let entry =
             EntryPoint { root_signature: define.or(attribute), ..EntryPoint::new(name, header.span, stage) };
         let mut describer = EntryDescriber { shared: self, entry };
@@ -49,20 +72,6 @@ impl Describer<'_> {
         let wiring = describer.varyings(function, patch_function);
         describer.shared.interface.entry_points.push(describer.entry);
         wiring
-    }
-
-    /// The functions that `[shader]` makes entry points of a library, with their stages.
-    fn marked_entries(&mut self) -> Vec<(FunctionId, Stage)> {
-        let defined = self.program.functions.iter().filter(|(_, function)| function.body.is_some());
-        let marked = defined.filter_map(|(id, function)| {
-            let (name, span) = self.text(function.result.attributes, "shader")?;
-            let stage = Stage::ALL.into_iter().find(|stage| stage.name() == name);
-            if stage.is_none() {
-                self.error(span, format!("`{name}` is not a stage that is supported"));
-            }
-            Some((id, stage?))
-        });
-        marked.collect()
     }
 
     /// The function that `-E` names.

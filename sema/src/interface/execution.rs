@@ -2,28 +2,30 @@
 
 use std::ops::RangeInclusive;
 
-use stdlib::{ShaderModel, Stage, Stages};
+use stdlib::{ShaderModel, Stage, Stages, Topology};
 
 use super::describer::EntryDescriber;
 use super::{Domain, Partitioning, TessellatorOutput};
 use crate::{AttributeValue, FunctionId, Variable};
 
 pub(super) const CONTROL_POINTS: RangeInclusive<u32> = 1..=32;
-const THREADS: [u32; 3] = [1024, 1024, 64];
-const THREADS_IN_ALL: u64 = 1024;
+/// The most threads in a group: in all, and along Z.
+const COMPUTE_THREADS: (u64, u32) = (1024, 64);
+/// The same for Direct3D's mesh and amplification shaders.
+const MESH_THREADS: (u64, u32) = (128, 128);
 
 const TESSELLATION: Stages = Stages::HULL.union(Stages::DOMAIN);
 
 /// An attribute, the stages that may have it, and those that must.
 const ATTRIBUTES: &[(&str, Stages, Stages)] = &[
-    ("numthreads", Stages::COMPUTE, Stages::COMPUTE),
+    ("numthreads", Stages::GROUPS, Stages::GROUPS),
     ("wavesize", Stages::COMPUTE, Stages::empty()),
     ("earlydepthstencil", Stages::PIXEL, Stages::empty()),
     ("maxvertexcount", Stages::GEOMETRY, Stages::GEOMETRY),
     ("instance", Stages::GEOMETRY, Stages::empty()),
     ("domain", TESSELLATION, TESSELLATION),
     ("partitioning", Stages::all(), Stages::HULL),
-    ("outputtopology", Stages::all(), Stages::HULL),
+    ("outputtopology", Stages::all(), Stages::HULL.union(Stages::MESH)),
     ("outputcontrolpoints", Stages::all(), Stages::HULL),
     ("patchconstantfunc", Stages::HULL, Stages::HULL),
 ];
@@ -57,6 +59,10 @@ const TOPOLOGIES: &[(&str, TessellatorOutput)] = &[
     ("triangle_ccw", TessellatorOutput::Counterclockwise),
 ];
 
+/// Only Vulkan has points, which come last.
+const MESH_TOPOLOGIES: &[(&str, Topology)] =
+    &[("line", Topology::Lines), ("triangle", Topology::Triangles), ("point", Topology::Points)];
+
 impl EntryDescriber<'_, '_> {
     /// Reads the attributes of the entry point, `header`. Gives a hull shader's patch constant function.
     pub(super) fn execution(&mut self, header: &Variable) -> Option<FunctionId> {
@@ -73,6 +79,12 @@ impl EntryDescriber<'_, '_> {
             Stage::Compute => {
                 self.threads(header);
                 self.wave_size(header);
+            }
+            Stage::Amplification => self.threads(header),
+            Stage::Mesh => {
+                self.threads(header);
+                let choices = &MESH_TOPOLOGIES[..MESH_TOPOLOGIES.len() - usize::from(!self.is_vulkan())];
+                self.entry.execution.mesh_topology = self.choice(header, "outputtopology", choices);
             }
             Stage::Geometry => {
                 self.entry.execution.max_vertices = self.within(header, "maxvertexcount", 0..=1024);
@@ -91,21 +103,18 @@ impl EntryDescriber<'_, '_> {
 
     fn check_presence(&mut self, header: &Variable) {
         let stage = self.entry.stage;
+        if self.options.model < stage.model() && self.options.target.capabilities().enforces_shader_model {
+            self.error(header.span, format!("{} needs shader model {}", stage.shader(), stage.model()));
+        }
         for &(name, allowed, required) in ATTRIBUTES {
             match self.program.attribute(header.attributes, name) {
                 // For Vulkan, DXC ignores the attributes of other stages.
                 Some(attribute) if !allowed.has(stage) && !self.is_vulkan() => {
-                    self.error(
-                        attribute.span,
-                        format!("`{name}` does not apply to a {} shader", stage.name()),
-                    );
+                    self.error(attribute.span, format!("`{name}` does not apply to {}", stage.shader()));
                 }
                 // Vulkan lets the domain shader say how to partition.
                 None if required.has(stage) && !(self.is_vulkan() && name == "partitioning") => {
-                    self.error(
-                        header.span,
-                        format!("a {} shader needs the attribute `{name}`", stage.name()),
-                    );
+                    self.error(header.span, format!("{} needs the attribute `{name}`", stage.shader()));
                 }
                 _ => {}
             }
@@ -143,12 +152,13 @@ impl EntryDescriber<'_, '_> {
         let threads = [0, 1, 2].map(|axis| self.integer(header.attributes, "numthreads", axis).unwrap_or(1));
         self.entry.execution.threads = threads;
         let total = threads.iter().fold(1, |total, &count| u64::from(count).saturating_mul(total));
-        let fits = total <= THREADS_IN_ALL && threads.iter().zip(THREADS).all(|(&count, most)| count <= most);
+        let is_mesh = self.entry.stage != Stage::Compute && !self.is_vulkan();
+        let (in_all, along_z) = if is_mesh { MESH_THREADS } else { COMPUTE_THREADS };
         if total == 0 {
             self.reject(header, "numthreads", "a thread group needs at least one thread along each axis");
-        } else if !fits {
-            let ([x, y, z], most) = (threads, THREADS[2]);
-            let limit = format!("at most {THREADS_IN_ALL} threads, and {most} along Z");
+        } else if total > in_all || threads[2] > along_z {
+            let [x, y, z] = threads;
+            let limit = format!("at most {in_all} threads, and {along_z} along Z");
             self.reject(header, "numthreads", format!("a thread group of {x}x{y}x{z} is too large: {limit}"));
         }
     }

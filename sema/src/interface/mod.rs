@@ -10,8 +10,12 @@ mod describe;
 mod describer;
 mod execution;
 mod layout;
+mod library;
+mod linking;
 mod locations;
+mod mesh;
 mod packing;
+mod passing;
 mod resources;
 mod semantics;
 #[cfg(test)]
@@ -25,7 +29,11 @@ pub use describe::describe;
 use frontend::arena::Arena;
 use frontend::{Span, define_id};
 pub use layout::{Layout, LayoutId, Layouts, Member};
+pub use library::{
+    ExportId, ImportId, Linked, Passed, PayloadAccess, Purpose, QualifiedPayload, Subobject, SubobjectKind,
+};
 pub use packing::size_of;
+pub use passing::is_passable;
 use stdlib::{Class, Numeric, ResourceKind, Stage, SystemValue, Topology};
 pub use wiring::{Description, EntryWiring, Handles, Parameter, Signature, Uniform, Wiring};
 
@@ -38,6 +46,14 @@ pub struct Interface {
     /// In the order of declaration. Only a library has more or fewer than one.
     pub entry_points: Arena<EntryId, EntryPoint>,
     pub is_library: bool,
+    pub exports: Arena<ExportId, Linked>,
+    /// The functions that a library calls and leaves for another to define.
+    pub imports: Arena<ImportId, Linked>,
+    pub subobjects: Vec<Subobject>,
+    /// Empty unless payload access qualifiers are in force. A struct comes after those inside it.
+    pub qualified_payloads: Vec<QualifiedPayload>,
+    /// The formats of `printf`.
+    pub formats: Vec<String>,
     /// In the order of declaration, used or not.
     pub resources: Arena<ResourceId, Resource>,
     pub specializations: Arena<SpecializationId, Specialization>,
@@ -64,11 +80,19 @@ impl Interface {
 #[derive(Clone, Debug)]
 pub struct EntryPoint {
     pub name: String,
+    /// The name that DXIL gives its function, which is mangled in a ray-tracing stage.
+    pub symbol: String,
     pub span: Span,
     pub stage: Stage,
     pub execution: Execution,
     /// In the order of declaration, used or not.
     pub varyings: Arena<VaryingId, Varying>,
+    /// What other shaders pass to it. The IR's function takes one pointer for each.
+    pub passed: Vec<Passed>,
+    /// What an amplification shader passes to `DispatchMesh`. Lowering fills it in.
+    pub dispatched: Option<Passed>,
+    /// A mesh shader's `vertices`, `primitives` and `indices` parameters, in the order of declaration.
+    pub mesh_outputs: Vec<MeshOutput>,
     /// The text of `[RootSignature]` or `-rootsig-define`.
     pub root_signature: Option<(String, Span)>,
 }
@@ -76,9 +100,28 @@ pub struct EntryPoint {
 impl EntryPoint {
     /// An entry point with no attributes, inputs or outputs.
     pub fn new(name: String, span: Span, stage: Stage) -> EntryPoint {
-        let (execution, varyings, root_signature) = Default::default();
-        EntryPoint { name, span, stage, execution, varyings, root_signature }
+        let (execution, varyings, passed, dispatched, mesh_outputs, root_signature) = Default::default();
+        EntryPoint {
+            symbol: name.clone(),
+            name,
+            span,
+            stage,
+            execution,
+            varyings,
+            passed,
+            dispatched,
+            mesh_outputs,
+            root_signature,
+        }
     }
+}
+
+/// Where the stores to one of a mesh shader's output arrays go.
+#[derive(Clone, Debug)]
+pub enum MeshOutput {
+    /// Each vertex or primitive is wired like this.
+    Varyings(Wiring),
+    Indices,
 }
 
 /// One use of a resource by the optimised code.
@@ -170,7 +213,8 @@ pub struct VulkanResource {
 pub enum Direction {
     Input,
     Output,
-    /// Written by a hull shader's patch constant function and read by a domain shader.
+    /// Written by a hull shader's patch constant function and read by a domain shader. A mesh shader's
+    /// outputs for each primitive count as these, as they do in Direct3D.
     PatchConstant,
 }
 
@@ -190,7 +234,7 @@ pub struct Varying {
     pub is_row_major: bool,
     /// The length if it is an array; several dimensions count as one.
     pub length: Option<u32>,
-    /// If there is one for each vertex or control point, their number: a further, outermost array.
+    /// If there is one for each vertex, control point or primitive, their number: a further, outermost array.
     pub vertices: Option<u32>,
     pub interpolation: Interpolation,
     pub is_precise: bool,
@@ -234,7 +278,11 @@ pub struct Execution {
     pub input_primitive: Option<Primitive>,
     /// One for each stream.
     pub streams: Vec<Topology>,
+    /// The most that a geometry shader emits, or the length of a mesh shader's `vertices`.
     pub max_vertices: u32,
+    /// The length of a mesh shader's `indices` and `primitives`.
+    pub max_primitives: u32,
+    pub mesh_topology: Option<Topology>,
     pub instances: u32,
     pub domain: Option<Domain>,
     pub partitioning: Option<Partitioning>,

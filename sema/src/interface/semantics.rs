@@ -15,7 +15,7 @@ const LONGEST_SEMANTIC: usize = 64;
 const MOST_DISTANCES: u32 = 8;
 const MOST_GEOMETRY_SCALARS: u32 = 1024;
 
-const PORT_NAMES: [&str; 16] = [
+const PORT_NAMES: [&str; 20] = [
     "a vertex shader's input",
     "a vertex shader's output",
     "a hull shader's input",
@@ -32,6 +32,10 @@ const PORT_NAMES: [&str; 16] = [
     "a pixel shader's input",
     "a pixel shader's output",
     "a compute shader's input",
+    "a mesh shader's input",
+    "a mesh shader's vertex",
+    "a mesh shader's primitive",
+    "an amplification shader's input",
 ];
 
 const ANY_INPUT: Ports = Ports::VERTEX_IN
@@ -40,15 +44,19 @@ const ANY_INPUT: Ports = Ports::VERTEX_IN
     .union(Ports::DOMAIN_IN)
     .union(Ports::GEOMETRY_IN)
     .union(Ports::PIXEL_IN)
-    .union(Ports::COMPUTE_IN);
+    .union(Ports::GROUP_IN);
 
 /// What `vk::builtin` may name, where, and as which scalars.
 const BUILTINS: &[(&str, Ports, &[Scalar])] = &[
-    ("PointSize", Ports::VERTICES, &[Scalar::Float, Scalar::Half]),
+    ("PointSize", Ports::VERTICES.union(Ports::MESH_VERTEX_OUT), &[Scalar::Float, Scalar::Half]),
     ("HelperInvocation", Ports::PIXEL_IN, &[Scalar::Bool]),
     ("BaseVertex", Ports::VERTEX_IN, &[Scalar::Uint, Scalar::Int]),
     ("BaseInstance", Ports::VERTEX_IN, &[Scalar::Uint, Scalar::Int]),
-    ("DrawIndex", Ports::VERTEX_IN, &[Scalar::Uint, Scalar::Int]),
+    (
+        "DrawIndex",
+        Ports::VERTEX_IN.union(Ports::MESH_IN).union(Ports::AMPLIFICATION_IN),
+        &[Scalar::Uint, Scalar::Int],
+    ),
     ("DeviceIndex", ANY_INPUT, &[Scalar::Uint, Scalar::Int]),
 ];
 

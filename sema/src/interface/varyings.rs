@@ -46,10 +46,10 @@ pub(super) struct Source<'a> {
 
 /// What all the varyings of one parameter share.
 #[derive(Clone, Copy)]
-struct Site {
-    port: Ports,
-    vertices: Option<u32>,
-    stream: u8,
+pub(super) struct Site {
+    pub port: Ports,
+    pub vertices: Option<u32>,
+    pub stream: u8,
 }
 
 /// What a field takes from those around it.
@@ -61,13 +61,16 @@ struct Inherited<'a> {
     length: Option<u32>,
 }
 
-struct Walker<'a, 'b, 'c> {
-    describer: &'c mut EntryDescriber<'a, 'b>,
+/// Walks the parameters of one entry point.
+pub(super) struct Walker<'a, 'b, 'c> {
+    pub describer: &'c mut EntryDescriber<'a, 'b>,
     /// One for each varying.
     sources: Vec<Source<'a>>,
     /// Whether the patch constant function is being walked, whose inputs the entry function may have too.
     is_second: bool,
     rows: u32,
+    /// Which of `vertices`, `primitives`, `indices` and `payload` have been met.
+    pub mesh_modifiers: Modifiers,
 }
 
 /// `TEXCOORD3` is `TEXCOORD` and 3.
@@ -95,12 +98,27 @@ impl EntryDescriber<'_, '_> {
             Stage::Domain => (Ports::DOMAIN_IN, Ports::DOMAIN_OUT),
             Stage::Geometry => (Ports::GEOMETRY_IN, Ports::empty()),
             Stage::Pixel => (Ports::PIXEL_IN, Ports::PIXEL_OUT),
-            Stage::Compute | Stage::Mesh | Stage::Amplification => (Ports::COMPUTE_IN, Ports::empty()),
-            _ => (Ports::empty(), Ports::empty()),
+            Stage::Compute => (Ports::COMPUTE_IN, Ports::empty()),
+            Stage::Mesh => (Ports::MESH_IN, Ports::empty()),
+            Stage::Amplification => (Ports::AMPLIFICATION_IN, Ports::empty()),
+            _ => {
+                return EntryWiring {
+                    main: self.ray_signature(main),
+                    patch_constants: None,
+                    control_point: None,
+                };
+            }
         };
         let reported = self.shared.diagnostics.len();
-        let mut walker = Walker { describer: self, sources: Vec::new(), is_second: false, rows: 0 };
+        let mut walker = Walker {
+            describer: self,
+            sources: Vec::new(),
+            is_second: false,
+            rows: 0,
+            mesh_modifiers: Modifiers::empty(),
+        };
         let main = walker.signature(main, input, output);
+        walker.require_mesh_outputs();
         let control_point = (input == Ports::HULL_IN).then(|| walker.control_point(main.function));
         walker.is_second = true;
         let patch_constants =
@@ -125,6 +143,9 @@ impl<'a> Walker<'a, '_, '_> {
     }
 
     fn parameter(&mut self, variable: &'a Variable, input: Ports, output: Ports) -> Parameter {
+        if let Some(parameter) = self.mesh_parameter(variable) {
+            return parameter;
+        }
         let resource = self.describer.program.types.resource(variable.ty);
         match resource.map(|resource| (resource, resource.kind.family)) {
             Some((stream, Family::Stream(topology))) => {
@@ -146,9 +167,9 @@ impl<'a> Walker<'a, '_, '_> {
 
     fn output(&mut self, variable: &'a Variable, port: Ports) -> Wiring {
         if port.is_empty() {
-            let stage = self.describer.entry.stage.name();
+            let stage = self.describer.entry.stage.shader();
             return self
-                .refuse(variable.span, format!("a {stage} shader has no result and no `out` parameters"));
+                .refuse(variable.span, format!("{stage} has no result and no plain `out` parameters"));
         }
         let points = self.describer.entry.execution.output_control_points;
         let vertices = (port == Ports::HULL_POINT_OUT).then_some(points);
@@ -246,7 +267,7 @@ impl<'a> Walker<'a, '_, '_> {
         })
     }
 
-    fn root(&mut self, variable: &'a Variable, ty: Type, site: Site) -> Wiring {
+    pub(super) fn root(&mut self, variable: &'a Variable, ty: Type, site: Site) -> Wiring {
         self.variable(variable, ty, site, Inherited::default())
     }
 
@@ -273,7 +294,7 @@ impl<'a> Walker<'a, '_, '_> {
             for _ in 0..outer.length.unwrap_or(1).min(MOST_ROWS) {
                 self.number(ty, &wiring, &mut next);
             }
-            if site.port == Ports::COMPUTE_IN || (self.is_second && site.port != Ports::PATCH_OUT) {
+            if Ports::GROUP_IN.contains(site.port) || (self.is_second && site.port != Ports::PATCH_OUT) {
                 return self.share(wiring, known);
             }
         }
@@ -356,9 +377,11 @@ impl<'a> Walker<'a, '_, '_> {
             | Ports::HULL_POINT_OUT
             | Ports::DOMAIN_OUT
             | Ports::GEOMETRY_OUT
-            | Ports::PIXEL_OUT;
+            | Ports::PIXEL_OUT
+            | Ports::MESH_VERTEX_OUT;
         let direction = match site.port {
             port if outputs.contains(port) => Direction::Output,
+            Ports::MESH_PRIMITIVE_OUT => Direction::PatchConstant,
             port if Ports::PATCH_CONSTANTS.contains(port) && is_for_patch && builtin.is_none() => {
                 Direction::PatchConstant
             }
@@ -375,7 +398,9 @@ impl<'a> Walker<'a, '_, '_> {
             length: inherited.length,
             vertices: site.vertices,
             interpolation: Interpolation {
-                flat: is_whole || modifiers.contains(Modifiers::NOINTERPOLATION),
+                flat: is_whole
+                    || site.port == Ports::MESH_PRIMITIVE_OUT
+                    || modifiers.contains(Modifiers::NOINTERPOLATION),
                 no_perspective: modifiers.contains(Modifiers::NOPERSPECTIVE),
                 centroid: modifiers.contains(Modifiers::CENTROID),
                 sample: modifiers.contains(Modifiers::SAMPLE),

@@ -3,7 +3,7 @@
 use frontend::arena::Arena;
 use rustc_hash::FxHashMap;
 
-use super::{EntryId, Interface, ResourceId, SpecializationId, VaryingId};
+use super::{EntryId, ExportId, Interface, ResourceId, SpecializationId, VaryingId};
 use crate::{FunctionId, GlobalId};
 
 /// The interface, and which function, parameter or global each of its parts stands for.
@@ -12,6 +12,8 @@ pub struct Description {
     pub interface: Interface,
     /// One for each of the interface's entry points.
     pub entry_points: Arena<EntryId, EntryWiring>,
+    /// The function behind each of the interface's exports.
+    pub exports: Arena<ExportId, FunctionId>,
     /// Every global that the application provides.
     pub uniforms: FxHashMap<GlobalId, Uniform>,
     /// The members of each `cbuffer` and `tbuffer`, and of `$Globals`.
@@ -49,6 +51,10 @@ pub enum Parameter {
         number: u32,
         vertex: Wiring,
     },
+    /// An index into [`super::EntryPoint::passed`].
+    Passed(usize),
+    /// An index into [`super::EntryPoint::mesh_outputs`].
+    MeshOutput(usize),
 }
 
 /// The varyings that carry a value. An array leaves no trace here: its elements lie one after

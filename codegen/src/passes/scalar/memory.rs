@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use frontend::arena::Arena;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stdlib::{Op, Scalar};
+use stdlib::{Op, Scalar, Slot};
 
 use super::buffers::Bytes;
 use super::{build, is_whole, multiply_add, part};
@@ -23,6 +23,8 @@ pub struct Memory {
     /// Where each old root's pointers lie in `columns`.
     roots: FxHashMap<Value, Range<usize>>,
     columns: Vec<Value>,
+    /// The `groupshared` variables that `DispatchMesh` passes on, which stay in one piece.
+    payloads: Values,
 }
 
 /// What an old pointer points to.
@@ -34,7 +36,7 @@ enum Place {
         index: Value,
     },
     Buffer(Bytes),
-    /// A part of a varying, or what an atomic works on: the pointer stays as it is.
+    /// A part of a varying or of passed memory, or what an atomic works on: the pointer stays as it is.
     Pointer(Value),
 }
 
@@ -49,14 +51,16 @@ fn in_memory(ty: Type) -> Type {
 impl Memory {
     pub fn new(function: &Function, types: &Types, globals: Arena<GlobalId, Global>) -> Memory {
         let mut indexed = FxHashSet::default();
+        let mut payloads = Values::new();
         function.walk(function.body(), &mut |value| {
+            payloads.extend(function.slot(value, Slot::Payload));
             if let (Opcode::Access, &[whole, index]) = (function[value].opcode, function.operands(value))
                 && !function.is_constant(index)
             {
                 indexed.insert((function.root(whole), pointee(function, types, whole)));
             }
         });
-        Memory { globals, indexed, roots: FxHashMap::default(), columns: Vec::new() }
+        Memory { globals, indexed, roots: FxHashMap::default(), columns: Vec::new(), payloads }
     }
 
     /// Whether the parts of `ty` go to different columns.
@@ -146,7 +150,9 @@ impl Memory {
                 let handle = r.get(handle);
                 Place::Buffer(Bytes::all(&mut r.builder, handle))
             }
-            (Opcode::Variable | Opcode::Table | Opcode::Global(_), _) => {
+            (Opcode::Variable | Opcode::Table | Opcode::Global(_), _)
+                if !self.payloads.contains(&pointer) =>
+            {
                 if !self.roots.contains_key(&pointer) {
                     self.allocate(r, pointer);
                 }

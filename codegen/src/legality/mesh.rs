@@ -1,0 +1,24 @@
+//! The accesses to a mesh shader's output arrays that no target has.
+
+use stdlib::{Op, Slot};
+
+use super::Review;
+use crate::ir::Opcode;
+
+/// Every store that can be made has gone to a varying by now, so an access to an array itself is a fault.
+pub(super) fn check_mesh_outputs(review: &mut Review) {
+    let function = review.function;
+    for (value, op) in review.operations() {
+        let root = function.slot(value, Slot::Pointer).map(|pointer| function[function.root(pointer)].opcode);
+        match (root, op) {
+            (Some(Opcode::Op(Op::MeshOutput)), Op::Store) => {
+                review.refuse(value, "the indices of a primitive must be stored together, as one vector");
+            }
+            (Some(Opcode::Op(Op::MeshOutput)), _) => {
+                review.refuse(value, "a mesh shader cannot read its outputs").help =
+                    Some("build the vertex or primitive in a local variable, and store that".into());
+            }
+            _ => {}
+        }
+    }
+}
