@@ -57,6 +57,8 @@ pub struct Options {
     pub debug_info: bool,
     /// `-all-resources-bound`
     pub all_resources_bound: bool,
+    /// `-res-may-alias`
+    pub resources_may_alias: bool,
     /// `-force-rootsig-ver rootsig_1_0`
     pub root_signature_1_0: bool,
     /// `-pack-optimized`
@@ -103,6 +105,7 @@ impl Options {
             ieee_strict: false,
             debug_info: false,
             all_resources_bound: false,
+            resources_may_alias: false,
             root_signature_1_0: false,
             pack_optimized: false,
             denormals: None,
