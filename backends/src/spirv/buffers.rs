@@ -76,9 +76,7 @@ impl Emitter<'_> {
     fn block_type(&mut self, ty: HandleType, name: &str) -> Stored {
         let laid_out = match ty.contents.map(|layout| (layout, &self.interface.layouts[layout])) {
             Some((_, Layout::Struct { members, .. })) => self.laid_out_struct(name, members, false),
-            Some((layout, _)) => {
-                self.laid_out_struct(name, &[Member { name: String::new(), offset: 0, layout }], false)
-            }
+            Some((layout, _)) => self.laid_out_struct(name, &[Member::unnamed(layout)], false),
             None => Stored::Absent,
         };
         // A block cannot be empty, so one without data gets the words of a byte-address buffer.

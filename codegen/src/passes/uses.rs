@@ -1,15 +1,16 @@
-//! Records in the interface which resources and heaps the optimised code uses.
+//! Records in the interface which resources, heaps and constants the optimised code uses.
 
 use stdlib::{Class, Op};
 
-use crate::ir::interface::{Heaps, Use};
-use crate::ir::{FunctionId, Module, Opcode, Value};
+use crate::ir::interface::{Heaps, Interface, Resource, Use};
+use crate::ir::{Function, FunctionId, Module, Opcode, Value};
 
-/// Fills in `uses` and `uses_heaps` in the interface.
+/// Fills in `uses` and `uses_heaps` in the interface, and the `read_offsets` that lie in constant rows.
 pub fn mark_used_resources(module: &mut Module, id: FunctionId) {
     let Module { functions, interface, types, .. } = module;
     let function = &functions[id];
     function.walk(function.body(), &mut |user| {
+        mark_read_constant(function, user, interface);
         let counts = matches!(function[user].opcode, Opcode::Op(Op::IncrementCounter | Op::DecrementCounter));
         for &operand in function.operands(user).iter().filter(|&&operand| operand != Value::ABSENT) {
             let Some(handle) = types.handle(function[operand].ty) else { continue };
@@ -24,4 +25,25 @@ pub fn mark_used_resources(module: &mut Module, id: FunctionId) {
             }
         }
     });
+}
+
+/// The `cbuffer` or other block that `handle` is of.
+fn block<'a>(function: &Function, handle: Value, interface: &'a mut Interface) -> Option<&'a mut Resource> {
+    let Opcode::Binding(resource) = function[handle].opcode else { return None };
+    Some(&mut interface.resources[resource]).filter(|resource| resource.is_block)
+}
+
+/// Notes the byte that `value` starts at, if it is a component of a constant row of a block.
+fn mark_read_constant(function: &Function, value: Value, interface: &mut Interface) -> Option<()> {
+    const ROW: u64 = 16;
+    let (Opcode::Extract, &[row, component]) = (function[value].opcode, function.operands(value)) else {
+        return None;
+    };
+    let (Opcode::Op(Op::LoadRow), &[handle, index]) = (function[row].opcode, function.operands(row)) else {
+        return None;
+    };
+    let size = u64::from(function[value].ty.numeric()?.scalar.bytes());
+    let offset = function.constant(index)? * ROW + function.constant(component)? * size;
+    block(function, handle, interface)?.read_offsets.push(offset.try_into().ok()?);
+    Some(())
 }

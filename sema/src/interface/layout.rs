@@ -1,11 +1,12 @@
 //! Where each part of a type lies in a buffer.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use frontend::{Diagnostic, define_id};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use stdlib::Scalar;
+use stdlib::{Form, MatrixOrder, Scalar};
 
 use super::packing::{Packed, Rules};
 use crate::Type;
@@ -48,6 +49,17 @@ pub struct Member {
     pub name: String,
     pub offset: u32,
     pub layout: LayoutId,
+    /// How it or its elements were declared, if they are numbers. A layout cannot tell `float1x4` from `float4`.
+    pub form: Option<(Form, MatrixOrder)>,
+    /// The name and the bits of each bit-field that it stores.
+    pub bit_fields: Vec<(String, Range<u32>)>,
+}
+
+impl Member {
+    /// A struct's only member, which nobody declared.
+    pub fn unnamed(layout: LayoutId) -> Member {
+        Member { name: String::new(), offset: 0, layout, form: None, bit_fields: Vec::new() }
+    }
 }
 
 /// Interned, so that equal layouts are equal handles.

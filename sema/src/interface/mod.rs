@@ -163,11 +163,15 @@ pub struct Resource {
     /// Outermost first; only that one can be `None`, for `[]`. Empty for a single resource.
     pub dimensions: Vec<Option<u32>>,
     pub is_coherent: bool,
+    /// Whether it is a `cbuffer`, a `tbuffer` or `$Globals`, whose members are variables of their own.
+    pub is_block: bool,
     pub origin: Origin,
     /// The number and space that `register(…)` gave.
     pub register: (Option<u32>, Option<u32>),
     pub vulkan: VulkanResource,
     pub span: Span,
+    /// In a block, for targets that read it by rows: a byte of each variable that the optimised code reads.
+    pub read_offsets: Vec<u32>,
     /// Whether the optimised code uses it. [`bind`] fills in this and the fields below.
     pub is_used: bool,
     pub has_counter: bool,

@@ -178,6 +178,13 @@ impl Packer<'_> {
             name: self.program.symbols.text(item.variable.name).into(),
             offset: item.offset.unwrap_or(0),
             layout: item.packed.layout,
+            form: self
+                .program
+                .types
+                .innermost(item.variable.ty)
+                .numeric()
+                .map(|it| (it.form, item.variable.order)),
+            bit_fields: Vec::new(),
         };
         let members = items.iter().map(member).collect();
         let end = items.iter().filter_map(Item::end).max().unwrap_or(0);

@@ -152,7 +152,7 @@ impl<'a> Describer<'a> {
             let span = program.globals[members[0]].variable.span;
             Resource { origin: Origin::Globals, ..unplaced("$Globals".into(), handle, span) }
         };
-        self.interface.resources.push(resource)
+        self.interface.resources.push(Resource { is_block: true, ..resource })
     }
 
     fn handles(&mut self, variable: &Variable, is_in_buffer: bool) -> Handles {
@@ -353,6 +353,8 @@ fn unplaced(name: String, handle: HandleType, span: Span) -> Resource {
         handle,
         dimensions: Vec::new(),
         is_coherent: false,
+        is_block: false,
+        read_offsets: Vec::new(),
         origin: Origin::Declared,
         register: (None, None),
         vulkan: VulkanResource::default(),
