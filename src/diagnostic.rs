@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use ariadne::{Color, Config, Fmt, IndexType, Label, Report, ReportKind, Source};
+use ariadne::{Color, Config, IndexType, Label, LabelAttach, Report, ReportKind, Source};
 use frontend::{Sources, Span};
 use serde_json::{Value, json};
 
@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 const MAX_STEPS: usize = 6;
 /// A longer line is not worth drawing.
 const MAX_LINE: usize = 500;
+/// A later line is not drawn, since ariadne takes time for each line before it.
+const MAX_LINE_NUMBER: u32 = 100_000;
 
 /// Whether a diagnostic stops the compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,18 +77,23 @@ impl Location {
         let line_start = bytes.start + 1 - column as usize;
         let text = sources.file(file).text[line_start..].lines().next().unwrap_or_default();
         let end_column = ((bytes.end - line_start).min(text.len()) as u32 + 1).max(column);
-        let text = (text.len() <= MAX_LINE).then(|| text.into());
+        let text = (text.len() <= MAX_LINE && line <= MAX_LINE_NUMBER).then(|| text.into());
         let bytes = (file.index() == 0).then_some(bytes);
         Some(Self { file: name.into(), line, column, end_column, bytes, text })
     }
 
-    /// The line to draw and the bytes of it to mark, which are never none.
+    /// The line to draw, after as many empty ones as give it its number, and the bytes to mark, which are never none.
+    /// Handing ariadne a whole header to index would take longer than compiling it.
     fn marked_text(&self) -> Option<(String, Range<usize>)> {
-        // Control characters would reach the terminal. The spaces give the end of the line something to mark.
-        let line = self.text.as_ref()?.replace(|c: char| c.is_ascii_control() && c != '\t', " ") + "  ";
+        // Control characters would reach the terminal, and ariadne starts a new line at some others. The spaces
+        // give the end of the line something to mark.
+        let is_hidden = |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{2028}' | '\u{2029}');
+        let shown = |c: char| if is_hidden(c) { " ".repeat(c.len_utf8()) } else { c.into() };
+        let line = self.text.as_ref()?.chars().map(shown).collect::<String>() + "  ";
         let start = self.column as usize - 1;
         let end = (self.end_column as usize - 1).max(start + line.get(start..)?.chars().next()?.len_utf8());
-        Some((line, start..end))
+        let before = self.line.saturating_sub(1) as usize;
+        Some(("\n".repeat(before) + &line, before + start..before + end))
     }
 
     fn to_json(&self) -> Value {
@@ -104,6 +111,10 @@ impl Diagnostic {
     /// One that has no place in the source.
     pub(crate) fn unplaced(severity: Severity, message: impl Into<String>) -> Self {
         Self { severity, name: None, message: message.into(), location: None, notes: Vec::new(), help: None }
+    }
+
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        Self::unplaced(Severity::Error, message)
     }
 
     pub(crate) fn placed(found: frontend::Diagnostic, severity: Severity, sources: &Sources) -> Self {
@@ -136,7 +147,13 @@ impl Diagnostic {
 
     /// The text that it displays as, with a terminal's colours.
     pub fn to_coloured_string(&self) -> String {
-        self.draw(Painter { is_coloured: true })
+        let message = self.name.map_or(self.message.clone(), |name| format!("{} [-W{name}]", self.message));
+        let mut text = draw(self.style(), &message, self.location.as_ref());
+        text.extend(self.help.iter().map(|help| format!("  help: {help}\n")));
+        text.extend(
+            self.notes.iter().map(|note| draw(("note", Color::Cyan), &note.message, note.location.as_ref())),
+        );
+        text
     }
 
     /// One line of JSON, as `--diagnostics-format json` prints it.
@@ -157,58 +174,30 @@ impl Diagnostic {
     fn style(&self) -> (&'static str, Color) {
         if self.is_error() { ("error", Color::Red) } else { ("warning", Color::Yellow) }
     }
-
-    fn draw(&self, painter: Painter) -> String {
-        let message = self.name.map_or(self.message.clone(), |name| format!("{} [-W{name}]", self.message));
-        let mut text = painter.draw(self.style(), &message, self.location.as_ref(), self.help.as_deref());
-        for note in &self.notes {
-            text += &painter.draw(("note", Color::Cyan), &note.message, note.location.as_ref(), None);
-        }
-        text
-    }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.draw(Painter { is_coloured: false }))
+        formatter.write_str(&strip_ansi_escapes::strip_str(self.to_coloured_string()))
     }
 }
 
-#[derive(Clone, Copy)]
-struct Painter {
-    is_coloured: bool,
-}
-
-impl Painter {
-    /// A line that starts `file:line:column: kind:`, and under it the marked source.
-    fn draw(
-        self,
-        (kind, colour): (&str, Color),
-        message: &str,
-        at: Option<&Location>,
-        help: Option<&str>,
-    ) -> String {
-        let place = at.map_or("hlslc".into(), Location::to_string);
-        let kind = format!("{kind}:").fg(self.is_coloured.then_some(colour));
-        let excerpt = at.and_then(|location| self.excerpt(location, colour)).unwrap_or_default();
-        let help = help.map_or(String::new(), |help| format!("  help: {help}\n"));
-        format!("{place}: {kind} {message}\n{excerpt}{help}")
-    }
-
-    fn excerpt(self, location: &Location, colour: Color) -> Option<String> {
-        let (text, marked) = location.marked_text()?;
-        let config = Config::new().with_color(self.is_coloured).with_index_type(IndexType::Byte);
-        let report = Report::build(ReportKind::Error, marked.clone())
-            .with_config(config)
-            .with_label(Label::new(marked).with_color(colour).with_message(""));
-        let mut drawn = Vec::new();
-        report.finish().write(Source::from(text), &mut drawn).ok()?;
-        // ariadne sees just the one line, since indexing a whole header would take longer than compiling
-        // it. So of its frame we keep that line and the underline, and number them ourselves.
-        let drawn = String::from_utf8(drawn).ok()?;
-        let mut rows = drawn.lines().skip(3).filter_map(|row| Some(row.split_once('│')?.1.trim_end()));
-        let (source, underline) = (rows.next()?, rows.next()?.replace('┬', "─"));
-        let number = location.line.to_string();
-        Some(format!(" {number} │{source}\n {:1$} │{underline}\n", "", number.len()))
-    }
+/// A line that starts `file:line:column: kind:`, and under it the marked source, in colour.
+fn draw((kind, colour): (&str, Color), message: &str, at: Option<&Location>) -> String {
+    let file = at.map_or("", |at| at.file.as_str());
+    let (text, marked) = at.and_then(Location::marked_text).unzip();
+    let label =
+        marked.clone().map(|marked| Label::new((file, marked)).with_color(colour).with_message("here"));
+    let config = Config::new()
+        .with_compact(true)
+        .with_index_type(IndexType::Byte)
+        .with_label_attach(LabelAttach::Start);
+    let report = Report::build(ReportKind::Custom(kind, colour), (file, marked.unwrap_or_default()))
+        .with_config(config)
+        .with_message(message)
+        .with_labels(label);
+    let source = Source::from(text.unwrap_or_default());
+    let mut drawn = format!("{}: ", at.map_or("hlslc".into(), Location::to_string)).into_bytes();
+    _ = report.finish().write((file, source), &mut drawn);
+    String::from_utf8_lossy(&drawn).into()
 }

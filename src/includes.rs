@@ -3,6 +3,7 @@
 //! As in DXC, `"name"` is looked for beside each open file, innermost first, and then in the `-I`
 //! directories; for `<name>` those come first. If that fails, the search is repeated ignoring letter case.
 
+use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -46,11 +47,20 @@ pub struct Search<'a> {
     tried: FxHashMap<PathBuf, Option<Header>>,
     /// The distinct files, by identity.
     loaded: Vec<Header>,
+    /// The entries of each directory that has been listed, by their names in lower case.
+    listed: FxHashMap<PathBuf, FxHashMap<String, Vec<OsString>>>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(files: &'a dyn Files, cache: Option<&'a HeaderCache>, directories: &'a [PathBuf]) -> Self {
-        Self { files, cache, directories, tried: FxHashMap::default(), loaded: Vec::new() }
+        Self {
+            files,
+            cache,
+            directories,
+            tried: FxHashMap::default(),
+            loaded: Vec::new(),
+            listed: FxHashMap::default(),
+        }
     }
 
     /// The files that were read, in order.
@@ -104,13 +114,16 @@ impl<'a> Search<'a> {
     }
 
     /// The entries of `directory` that are `component` but for letter case.
-    fn spellings(&self, directory: &Path, component: Component) -> Vec<PathBuf> {
+    fn spellings(&mut self, directory: &Path, component: Component) -> Vec<PathBuf> {
         let Component::Normal(wanted) = component else { return vec![directory.join(component)] };
-        let wanted = wanted.to_string_lossy().to_lowercase();
-        let mut names = self.files.list(directory);
-        names.retain(|name| name.to_string_lossy().to_lowercase() == wanted);
-        names.sort();
-        names.iter().map(|name| directory.join(name)).collect()
+        let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
+        let entries = self.listed.entry(directory.into()).or_insert_with(|| {
+            let (mut names, mut entries) = (self.files.list(directory), FxHashMap::<_, Vec<_>>::default());
+            names.sort();
+            names.into_iter().for_each(|name| entries.entry(lower(&name)).or_default().push(name));
+            entries
+        });
+        entries.get(&lower(wanted)).into_iter().flatten().map(|name| directory.join(name)).collect()
     }
 }
 

@@ -25,6 +25,7 @@ mod batch;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod depfile;
 mod diagnostic;
 pub mod explain;
 mod files;
@@ -36,10 +37,16 @@ mod pipeline;
 mod prefixes;
 mod reflection;
 mod shader;
+#[cfg(feature = "cli")]
+mod write;
 
 pub use batch::Batch;
+#[doc(hidden)]
+pub use depfile::make_rule;
 pub use diagnostic::{Diagnostic, Location, Note, Severity};
 pub use files::{FileSystem, Files, MemoryFiles};
+#[doc(hidden)]
+pub use options::arguments::{Command, Outputs};
 pub use options::{Emit, Options, UsageError};
 pub use pipeline::{Output, compile, compile_file};
 pub use shader::{Shader, disassemble};

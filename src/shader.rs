@@ -9,6 +9,9 @@ use frontend::listing::{ListedLine, render};
 use frontend::{Diagnostic, Sources};
 use sema::interface::Interface;
 
+const CONTAINER_MAGIC: [u8; 4] = *b"DXBC";
+const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
+
 /// A compiled shader. Each form of it is made when it is asked for.
 pub struct Shader {
     code: Code,
@@ -68,11 +71,17 @@ impl Shader {
     }
 }
 
+/// Whether a file that starts with `magic` is a DXIL container or a SPIR-V module.
+#[cfg(feature = "cli")]
+pub(crate) fn is_compiled(magic: &[u8; 4]) -> bool {
+    [CONTAINER_MAGIC, SPIRV_MAGIC].contains(magic)
+}
+
 /// The code of a DXIL container or SPIR-V module as text, or the reason why `bytes` cannot be read as one.
 pub fn disassemble(bytes: &[u8]) -> Result<String, String> {
     match bytes.first_chunk() {
-        Some(b"DXBC") => dxil::disassemble(bytes).map_err(String::from),
-        Some([0x03, 0x02, 0x23, 0x07]) => spirv::disassemble(bytes),
+        Some(&CONTAINER_MAGIC) => dxil::disassemble(bytes).map_err(String::from),
+        Some(&SPIRV_MAGIC) => spirv::disassemble(bytes),
         _ => Err("it is neither a DXIL container nor a SPIR-V module".into()),
     }
 }

@@ -5,8 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::lexer::Lexer;
-use crate::token::{Kind, Token};
+use crate::token::Token;
 use crate::{Span, Symbol, Symbols};
 
 #[derive(Clone, Debug)]
@@ -29,12 +28,7 @@ impl<S: Into<Arc<str>>> From<S> for Text {
 }
 
 impl Text {
-    /// The same text with its tokens, which its clones share.
-    #[must_use]
-    pub fn lexed(self) -> Self {
-        let (mut lexer, mut symbols) = (Lexer::new(self.clone(), 0), Symbols::default());
-        let tokens = std::iter::repeat_with(|| lexer.next(&mut symbols));
-        let tokens = tokens.take_while(|token| token.kind != Kind::End).take(crate::MAX_TOKENS).collect();
+    pub(crate) fn with_tokens(self, tokens: Vec<Token>, symbols: Symbols) -> Self {
         Self { lexed: Some(Arc::new(Lexed { tokens, symbols })), ..self }
     }
 
@@ -54,7 +48,7 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
-    /// As [`Lexer::read_while`], if a token ends at `position`. Returns the position after those taken.
+    /// As the lexer's `read_while`, if a token ends at `position`. Returns the position after those taken.
     #[inline(always)]
     pub fn read_while(
         &mut self,

@@ -58,7 +58,16 @@ mod tests {
                 tables += &format!("| `{}` | {} |\n", spellings(flag).join("`, `"), flag.help);
             }
         }
-        let manual = include_str!("../../docs/command-line.md").replace('\r', "");
-        assert!(manual.ends_with(&tables), "docs/command-line.md should end with:\n{tables}");
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/command-line.md");
+        let manual = std::fs::read_to_string(path).unwrap().replace('\r', "");
+        let (prose, stored) = manual.split_once("## Flags\n").unwrap();
+        if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+            std::fs::write(path, format!("{prose}## Flags\n{tables}")).unwrap();
+        } else {
+            assert!(
+                stored == tables,
+                "the manual's flags are out of date; INSTA_UPDATE=always rewrites them"
+            );
+        }
     }
 }

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use frontend::{Sources, Span};
 use indexmap::IndexSet;
 
 use super::{Explanation, Line, Stage, one_line, section, table};
-use crate::{Diagnostic, Files, Location, Options, Severity};
+use crate::{Diagnostic, Files, Location, Options};
 
 /// Explains line `line` of `file` when `shader` is compiled. `file` is the shader, or the path of a file that it
-/// includes, or the end of that path. The IR that is shown is that for the target which `options` names.
+/// includes, or the end of that path, or a name that `#line` gives. The IR that is shown is that for the target which `options` names.
 pub fn line(
     shader: &Path,
     file: &Path,
@@ -16,7 +17,7 @@ pub fn line(
     options: &Options,
     files: &dyn Files,
 ) -> Result<String, Vec<Diagnostic>> {
-    let fail = |message| vec![Diagnostic::unplaced(Severity::Error, message)];
+    let fail = |message: String| vec![Diagnostic::error(message)];
     let source =
         files.read(shader).map_err(|error| fail(format!("cannot read `{}`: {error}", shader.display())))?;
     let whole = super::shader(shader, source, options, files);
@@ -24,13 +25,41 @@ pub fn line(
         return Err(whole.diagnostics);
     }
     let missing = || fail(format!("this shader has no line {line} in `{}`", file.display()));
-    let is_meant = |path: &Path| path.ends_with(file) || files.canonical(path) == files.canonical(file);
-    let (_, source) =
-        whole.sources.files().find(|(_, it)| is_meant(Path::new(&*it.name))).ok_or_else(missing)?;
-    let written =
-        line.checked_sub(1).and_then(|index| source.text.lines().nth(index as usize)).ok_or_else(missing)?;
-    let is_here = |at: &Location| at.line == line && *at.file == *source.name;
+    let (name, number, written) = find_line(&whole.sources, file, line, files).ok_or_else(missing)?;
+    let is_here = |at: &Location| at.line == number && at.file == name;
     Ok(format!("{}:{line}: {}\n{}", file.display(), written.trim(), sections(&whole, &is_here)))
+}
+
+/// The file's name and the line's number as diagnostics give them, and the line's text. `file` and `line` are read
+/// in that way too, or failing that as an editor would count.
+fn find_line<'a>(
+    sources: &'a Sources,
+    file: &Path,
+    line: u32,
+    files: &dyn Files,
+) -> Option<(&'a str, u32, &'a str)> {
+    let wanted = files.canonical(file);
+    let is_meant = |name: &str| {
+        let path = name.replace('\\', "/");
+        Path::new(&path).ends_with(file) || files.canonical(Path::new(name)) == wanted
+    };
+    let lines = || {
+        sources.files().flat_map(|(_, source)| {
+            let mut start = source.start;
+            (1..).zip(source.text.split_inclusive('\n')).filter_map(move |(counted, text)| {
+                let at = sources.locate(Span { start, end: start })?;
+                start += text.len() as u32;
+                Some(((&*source.name, counted), (at.name, at.line, text)))
+            })
+        })
+    };
+    // A `#line` has the number that it is about to replace, and so may share it with a later line.
+    let is_code = |text: &str| !text.trim_start().starts_with('#');
+    let renumbered =
+        lines().find(|&(_, (name, number, text))| number == line && is_code(text) && is_meant(name));
+    renumbered
+        .or_else(|| lines().find(|&((name, counted), _)| counted == line && is_meant(name)))
+        .map(|found| found.1)
 }
 
 fn sections(whole: &Explanation, is_here: &dyn Fn(&Location) -> bool) -> String {

@@ -10,13 +10,14 @@ use crate::{Diagnostic, Files, Location, Note, Options};
 
 /// What a shader becomes, with each part tied to its place in the source.
 ///
-/// All but the targets' code and the bindings is for the target that the options name.
+/// All but the targets' code and the bindings is for the target that the options name. If that target refuses
+/// the shader, only the diagnostics are, and the rest is for the first target that takes it.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Explanation {
     /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
-    /// One for each [`Stage`](super::Stage), in order. There are none if the passes were not reached, or failed.
+    /// One for each [`Stage`](super::Stage), in order. There are none if no target got through the passes.
     pub listings: Vec<Listing>,
     /// The expressions that were written, from the inside out.
     pub expressions: Vec<Expression>,
@@ -48,11 +49,13 @@ pub fn shader(
     files: &dyn Files,
 ) -> Explanation {
     let mut runs = Run::all(path.as_ref(), source.as_ref(), options, files);
-    let chosen = runs.iter().position(|run| run.target == options.compiler.target).unwrap_or(0);
+    let named = runs.iter().position(|run| run.target == options.compiler.target).unwrap_or(0);
+    let has_code = |&index: &usize| runs[index].stages.optimised.is_some();
+    let chosen = [named].into_iter().chain(0..runs.len()).find(has_code).unwrap_or(named);
     let run = &runs[chosen];
     let exprs = || run.stages.program.iter().flat_map(|it| it.exprs.values().map(move |expr| (it, expr)));
     Explanation {
-        diagnostics: run.stages.output.diagnostics.clone(),
+        diagnostics: runs[named].stages.output.diagnostics.clone(),
         expressions: exprs().filter_map(|(program, expr)| expression(run, program, expr)).collect(),
         calls: exprs().filter_map(|(program, expr)| call(run, program, expr)).collect(),
         bindings: bindings::all(&runs, options),

@@ -34,11 +34,7 @@ struct Directives {
 pub fn compilations(source: &str) -> Result<Vec<Compilation>, (usize, String)> {
     let mut directives = Directives::default();
     for (number, line) in (1..).zip(source.lines()) {
-        let directive =
-            line.trim_start().strip_prefix("//").and_then(|comment| comment.trim_start().split_once(':'));
-        if let Some((name, text)) =
-            directive.filter(|(name, _)| *name == "golden" || name.starts_with("golden-"))
-        {
+        if let Some((name, text)) = directive(line).map_err(|message| (number, message))? {
             directives.read(name, text).map_err(|message| (number, message))?;
         }
     }
@@ -52,6 +48,22 @@ pub fn compilations(source: &str) -> Result<Vec<Compilation>, (usize, String)> {
     };
     let rows = directives.rows.iter();
     Ok(rows.flat_map(|row| directives.compilations.iter().map(move |plain| with_row(row, plain))).collect())
+}
+
+/// The name and the text of the directive on `line`. One that is written where none may stand is an error, since
+/// its test would never run.
+fn directive(line: &str) -> Result<Option<(&str, &str)>, String> {
+    let opener = line.find("//").into_iter().chain(line.find("/*")).min();
+    let (code, comment) = line.split_at(opener.unwrap_or(line.len()));
+    let words = comment.trim_start_matches(['/', '*', '!']).split_once(':');
+    match words.map(|(name, text)| (name.trim(), text)) {
+        Some((name, _)) if name != "golden" && !name.starts_with("golden-") => Ok(None),
+        Some((name, _)) if name.contains(' ') => Ok(None),
+        Some((name, _)) if !code.trim().is_empty() || !comment.starts_with("//") => {
+            Err(format!("`{name}:` must be in a `//` comment on a line of its own"))
+        }
+        found => Ok(found),
+    }
 }
 
 impl Directives {
@@ -119,7 +131,7 @@ mod tests {
         let source = "// The golden: ratio
             // golden: spirv dxil -T ps_6_0
             // golden-show: code
-            // golden: ir -T vs_6_0
+            /// golden : ir -T vs_6_0
             // golden-defines: A=1|2 FAST
             // golden-defines: 'A=float2(1, 2)'";
         assert_snapshot!(check(source), @r"
@@ -139,6 +151,8 @@ mod tests {
     fn mistakes_are_located() {
         assert_snapshot!(check("\n// golden: -T ps_6_0"), @"2: `-T` is not a stage; there are ast, ir, optimised-ir, spirv, dxil, amdgpu, diagnostics");
         assert_snapshot!(check("// golden-define: A"), @"1: `golden-define` is not a directive; there are `golden`, `golden-defines`, `golden-show` and `golden-lines`");
+        assert_snapshot!(check("int x; // golden: ir"), @"1: `golden:` must be in a `//` comment on a line of its own");
+        assert_snapshot!(check("/* golden: ir */"), @"1: `golden:` must be in a `//` comment on a line of its own");
         assert_snapshot!(check("// golden:"), @"1: `golden:` needs something after it");
         assert_snapshot!(check("// golden-lines: 'open"), @"1: a quotation mark is not closed");
     }

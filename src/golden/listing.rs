@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::rename::rename_serials;
+use crate::pipeline::{Stages, compile_in_stages};
 use crate::{Diagnostic, Emit, Files, Options};
 
 /// What a listing shows.
@@ -98,7 +99,7 @@ pub fn listing(
 ) -> Result<String, String> {
     let (_, _, emit, implied) = STAGES[stage as usize];
     let flags = flags.into_iter().map(|flag| flag.as_ref().to_owned()).chain(implied.map(String::from));
-    let options = Options::from_args(flags).map_err(|error| format!("error: {error}\n"))?.emit(emit);
+    let options = Options::for_any_target(flags).map_err(|error| format!("error: {error}\n"))?.emit(emit);
     if stage == Stage::Dxil && options.compiler.target != config::Target::Dxil {
         return Err("error: these flags ask for another target than DXIL\n".into());
     }
@@ -108,20 +109,22 @@ pub fn listing(
         .read(shader)
         .map_err(|error| format!("error: cannot read `{}`: {error}\n", shader.display()))?;
     let folder = Folder { path: shader.parent().unwrap_or(shader), files };
-    let output = crate::compile(shader.file_name().unwrap_or_default(), source, &options, &folder);
+    let name = Path::new(shader.file_name().unwrap_or_default());
+    let Stages { lowered, optimised, output, .. } = compile_in_stages(name, &source, &options, &folder);
     let has_errors = output.has_errors();
     let diagnostics = output.diagnostics.into_iter().map(with_forward_slashes).map(|found| found.to_string());
-    let text = output.shader.map_or(output.text.unwrap_or_default(), |shader| shader.listing());
-    // A release that changes nothing else must not change the listing.
-    let text = text.replace(concat!("\"hlslc ", env!("CARGO_PKG_VERSION")), "\"hlslc");
-    match stage {
-        Stage::Diagnostics => Ok(diagnostics.collect()),
-        _ if has_errors => Err(diagnostics.collect()),
-        Stage::Ast => Ok(text),
-        // SPIR-V's columns depend on how many digits a number has.
-        Stage::Spirv => Ok(rename_serials(text.lines().map(str::trim_start))),
-        _ => Ok(rename_serials(text.lines())),
-    }
+    let lines = match stage {
+        Stage::Diagnostics => return Ok(diagnostics.collect()),
+        _ if has_errors => return Err(diagnostics.collect()),
+        Stage::Ast => return Ok(output.text.unwrap_or_default()),
+        Stage::Ir => lowered.map(|module| module.lines()),
+        Stage::OptimisedIr => optimised.map(|module| module.lines()),
+        Stage::Spirv | Stage::Dxil | Stage::Amdgpu => output.shader.map(|shader| shader.lines()),
+    };
+    let lines = rename_serials(&lines.unwrap_or_default());
+    // SPIR-V's columns depend on how many digits a number has.
+    let lines = lines.iter().map(|line| if stage == Stage::Spirv { line.trim_start() } else { line });
+    Ok(lines.flat_map(|line| [line, "\n"]).collect())
 }
 
 fn with_forward_slashes(mut diagnostic: Diagnostic) -> Diagnostic {

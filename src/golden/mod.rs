@@ -12,8 +12,6 @@
 //! # Ok::<(), String>(())
 //! ```
 
-#[cfg(feature = "cli")]
-pub(crate) mod command;
 mod directives;
 mod listing;
 mod rename;
@@ -22,5 +20,7 @@ mod runner;
 
 pub use directives::{Compilation, compilations};
 pub use listing::{Part, Stage, listing};
+#[cfg(feature = "cli")]
+pub(crate) use runner::check_all_with;
 #[cfg(feature = "cli")]
 pub use runner::{Mode, Outcome, check, check_all, find_shaders};

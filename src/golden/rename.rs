@@ -9,6 +9,7 @@
 use std::hash::Hasher;
 
 use fnv::FnvHasher;
+use frontend::listing::{ListedLine, Sequence};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,75 +19,72 @@ const DEPTH: usize = 2;
 const NAME_PATTERN: [&[u8]; 4] = [LETTERS, b"0123456789", LETTERS, LETTERS];
 const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyz";
 
-/// A serial number, with its sigil and the function that it belongs to.
-type Serial<'a> = (char, usize, &'a str);
+/// How a listing names the compiler, and what stands for that: a release that changes nothing else must not
+/// change a golden file.
+const SIGNATURE: [&str; 2] = [concat!("\"hlslc ", env!("CARGO_PKG_VERSION")), "\"hlslc"];
+
+/// What a serial number stands for: its sequence, the function that it belongs to, and the number.
+type Numbered = (Sequence, usize, u32);
 
 /// A line, cut at its serial numbers.
-#[derive(Default)]
-struct Line<'a> {
-    /// Each number, as an index among all the serials, with the text before it.
-    pieces: Vec<(&'a str, usize)>,
-    rest: &'a str,
-    /// How many of the numbers the line defines: those before ` = `, or a label.
-    defined: usize,
+struct CutLine {
+    pieces: Vec<Piece>,
+    rest: String,
 }
 
-/// Renames every serial number in the lines of a listing. Distinct numbers get distinct names.
-pub fn rename_serials<'a>(listing: impl Iterator<Item = &'a str>) -> String {
+/// A serial number and the text before it.
+struct Piece {
+    before: String,
+    /// An index among all the listing's [`Numbered`].
+    serial: usize,
+    is_definition: bool,
+}
+
+/// The text of each line, with every serial number renamed. Distinct numbers get distinct names.
+pub fn rename_serials(listing: &[ListedLine]) -> Vec<String> {
     let mut serials = IndexSet::new();
     let mut function = 0;
     let mut lines = Vec::new();
-    for text in listing {
-        lines.push(cut(text, |sigil, digits| {
-            serials.insert_full((sigil, if sigil == '!' { 0 } else { function }, digits)).0
-        }));
-        function += usize::from(text == "}");
+    for line in listing {
+        lines.push(cut(line, function, &mut serials));
+        function += usize::from(line.ends_numbering);
     }
-
     let names = names(&serials, &hashes(&lines, &definitions(&lines, serials.len())));
-    let mut renamed = String::new();
-    for line in &lines {
-        renamed.extend(line.pieces.iter().flat_map(|&(before, serial)| [before, &names[serial]]));
-        renamed.extend([line.rest, "\n"]);
-    }
-    renamed
+    let join = |line: &CutLine| {
+        let pieces = line.pieces.iter().flat_map(|piece| [&piece.before, &names[piece.serial]]);
+        pieces.chain([&line.rest]).map(String::as_str).collect()
+    };
+    lines.iter().map(join).collect()
 }
 
-fn cut<'a>(text: &'a str, mut index_of: impl FnMut(char, &'a str) -> usize) -> Line<'a> {
-    let equals = text.find(" = ").unwrap_or(0);
-    let (mut line, mut start, mut is_quoted) = (Line::default(), 0, false);
-    for (at, character) in text.char_indices() {
-        is_quoted ^= character == '"';
-        if is_quoted || !character.is_ascii_digit() {
-            continue;
-        }
-        let before = &text[..at];
-        let after = text[at..].trim_start_matches(|c: char| c.is_ascii_digit());
-        let is_label = before.ends_with("<label>:%") || (at == 0 && after.starts_with(':'));
-        let sigil =
-            if is_label { Some('%') } else { before.chars().next_back().filter(|&c| "%^!".contains(c)) };
-        if let Some(sigil) = sigil.filter(|_| !after.starts_with(|c: char| c.is_alphabetic() || c == '_')) {
-            let end = text.len() - after.len();
-            line.pieces.push((&text[start..at], index_of(sigil, &text[at..end])));
-            line.defined += usize::from(is_label || at < equals);
-            start = end;
-        }
+fn cut(line: &ListedLine, function: usize, serials: &mut IndexSet<Numbered>) -> CutLine {
+    let (text, mut start) = (line.to_string(), 0);
+    let unversioned = |text: &str| text.replace(SIGNATURE[0], SIGNATURE[1]);
+    let mut pieces = Vec::new();
+    for (digits, serial) in &line.serials {
+        let owner = if serial.sequence == Sequence::Metadata { 0 } else { function };
+        pieces.push(Piece {
+            before: unversioned(&text[start..digits.start]),
+            serial: serials.insert_full((serial.sequence, owner, serial.number)).0,
+            is_definition: serial.is_definition,
+        });
+        start = digits.end;
     }
-    Line { rest: &text[start..], ..line }
+    CutLine { pieces, rest: unversioned(&text[start..]) }
 }
 
 /// For each serial, the line and the place on it where it is defined, or else first mentioned.
-fn definitions(lines: &[Line], count: usize) -> Vec<(usize, usize)> {
+fn definitions(lines: &[CutLine], count: usize) -> Vec<(usize, usize)> {
     let mut best = vec![(true, usize::MAX, 0); count];
     for (row, line) in lines.iter().enumerate() {
-        for (place, &(_, serial)) in line.pieces.iter().enumerate() {
-            best[serial] = best[serial].min((place >= line.defined, row, place));
+        for (place, piece) in line.pieces.iter().enumerate() {
+            best[piece.serial] = best[piece.serial].min((!piece.is_definition, row, place));
         }
     }
     best.into_iter().map(|(_, row, place)| (row, place)).collect()
 }
 
-fn hashes(lines: &[Line], definitions: &[(usize, usize)]) -> Vec<u64> {
+fn hashes(lines: &[CutLine], definitions: &[(usize, usize)]) -> Vec<u64> {
     let mut hashes = vec![0; definitions.len()];
     for _ in 0..=DEPTH {
         let line_hashes: Vec<u64> = lines.iter().map(|line| hash_line(line, &hashes)).collect();
@@ -96,17 +94,17 @@ fn hashes(lines: &[Line], definitions: &[(usize, usize)]) -> Vec<u64> {
 }
 
 /// Ignores spacing, so that code keeps its names when it moves into or out of a construct.
-fn hash_line(line: &Line, operands: &[u64]) -> u64 {
+fn hash_line(line: &CutLine, operands: &[u64]) -> u64 {
     let hash_text = |text: &str| {
         let mut hasher = FnvHasher::default();
         text.split_whitespace().for_each(|word| hasher.write(word.as_bytes()));
         hasher.finish()
     };
-    let add = |hash, &(before, serial): &(&str, usize)| mix(mix(hash, hash_text(before)), operands[serial]);
-    line.pieces.iter().fold(hash_text(line.rest), add)
+    let add = |hash, piece: &Piece| mix(mix(hash, hash_text(&piece.before)), operands[piece.serial]);
+    line.pieces.iter().fold(hash_text(&line.rest), add)
 }
 
-fn names(serials: &IndexSet<Serial>, hashes: &[u64]) -> Vec<String> {
+fn names(serials: &IndexSet<Numbered>, hashes: &[u64]) -> Vec<String> {
     let mut alike = FxHashMap::<_, usize>::default();
     for (&(_, function, _), &hash) in serials.iter().zip(hashes) {
         *alike.entry((function, hash)).or_default() += 1;
@@ -136,7 +134,7 @@ fn names(serials: &IndexSet<Serial>, hashes: &[u64]) -> Vec<String> {
     names
 }
 
-/// The same on every host, which `std`'s hashing does not promise.
+/// Combines two hashes in the same way on every host, which `std`'s hashing does not promise.
 fn mix(hash: u64, number: u64) -> u64 {
     let mut hasher = FnvHasher::default();
     hasher.write(&hash.to_le_bytes());
@@ -146,43 +144,37 @@ fn mix(hash: u64, number: u64) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use insta::assert_snapshot;
+    use frontend::listing::Sequence::Values;
 
     use super::*;
 
     #[test]
-    fn values_labels_and_metadata_are_renamed_and_nothing_else() {
-        let listing = r#"define void @main() #0 {
-  %1 = call float @f(i32 1, %dx.types.f32 %2d), !dx.precise !0
-  br label %2
-; <label>:%2
-  %3 = phi float [ %1, %0 ], [ %4, %2 ]
-  %4 = fadd float %3, 1.0
-  br label %2
-}
-!0 = !{!"100%1 !0"}"#;
-        assert_snapshot!(rename_serials(listing.lines()), @r#"
-        define void @main() #0 {
-          %y8ch = call float @f(i32 1, %dx.types.f32 %2d), !dx.precise !l2kz
-          br label %g1wd
-        ; <label>:%g1wd
-          %x8po = phi float [ %y8ch, %o4kj ], [ %l8wt, %g1wd ]
-          %l8wt = fadd float %x8po, 1.0
-          br label %g1wd
-        }
-        !l2kz = !{!"100%1 !0"}
-        "#);
+    fn only_serials_are_renamed() {
+        let line = ListedLine::unplaced(format!("%{} = name \"%1\" %2", Values.definition(1)));
+        let renamed = &rename_serials(&[line])[0];
+        let (name, rest) = renamed.split_once(' ').unwrap();
+        assert_eq!((name.len(), rest), (1 + NAME_PATTERN.len(), "= name \"%1\" %2"));
     }
 
     #[test]
     fn alike_definitions_get_distinct_names() {
-        let listing: String = (0..20_000).map(|number| format!("%{number} = clock\n")).collect();
-        assert_eq!(rename_serials(listing.lines()).lines().collect::<FxHashSet<_>>().len(), 20_000);
+        let line = |number| ListedLine::unplaced(format!("%{} = clock", Values.definition(number)));
+        let renamed = rename_serials(&Vec::from_iter((0..20_000).map(line)));
+        assert_eq!(FxHashSet::from_iter(renamed).len(), 20_000);
     }
 
     #[test]
     fn the_numbers_themselves_do_not_matter() {
-        let renamed = rename_serials("%1 = load\n%2 = neg %1\n}\n%1 = neg %9".lines());
-        assert_eq!(renamed, rename_serials("%70 = load\n%5 = neg %70\n}\n%5 = neg %6".lines()));
+        let renamed = |[a, b, c, d]: [u32; 4]| {
+            let negation = |result, operand| {
+                format!("%{} = neg %{}", Values.definition(result), Values.mention(operand))
+            };
+            rename_serials(&[
+                ListedLine::unplaced(format!("%{} = load", Values.definition(a))),
+                ListedLine { ends_numbering: true, ..ListedLine::unplaced(negation(b, a)) },
+                ListedLine::unplaced(negation(c, d)),
+            ])
+        };
+        assert_eq!(renamed([1, 2, 1, 9]), renamed([70, 5, 5, 6]));
     }
 }

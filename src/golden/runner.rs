@@ -8,8 +8,8 @@ use similar::{DiffTag, TextDiff};
 use walkdir::WalkDir;
 
 use super::{Stage, compilations, listing};
-use crate::cli::write::{self, Destination};
 use crate::files::decode;
+use crate::write::{Destination, Publisher};
 use crate::{FileSystem, Files, parallel};
 
 /// A golden file starts with this and its format's version. Every release must read all earlier versions.
@@ -17,7 +17,11 @@ const SIGNATURE: &str = "hlslc golden, format ";
 const FORMAT: u32 = 1;
 /// Starts the line above each listing.
 const HEADING: &str = "==== ";
-const SHADER_EXTENSIONS: [&str; 8] = ["hlsl", "fx", "vert", "frag", "comp", "geom", "tesc", "tese"];
+/// The files in a folder that are searched for directives.
+const SHADER_EXTENSIONS: &[&str] = &[
+    "hlsl", "fx", "vert", "frag", "comp", "geom", "tesc", "tese", "mesh", "task", "rgen", "rint", "rahit",
+    "rchit", "rmiss", "rcall",
+];
 
 /// What to do about a golden file that is wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,13 +58,27 @@ impl Outcome {
     }
 }
 
-/// The shaders at or under `root` that name compilations or have a golden file, even if they are gone.
+/// The shaders at or under `root` that name compilations or have a golden file, even if they are gone. Links are
+/// followed. Inside a folder, only a shader's extension or a golden file makes a file worth reading.
 pub fn find_shaders(root: &Path) -> io::Result<Vec<PathBuf>> {
     let mut shaders = BTreeSet::new();
-    for entry in WalkDir::new(root) {
-        let path = entry?.into_path();
-        let shader = if has_extension(&path, &["golden"]) { path.with_extension("") } else { path };
-        if has_extension(&shader, &SHADER_EXTENSIONS) && !shader.is_dir() && is_golden_test(&shader) {
+    for entry in WalkDir::new(root).follow_links(true) {
+        let path = match entry {
+            Ok(entry) => entry.into_path(),
+            // The folder that the link leads back to is being searched already.
+            Err(error) if error.loop_ancestor().is_some() => continue,
+            // A link that leads nowhere is a shader that is gone.
+            Err(error) => {
+                match error.path().filter(|&path| path != root && path.is_symlink() && !path.exists()) {
+                    Some(path) => path.into(),
+                    None => return Err(error.into()),
+                }
+            }
+        };
+        let is_golden = has_extension(&path, &["golden"]);
+        let is_candidate = is_golden || path == root || has_extension(&path, SHADER_EXTENSIONS);
+        let shader = if is_golden { path.with_extension("") } else { path };
+        if is_candidate && !shader.is_dir() && is_golden_test(&shader) {
             shaders.insert(shader);
         }
     }
@@ -68,36 +86,54 @@ pub fn find_shaders(root: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 /// Checks `shaders` on all processors, and calls `report` on this thread, in their order, as they finish.
-pub fn check_all(shaders: &[PathBuf], mode: Mode, mut report: impl FnMut(&Path, Outcome)) {
-    parallel::in_order(shaders, |shader| check(shader, mode), |shader, outcome| report(shader, outcome));
+pub fn check_all(shaders: &[PathBuf], mode: Mode, report: impl FnMut(&Path, Outcome)) {
+    check_all_with(&Publisher::default(), shaders, mode, report);
+}
+
+pub(crate) fn check_all_with(
+    publisher: &Publisher,
+    shaders: &[PathBuf],
+    mode: Mode,
+    mut report: impl FnMut(&Path, Outcome),
+) {
+    let finish = |shader: &PathBuf, compared| report(shader, settle(publisher, shader, mode, compared));
+    parallel::in_order(shaders, |shader| compare(shader), finish);
 }
 
 /// Compares the listings that `shader` names with its golden file.
 pub fn check(shader: &Path, mode: Mode) -> Outcome {
-    compare_and_update(shader, mode).unwrap_or_else(Outcome::Failed)
+    settle(&Publisher::default(), shader, mode, compare(shader))
 }
 
-fn compare_and_update(shader: &Path, mode: Mode) -> Result<Outcome, String> {
-    let golden = golden_path(shader);
-    let (stored, current) = (stored_listings(&golden)?, current_listings(shader)?);
+/// How a golden file stands, and the listings that it should hold. An `Err` is the reason for [`Outcome::Failed`].
+type Compared = Result<(Outcome, Option<String>), String>;
+
+fn compare(shader: &Path) -> Compared {
+    let (stored, current) = (stored_listings(&golden_path(shader))?, current_listings(shader)?);
     let outcome = match (stored, &current) {
-        (stored, _) if stored == current => return Ok(Outcome::Same),
+        (stored, _) if stored == current => Outcome::Same,
         (Some(stored), Some(current)) => Outcome::Different(diff(&stored, current)),
         (Some(_), None) => Outcome::Stale,
         (None, _) => Outcome::Missing,
     };
-    if mode == Mode::Update {
-        match current {
+    Ok((outcome, current))
+}
+
+/// Updates the golden file if it is wrong and `mode` says so.
+fn settle(publisher: &Publisher, shader: &Path, mode: Mode, compared: Compared) -> Outcome {
+    let golden = golden_path(shader);
+    let settled = compared.and_then(|(outcome, listings)| {
+        match listings {
+            _ if mode == Mode::Compare || outcome == Outcome::Same => {}
             Some(listings) => {
-                write::all(&[(
-                    Destination::File(golden),
-                    format!("{SIGNATURE}{FORMAT}\n{listings}").into(),
-                )])?;
+                let text = format!("{SIGNATURE}{FORMAT}\n{listings}");
+                publisher.write(&[(Destination::File(golden), text.into())])?;
             }
             None => fs::remove_file(&golden).map_err(|error| failure(&golden, error))?,
         }
-    }
-    Ok(outcome)
+        Ok(outcome)
+    });
+    settled.unwrap_or_else(Outcome::Failed)
 }
 
 /// What a golden file holds below its first line. A file that we cannot read is an error, and so is never replaced.
@@ -144,7 +180,7 @@ fn diff(stored: &str, current: &str) -> String {
     text
 }
 
-/// A file that cannot be read counts as one, so that checking it reports why.
+/// A file that cannot be read counts as a test, so that checking it reports why.
 fn is_golden_test(shader: &Path) -> bool {
     let holds =
         |path: &Path, test: fn(String) -> bool| read(path).map_or(true, |text| text.is_some_and(test));

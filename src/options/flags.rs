@@ -7,7 +7,7 @@ use stdlib::Class;
 use self::Action::{Accept, Read, Refuse, Set, Text, Warn};
 use super::Emit;
 use super::arguments::Command;
-use super::values::{self, CHIPS, ENVIRONMENTS, VERSIONS, choice, descriptor, number};
+use super::values::{self, CHIPS, DEBUG_KINDS, ENVIRONMENTS, VERSIONS, choice, descriptor, number, word};
 
 pub struct Flag {
     pub names: &'static [&'static str],
@@ -84,8 +84,7 @@ const LANGUAGE: &[Flag] = &[
     flag(&["Od", "O0"], "", "Do only what the target needs", Set(|c| compiler(c).optimise = false)),
     flag(&["Gis"], "", "Make all float arithmetic precise", Set(|c| compiler(c).ieee_strict = true)),
     flag(&["denorm"], "<mode>", "What becomes of 32-bit denormals: any (default), preserve or ftz",
-        Read(|c, v| choice(v[0], &["any", "preserve", "ftz"].map(|mode| (mode, mode)))
-            .map(|mode| compiler(c).denormals = Some(mode)))),
+        Read(|c, v| word(&v[0].to_lowercase(), &["any", "preserve", "ftz"]).map(|mode| compiler(c).denormals = Some(mode)))),
     flag(&["auto-binding-space"], "<space>", "The space or set of resources that name none",
         Read(|c, v| number(v[0]).map(|space| compiler(c).default_space = space))),
 ];
@@ -93,8 +92,7 @@ const LANGUAGE: &[Flag] = &[
 #[rustfmt::skip]
 const PREPROCESSOR: &[Flag] = &[
     flag(&["D"], "<name[=value]>", "Define a macro; the value is 1 by default", Text(values::define)),
-    flag(&["I"], "<directory>", "Search here for includes",
-        Text(|c, directory| c.options.include_directories.push(directory.replace('\\', "/").into()))),
+    flag(&["I"], "<directory>", "Search here for includes", Read(values::include_directory)),
     flag(&["P"], "", "Only preprocess", Set(|c| c.options.emit = Emit::Preprocessed)),
     flag(&["Fi"], "<file>", "Where -P writes; by default the input's name with .i",
         Text(|c, file| c.outputs.preprocessed = Some(file.into()))),
@@ -145,10 +143,11 @@ const LIBRARY: &[Flag] = &[
 
 #[rustfmt::skip]
 const DIAGNOSTICS: &[Flag] = &[
-    flag(&["WX", "Werror"], "", "Make warnings errors", Set(|c| c.options.warnings_are_errors = true)),
-    flag(&["no-warnings", "w"], "", "Show no warnings", Set(|c| c.options.hides_warnings = true)),
+    flag(&["WX", "Werror"], "", "Make warnings errors", Set(|c| c.options.warning_policy.are_errors = true)),
+    flag(&["no-warnings", "w"], "", "Show no warnings", Set(|c| c.options.warning_policy.are_hidden = true)),
     flag(&["W"], "<warning>", "Set one warning: -Wno-NAME, -WNAME, -Werror=NAME or -Wno-error=NAME",
         Text(values::warning)),
+    flag(&["Qunused-arguments"], "", "Pass over unknown flags", Set(|c| c.skips_unknown_flags = true)),
     flag(&["ferror-limit="], "<count>", "Show at most this many errors: 20 by default, 0 for all",
         Read(|c, v| number(v[0]).map(|n| c.options.error_limit = if n == 0 { usize::MAX } else { n as usize }))),
     flag(&["Fe"], "<file>", "Write diagnostics here in place of standard error",
@@ -172,9 +171,11 @@ const DIRECT3D: &[Flag] = &[
         Set(|c| c.options.strips_root_signature = true)),
     flag(&["all-resources-bound", "all_resources_bound"], "", "Promise the driver that all resources are bound",
         Set(|c| compiler(c).all_resources_bound = true)),
+    flag(&["res-may-alias", "res_may_alias"], "", "Tell the driver that two resources may be the same memory",
+        Set(|c| compiler(c).resources_may_alias = true)),
     flag(&["validator-version"], "<version>", "The container is for 1.8 and later; another draws a warning",
         Text(|c, version| values::only(c, "-validator-version", version, "1.8"))),
-    flag(&["Gec"], "", "Accept Direct3D 9's semantics, such as COLOR, and stores to globals",
+    flag(&["Gec"], "", "Accept Direct3D 9's semantics, such as COLOR, and stores to globals; implies -HV 2016",
         Set(|c| compiler(c).legacy_semantics = true)),
     flag(&["flegacy-resource-reservation"], "", "Keep the registers that unused resources name",
         Set(|c| compiler(c).reserves_unused_registers = true)),
@@ -187,10 +188,11 @@ const VULKAN: &[Flag] = &[
     flag(&["fspv-target-env="], "<name>", "vulkan1.0 (default) to vulkan1.3, vulkan1.1spirv1.4 or universal1.5",
         Read(|c, v| choice(v[0], ENVIRONMENTS).map(|environment| vulkan(c).environment = environment))),
     flag(&["fspv-extension="], "<name>", "Allow only the extensions so named; KHR means all of Khronos's",
-        Text(|c, name| vulkan(c).extensions.push(name.into()))),
+        Read(values::extension)),
     flag(&["fspv-entrypoint-name="], "<name>", "The entry point's name in the module",
         Text(|c, name| vulkan(c).entry_name = Some(name.into()))),
-    flag(&["fspv-debug="], "<kind>", "As -Zi, for every kind", Text(|c, _| compiler(c).debug_info = true)),
+    flag(&["fspv-debug="], "<kind>", "As -Zi, for each of DXC's kinds",
+        Read(|c, v| word(v[0], DEBUG_KINDS).map(|_| compiler(c).debug_info = true))),
     flag(&["fspv-reflect"], "", "Decorate with semantics and counter buffers", Set(|c| vulkan(c).reflect = true)),
     flag(&["fspv-flatten-resource-arrays"], "", "Give each element of an array a binding",
         Set(|c| vulkan(c).flatten_resource_arrays = true)),
@@ -248,7 +250,7 @@ const ACCEPTED: &[Flag] = &[
     flag(&["opt-enable", "opt-disable", "memdep-block-scan-limit", "Oconfig=", "fspv-max-id"], "<value>",
         "they tune DXC's optimiser", Accept),
     flag(&["opt-select"], "<name> <value>", "it tunes DXC's optimiser", Accept),
-    flag(&["Cc", "Ni", "No", "Lx", "fdiagnostics-show-option", "fno-diagnostics-show-option", "Qunused-arguments",
+    flag(&["Cc", "Ni", "No", "Lx", "fdiagnostics-show-option", "fno-diagnostics-show-option",
         "verbose", "v"], "", "they style DXC's listings and messages", Accept),
     flag(&["fdiagnostics-format=", "encoding"], "<value>", "text is always in Clang's format and UTF-8", Accept),
 ];
@@ -271,7 +273,6 @@ const REFUSED: &[Flag] = &[
     flag(&["Frs", "Fsh", "setrootsignature", "verifyrootsignature", "setprivate", "getprivate"], "<file>",
         "parts of a container cannot be written or replaced alone", Refuse),
     flag(&["extractrootsignature", "recompile", "link"], "", "the input must be HLSL", Refuse),
-    flag(&["res-may-alias", "res_may_alias"], "", "the driver cannot be told that resources alias", Refuse),
     flag(&["precise-output"], "<semantic>", "declare the output precise", Refuse),
     flag(&["fspv-use-vulkan-memory-model"], "", "modules use the GLSL450 memory model", Refuse),
     flag(&["fspv-use-descriptor-heap"], "", "heaps are always arrays of descriptors", Refuse),

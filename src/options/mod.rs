@@ -1,8 +1,10 @@
 //! What to compile for, and how. All of it can be said in DXC's flags.
 
 pub(crate) mod arguments;
+mod conflicts;
 pub(crate) mod flags;
 mod values;
+mod warnings;
 
 use std::fmt::{self, Write};
 use std::path::PathBuf;
@@ -11,6 +13,8 @@ use config::{Profile, Target};
 use frontend::preprocessor::WarningLevel;
 use stdlib::{ShaderModel, Stage};
 
+use self::arguments::{Command, Outputs};
+use self::warnings::WarningPolicy;
 use crate::{Diagnostic, Severity};
 
 /// The macros that DXC 1.9.2607 defines for every shader, so that headers take the path they take there.
@@ -73,25 +77,35 @@ pub struct Options {
     pub(crate) prints_passes: bool,
     pub(crate) reports_time: bool,
     pub(crate) error_limit: usize,
-    warnings_are_errors: bool,
-    hides_warnings: bool,
-    /// `-Wname` and its like, in order. `None` leaves it to `-WX`.
-    named_levels: Vec<(String, Option<WarningLevel>)>,
-    /// What to say about flags that have less effect here than in DXC.
-    caveats: Vec<String>,
+    warning_policy: WarningPolicy,
+    /// The warnings about the flags themselves, each with its name.
+    caveats: Vec<(&'static str, String)>,
 }
 
 impl Options {
     /// Reads DXC's flags, such as `["-T", "ps_6_0", "-E", "main", "-spirv"]`. `-T` is required. An input
     /// file and the flags that name output files are errors, since the caller does all reading and writing.
     pub fn from_args(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, UsageError> {
+        Self::read(arguments, |arguments| Command::parse(arguments, |_| false))
+    }
+
+    /// As [`Self::from_args`], for flags that serve several targets.
+    pub(crate) fn for_any_target(
+        arguments: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, UsageError> {
+        Self::read(arguments, |arguments| Command::parse_for_any_target(arguments, |_| false))
+    }
+
+    fn read(
+        arguments: impl IntoIterator<Item = impl AsRef<str>>,
+        parse: fn(&[&str]) -> Result<Command, UsageError>,
+    ) -> Result<Self, UsageError> {
         let arguments: Vec<_> = arguments.into_iter().collect();
-        let arguments: Vec<_> = arguments.iter().map(AsRef::as_ref).collect();
-        let command = arguments::Command::parse(&arguments, |_| false)?;
+        let command = parse(&Vec::from_iter(arguments.iter().map(AsRef::as_ref)))?;
         if let Some(input) = command.inputs.first() {
             return Err(UsageError(format!("`{input}` is not a flag")));
         }
-        if command.outputs != arguments::Outputs::default() {
+        if command.outputs != Outputs::default() {
             return Err(UsageError("flags that name output files are for the command line only".into()));
         }
         Ok(command.options)
@@ -137,9 +151,7 @@ impl Options {
             prints_passes: false,
             reports_time: false,
             error_limit: 20,
-            warnings_are_errors: false,
-            hides_warnings: false,
-            named_levels: Vec::new(),
+            warning_policy: WarningPolicy::default(),
             caveats: Vec::new(),
         }
     }
@@ -172,22 +184,25 @@ impl Options {
         prelude + &self.directives
     }
 
-    /// What becomes of the warning `name`. A pragma overrules `-Wno-name`, but not `-no-warnings`.
+    /// What becomes of the warning `name`, given what pragmas say of it.
     pub(crate) fn warning_level(&self, name: &str, by_pragma: Option<WarningLevel>) -> WarningLevel {
-        let named = self.named_levels.iter().rfind(|(named, _)| named == name || named == "everything");
-        match by_pragma.or(named.and_then(|&(_, level)| level)) {
-            Some(WarningLevel::Warning) | None if self.hides_warnings => WarningLevel::Ignored,
-            None if self.warnings_are_errors => WarningLevel::Error,
-            level => level.unwrap_or(WarningLevel::Warning),
-        }
+        self.warning_policy.level(name, by_pragma)
+    }
+
+    /// Records that a flag has less effect here than in DXC.
+    fn add_caveat(&mut self, message: String) {
+        self.caveats.push(("unused-command-line-argument", message));
     }
 
     /// The warnings about the flags themselves. `-WX` leaves them be: it is about the shader.
     pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
-        const NAME: &str = "unused-command-line-argument";
-        let caveats = self.caveats.iter().filter(|_| self.warning_level(NAME, None) != WarningLevel::Ignored);
-        caveats
-            .map(|caveat| Diagnostic { name: Some(NAME), ..Diagnostic::unplaced(Severity::Warning, caveat) })
+        let shown =
+            self.caveats.iter().filter(|(name, _)| self.warning_level(name, None) != WarningLevel::Ignored);
+        shown
+            .map(|(name, message)| Diagnostic {
+                name: Some(name),
+                ..Diagnostic::unplaced(Severity::Warning, message)
+            })
             .collect()
     }
 }

@@ -1,7 +1,6 @@
 //! The values of flags. An `Err` completes a sentence whose subject is the flag.
 
 use config::{Chip, Descriptor, Environment, Export, Linkage, Profile, RegisterMapping, Shift, VulkanLayout};
-use frontend::preprocessor::WarningLevel;
 use stdlib::{Class, ShaderModel, Stage};
 
 use super::arguments::Command;
@@ -13,7 +12,7 @@ const OLDEST_LIBRARY: u8 = 3;
 const NEWEST_MODEL: u8 = 8;
 
 pub const VERSIONS: &[(&str, u32)] =
-    &[("2016", 2016), ("2017", 2017), ("2018", 2018), ("2021", 2021), ("202x", 2028)];
+    &[("2016", 2016), ("2017", 2017), ("2018", 2018), ("2021", 2021), ("202x", 2029)];
 
 pub const ENVIRONMENTS: &[(&str, Environment)] = &[
     ("vulkan1.0", Environment::Vulkan1_0),
@@ -22,6 +21,23 @@ pub const ENVIRONMENTS: &[(&str, Environment)] = &[
     ("vulkan1.2", Environment::Vulkan1_2),
     ("vulkan1.3", Environment::Vulkan1_3),
     ("universal1.5", Environment::Universal1_5),
+];
+
+pub const DEBUG_KINDS: &[&str] =
+    &["file", "source", "line", "tool", "rich", "rich-with-source", "vulkan", "vulkan-with-source"];
+
+/// What `-fspv-extension` takes after `SPV_`.
+#[rustfmt::skip]
+const EXTENSIONS: &[&str] = &[
+    "AMD_shader_early_and_late_fragment_tests", "AMDX_shader_enqueue", "EXT_demote_to_helper_invocation",
+    "EXT_descriptor_heap", "EXT_descriptor_indexing", "EXT_fragment_fully_covered", "EXT_fragment_invocation_density",
+    "EXT_fragment_shader_interlock", "EXT_mesh_shader", "EXT_shader_image_int64", "EXT_shader_stencil_export",
+    "EXT_shader_viewport_index_layer", "GOOGLE_hlsl_functionality1", "GOOGLE_user_type", "KHR_16bit_storage",
+    "KHR_compute_shader_derivatives", "KHR_device_group", "KHR_float_controls", "KHR_fragment_shader_barycentric",
+    "KHR_fragment_shading_rate", "KHR_maximal_reconvergence", "KHR_multiview", "KHR_non_semantic_info",
+    "KHR_physical_storage_buffer", "KHR_post_depth_coverage", "KHR_quad_control", "KHR_ray_query", "KHR_ray_tracing",
+    "KHR_shader_clock", "KHR_shader_draw_parameters", "KHR_untyped_pointers", "KHR_vulkan_memory_model",
+    "NV_compute_shader_derivatives", "NV_mesh_shader", "NV_ray_tracing", "NV_shader_subgroup_partitioned",
 ];
 
 pub const CHIPS: &[(&str, Chip)] = &[("gfx1030", Chip::Gfx1030), ("gfx1201", Chip::Gfx1201)];
@@ -66,7 +82,7 @@ pub fn profile(command: &mut Command, values: &[&str]) -> Read {
             ));
         }
         None if matches!(version, "4_0" | "4_1" | "5_0" | "5_1") => {
-            command.options.caveats.push(format!("{profile} is compiled as {prefix}_6_0"));
+            command.options.add_caveat(format!("{profile} is compiled as {prefix}_6_0"));
             0
         }
         _ => {
@@ -102,15 +118,31 @@ pub fn define(command: &mut Command, definition: &str) {
 
 /// What follows `-W`.
 pub fn warning(command: &mut Command, text: &str) {
-    let levels = [
-        ("no-error=", Some(WarningLevel::Warning)),
-        ("error=", Some(WarningLevel::Error)),
-        ("no-", Some(WarningLevel::Ignored)),
-        ("", None),
-    ];
-    let named =
-        levels.into_iter().find_map(|(prefix, level)| Some((text.strip_prefix(prefix)?.into(), level)));
-    command.options.named_levels.extend(named);
+    let unknown = command.options.warning_policy.set(text).err();
+    command.options.caveats.extend(unknown.map(|message| ("unknown-warning-option", message)));
+}
+
+/// A quote in a directory's name comes of a backslash that escaped it, and has swallowed other arguments.
+pub fn include_directory(command: &mut Command, values: &[&str]) -> Read {
+    if values[0].contains('"') {
+        return Err(format!("cannot be `{}`; a backslash before a closing quote must be doubled", values[0]));
+    }
+    command.options.include_directories.push(values[0].replace('\\', "/").into());
+    Ok(())
+}
+
+pub fn extension(command: &mut Command, values: &[&str]) -> Read {
+    let name = values[0];
+    if name != "KHR" && !name.strip_prefix("SPV_").is_some_and(|rest| EXTENSIONS.contains(&rest)) {
+        return Err("names an unknown SPIR-V extension".into());
+    }
+    command.options.compiler.vulkan.extensions.push(name.into());
+    Ok(())
+}
+
+/// One of `names`.
+pub fn word(text: &str, names: &[&'static str]) -> Read<&'static str> {
+    choice(text, &Vec::from_iter(names.iter().map(|&name| (name, name))))
 }
 
 pub fn layout(command: &mut Command, layout: VulkanLayout) -> Read {
@@ -125,7 +157,11 @@ pub fn layout(command: &mut Command, layout: VulkanLayout) -> Read {
 /// `<shift> <space>`
 pub fn shift(command: &mut Command, class: Class, values: &[&str]) -> Read {
     let space = (values[1] != "all").then(|| number(values[1])).transpose()?;
-    command.options.compiler.vulkan.shifts.push(Shift { class, amount: number(values[0])?, space });
+    let shifts = &mut command.options.compiler.vulkan.shifts;
+    if shifts.iter().any(|other| other.class == class && (other.space.is_none() || space.is_none())) {
+        return Err("cannot be repeated when it is for all spaces".into());
+    }
+    shifts.push(Shift { class, amount: number(values[0])?, space });
     Ok(())
 }
 
@@ -144,6 +180,6 @@ pub fn bind_register(command: &mut Command, values: &[&str]) -> Read {
 /// A value that we can only honour if it is `ours`. Any other draws a warning.
 pub fn only(command: &mut Command, flag: &str, value: &str, ours: &str) {
     if value != ours {
-        command.options.caveats.push(format!("{flag} {value} is ignored: it is always {ours}"));
+        command.options.add_caveat(format!("{flag} {value} is ignored: it is always {ours}"));
     }
 }

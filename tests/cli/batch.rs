@@ -71,6 +71,13 @@ fn goes_on_after_failures_and_names_their_lines() {
 }
 
 #[test]
+fn an_open_quote_fails_its_own_line() {
+    let project = Project::new(PLAIN).with("list", "-T ps_6_0 -Fo \"1 a.hlsl\n-T ps_6_0 -Fo 2 a.hlsl");
+    assert!(project.fails("--batch list").contains("is not closed\nhlslc: error: the command on line 1 of"));
+    assert!(project.path("2").exists());
+}
+
+#[test]
 fn needs_one_readable_list() {
     let project = Project::new(PLAIN).with("empty", "");
     assert!(project.expect(1, "--batch").stderr.contains("one list"));
@@ -172,5 +179,5 @@ fn sharing_the_checking_of_headers_changes_no_result() {
             shaders += usize::from(shared.1.is_some());
         }
     }
-    assert_eq!(shaders, 3 * 6 * 5);
+    assert_eq!(shaders, 3 * 5 * 5);
 }

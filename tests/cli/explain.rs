@@ -95,6 +95,40 @@ fn what_cannot_be_explained_says_why() {
     assert!(project.prints("explain a.hlsl:2 -T vs_6_0").contains("does not compile for this target"));
 }
 
+#[test]
+fn a_target_that_refuses_a_shader_does_not_hide_the_others() {
+    let project = Project::new(
+        "[[vk::input_attachment_index(0)]] SubpassInput a;\nfloat4 main() : SV_Target { return a.SubpassLoad(); }",
+    );
+    for flags in ["", "-spirv", "-amdgpu"] {
+        let text = project.prints(&format!("explain a.hlsl:2 -T ps_6_0 {flags}"));
+        let (spirv, others) = text.split_once("\nDXIL\n").unwrap();
+        assert!(spirv.contains("OpImageRead") && !spirv.contains("does not compile"), "{text}");
+        assert_eq!(others.matches("It does not compile for this target: a.hlsl:").count(), 2, "{text}");
+    }
+}
+
+#[test]
+fn a_line_is_found_as_diagnostics_name_it_or_as_an_editor_counts() {
+    let project = Project::new(
+        "float4 main(float x : X) : SV_Target {\n#line 40 \"gen\\\\graph.node\"\n\n    return sin(x);\n}",
+    );
+    for place in ["graph.node:41 a.hlsl", "a.hlsl:4"] {
+        let text = project.prints(&format!("explain {place} -T ps_6_0"));
+        assert!(text.contains(": return sin(x);\n") && text.contains(" Sin "), "{text}");
+    }
+}
+
+#[test]
+fn the_reflection_listing_is_the_reflection() {
+    let explanation =
+        explained("cbuffer C { float a[2]; }; float main(float x : X) : SV_Target { return a[1] * x; }");
+    let listing = |stage| explanation.listings.iter().find(|listing| listing.stage == stage).unwrap();
+    let text =
+        String::from_iter(listing(Stage::Reflection).lines.iter().map(|line| format!("{}\n", line.text)));
+    assert_eq!(text, listing(Stage::Dxil).shader.as_ref().unwrap().reflection());
+}
+
 fn explained(source: &str) -> Explanation {
     let options = Options::from_args(["-T", "ps_6_7"]).unwrap();
     let explanation = explain::shader("a.hlsl", source, &options, &MemoryFiles::default());

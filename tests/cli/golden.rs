@@ -93,3 +93,37 @@ fn finding_nothing_to_test_is_an_error() {
     assert_has(&project.fails("golden nowhere"), "nowhere");
     assert_has(&project.fails("golden --updat ."), "unknown flag `--updat`");
 }
+
+#[test]
+fn no_test_is_passed_over_in_silence() {
+    let project =
+        Project::new(SHADER.replace("// golden", "/// golden")).with("b.usf", SHADER).with("c.usf", "");
+    let run = project.expect(0, "golden --update a.hlsl b.usf c.usf");
+    assert_eq!(run.stdout, b"\n2 written\n");
+    assert_has(&run.stderr, "c.usf has no `// golden:` comment");
+    assert_has(&project.prints("golden ."), "2 same");
+    assert_has(
+        &report(&project.with("d.hlsl", "int x; // golden: ir -T ps_6_0"), "golden ."),
+        "d.hlsl:1:1: error:",
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn links_to_folders_are_followed_once() {
+    let project = Project::new("").with("real/a.hlsl", SHADER).with("top/readme", "");
+    for (target, link) in
+        [("../real", "top/one"), ("../real", "top/two"), (".", "top/loop"), ("no", "top/lost")]
+    {
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+    }
+    assert_has(&report(&project, "golden top"), "\n1 missing");
+}
+
+/// The stored file was written by release 0.1.0, from a shader whose code leaves a compiler no choices.
+#[test]
+fn a_golden_file_of_the_first_release_still_holds() {
+    let project = Project::new(include_str!("format-1/shader.txt"))
+        .with("a.hlsl.golden", include_str!("format-1/stored.txt"));
+    assert_eq!(project.prints("golden ."), "\n1 same\n");
+}

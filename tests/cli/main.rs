@@ -2,7 +2,9 @@
 
 mod batch;
 mod explain;
+mod flags;
 mod golden;
+mod outputs;
 
 use std::fs;
 use std::io::Write;
@@ -108,7 +110,6 @@ fn bad_command_lines_say_what_is_wrong() {
         ("-T ps_6_0", "no input file"),
         ("-T ps_6_0 b.hlsl", "cannot read `b.hlsl`"),
         ("-T ps_6_0 a.hlsl b.hlsl", "more than one input file"),
-        ("-T ms_6_5 a.hlsl", "mesh and amplification shaders are not supported"),
         ("-T ps_6_0 -frobnicate a.hlsl", "unknown flag `-frobnicate`"),
         ("-T ps_6_0 a.hlsl -fvk-t-shift 1", "must be followed by <shift> <space>"),
         ("-T ps_6_0 -HV 2020 a.hlsl", "it takes 2016, 2017, 2018, 2021"),
@@ -119,7 +120,7 @@ fn bad_command_lines_say_what_is_wrong() {
         assert_has(&project.fails(arguments), message);
     }
     assert_has(&project.warns("-T ps_6_0 -WX -Fd a.pdb a.hlsl"), "warning: -Fd is ignored");
-    assert_has(&project.warns("-T ps_6_0 /Qembed_debug a.hlsl"), "warning: /Qembed_debug is ignored");
+    assert_has(&project.warns("-T ps_6_0 /Zs a.hlsl"), "warning: /Zs is ignored");
 }
 
 #[test]
@@ -215,11 +216,13 @@ fn errors_show_the_way_through_macros_and_includes() {
         Project::new("#include \"h.hlsli\"").with("h.hlsli", "#define SUM(a) (a + )\n\nint x = SUM(1);");
     let expected = "\
 h.hlsli:3:9: error: expected an expression, found `)`
- 3 │ int x = SUM(1);
-   │         ──────
+   ╭─[ h.hlsli:3:9 ]
+ 3 │int x = SUM(1);
+   │        ╰────── here
 h.hlsli:1:21: note: in the macro `SUM`
- 1 │ #define SUM(a) (a + )
-   │                     ─
+   ╭─[ h.hlsli:1:21 ]
+ 1 │#define SUM(a) (a + )
+   │                    ╰─ here
 a.hlsl:1:10: note: included from here
 ";
     assert_eq!(project.fails("-T ps_6_0 a.hlsl"), expected);
@@ -277,7 +280,31 @@ fn an_include_may_differ_in_letter_case() {
     let project = Project::new(format!("#include \"INC/h.h\"\n#include \"inc/../inc/H.h\"\n{PLAIN}"))
         .with("inc/H.h", "#pragma once\nstruct S {};");
     assert_has(&project.warns("-T ps_6_0 a.hlsl"), "a.hlsl:1:10: warning: this path differs in letter case");
+    assert_has(&project.warns("-T ps_6_0 a.hlsl -WX"), "warning: this path differs in letter case");
+    project.fails("-T ps_6_0 a.hlsl -Werror=nonportable-include-path");
     assert_has(&project.with("inc/h.H", "").fails("-T ps_6_0 a.hlsl"), "could be `inc/H.h` or `inc/h.H`");
+}
+
+#[test]
+fn a_folder_is_listed_once_however_many_includes_differ_in_case() {
+    use hlslc::Files;
+
+    struct Counting(hlslc::MemoryFiles, std::cell::Cell<usize>);
+    impl Files for Counting {
+        fn read(&self, path: &std::path::Path) -> std::io::Result<Vec<u8>> {
+            self.0.read(path)
+        }
+
+        fn list(&self, directory: &std::path::Path) -> Vec<std::ffi::OsString> {
+            self.1.update(|count| count + 1);
+            self.0.list(directory)
+        }
+    }
+    let files = (0..50).fold(hlslc::MemoryFiles::default(), |files, n| files.with(format!("inc/h{n}.h"), ""));
+    let source = String::from_iter((0..50).map(|n| format!("#include \"INC/H{n}.h\"\n"))) + PLAIN;
+    let files = Counting(files, 0.into());
+    let output = hlslc::compile("a.hlsl", source, &hlslc::Options::from_args(["-Tps_6_0"]).unwrap(), &files);
+    assert_eq!((output.dependencies.len(), files.1.get()), (51, 2));
 }
 
 #[test]
@@ -287,10 +314,16 @@ fn the_encoding_of_a_file_changes_nothing() {
         |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{source}").encode_utf16().flat_map(bytes).collect();
     let expected = Project::new(PLAIN).prints("-T ps_6_0 a.hlsl");
     let mac = format!("// a\r{PLAIN}\r").into();
+    let mixed = format!("// a\n// b\r#define A \\\r\r\n oops\r\r{PLAIN}\n").into();
     let legacy = [b"/* \xe9\xff */", PLAIN.as_bytes()].concat();
-    for bytes in
-        [format!("\u{feff}{source}").into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), legacy, mac]
-    {
+    for bytes in [
+        format!("\u{feff}{source}").into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        legacy,
+        mac,
+        mixed,
+    ] {
         assert_eq!(Project::new(bytes).prints("-T ps_6_0 a.hlsl"), expected);
     }
 }

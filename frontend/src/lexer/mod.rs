@@ -28,6 +28,8 @@ pub struct Lexer {
     flags: Flags,
     /// The `/*` of a comment that ran to the end of the text.
     pub open_comment: Option<Span>,
+    /// The `//` of each comment that a backslash has made swallow a line that is not a comment.
+    pub greedy_comments: Vec<Span>,
 }
 
 impl Lexer {
@@ -39,6 +41,7 @@ impl Lexer {
             position: 0,
             flags: Flags::STARTS_LINE,
             open_comment: None,
+            greedy_comments: Vec::new(),
         }
     }
 
@@ -150,8 +153,10 @@ impl Lexer {
 
     /// Skips to the next line that starts with `#`, and reads the `#`. Returns false at the end of the text.
     pub fn skip_to_directive(&mut self, symbols: &mut Symbols) -> bool {
+        let counted = self.greedy_comments.len();
         loop {
             self.skip_line();
+            self.greedy_comments.truncate(counted);
             if !self.next_line() {
                 return false;
             }
@@ -217,10 +222,18 @@ impl Lexer {
         let bytes = self.text.as_bytes();
         let start = self.position;
         let end = match opener {
-            Kind::LineComment => One::new(b'\n')
-                .iter(&bytes[start..])
-                .map(|newline| start + newline)
-                .find(|&newline| !self.is_continued(newline)),
+            Kind::LineComment => {
+                let (newlines, mut is_greedy) = (One::new(b'\n'), false);
+                let end = newlines.iter(&bytes[start..]).map(|newline| start + newline).find(|&newline| {
+                    let is_continued = self.is_continued(newline);
+                    is_greedy |= is_continued && holds_code(&self.text[newline + 1..]);
+                    !is_continued
+                });
+                if is_greedy {
+                    self.greedy_comments.push(self.span(start - 2));
+                }
+                end
+            }
             Kind::BlockComment => One::new(b'*')
                 .iter(&bytes[start..])
                 .map(|star| skip_continuations(bytes, start + star + 1))
@@ -259,6 +272,17 @@ impl Lexer {
     }
 }
 
+impl Text {
+    /// The same text with its tokens, which its clones share.
+    #[must_use]
+    pub fn lexed(self) -> Self {
+        let (mut lexer, mut symbols) = (Lexer::new(self.clone(), 0), Symbols::default());
+        let tokens = std::iter::repeat_with(|| lexer.next(&mut symbols));
+        let tokens = tokens.take_while(|token| token.kind != Kind::End).take(crate::MAX_TOKENS).collect();
+        self.with_tokens(tokens, symbols)
+    }
+}
+
 /// The kind, symbol and length of the token at `start`, unless a blank, comment or continuation is involved.
 #[cold]
 #[inline(never)]
@@ -270,6 +294,13 @@ fn whole_token(text: &str, start: usize, symbols: &mut Symbols) -> Option<(Kind,
         (kind, len) if kind.has_text() => Some((kind, symbols.intern_prefix(rest, len), len)),
         (kind, len) => Some((kind, Symbol::EMPTY, len)),
     }
+}
+
+/// Whether the first line of `text` has more than blanks, a `//` comment or a continuation.
+#[cold]
+fn holds_code(text: &str) -> bool {
+    let line = text.lines().next().unwrap_or_default().trim();
+    !(line.is_empty() || line == "\\" || line.starts_with("//"))
 }
 
 fn skip_continuations(bytes: &[u8], mut position: usize) -> usize {

@@ -216,6 +216,10 @@ impl Preprocessor<'_, '_> {
         let Some(file) = self.files.pop() else { return };
         self.end = end;
         self.output.file_ends.push(self.output.tokens.len());
+        for &opener in &file.lexer.greedy_comments {
+            let message = "this comment ends with a backslash, so the next line is part of it";
+            self.report(Diagnostic::warning(opener, "comment", message));
+        }
         if let Some(opener) = file.lexer.open_comment {
             self.error(opener, "this comment is never closed");
         }

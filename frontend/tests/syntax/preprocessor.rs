@@ -82,7 +82,15 @@ fn directives_may_stand_among_a_macros_arguments() {
 #[test]
 fn continuations_may_be_anywhere() {
     check("flo\\\nat +\\\r\n= 1\\\n.5 \"a\\\n b\" /\\\n* c *\\\n/ d", "float += 1.5 \"a b\" d");
-    check("#def\\\nine A 1 \\ \r\n + 2\r\nA // \\\nB", "1 + 2");
+    check("#def\\\nine A 1 \\ \r\n + 2\r\nA // \\\n\nB", "1 + 2 B");
+}
+
+#[test]
+fn a_comment_that_swallows_code_draws_a_warning() {
+    let warning = "this comment ends with a backslash, so the next line is part of it";
+    check("a // C:\\dir\\ \r\nb\nc", &format!("a c 1:3: {warning}"));
+    check("#define A a // one \\\n b\nA", &format!("a 1:13: {warning}"));
+    check("// /\\\n  // \\\n\na", "a");
 }
 
 #[test]

@@ -1,13 +1,15 @@
 //! `hlslc golden`: runs the golden tests under some paths, and reports on them.
 
-use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::collections::{BTreeMap, HashSet};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use ariadne::{Color, Fmt};
 
-use super::{Mode, Outcome, check_all, find_shaders};
-use crate::cli::{say, suits_colour};
+use super::terminal::{say, suits_colour};
+use crate::golden::{Mode, Outcome, check_all_with, find_shaders};
+use crate::write::{Publisher, print};
+use crate::{FileSystem, Files};
 
 const USAGE: &str = "\
 Compares the listings that shaders name in comments with the .golden files beside them.
@@ -25,40 +27,42 @@ Comments in a shader:
 ";
 
 /// Runs the command on the arguments after `golden`. Returns whether every test passed.
-pub fn main(arguments: &[String]) -> Result<bool, String> {
+pub fn run(arguments: &[String]) -> Result<bool, String> {
     let (mut mode, mut is_coloured, mut shaders) = (Mode::Compare, suits_colour(&io::stdout()), Vec::new());
     for argument in arguments {
         match argument.as_str() {
-            "--help" | "-h" => return print(USAGE).map(|()| true),
+            "--help" | "-h" => return print(USAGE.as_bytes()).map(|()| true),
             "--update" => mode = Mode::Update,
             "--color" | "--no-color" => is_coloured = argument == "--color",
             flag if flag.starts_with('-') => {
                 return Err(format!("unknown flag `{flag}`; see hlslc golden --help"));
             }
-            path => shaders.extend(find_shaders(Path::new(path)).map_err(|error| error.to_string())?),
+            path => {
+                let found = find_shaders(Path::new(path)).map_err(|error| error.to_string())?;
+                if found.is_empty() && Path::new(path).is_file() {
+                    say(&format!("{path} has no `// golden:` comment, and is not a test\n"));
+                }
+                shaders.extend(found);
+            }
         }
     }
     if shaders.is_empty() {
         return Err("found no shader with a `// golden:` comment; see hlslc golden --help".into());
     }
     shaders.sort();
-    shaders.dedup();
+    let mut seen = HashSet::new();
+    shaders.retain(|shader| seen.insert(FileSystem.canonical(shader)));
 
     let mut outcomes = BTreeMap::new();
-    check_all(&shaders, mode, |shader, outcome| {
+    check_all_with(&Publisher::holding_signals(), &shaders, mode, |shader, outcome| {
         let progress = format!("[{}/{}]", outcomes.len() + 1, shaders.len());
         say(&format!("{progress} {:9} {}\n", describe(&outcome, mode), shader.display()));
         outcomes.insert(shader.to_owned(), outcome);
     });
     let details: String = outcomes.iter().map(|(shader, outcome)| details(shader, outcome, mode)).collect();
-    print(&(if is_coloured { colour(&details) } else { details } + &summary(&outcomes, mode)))?;
+    let details = if is_coloured { colour(&details) } else { details };
+    print((details + &summary(&outcomes, mode)).as_bytes())?;
     Ok(outcomes.values().all(|outcome| outcome.passes(mode)))
-}
-
-fn print(text: &str) -> Result<(), String> {
-    io::stdout()
-        .write_all(text.as_bytes())
-        .map_err(|error| format!("cannot write to standard output: {error}"))
 }
 
 fn describe(outcome: &Outcome, mode: Mode) -> &'static str {
