@@ -50,6 +50,10 @@ pub struct Capabilities {
     pub has_signatures: bool,
     /// Whether a library may call functions that another defines.
     pub has_imports: bool,
+    /// Whether `[unroll(n)]` is also the most times that a loop runs.
+    pub obeys_unroll_count: bool,
+    /// Whether the mantissa that `frexp` gives has the sign of its operand.
+    pub frexp_keeps_sign: bool,
     /// The operations that it cannot express. Using one is an error.
     pub lacks: &'static [Op],
 }
@@ -62,6 +66,8 @@ const DXIL: Capabilities = Capabilities {
     has_minimum_precision: true,
     has_unroll_hint: false,
     has_signatures: true,
+    obeys_unroll_count: true,
+    frexp_keeps_sign: false,
     has_imports: true,
     lacks: &[Op::LoadSubpass],
 };
@@ -74,6 +80,8 @@ const SPIRV: Capabilities = Capabilities {
     has_minimum_precision: false,
     has_unroll_hint: true,
     has_signatures: false,
+    obeys_unroll_count: false,
+    frexp_keeps_sign: true,
     has_imports: false,
     lacks: &[
         Op::GatherRaw,
@@ -85,8 +93,14 @@ const SPIRV: Capabilities = Capabilities {
     ],
 };
 
-const AMDGPU: Capabilities =
-    Capabilities { name: "AMDGPU", has_minimum_precision: false, has_signatures: false, ..DXIL };
+const AMDGPU: Capabilities = Capabilities {
+    name: "AMDGPU",
+    has_minimum_precision: false,
+    has_signatures: false,
+    obeys_unroll_count: false,
+    frexp_keeps_sign: true,
+    ..DXIL
+};
 
 impl Target {
     pub const fn capabilities(self) -> &'static Capabilities {

@@ -1,12 +1,12 @@
 //! Identities of single operations.
 //!
 //! Those on floats may change the rounding, the sign of a zero, or what becomes of an infinity or a NaN
-//! in arithmetic. They wait until [`Function::fast_math`](super::Function::fast_math) says that all that is
-//! `precise` has been marked, and leave that alone. None changes how a comparison treats a NaN.
+//! in arithmetic. They wait for [`Foldings::FLOAT_ALGEBRA`], and leave what is `precise` alone. None changes
+//! how a comparison treats a NaN.
 
 use stdlib::{Op, Scalar};
 
-use super::{Builder, Flags, Opcode, Type, Value, constant};
+use super::{Builder, Flags, Foldings, Opcode, Type, Value, constant};
 
 /// The comparison of integers that is true when `op` is false.
 fn opposite(op: Op) -> Option<Op> {
@@ -24,7 +24,7 @@ fn is_widening(from: Scalar, to: Scalar) -> bool {
 }
 
 /// `constant + variable`, or `constant - variable`.
-struct Term {
+struct Offset {
     variable: Value,
     is_negated: bool,
     constant: Value,
@@ -33,7 +33,7 @@ struct Term {
 impl Builder {
     pub(super) fn simplify(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
         let scalar = self.scalar_of(*operands.first()?)?;
-        let is_exact = !self.function.fast_math || self.flags.contains(Flags::PRECISE);
+        let is_exact = !self.folds(Foldings::FLOAT_ALGEBRA) || self.flags.contains(Flags::PRECISE);
         match *operands {
             [a] if matches!(op, Op::Convert | Op::Bitcast) => self.simplify_cast(op, ty, a),
             [a, b] if self.ty(a) != self.ty(b) => None,
@@ -61,7 +61,13 @@ impl Builder {
         let operands = self.matches(value, Opcode::Op(op))?;
         let is_exact =
             self.function[value].flags.contains(Flags::PRECISE) && self.scalar_of(value)?.is_float();
-        (!is_exact).then_some(operands)
+        (!is_exact && !self.would_narrow(value)).then_some(operands)
+    }
+
+    /// Whether what is being emitted has minimum precision and `inner` has not. It must not take over the operands
+    /// of `inner`, which may need all their bits.
+    fn would_narrow(&self, inner: Value) -> bool {
+        self.flags.contains(Flags::RELAXED) && !self.function[inner].flags.contains(Flags::RELAXED)
     }
 
     /// `x` and `c`, if `value` is `op x, c` for a constant `c` of its own type.
@@ -70,7 +76,8 @@ impl Builder {
     }
 
     fn real(&self, value: Value) -> Option<f64> {
-        self.uniform(value)
+        self.function
+            .uniform(value)
             .filter(|_| self.scalar_of(value).is_some_and(Scalar::is_float))
             .map(f64::from_bits)
     }
@@ -80,7 +87,7 @@ impl Builder {
             return Some(a);
         }
         let Opcode::Op(inner @ (Op::Convert | Op::Bitcast)) = self.function[a].opcode else { return None };
-        let source = self.function.operands(a)[0];
+        let [source] = self.matches(a, Opcode::Op(inner)).filter(|_| !self.would_narrow(a))?;
         let (from, middle, to) = (self.scalar_of(source)?, self.scalar_of(a)?, ty.numeric()?.scalar);
         let keeps_bits = |op, from: Scalar, to: Scalar| {
             op == Op::Bitcast || from.is_integer() && to.is_integer() && from.bits() == to.bits()
@@ -120,12 +127,12 @@ impl Builder {
         self.is_ordinary(both).then(|| self.op(op, ty, &[x, both]))
     }
 
-    /// `a op b` as a [`Term`], if it is a sum or difference with one constant operand.
-    fn term(&mut self, op: Op, a: Value, b: Value) -> Option<Term> {
+    /// `a op b` as an [`Offset`], if it is a sum or difference with one constant operand.
+    fn offset(&mut self, op: Op, a: Value, b: Value) -> Option<Offset> {
         match (op, self.function.is_constant(a), self.function.is_constant(b)) {
-            (Op::Add, false, true) => Some(Term { variable: a, is_negated: false, constant: b }),
-            (Op::Sub, true, false) => Some(Term { variable: b, is_negated: true, constant: a }),
-            (Op::Sub, false, true) => Some(Term {
+            (Op::Add, false, true) => Some(Offset { variable: a, is_negated: false, constant: b }),
+            (Op::Sub, true, false) => Some(Offset { variable: b, is_negated: true, constant: a }),
+            (Op::Sub, false, true) => Some(Offset {
                 variable: a,
                 is_negated: false,
                 constant: self.evaluate(Op::Neg, self.ty(b), &[b])?,
@@ -139,7 +146,7 @@ impl Builder {
         let variable = if self.function.is_constant(a) { b } else { a };
         let Opcode::Op(inner_op @ (Op::Add | Op::Sub)) = self.function[variable].opcode else { return None };
         let [x, y] = self.loose(variable, inner_op)?;
-        let (inner, outer) = (self.term(inner_op, x, y)?, self.term(op, a, b)?);
+        let (inner, outer) = (self.offset(inner_op, x, y)?, self.offset(op, a, b)?);
         let combine = if outer.is_negated { Op::Sub } else { Op::Add };
         let constant = self.evaluate(combine, ty, &[outer.constant, inner.constant])?;
         let op = if inner.is_negated == outer.is_negated { Op::Add } else { Op::Sub };
@@ -228,12 +235,12 @@ impl Builder {
         }
         let ones = constant::integer(scalar, u64::MAX);
         let is_unsigned = !scalar.is_signed();
-        match (op, self.uniform(b)) {
+        match (op, self.function.uniform(b)) {
             (Add | Sub | Or | Xor | Shl | Shr, Some(0)) | (Mul | Div, Some(1)) => Some(a),
             (Mul | And, Some(0)) => Some(b),
             (Rem, Some(1)) => Some(self.constant(ty, 0)),
             // What Direct3D's hardware gives. Its validator rejects the instruction.
-            (Div | Rem, Some(0)) => Some(self.constant(ty, ones)),
+            (Div | Rem, Some(0)) => self.folds(Foldings::FAULTS).then(|| self.constant(ty, ones)),
             (And, Some(bits)) if bits == ones => Some(a),
             (Or, Some(bits)) if bits == ones => Some(b),
             (Xor, Some(bits)) if bits == ones => Some(self.op(Not, ty, &[a])),
@@ -246,7 +253,7 @@ impl Builder {
             (Equal | NotEqual, Some(bits)) => self.simplify_test(op == Equal, ty, a, bits),
             (Shl | Shr, Some(count)) => {
                 let [x, first] = self.with_constant(a, op)?;
-                let total = self.uniform(first)?.checked_add(count)?;
+                let total = self.function.uniform(first)?.checked_add(count)?;
                 (total < scalar.bits().into()).then(|| self.with(op, x, total))
             }
             (Add | Sub, _) => self.gather_terms(op, ty, a, b),
@@ -269,7 +276,8 @@ impl Builder {
     }
 
     fn simplify_ternary(&mut self, op: Op, ty: Type, a: Value, b: Value, c: Value) -> Option<Value> {
-        let number = |value| self.real(value).or_else(|| self.uniform(value).map(|bits| bits as f64));
+        let number =
+            |value| self.real(value).or_else(|| self.function.uniform(value).map(|bits| bits as f64));
         match (op, number(a), number(b), number(c)) {
             (Op::Mad, Some(0.0 | 1.0), ..) | (Op::Mad, _, Some(0.0 | 1.0), _) | (Op::Mad, .., Some(0.0)) => {
                 let product = self.op(Op::Mul, ty, &[a, b]);
@@ -302,7 +310,7 @@ impl Builder {
         if ty != self.ty(condition) {
             return None;
         }
-        match (self.uniform(a), self.uniform(b)) {
+        match (self.function.uniform(a), self.function.uniform(b)) {
             (Some(1), _) => Some(self.op(Op::Or, ty, &[condition, b])),
             (_, Some(0)) => Some(self.op(Op::And, ty, &[condition, a])),
             (Some(0), Some(1)) => Some(self.op(Op::Not, ty, &[condition])),

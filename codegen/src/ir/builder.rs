@@ -37,7 +37,7 @@ pub struct Builder {
     pub(super) cells: Vec<CellState>,
     /// Instructions that belong just before an exit, but were emitted after its region had closed.
     pub(super) before_exit: FxHashMap<Value, Vec<Value>>,
-    /// Whether it is emitting one of those.
+    /// Whether what is being emitted is for `before_exit`.
     pub(super) is_late: bool,
     /// The latest instruction with each hash.
     numbered: FxHashMap<u32, Value>,
@@ -76,7 +76,7 @@ impl Builder {
         builder.function.entry = old.entry;
         builder.function.is_generated = old.is_generated;
         builder.function.scopes = old.scopes.clone();
-        builder.function.fast_math = old.fast_math;
+        builder.function.foldings = old.foldings;
         builder.function.insts.reserve(old.insts.len());
         builder.function.operands.reserve(old.insts.len() * 2);
         builder.visible.reserve(old.insts.len());
@@ -122,6 +122,11 @@ impl Builder {
 
     pub fn ty(&self, value: Value) -> Type {
         self.function[value].ty
+    }
+
+    /// Whether `value` may be used in what is emitted next.
+    pub fn is_visible(&self, value: Value) -> bool {
+        self.visible[value.index()]
     }
 
     /// Adds a parameter to the function.
@@ -292,6 +297,20 @@ impl Builder {
     pub fn parts(&mut self, whole: Value) -> Values {
         let count = self.types.part_count(self.ty(whole)).unwrap_or(0);
         (0..count).map(|index| self.extract_at(whole, index)).collect()
+    }
+
+    /// The scalars and handles of `value`, in the order of declaration.
+    pub fn scalars(&mut self, value: Value) -> Values {
+        let mut scalars = Values::new();
+        self.append_scalars(value, &mut scalars);
+        scalars
+    }
+
+    pub fn append_scalars(&mut self, value: Value, scalars: &mut Values) {
+        match self.types.part_count(self.ty(value)) {
+            None => scalars.push(value),
+            Some(_) => self.parts(value).into_iter().for_each(|part| self.append_scalars(part, scalars)),
+        }
     }
 
     pub fn insert(&mut self, whole: Value, index: Value, part: Value) -> Value {

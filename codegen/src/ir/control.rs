@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::cells::Cell;
 use super::{
-    Builder, Construct, Function, Hint, Label, Location, Opcode, Region, Type, Types, Value, Values,
+    Builder, Construct, Foldings, Function, Hint, Label, Location, Opcode, Region, Type, Types, Value, Values,
 };
 
 /// A construct that is being built.
@@ -88,7 +88,7 @@ impl Builder {
     fn decided(&self, value: Value) -> Option<u64> {
         self.function
             .constant(value)
-            .or(self.is_undefined(value).then_some(0))
+            .or((self.is_undefined(value) && self.folds(Foldings::FAULTS)).then_some(0))
             .or_else(|| self.implied(value))
     }
 

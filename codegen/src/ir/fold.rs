@@ -3,7 +3,7 @@
 
 use stdlib::{Effect, Family, Form, Op, Scalar};
 
-use super::{Builder, Opcode, Type, Value, Values, constant};
+use super::{Builder, Foldings, Opcode, Type, Value, Values, constant};
 
 impl Builder {
     pub(super) fn fold(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Option<Value> {
@@ -13,6 +13,15 @@ impl Builder {
             (Opcode::Construct, _) => self.fold_construct(ty, operands),
             (Opcode::Op(Op::Load), &[pointer]) => self.stored_at(pointer),
             (Opcode::Op(Op::Select), &[condition, a, b]) => self.fold_select(ty, condition, a, b),
+            (Opcode::Op(Op::Convert | Op::Bitcast), &[operand]) if self.is_undefined(operand) => {
+                Some(self.undefined(ty))
+            }
+            // The first store to a bit-field keeps the other bits of a word that is yet to get a value.
+            (Opcode::Op(Op::And), &[word, mask])
+                if self.is_undefined(word) && self.function.is_constant(mask) =>
+            {
+                Some(self.constant(ty, 0))
+            }
             (Opcode::Op(op), _) if op.effect() == Effect::Pure && !operands.contains(&Value::ABSENT) => {
                 self.evaluate(op, ty, operands).or_else(|| self.simplify(op, ty, operands))
             }
@@ -29,11 +38,21 @@ impl Builder {
         (self.function[value].opcode == opcode).then(|| self.function.operands(value).try_into().ok())?
     }
 
+    pub(super) fn folds(&self, folding: Foldings) -> bool {
+        self.function.foldings.contains(folding)
+    }
+
+    fn is_out_of_range(&self, whole: Value, index: Value) -> bool {
+        let (number, count) = (self.function.constant(index), self.types.part_count(self.ty(whole)));
+        number.zip(count).is_some_and(|(number, count)| number >= count.into())
+    }
+
     fn fold_extract(&mut self, ty: Type, whole: Value, index: Value) -> Option<Value> {
         let number = self.function.constant(index);
-        let count = self.types.part_count(self.ty(whole));
-        if number.zip(count).is_some_and(|(number, count)| number >= count.into()) {
-            return Some(self.undefined(ty));
+        if self.is_out_of_range(whole, index) {
+            // Using an undefined handle is an error, which needs no warning.
+            return (self.folds(Foldings::FAULTS) || self.types.holds_handles(ty))
+                .then(|| self.undefined(ty));
         }
         match self.function[whole].opcode {
             Opcode::Undefined => Some(self.undefined(ty)),
@@ -93,7 +112,10 @@ impl Builder {
 
     fn fold_insert(&mut self, ty: Type, whole: Value, index: Value, part: Value) -> Option<Value> {
         let is_vector = ty.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Vector(_)));
-        if is_vector && self.function.constant(index).is_none() {
+        let awaits_warning = self.is_out_of_range(whole, index)
+            && !self.folds(Foldings::FAULTS)
+            && !self.types.holds_handles(ty);
+        if awaits_warning || is_vector && self.function.constant(index).is_none() {
             return None;
         }
         let mut parts = self.parts(whole);
@@ -128,7 +150,7 @@ impl Builder {
     }
 
     fn fold_select(&mut self, ty: Type, condition: Value, a: Value, b: Value) -> Option<Value> {
-        if let Some(bits) = self.uniform(condition).or_else(|| self.implied(condition)) {
+        if let Some(bits) = self.function.uniform(condition).or_else(|| self.implied(condition)) {
             return Some(if bits != 0 { a } else { b });
         }
         if a == b || self.is_undefined(b) {
@@ -160,18 +182,6 @@ impl Builder {
             parts.push(self.op(op, self.types.part(ty, index), &pieces));
         }
         self.construct(ty, &parts)
-    }
-
-    /// The bits of every scalar in `value`, if it is a constant and they are all the same.
-    pub fn uniform(&self, value: Value) -> Option<u64> {
-        match self.function[value].opcode {
-            Opcode::Constant(bits) => Some(bits),
-            Opcode::Aggregate => {
-                let (first, rest) = self.function.operands(value).split_first()?;
-                rest.iter().all(|part| part == first).then(|| self.uniform(*first))?
-            }
-            _ => None,
-        }
     }
 
     /// The result of `op` on constants, if it is known before run time.

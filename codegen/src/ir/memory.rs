@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 use stdlib::{Effect, Op};
 
-use super::{Builder, Function, Opcode, Space, Type, Value};
+use super::{Builder, Foldings, Function, Opcode, Space, Type, Value};
 
 #[derive(Default)]
 pub(super) struct Writes {
@@ -63,8 +63,7 @@ impl Builder {
 
     /// What is at `pointer`, if the last write to its variable was a store there that has surely run.
     pub(super) fn stored_at(&self, pointer: Value) -> Option<Value> {
-        // Not before the passes, so that `-fcgl` shows the source's loads.
-        let variable = self.variable_of(pointer).filter(|_| self.function.fast_math)?;
+        let variable = self.variable_of(pointer).filter(|_| self.folds(Foldings::STORED_VALUES))?;
         let store = *self.writes.variables.get(&variable)?;
         let [place, value] = self.matches(store, Opcode::Op(Op::Store))?;
         (place == pointer && self.visible[store.index()] && self.is_unchanged_since(pointer, store))

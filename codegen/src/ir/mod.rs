@@ -32,9 +32,12 @@
 
 mod algebra;
 mod budget;
+mod buffers;
 mod builder;
+mod calls;
 mod cells;
 mod control;
+mod dependencies;
 mod fold;
 mod location;
 mod memory;
@@ -43,6 +46,7 @@ mod print;
 mod types;
 mod verify;
 
+pub use buffers::{BufferAddress, StoredScalar};
 pub use builder::Builder;
 pub use cells::Cell;
 use frontend::arena::{Arena, List, Pool};
@@ -126,8 +130,7 @@ pub struct Function {
     pub operands: Pool<Value>,
     /// The first, [`Function::BODY`], is a `block` whose parameters and results are the function's.
     pub constructs: Arena<Label, Construct>,
-    /// Whether float arithmetic without [`Flags::PRECISE`] may be rearranged.
-    pub fast_math: bool,
+    pub foldings: Foldings,
     /// Where the builder's budget ran out. Such a function is good for nothing but that error.
     cut_short_at: Option<Span>,
 }
@@ -145,6 +148,19 @@ pub struct Inst {
 }
 
 bitflags::bitflags! {
+    /// The simplifications that the builder holds back in a function until a pass allows them.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Foldings: u8 {
+        /// Rearranging float arithmetic, which waits until all that feeds a `precise` value has [`Flags::PRECISE`].
+        const FLOAT_ALGEBRA = 1;
+        /// Giving a load the value that was just stored, which `-fcgl` and `-Od` should not show.
+        const STORED_VALUES = 2;
+        /// Giving a value to an index out of range, a division by zero or a branch on an undefined value, which
+        /// waits until the user has been warned of them.
+        const FAULTS = 4;
+    }
+
+
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Flags: u8 {
         /// Float arithmetic that must be done as written. On a `variable`: so is all that feeds it.
@@ -228,6 +244,11 @@ impl Opcode {
         )
     }
 
+    /// Whether it may only be used in a part of the function: it is placed, or belongs to a construct.
+    pub fn is_scoped(self) -> bool {
+        self.is_placed() || matches!(self, Opcode::Parameter(..) | Opcode::Result(..))
+    }
+
     /// Calls, constructs and exits count as writing.
     pub fn effect(self) -> Effect {
         use Opcode::*;
@@ -304,6 +325,24 @@ impl Function {
             value = self.operands(value)[0];
         }
         value
+    }
+
+    /// The bits of every scalar in `value`, if it is a constant and they are all the same.
+    pub fn uniform(&self, value: Value) -> Option<u64> {
+        match self[value].opcode {
+            Opcode::Constant(bits) => Some(bits),
+            Opcode::Aggregate => {
+                let (first, rest) = self.operands(value).split_first()?;
+                rest.iter().all(|part| part == first).then(|| self.uniform(*first))?
+            }
+            _ => None,
+        }
+    }
+
+    /// The `repeat` that ends the region of the loop `label`, unless the loop never starts a second iteration.
+    pub fn repeat_of(&self, label: Label) -> Option<Value> {
+        let last = *self.constructs[label].regions[0].last()?;
+        (self[last].opcode == Opcode::Repeat(label)).then_some(last)
     }
 
     /// Whether no exit inside the construct `label` leads out of it.

@@ -99,15 +99,27 @@ impl Space {
 
 #[derive(Clone, Debug)]
 pub struct Types {
-    /// Those after the numeric ones, which are not stored.
+    /// All types but the numeric ones, which are named by their index alone.
     kinds: IndexSet<TypeKind, FxBuildHasher>,
-    /// Beside `kinds`: see [`Types::size`].
-    sizes: Vec<u32>,
+    /// One for each of `kinds`.
+    summaries: Vec<Summary>,
+}
+
+/// What is worked out once for a type, from its parts.
+#[derive(Clone, Copy, Debug)]
+struct Summary {
+    /// See [`Types::size`].
+    size: u32,
+    holds_handles: bool,
+}
+
+impl Summary {
+    const OPAQUE: Summary = Summary { size: 1, holds_handles: false };
 }
 
 impl Default for Types {
     fn default() -> Types {
-        Types { kinds: [TypeKind::Void].into_iter().collect(), sizes: vec![1] }
+        Types { kinds: [TypeKind::Void].into_iter().collect(), summaries: vec![Summary::OPAQUE] }
     }
 }
 
@@ -118,23 +130,40 @@ impl Types {
         }
         let (index, is_new) = self.kinds.insert_full(kind);
         if is_new {
-            self.sizes.push(match &self.kinds[index] {
-                &TypeKind::Array(element, Some(length)) => self.size(element).saturating_mul(length),
-                TypeKind::Struct { members, .. } => {
-                    members.iter().map(|&member| self.size(member)).reduce(u32::saturating_add).unwrap_or(1)
-                }
-                _ => 1,
-            });
+            self.summaries.push(self.summarise(&self.kinds[index]));
         }
         Type(Numeric::COUNT + index as u32)
     }
 
+    fn summarise(&self, kind: &TypeKind) -> Summary {
+        match *kind {
+            TypeKind::Handle(_) => Summary { holds_handles: true, ..Summary::OPAQUE },
+            TypeKind::Array(element, length) => Summary {
+                size: length.map_or(1, |length| self.size(element).saturating_mul(length)),
+                holds_handles: self.holds_handles(element),
+            },
+            TypeKind::Struct { ref members, .. } => Summary {
+                size: members
+                    .iter()
+                    .map(|&member| self.size(member))
+                    .reduce(u32::saturating_add)
+                    .unwrap_or(1),
+                holds_handles: members.iter().any(|&member| self.holds_handles(member)),
+            },
+            _ => Summary::OPAQUE,
+        }
+    }
+
+    fn summary(&self, ty: Type) -> Summary {
+        match ty.numeric() {
+            Some(numeric) => Summary { size: numeric.form.count().into(), ..Summary::OPAQUE },
+            None => self.summaries[(ty.0 - Numeric::COUNT) as usize],
+        }
+    }
+
     /// The number of scalars, handles and empty structs in a value.
     pub fn size(&self, ty: Type) -> u32 {
-        ty.numeric().map_or_else(
-            || self.sizes[(ty.0 - Numeric::COUNT) as usize],
-            |numeric| numeric.form.count().into(),
-        )
+        self.summary(ty).size
     }
 
     pub fn array(&mut self, element: Type, length: u32) -> Type {
@@ -199,14 +228,7 @@ impl Types {
 
     /// Whether `ty` is a handle, or has one in it.
     pub fn holds_handles(&self, ty: Type) -> bool {
-        match self.stored(ty) {
-            Some(TypeKind::Handle(_)) => true,
-            Some(TypeKind::Array(element, _)) => self.holds_handles(*element),
-            Some(TypeKind::Struct { members, .. }) => {
-                members.iter().any(|&member| self.holds_handles(member))
-            }
-            _ => false,
-        }
+        self.summary(ty).holds_handles
     }
 
     /// How many components, rows, elements or members `ty` has; `None` if it has no parts or no bound.

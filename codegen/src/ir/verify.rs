@@ -80,9 +80,7 @@ impl Verifier<'_> {
         let opcode = self.function[value].opcode;
         require(opcode.is_placed(), value, "it belongs in no region")?;
         for &operand in self.function.operands(value).iter().filter(|&&operand| operand != Value::ABSENT) {
-            let defined = self.function[operand].opcode;
-            let is_scoped =
-                defined.is_placed() || matches!(defined, Opcode::Parameter(..) | Opcode::Result(..));
+            let is_scoped = self.function[operand].opcode.is_scoped();
             require(!is_scoped || self.visible[operand.index()], value, "an operand is not visible")?;
         }
         require(self.types_agree(value), value, "its operands are of the wrong number or types")?;

@@ -15,6 +15,8 @@ mod operations;
 mod outputs;
 mod review;
 mod spelling;
+mod unroll_counts;
+mod values;
 
 use config::Options;
 pub(crate) use loops::MAX_ITERATIONS;
@@ -25,22 +27,29 @@ use rustc_hash::FxHashSet;
 
 use crate::ir::{Diagnostic, Module};
 
+/// Looks for faults in one root function.
+pub type Check = fn(&mut Review);
+
 /// A check of the program, by what it looks at.
 #[derive(Clone, Copy)]
 pub enum Rule {
+    /// Each root function once its calls are inlined, before any loop is unrolled.
+    Inlined(Check),
     /// Each root function while its operations are still those that the user wrote, and so the same for every
-    /// target. What it finds in code that later turns out to be dead is dropped.
-    Written(fn(&mut Review)),
+    /// target. An error in code that later turns out to be dead is dropped.
+    Written(Check),
     /// Each root function as the back end will get it.
-    Final(fn(&mut Review)),
+    Final(Check),
     /// The whole module as the back end will get it, with its resources bound.
     Module(fn(&Module, &Options, &mut Vec<Diagnostic>)),
 }
 
 const SHARED_RULES: &[Rule] = &[
+    Rule::Inlined(unroll_counts::check_unroll_counts),
     Rule::Written(operations::check_operations),
     Rule::Written(memory::check_shared_memory),
     Rule::Written(mesh::check_mesh_outputs),
+    Rule::Written(values::check_values),
     Rule::Final(offsets::check_offsets),
     Rule::Final(handles::check_handles),
     Rule::Final(loops::check_loops),
@@ -63,38 +72,40 @@ impl<'a> Legality<'a> {
         SHARED_RULES.iter().chain(self.target_rules).copied()
     }
 
-    /// Runs each [`Rule::Written`].
+    pub fn check_inlined(&mut self, module: &Module) {
+        self.review(module, |rule| if let Rule::Inlined(check) = rule { Some(check) } else { None });
+    }
+
     pub fn check_written(&mut self, module: &Module) {
-        for id in module.roots() {
-            let mut review = Review::new(module, id, self.options);
-            for rule in self.rules() {
-                if let Rule::Written(check) = rule {
-                    check(&mut review);
-                }
-            }
-            self.findings.append(&mut review.findings);
-        }
+        self.review(module, |rule| if let Rule::Written(check) = rule { Some(check) } else { None });
     }
 
-    /// Runs each [`Rule::Final`].
     pub fn check_final(&mut self, module: &Module) {
+        self.drop_errors_in_dead_code(module);
+        self.review(module, |rule| if let Rule::Final(check) = rule { Some(check) } else { None });
+    }
+
+    /// Runs the rules that `pick` takes on each root.
+    fn review(&mut self, module: &Module, pick: fn(Rule) -> Option<Check>) {
         for id in module.roots() {
             let mut review = Review::new(module, id, self.options);
-            if !self.findings.is_empty() {
-                let locations = review.instructions().map(|value| review.function.location(value));
-                let live: FxHashSet<_> = locations.collect();
-                self.findings.retain(|finding| finding.function != id || live.contains(&finding.location));
-            }
-            for rule in self.rules() {
-                if let Rule::Final(check) = rule {
-                    check(&mut review);
-                }
-            }
+            self.rules().filter_map(pick).for_each(|check| check(&mut review));
             self.findings.append(&mut review.findings);
         }
     }
 
-    /// Runs each [`Rule::Module`].
+    /// Keeps an error only if some instruction still has its location.
+    fn drop_errors_in_dead_code(&mut self, module: &Module) {
+        let errors = self.findings.iter().filter(|finding| finding.diagnostic.is_error());
+        let mut live = FxHashSet::default();
+        for id in errors.map(|error| error.function).collect::<FxHashSet<_>>() {
+            let function = &module.functions[id];
+            function.walk(function.body(), &mut |value| _ = live.insert((id, function.location(value))));
+        }
+        self.findings
+            .retain(|found| !found.diagnostic.is_error() || live.contains(&(found.function, found.location)));
+    }
+
     pub fn check_module(&self, module: &Module, diagnostics: &mut Vec<Diagnostic>) {
         for rule in self.rules() {
             if let Rule::Module(check) = rule {

@@ -54,7 +54,7 @@ fn range(function: &Function, scalar: Scalar, value: Value, depth: u32) -> Range
         return (number, number);
     }
     let op = match (function[value].opcode, depth) {
-        (Opcode::Op(op), 1..) => op,
+        (Opcode::Op(op), 1..) if op.slots().is_empty() => op,
         (Opcode::Result(label, index), 1..) => {
             let ranges = yielded(function, label, index)
                 .into_iter()

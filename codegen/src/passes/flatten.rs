@@ -2,9 +2,14 @@
 //!
 //! Both arms then always run, so they must be safe to speculate. Derivatives and wave operations never
 //! are: their results depend on which lanes arrive together. `[branch]` keeps an `if`, and `[flatten]`
-//! lifts the limit on its size. An `if` that stays has its arms swapped if that saves a `not`.
+//! lifts the limit on its size. A constant buffer that only a branch reads may be unbound when the branch is not
+//! taken, so a load from one is only speculated where that buffer is sure to be read anyway.
+//!
+//! An `if` that stays has its arms swapped if that saves a `not`.
 
-use stdlib::{Effect, Form, Op, Slot};
+use config::Options;
+use rustc_hash::FxHashSet;
+use stdlib::{Class, Effect, Form, Op, Slot};
 
 use super::cost::cost;
 use super::{Hook, Rewriter, rewrite};
@@ -13,24 +18,61 @@ use crate::ir::{Function, FunctionId, Hint, Label, Module, Opcode, Space, Types,
 /// The most that both arms together may cost.
 const MAX_COST: u32 = 12;
 
-pub fn flatten_branches(module: &mut Module, id: FunctionId) {
+pub fn flatten_branches(module: &mut Module, id: FunctionId, options: &Options) {
     let function = &module.functions[id];
-    let mut survey = Survey { function, types: &module.types, flat: vec![false; function.constructs.len()] };
-    survey.region(function.body());
-    let mut flattener = Flattener { flat: survey.flat };
+    let mut selection = Selection {
+        function,
+        types: &module.types,
+        flat: vec![false; function.constructs.len()],
+        may_escape: vec![false; function.constructs.len()],
+        is_all_bound: options.all_resources_bound,
+        bound: FxHashSet::default(),
+    };
+    find_escapes(function, function.body(), &mut selection.may_escape);
+    selection.region(function.body());
+    let mut flattener = Flattener { flat: selection.flat };
     rewrite(module, id, &mut flattener);
 }
 
-struct Survey<'a> {
+/// Picks the `if`s to flatten.
+struct Selection<'a> {
     function: &'a Function,
     types: &'a Types,
     /// For each construct, whether it is an `if` to flatten.
     flat: Vec<bool>,
+    /// For each construct, whether an exit inside it leads past what follows it.
+    may_escape: Vec<bool>,
+    is_all_bound: bool,
+    /// The constant buffers that are read whenever the region being looked at runs.
+    bound: FxHashSet<Value>,
 }
 
-impl Survey<'_> {
+impl Selection<'_> {
+    /// Adds to `bound` the buffers that are read whenever `region` is entered. Returns those that are new.
+    fn note_bound(&mut self, region: &[Value]) -> Values {
+        let is_passed = |&&value: &&Value| {
+            self.function[value].opcode.construct().is_none_or(|label| !self.may_escape[label.index()])
+        };
+        let buffers: Values =
+            region.iter().take_while(is_passed).filter_map(|&value| self.buffer_read_by(value)).collect();
+        buffers.into_iter().filter(|&buffer| self.bound.insert(buffer)).collect()
+    }
+
+    /// The handle of the constant buffer that `value` loads from.
+    fn buffer_read_by(&self, value: Value) -> Option<Value> {
+        let function = self.function;
+        let handle = match function[value].opcode {
+            Opcode::Op(Op::LoadRow) => function.slot(value, Slot::Handle),
+            Opcode::Op(Op::Load) => function.slot(function.root(function.operands(value)[0]), Slot::Handle),
+            _ => None,
+        }?;
+        let is_constant = self.types.handle(function[handle].ty)?.kind.class == Class::Cbv;
+        (is_constant && matches!(function[handle].opcode, Opcode::Binding(_))).then_some(handle)
+    }
+
     /// Decides on the branches in `region`, and returns its cost if all but its end can be speculated.
     fn region(&mut self, region: &[Value]) -> Option<u32> {
+        let mut newly_bound = self.note_bound(region);
         let mut total = Some(0);
         for &value in region {
             let price = match self.function[value].opcode {
@@ -40,9 +82,11 @@ impl Survey<'_> {
                 }
                 _ => self.is_speculable(value).then(|| cost(self.function, value)),
             };
+            newly_bound.extend(self.buffer_read_by(value).filter(|&buffer| self.bound.insert(buffer)));
             total = total.zip(price).map(|(total, price)| total + price);
         }
-        total
+        newly_bound.iter().for_each(|buffer| _ = self.bound.remove(buffer));
+        total.filter(|_| self.is_all_bound || newly_bound.is_empty())
     }
 
     fn construct(&mut self, value: Value, label: Label) -> Option<u32> {
@@ -78,36 +122,44 @@ impl Survey<'_> {
                 function.is_constant(operands[1])
                     || function[value].ty.numeric().is_some_and(|ty| ty.scalar.is_float())
             }
-            Opcode::Op(Op::Contents) => self.is_constant_buffer(operands[0]),
+            Opcode::Op(Op::Contents) => matches!(function[operands[0]].opcode, Opcode::Binding(_)),
             Opcode::Op(Op::LoadRow) => {
-                self.is_constant_buffer(operands[0]) && function.is_constant(operands[1])
+                self.buffer_read_by(value).is_some() && function.is_constant(operands[1])
             }
-            Opcode::Op(Op::Load) => self.is_safe_to_load(operands[0]),
+            Opcode::Op(Op::Load) => {
+                let is_input = self.types.space(function[operands[0]].ty) == Some(Space::Input);
+                (is_input || self.buffer_read_by(value).is_some()) && is_fixed(function, operands[0])
+            }
             Opcode::Op(op) => {
                 op.effect() == Effect::Pure && op != Op::HeapHandle && !op.slots().contains(&Slot::Handle)
             }
             _ => false,
         }
     }
+}
 
-    fn is_constant_buffer(&self, handle: Value) -> bool {
-        matches!(self.function[handle].opcode, Opcode::Binding(_))
-            && self
-                .types
-                .handle(self.function[handle].ty)
-                .is_some_and(|ty| ty.kind.class == stdlib::Class::Cbv)
+/// Whether all the indices that lead to `pointer` are constants.
+fn is_fixed(function: &Function, pointer: Value) -> bool {
+    match (function[pointer].opcode, function.operands(pointer)) {
+        (Opcode::Access, &[whole, index]) => function.is_constant(index) && is_fixed(function, whole),
+        _ => true,
     }
+}
 
-    /// Whether `pointer` is a fixed place in an input or a constant buffer.
-    fn is_safe_to_load(&self, pointer: Value) -> bool {
-        match self.function[pointer].opcode {
-            Opcode::Access => {
-                self.is_speculable(pointer) && self.is_safe_to_load(self.function.operands(pointer)[0])
-            }
-            Opcode::Op(Op::Contents) => self.is_speculable(pointer),
-            _ => self.types.space(self.function[pointer].ty) == Some(Space::Input),
+/// Fills in whether each construct in `region` may be left for an outer one. Returns the outermost construct that
+/// an exit in `region` leaves.
+fn find_escapes(function: &Function, region: &[Value], may_escape: &mut [bool]) -> Option<Label> {
+    let outermost = region.iter().filter_map(|&value| match function[value].opcode {
+        Opcode::Exit(label) => Some(label),
+        opcode => {
+            let label = opcode.construct()?;
+            let regions = function.constructs[label].regions.iter();
+            let outermost = regions.filter_map(|inner| find_escapes(function, inner, may_escape)).min()?;
+            may_escape[label.index()] = outermost < label;
+            Some(outermost)
         }
-    }
+    });
+    outermost.min()
 }
 
 struct Flattener {

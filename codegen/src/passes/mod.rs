@@ -5,7 +5,6 @@
 
 mod bounds;
 mod cost;
-mod dependencies;
 mod endings;
 mod expand;
 mod flatten;
@@ -26,10 +25,10 @@ mod tests;
 mod unroll;
 mod uses;
 
-use config::{Options, Target};
+use config::Options;
 use rewrite::{Hook, Rewriter, rewrite};
 
-use crate::ir::{Diagnostic, FunctionId, Module, interface};
+use crate::ir::{Diagnostic, Foldings, FunctionId, Module, interface};
 use crate::legality::{Legality, Rule};
 
 struct Pass {
@@ -68,18 +67,22 @@ const PRUNE: Pass =
     Pass::new("prune", |module, id, _| prune::prune(&mut module.functions[id], &module.types));
 const PROMOTE: Pass = Pass::fallible("promote", promote::promote);
 
-/// The passes that keep the operations which the user wrote.
-const SHARED_PASSES: &[Pass] = &[
+/// The passes that make one function, in SSA form, of a root and all that it calls.
+const INLINING_PASSES: &[Pass] = &[
     Pass::fallible("inline", promote::promote),
     Pass::new("endings", |module, id, _| endings::exit_after_endings(module, id)),
     Pass::new("mesh", mesh::wire_mesh_outputs),
     Pass::new("precise", precise::propagate_precise),
     PRUNE,
+];
+
+/// The passes that simplify it, but keep the operations which the user wrote.
+const SHARED_PASSES: &[Pass] = &[
     Pass::new("unroll", unroll::unroll),
     PROMOTE,
     PRUNE,
     Pass::new("unroll", unroll::unroll_remaining),
-    Pass::fallible("handles", handles::resolve_handles),
+    Pass::new("handles", |module, id, _| handles::resolve_handles(module, id)),
     Pass::new("narrow", |module, id, _| narrow::narrow_loads(module, id)),
     Pass::new("spill", |module, id, _| spill::spill_arrays(module, id)),
     Pass::new("nest", |module, id, _| nest::nest_early_exits(module, id)).when(optimising),
@@ -87,13 +90,13 @@ const SHARED_PASSES: &[Pass] = &[
 
 /// The passes that bring those operations down to what the target has.
 const TARGET_PASSES: &[Pass] = &[
-    Pass::new("expand", |module, id, options| expand::expand(module, id, options.target)),
+    Pass::new("expand", expand::expand),
     Pass::new("scalar", |module, id, _| scalar::scalarize(module, id))
-        .when(|options| options.target != Target::Spirv),
+        .when(|options| !options.target.capabilities().has_composites),
     Pass::new("lanes", |module, id, _| lanes::drop_unread_lanes(&mut module.functions[id]))
-        .when(|options| options.optimise && options.target == Target::Spirv),
+        .when(|options| options.optimise && options.target.capabilities().has_composites),
     PRUNE,
-    Pass::new("flatten", |module, id, _| flatten::flatten_branches(module, id)).when(optimising),
+    Pass::new("flatten", flatten::flatten_branches).when(optimising),
     PRUNE.when(optimising),
     Pass::new("nonuniform", |module, id, _| non_uniform::flag_non_uniform(&mut module.functions[id])),
 ];
@@ -106,11 +109,7 @@ pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Module);
 pub fn run(module: &mut Module, options: &Options, rules: &[Rule], observer: Observer) -> Vec<Diagnostic> {
     debug_assert_eq!(module.verify(), Ok(()), "after lowering");
     let mut legality = Legality::new(options, rules);
-    let outcome = apply_all(SHARED_PASSES, module, options, observer).and_then(|()| {
-        legality.check_written(module);
-        apply_all(TARGET_PASSES, module, options, observer)
-    });
-    if let Err(error) = outcome {
+    if let Err(error) = transform(module, options, &mut legality, observer) {
         return vec![error];
     }
     module.roots().into_iter().for_each(|id| uses::mark_used_resources(module, id));
@@ -122,6 +121,20 @@ pub fn run(module: &mut Module, options: &Options, rules: &[Rule], observer: Obs
         Err(errors) => diagnostics.extend(errors),
     }
     diagnostics
+}
+
+fn transform(
+    module: &mut Module,
+    options: &Options,
+    legality: &mut Legality,
+    observer: Observer,
+) -> Result<(), Diagnostic> {
+    apply_all(INLINING_PASSES, module, options, observer)?;
+    legality.check_inlined(module);
+    apply_all(SHARED_PASSES, module, options, observer)?;
+    legality.check_written(module);
+    module.roots().into_iter().for_each(|id| module.functions[id].foldings |= Foldings::FAULTS);
+    apply_all(TARGET_PASSES, module, options, observer)
 }
 
 fn apply_all(

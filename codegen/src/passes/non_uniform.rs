@@ -7,7 +7,6 @@
 use rustc_hash::FxHashMap;
 use stdlib::{Effect, Op};
 
-use super::dependencies::stored_variable;
 use crate::ir::{Flags, Function, Opcode, Value, Values};
 
 pub fn flag_non_uniform(function: &mut Function) {
@@ -40,7 +39,7 @@ fn heirs(function: &Function) -> FxHashMap<Value, Values> {
             opcode if opcode.effect() == Effect::Convergent => {}
             _ => operands.for_each(|from| inherit(from, user)),
         }
-        if let Some(variable) = stored_variable(function, user) {
+        if let Some(variable) = function.stored_variable(user) {
             inherit(user, variable);
         }
     });

@@ -2,8 +2,7 @@
 
 use config::Options;
 
-use super::dependencies::Dependencies;
-use crate::ir::{Flags, Function, FunctionId, Module, Opcode, Value};
+use crate::ir::{Flags, Foldings, Function, FunctionId, Module, Opcode, Value};
 
 pub fn propagate_precise(module: &mut Module, id: FunctionId, options: &Options) {
     let function = &module.functions[id];
@@ -13,12 +12,12 @@ pub fn propagate_precise(module: &mut Module, id: FunctionId, options: &Options)
     let wanted: Vec<Value> = function.insts.ids().filter(is_wanted).collect();
     let function = &mut module.functions[id];
     if !wanted.is_empty() || options.ieee_strict {
-        let marked = Dependencies::new(function).closure(wanted);
+        let marked = function.feeding(wanted);
         for ((_, inst), is_marked) in function.insts.iter_mut().zip(marked) {
             inst.flags.set(Flags::PRECISE, is_marked || options.ieee_strict);
         }
     }
-    function.fast_math = options.optimise;
+    function.foldings.set(Foldings::FLOAT_ALGEBRA | Foldings::STORED_VALUES, options.optimise);
 }
 
 fn stores_precise_output(module: &Module, function: &Function, value: Value) -> bool {

@@ -4,47 +4,15 @@
 //! A loop parameter that never changes is first replaced by its value, and a loop that never repeats
 //! becomes a block. The next pass to copy the function folds what that uncovers.
 
-use stdlib::Effect;
-
-use super::dependencies::{Dependencies, stored_variable};
-use crate::ir::{Function, Label, Opcode, Space, Types, Value, Values};
+use crate::ir::{Function, Label, Opcode, Types, Value, Values};
 
 pub fn prune(function: &mut Function, types: &Types) {
     replace_invariant_parameters(function);
-    let dependencies = Dependencies::new(function);
-    let has_effect = |&value: &Value| match function[value].opcode {
-        Opcode::Loop(label) => dependencies.is_endless(value) || may_wait(function, types, label),
-        Opcode::Op(op) => op.effect() == Effect::Writes && stored_variable(function, value).is_none(),
-        opcode => matches!(opcode, Opcode::Call(_) | Opcode::Exit(Function::BODY)),
-    };
-    let mut live = dependencies.closure(dependencies.placed.iter().copied().filter(has_effect).collect());
+    let mut live = function.live_values(types);
     for result in &function.constructs[Function::BODY].results {
         live[result.index()] = true;
     }
     sweep(function, Function::BODY, &live);
-}
-
-/// Whether a loop counts nothing and reads what other lanes can write, so that waiting may be its purpose.
-fn may_wait(function: &Function, types: &Types, label: Label) -> bool {
-    let construct = &function.constructs[label];
-    let next = repeat_of(function, label).map_or(&[][..], |repeat| function.operands(repeat));
-    if construct
-        .parameters
-        .iter()
-        .zip(next)
-        .any(|(parameter, &next)| function.operands(next).contains(parameter))
-    {
-        return false;
-    }
-    let mut reads = false;
-    function.walk(&construct.regions[0], &mut |value| {
-        reads |= function[value].opcode.effect() == Effect::Reads
-            && matches!(
-                types.space(function[function.operands(value)[0]].ty),
-                Some(Space::Shared | Space::Storage)
-            );
-    });
-    reads
 }
 
 fn sweep(function: &mut Function, label: Label, live: &[bool]) {
@@ -95,18 +63,12 @@ fn renumber(function: &mut Function, label: Label, live: &[bool]) {
     }
 }
 
-/// Whether the region of the loop `label` ends in a `repeat`, and if so that.
-pub fn repeat_of(function: &Function, label: Label) -> Option<Value> {
-    let last = *function.constructs[label].regions[0].last()?;
-    (function[last].opcode == Opcode::Repeat(label)).then_some(last)
-}
-
 fn replace_invariant_parameters(function: &mut Function) {
     let mut search = Invariants { function, equals: Vec::new(), exits: Vec::new(), loops: Vec::new() };
     search.region(function.body());
     let Invariants { equals, loops, .. } = search;
     for (value, label) in loops {
-        if repeat_of(function, label).is_none() {
+        if function.repeat_of(label).is_none() {
             function.insts[value].opcode = Opcode::Block(label);
             function.insts[value].operands = function[value].operands.slice(0..0);
         }
@@ -173,7 +135,7 @@ impl Invariants<'_> {
         self.loops.push((inst, label));
         for (index, &parameter) in function.constructs[label].parameters.iter().enumerate() {
             let first = function.operands(inst)[index];
-            let next = repeat_of(function, label).map_or(first, |repeat| function.operands(repeat)[index]);
+            let next = function.repeat_of(label).map_or(first, |repeat| function.operands(repeat)[index]);
             if [parameter, self.resolve(first)].contains(&self.resolve(next)) {
                 self.equals[parameter.index()] = first;
             }

@@ -3,6 +3,7 @@
 use std::mem::{replace, take};
 
 use frontend::arena::Arena;
+use rustc_hash::FxHashMap;
 
 use crate::ir::{
     Builder, Function, FunctionId, Global, GlobalId, Graft, Label, Location, Module, Opcode, ScopeId, Span,
@@ -10,10 +11,15 @@ use crate::ir::{
 };
 
 /// What a pass changes. A closure is a hook that returns an instruction's new value, or `None` to copy it.
-pub trait Hook {
+pub trait Hook: Sized {
     /// Called for each reachable instruction in order, with the builder's location and flags set to its own.
     /// It emits what should stand for `old`, and calls [`Rewriter::set`] or keeps a record of its own.
     fn instruction(&mut self, rewriter: &mut Rewriter, old: Value);
+
+    /// Copies the region `index` of the old construct `label`.
+    fn region(&mut self, rewriter: &mut Rewriter, label: Label, index: usize) {
+        rewriter.region(self, &rewriter.old.constructs[label].regions[index]);
+    }
 
     /// Appends the values that carry `old` across the edge of a region.
     fn pack(&mut self, rewriter: &mut Rewriter, old: Value, values: &mut Values) {
@@ -44,7 +50,14 @@ pub fn rewrite(module: &mut Module, id: FunctionId, hook: &mut impl Hook) {
     let parameters = &old.constructs[Function::BODY].parameters;
     let arguments: Values =
         parameters.iter().map(|&parameter| builder.parameter(old[parameter].ty)).collect();
-    let mut rewriter = Rewriter { builder, old, globals, functions, copies: Copies::new(old) };
+    let mut rewriter = Rewriter {
+        builder,
+        old,
+        globals,
+        functions,
+        copies: Copies::new(old),
+        inlined: FxHashMap::default(),
+    };
     rewriter.unpack(hook, parameters, &arguments);
     rewriter.region(hook, old.body());
     (functions[id], *types, interface.layouts) = rewriter.builder.finish();
@@ -58,6 +71,8 @@ pub struct Rewriter<'a> {
     pub globals: &'a Arena<GlobalId, Global>,
     pub functions: &'a Arena<FunctionId, Function>,
     copies: Copies,
+    /// The copies made when each function was last inlined. Those of its constants serve every later call.
+    inlined: FxHashMap<FunctionId, Copies>,
 }
 
 /// What stands for each value and label of the function being read.
@@ -88,6 +103,12 @@ impl<'a> Rewriter<'a> {
             Some(&new) => new,
             None => Value::ABSENT,
         }
+    }
+
+    /// What stands for `old`, unless it was in code that turned out to be unreachable.
+    pub fn copy_of(&mut self, old: Value) -> Option<Value> {
+        let is_scoped = self.old[old].opcode.is_scoped();
+        (!is_scoped || self.copies.values[old.index()] != Value::ABSENT).then(|| self.get(old))
     }
 
     fn copy_unplaced(&mut self, old: Value) -> Value {
@@ -180,11 +201,11 @@ impl<'a> Rewriter<'a> {
         let construct = &self.old.constructs[old];
         self.set_label(old, new);
         self.unpack(hook, &construct.parameters, &self.builder.parameters(new));
-        for (index, region) in construct.regions.iter().enumerate() {
+        for index in 0..construct.regions.len() {
             if index > 0 {
                 self.builder.next_region();
             }
-            self.region(hook, region);
+            hook.region(self, old, index);
         }
         let results = self.builder.close(new);
         self.unpack(hook, &construct.results, &results);
@@ -207,17 +228,25 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Copies the body of the function `id` to here, as a `block`, and returns its results.
-    pub fn inline(&mut self, hook: &mut impl Hook, id: FunctionId, arguments: &[Value]) -> Values {
-        let (callee, call) = (&self.functions[id], self.builder.location());
+    /// Copies the body of the function `id` to here, as a `block`, and returns what stands for the `call` of it.
+    pub fn inline(
+        &mut self,
+        hook: &mut impl Hook,
+        call: Value,
+        id: FunctionId,
+        arguments: &[Value],
+    ) -> Value {
+        let (callee, ty, call) = (&self.functions[id], self.old[call].ty, self.builder.location());
         let scopes = self.builder.scopes().graft(id, &callee.scopes, call);
-        let copies = Copies { scopes, call, ..Copies::new(callee) };
+        let copies =
+            Copies { scopes, call, ..self.inlined.remove(&id).unwrap_or_else(|| Copies::new(callee)) };
         let caller = (replace(&mut self.old, callee), replace(&mut self.copies, copies));
         let block = self.builder.open_block();
         self.set_label(Function::BODY, block);
         self.unpack(hook, &callee.constructs[Function::BODY].parameters, arguments);
         self.region(hook, callee.body());
-        (self.old, self.copies) = caller;
-        self.builder.close(block)
+        self.old = caller.0;
+        self.inlined.insert(id, replace(&mut self.copies, caller.1));
+        self.builder.close_with_value(block, ty)
     }
 }

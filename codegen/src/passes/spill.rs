@@ -31,12 +31,13 @@ pub fn spill_arrays(module: &mut Module, id: FunctionId) {
 
 #[derive(Default)]
 struct Spiller {
+    /// The old arrays that are indexed at run time.
     indexed: FxHashSet<Value>,
     /// The last store to each variable.
     last_stores: FxHashMap<Value, Value>,
-    /// Where each of `indexed` lies.
+    /// The pointer to the memory of each of `indexed`.
     homes: FxHashMap<Value, Value>,
-    /// Where each part lies that was read from one of those.
+    /// The pointer to each part that was read from such memory.
     parts: FxHashMap<Value, Value>,
 }
 

@@ -4,7 +4,7 @@ use config::{Options, Profile, Target};
 use insta::assert_snapshot;
 use stdlib::{ShaderModel, Stage};
 
-use super::{SHARED_PASSES, TARGET_PASSES, apply, run};
+use super::{INLINING_PASSES, SHARED_PASSES, TARGET_PASSES, apply, run};
 use crate::ir::Module;
 
 fn options() -> Options {
@@ -21,7 +21,12 @@ fn parse(text: &str) -> Module {
 pub(super) fn check(passes: &str, text: &str) -> String {
     let mut module = parse(text);
     for name in passes.split(' ') {
-        let pass = SHARED_PASSES.iter().chain(TARGET_PASSES).find(|pass| pass.name == name).unwrap();
+        let pass = INLINING_PASSES
+            .iter()
+            .chain(SHARED_PASSES)
+            .chain(TARGET_PASSES)
+            .find(|pass| pass.name == name)
+            .unwrap();
         if let Err(error) = apply(pass, &mut module, &options()) {
             return format!("error: {}", error.message);
         }

@@ -6,13 +6,12 @@
 //! them is constant, and small ones. A bound or a choice may depend on an intrinsic such as `length`, so those
 //! of constants are worked out on the way.
 
-use config::{Options, Target};
+use config::Options;
 use stdlib::Op;
 
 use super::bounds::decide;
 use super::cost::cost;
 use super::expand::evaluate_formula;
-use super::prune::repeat_of;
 use super::{Hook, Rewriter, rewrite};
 use crate::ir::{Function, FunctionId, Hint, Label, Module, Opcode, Space, Type, Types, Value};
 use crate::legality::{MAX_ITERATIONS, needs_constant_offset};
@@ -22,10 +21,10 @@ const MAX_UNDECIDED: u32 = 1024;
 
 /// The most that all the iterations of a loop without a hint may cost.
 const SMALL: u32 = 80;
-/// More is worth it if an array may leave memory.
+/// The limit for a loop that indexes a local array, which unrolling may take out of memory.
 const SMALL_WITH_ARRAY: u32 = 150;
-/// No more than the loop itself: a Vulkan driver knows better what to unroll.
-const SMALL_FOR_SPIRV: u32 = 24;
+/// The limit where the driver unrolls, and knows better what to: about the cost of the loop itself.
+const SMALL_FOR_DRIVER: u32 = 24;
 
 pub fn unroll(module: &mut Module, id: FunctionId, options: &Options) {
     let mut unroller =
@@ -37,7 +36,7 @@ pub fn unroll(module: &mut Module, id: FunctionId, options: &Options) {
 pub fn unroll_remaining(module: &mut Module, id: FunctionId, options: &Options) {
     let function = &module.functions[id];
     let is_marked = |label: Label| function.constructs[label].hint == Hint::Unroll(None);
-    if options.target != Target::Spirv
+    if !options.target.capabilities().has_unroll_hint
         && function.any(|value| function[value].opcode.construct().is_some_and(is_marked))
     {
         unroll(module, id, options);
@@ -48,20 +47,21 @@ struct Unroller<'a> {
     options: &'a Options,
     /// The loops that are not worth another attempt.
     failed: Vec<bool>,
-
     /// How many of the attempts under way must succeed for the shader to compile.
     forced: u32,
 }
 
-/// What a loop holds.
+/// The facts about a loop's body that decide whether it is unrolled.
 #[derive(Default)]
 struct Contents {
+    /// The sum of [`cost`] over one iteration.
     cost: u32,
     has_local_array: bool,
     has_barrier: bool,
     has_loop: bool,
-    /// A loop that is not a plain count.
+    /// Whether an inner loop fails [`is_plain_count`].
     has_hard_loop: bool,
+    /// Whether it has an offset or a choice of resources that is only legal as a constant.
     needs_constants: bool,
 }
 
@@ -72,7 +72,7 @@ impl Hook for Unroller<'_> {
             && !self.failed[label.index()]
         {
             let is_marked = matches!(rewriter.old.constructs[label].hint, Hint::Unroll(_));
-            let is_forced = u32::from(is_marked && self.options.target != Target::Spirv);
+            let is_forced = u32::from(is_marked && !self.driver_unrolls());
             self.forced += is_forced;
             let is_unrolled = self.unroll(rewriter, old, label);
             self.forced -= is_forced;
@@ -85,7 +85,7 @@ impl Hook for Unroller<'_> {
         rewriter.copy(self, old);
         if let Opcode::Op(_) = inst.opcode {
             let new = rewriter.get(old);
-            let constant = evaluate_formula(&mut rewriter.builder, new);
+            let constant = evaluate_formula(&mut rewriter.builder, new, self.options);
             rewriter.set(old, constant.unwrap_or(new));
         }
         if self.forced > 0 && inst.ty == Type::BOOL {
@@ -107,21 +107,25 @@ fn decide_test(rewriter: &mut Rewriter, old: Value) {
 }
 
 impl Unroller<'_> {
-    /// How many iterations to try.
+    fn driver_unrolls(&self) -> bool {
+        self.options.target.capabilities().has_unroll_hint
+    }
+
+    /// How many iterations of the loop `label` to try.
     fn allowance(&self, rewriter: &Rewriter, label: Label, contents: &Contents) -> u32 {
-        let is_spirv = self.options.target == Target::Spirv;
         match rewriter.old.constructs[label].hint {
             Hint::Loop => 0,
             _ if contents.needs_constants => MAX_ITERATIONS,
-            // SPIR-V passes the hint on, which leaves the harder cases to the driver.
+            // The hint is passed on, which leaves the harder cases to the driver.
             Hint::Unroll(_)
-                if is_spirv && (contents.has_hard_loop || !is_plain_count(rewriter.old, label)) =>
+                if self.driver_unrolls()
+                    && (contents.has_hard_loop || !is_plain_count(rewriter.old, label)) =>
             {
                 0
             }
             Hint::Unroll(most) => most.unwrap_or(MAX_ITERATIONS).min(MAX_ITERATIONS),
             _ if !self.options.optimise || contents.has_barrier => 0,
-            _ if is_spirv => SMALL_FOR_SPIRV / contents.cost.max(1),
+            _ if self.driver_unrolls() => SMALL_FOR_DRIVER / contents.cost.max(1),
             _ if contents.has_local_array => SMALL_WITH_ARRAY / contents.cost.max(1),
             _ => SMALL / contents.cost.max(1),
         }
@@ -156,10 +160,10 @@ impl Unroller<'_> {
         let contents = self.contents(function, &rewriter.builder.types, label);
         let allowance = self.allowance(rewriter, label, &contents);
         // Around another loop, what has to be constant is most likely counted by that one.
-        let may_stay = (self.options.target == Target::Spirv && !contents.needs_constants)
+        let may_stay = (self.driver_unrolls() && !contents.needs_constants)
             || (function.constructs[label].hint == Hint::None && contents.has_loop);
         let patience = if may_stay { 0 } else { MAX_UNDECIDED };
-        let Some(repeat) = repeat_of(function, label).filter(|_| allowance > 0) else { return false };
+        let Some(repeat) = function.repeat_of(label).filter(|_| allowance > 0) else { return false };
         let construct = &function.constructs[label];
         let body = &construct.regions[0][..construct.regions[0].len() - 1];
         let mut values = rewriter.operands(old);
@@ -189,7 +193,7 @@ impl Unroller<'_> {
 /// Whether the loop is marked, and counts an integer in equal steps with no `break` or `continue`.
 fn is_plain_count(function: &Function, label: Label) -> bool {
     let construct = &function.constructs[label];
-    let (Hint::Unroll(_), Some(repeat)) = (construct.hint, repeat_of(function, label)) else { return false };
+    let (Hint::Unroll(_), Some(repeat)) = (construct.hint, function.repeat_of(label)) else { return false };
     let (region, mut exits) = (&construct.regions[0], 0);
     function.walk(region, &mut |value| {
         exits += u32::from(matches!(function[value].opcode, Opcode::Exit(to) if to <= label))

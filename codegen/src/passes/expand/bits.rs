@@ -1,6 +1,5 @@
 //! The formulas of the operations that count, pack or take apart bits.
 
-use config::Target;
 use stdlib::Op::{self, *};
 use stdlib::Scalar::{self, Bool, Float, Int, Uint};
 
@@ -26,9 +25,9 @@ pub(super) fn manipulation<'a>(op: Op, ty: Type, operands: &[Term<'a>]) -> Optio
         (Dot2Add, &[a, b, sum]) => (a * b).to(Float).reduce(Add) + sum,
         (Dot4AddPacked, &[a, b, sum]) => (bytes(a, result) * bytes(b, result)).reduce(Add) + sum,
         (Frexp, &[x]) => x.expander.construct(ty, frexp(x)),
-        (IsFinite, &[x]) => has_exponent_below_infinity(x).0,
+        (IsFinite, &[x]) => finiteness(x).0,
         (IsNormal, &[x]) => {
-            let (is_finite, exponent) = has_exponent_below_infinity(x);
+            let (is_finite, exponent) = finiteness(x);
             is_finite & exponent.to(Bool)
         }
         (Msad4, &[reference, source, sums]) => {
@@ -96,8 +95,8 @@ fn masked_differences<'a>(reference: Term<'a>, source: Term<'a>) -> Term<'a> {
     reference.to(Bool).select(differences, 0).reduce(Add)
 }
 
-/// Whether it has, and the exponent's bits.
-fn has_exponent_below_infinity(x: Term) -> (Term, Term) {
+/// Whether `x` is finite, and the bits of its exponent.
+fn finiteness(x: Term) -> (Term, Term) {
     let (unsigned, infinity) = match x.scalar().bits() {
         16 => (Scalar::Uint16, 0x1F << 10),
         32 => (Uint, 0xFF << 23),
@@ -107,9 +106,10 @@ fn has_exponent_below_infinity(x: Term) -> (Term, Term) {
     (exponent.compare(NotEqual, infinity), exponent)
 }
 
-/// The mantissa and the exponent. Under Direct3D the mantissa has no sign.
+/// The mantissa and the exponent of `x`.
 fn frexp(x: Term) -> [Term; 2] {
-    let kept = if x.expander.target == Target::Dxil { 0x007F_FFFF } else { 0x807F_FFFF };
+    let kept =
+        if x.expander.options.target.capabilities().frexp_keeps_sign { 0x807F_FFFF } else { 0x007F_FFFF };
     let (bits, is_nonzero) = (x.to(Float).apply_as(Bitcast, Int), x.compare(NotEqual, 0));
     let mantissa = is_nonzero.select((bits & kept) | 0x3F00_0000, 0).apply_as(Bitcast, Float);
     let exponent = is_nonzero.select(((bits >> 23) & 0xFF) - 126, 0);

@@ -11,7 +11,7 @@ use crate::ir::{Hint, Type};
 pub(super) fn arithmetic<'a>(op: Op, ty: Type, operands: &[Term<'a>]) -> Option<Term<'a>> {
     let result_scalar = ty.numeric().map_or(Scalar::Int, |numeric| numeric.scalar);
     Some(match (op, operands) {
-        // Only unsigned ones get here.
+        // Only the `abs` of an unsigned integer gets here.
         (Abs, &[x]) => x,
         (Acos, &[x]) => x.like(FRAC_PI_2) - x.apply(Asin),
         (Asin, &[x]) => (x * (x.like(1) - x * x).apply(Rsqrt)).apply(Atan),
@@ -37,7 +37,6 @@ pub(super) fn arithmetic<'a>(op: Op, ty: Type, operands: &[Term<'a>]) -> Option<
             let whole = x.apply(Trunc);
             x.expander.construct(ty, [x - whole, whole])
         }
-        (Pow, &[x, y]) if y.is(2.0) => x * x,
         (Pow, &[x, y]) => (x.apply(Log2) * y).apply(Exp2),
         (Radians, &[x]) => x * (PI / 180.0),
         (Rcp, &[x]) => x.like(1) / x,
@@ -57,6 +56,23 @@ pub(super) fn arithmetic<'a>(op: Op, ty: Type, operands: &[Term<'a>]) -> Option<
         }
         _ => return None,
     })
+}
+
+/// `pow` by multiplication, which is right for a negative base too. Authors rely on that for squares, and up to
+/// HLSL 2016 for every whole exponent that FXC found cheap enough.
+pub(super) fn small_power<'a>(op: Op, operands: &[Term<'a>]) -> Option<Term<'a>> {
+    let (Pow, &[base, exponent]) = (op, operands) else { return None };
+    let exponent = exponent.real().filter(|real| real.fract() == 0.0)? as i32;
+    let (size, width) = (exponent.unsigned_abs(), u32::from(base.form().count()));
+    let multiplications = (size.checked_ilog2().unwrap_or(0) + size.count_ones()).saturating_sub(1);
+    let is_cheap = multiplications <= if exponent < 0 { width + 1 } else { 2 * width + 1 };
+    if exponent != 2 && !(is_cheap && base.expander.options.version <= 2016) {
+        return None;
+    }
+    let squares = std::iter::successors(Some(base), |&square| Some(square * square));
+    let factors = (0..u32::BITS - size.leading_zeros()).zip(squares).filter(|(bit, _)| size >> bit & 1 == 1);
+    let power = factors.map(|(_, square)| square).reduce(|a, b| a * b).unwrap_or_else(|| base.like(1));
+    Some(if exponent < 0 { base.like(1) / power } else { power })
 }
 
 /// A polynomial up to 1, which is good to about 2e-8, and the complement of the reciprocal's angle above.

@@ -15,7 +15,7 @@ mod tests;
 
 use std::cell::RefCell;
 
-use config::Target;
+use config::{Options, Target};
 use stdlib::{Effect, Form, Op};
 
 use self::term::{Term, Terms};
@@ -23,7 +23,7 @@ use super::{Rewriter, rewrite};
 use crate::ir::interface::Partitioning;
 use crate::ir::{Builder, FunctionId, Inst, Module, Opcode, Type, Value, Values};
 
-pub fn expand(module: &mut Module, function: FunctionId, target: Target) {
+pub fn expand(module: &mut Module, function: FunctionId, options: &Options) {
     let partitioning =
         module.entry_of(&module.functions[function]).and_then(|entry| entry.execution.partitioning);
     rewrite(module, function, &mut |rewriter: &mut Rewriter, old: Value| {
@@ -33,13 +33,13 @@ pub fn expand(module: &mut Module, function: FunctionId, target: Target) {
             return None;
         }
         let operands = rewriter.operands(old);
-        let expander = Expander { builder: RefCell::new(&mut rewriter.builder), target, partitioning };
+        let expander = Expander { partitioning, ..Expander::new(&mut rewriter.builder, options) };
         Some(expander.op_of_values(op, inst.ty, &operands))
     });
 }
 
 /// The constant that `value` comes to, if it is an operation on constants that only its formula can work out.
-pub fn evaluate_formula(builder: &mut Builder, value: Value) -> Option<Value> {
+pub fn evaluate_formula(builder: &mut Builder, value: Value, options: &Options) -> Option<Value> {
     let function = builder.function();
     let Inst { opcode: Opcode::Op(op), ty, .. } = function[value] else { return None };
     let is_constant = |&operand: &Value| function.is_constant(operand);
@@ -50,7 +50,8 @@ pub fn evaluate_formula(builder: &mut Builder, value: Value) -> Option<Value> {
         return None;
     }
     let operands = Values::from_slice(function.operands(value));
-    let expander = Expander { builder: RefCell::new(builder), target: Target::Dxil, partitioning: None };
+    // What DXIL has is what the builder folds, more exactly than a formula would.
+    let expander = Expander { target: Target::Dxil, ..Expander::new(builder, options) };
     let result = expander.op_of_values(op, ty, &operands);
     builder.function().is_constant(result).then_some(result)
 }
@@ -58,11 +59,17 @@ pub fn evaluate_formula(builder: &mut Builder, value: Value) -> Option<Value> {
 /// Shared by the [`Term`]s of a formula, which emit as they are combined.
 struct Expander<'a> {
     builder: RefCell<&'a mut Builder>,
+    options: &'a Options,
+    /// The target whose own operations are kept. What a formula gives depends on `options` alone.
     target: Target,
     partitioning: Option<Partitioning>,
 }
 
 impl<'a> Expander<'a> {
+    fn new(builder: &'a mut Builder, options: &'a Options) -> Self {
+        Expander { builder: RefCell::new(builder), options, target: options.target, partitioning: None }
+    }
+
     fn term(&'a self, value: Value) -> Term<'a> {
         Term { value, ty: self.builder.borrow().ty(value), expander: self }
     }
@@ -86,6 +93,8 @@ impl<'a> Expander<'a> {
     fn op(&'a self, op: Op, ty: Type, operands: &[Term<'a>]) -> Term<'a> {
         let expanded = if is_rowwise(op) && self.is_compound(ty) {
             (!native::has_whole(self.target, op, operands)).then(|| self.part_by_part(op, ty, operands))
+        } else if let Some(product) = formulas::small_power(op, operands) {
+            Some(product)
         } else if native::has(self.target, op, operands) {
             None
         } else {

@@ -74,10 +74,9 @@ impl<'a> Term<'a> {
         splatted(self.expander.builder.borrow().function(), self.value)
     }
 
-    /// Whether every component is this float.
-    pub fn is(self, number: f64) -> bool {
-        let builder = self.expander.builder.borrow();
-        self.splatted().and_then(|scalar| builder.function().constant(scalar)) == Some(number.to_bits())
+    /// The float that every component is, if that is a constant.
+    pub fn real(self) -> Option<f64> {
+        self.expander.builder.borrow().function().uniform(self.value).map(f64::from_bits)
     }
 
     pub fn at(self, index: u32) -> Term<'a> {

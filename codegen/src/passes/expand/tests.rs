@@ -1,8 +1,13 @@
 //! The formulas that no execution test reaches: on constants, the builder computes them.
 
-use config::{Chip, Target};
+use config::{Chip, Options, Profile, Target};
+use stdlib::{ShaderModel, Stage};
 
 use crate::ir::{Module, Value};
+
+fn options(target: Target) -> Options {
+    Options::new(target, Profile::Stage(Stage::Hull), ShaderModel(0))
+}
 
 #[test]
 fn transcendental_formulas_are_as_good_as_a_float() {
@@ -24,7 +29,7 @@ fn transcendental_formulas_are_as_good_as_a_float() {
             let mut module: Module =
                 format!("fn f() {{\n%0: float = {name} {x:?}\nreturn %0\n}}").parse().unwrap();
             let entry = module.roots()[0];
-            super::expand(&mut module, entry, Target::Amdgpu(Chip::Gfx1201));
+            super::expand(&mut module, entry, &options(Target::Amdgpu(Chip::Gfx1201)));
             let code = &module.functions[entry];
             let returned = code.operands(*code.body().last().unwrap())[0];
             let found = f64::from_bits(code.constant(returned).unwrap());
@@ -57,7 +62,7 @@ fn tessellation_factors_follow_the_partitioning() {
         let mut module: Module = format!("fn f() {{\n%0: {ty} = {operation}\nreturn %0\n}}").parse().unwrap();
         module.interface.entry_points[crate::ir::EntryId::new(0)].execution.partitioning = Some(partitioning);
         let entry = module.roots()[0];
-        super::expand(&mut module, entry, Target::Dxil);
+        super::expand(&mut module, entry, &options(Target::Dxil));
         let code = &module.functions[entry];
         assert_eq!(floats(code, code.operands(*code.body().last().unwrap())[0]), expected, "{operation}");
     }

@@ -8,228 +8,249 @@
 //! Doing both jobs at once means that a constant argument decides the callee's branches before their
 //! dead arms are read, and that the loads and stores of inlined code are never made.
 
+mod deep_calls;
 mod survey;
 
+use frontend::arena::Arena;
+use frontend::define_id;
+use rustc_hash::FxHashMap;
 use stdlib::Op;
-use survey::{Indexing, Root, Survey};
+use survey::{Indexing, Root, Survey, Written};
 
 use super::{Hook, Rewriter, rewrite};
 use crate::ir::{
-    Builder, Cell, Diagnostic, Flags, FunctionId, Label, Module, Opcode, Space, Type, Types, Value, Values,
+    Builder, Cell, Diagnostic, Flags, Function, FunctionId, GlobalId, Label, Module, Opcode, Space, Type,
+    Types, Value, Values,
 };
 
 pub fn promote(module: &mut Module, id: FunctionId) -> Result<(), Diagnostic> {
-    let survey = Survey::new(module, id)?;
-    let function = &module.functions[id];
-    let stays = |value: Value| {
-        let pointee = module.types.pointer(function[value].ty).map_or(Type::VOID, |pointer| pointer.pointee);
-        storage(&survey, &module.types, Root::Local(value), pointee) == Storage::Memory
+    let mut survey = Survey::new(module, id)?;
+    if survey.extent(id).calls > deep_calls::LEVELS_AT_ONCE {
+        deep_calls::shorten_call_chains(module, &survey.callees)?;
+        survey = Survey::new(module, id)?;
+    }
+    let (function, types) = (&module.functions[id], &module.types);
+    let is_promotable = |value: Value| {
+        function[value].opcode == Opcode::Variable
+            && keeping(&survey, types, Root::Local(id, value), pointee(types, function[value].ty))
+                != Keeping::Memory
     };
-    let has_work = |value: Value| {
-        let is_static = |&operand: &Value| {
-            function.insts.get(operand).is_some_and(|inst| {
-                matches!(inst.opcode, Opcode::Global(_))
-                    && module.types.space(inst.ty) == Some(Space::Private)
-            })
-        };
-        function[value].opcode == Opcode::Variable && !stays(value)
-            || function.operands(value).iter().any(is_static)
-    };
-    if survey.has_calls() || function.any(has_work) {
-        let mut promoter =
-            Promoter { survey: &survey, function: id, places: Vec::new(), globals: Vec::new() };
-        rewrite(module, id, &mut promoter);
+    if !survey.callees.is_empty() || !survey.statics.is_empty() || function.any(is_promotable) {
+        let pointers = vec![Vec::new(); module.functions.len()];
+        let (homes, statics) = Default::default();
+        rewrite(module, id, &mut Promoter { survey: &survey, function: id, homes, pointers, statics });
     }
     Ok(())
+}
+
+fn pointee(types: &Types, pointer: Type) -> Type {
+    types.pointer(pointer).map_or(Type::VOID, |pointer| pointer.pointee)
 }
 
 /// The most members of a struct that is rebuilt at each store to one of them.
 const MAX_MEMBERS: usize = 64;
 
+/// How a variable, or a part of one, is kept.
 #[derive(PartialEq, Eq)]
-enum Storage {
+enum Keeping {
+    /// Whole, in one cell.
     Cell,
-    /// Each part has its own.
+    /// Each member or element in its own way.
     Split,
     Memory,
 }
 
 /// How to keep the variable `root`, or a part of it, of type `ty`.
-fn storage(survey: &Survey, types: &Types, root: Root, ty: Type) -> Storage {
+fn keeping(survey: &Survey, types: &Types, root: Root, ty: Type) -> Keeping {
+    if survey.is_crowded(root) && !types.holds_handles(ty) {
+        return Keeping::Memory;
+    }
     if let Some(members) = types.members(ty) {
         let is_wide = members.len() > MAX_MEMBERS && survey.indexing(root, ty).contains(Indexing::STORED);
         let is_whole =
-            !is_wide && members.iter().all(|&member| storage(survey, types, root, member) == Storage::Cell);
-        return if is_whole { Storage::Cell } else { Storage::Split };
+            !is_wide && members.iter().all(|&member| keeping(survey, types, root, member) == Keeping::Cell);
+        return if is_whole { Keeping::Cell } else { Keeping::Split };
     }
     let indexing = if types.element(ty).is_some() { survey.indexing(root, ty) } else { Indexing::empty() };
     let needs_memory = indexing.contains(Indexing::STORED_AT_RUN_TIME)
         || indexing.contains(Indexing::UPDATED | Indexing::LOADED_AT_RUN_TIME);
     match needs_memory {
-        _ if !indexing.contains(Indexing::STORED) => Storage::Cell,
-        true if !types.holds_handles(ty) => Storage::Memory,
-        _ => Storage::Split,
+        _ if !indexing.contains(Indexing::STORED) => Keeping::Cell,
+        true if !types.holds_handles(ty) => Keeping::Memory,
+        _ => Keeping::Split,
     }
 }
 
-/// What a private pointer stands for, unless it still points to memory.
-struct Place {
-    kind: PlaceKind,
+define_id! { HomeId }
+
+/// What a private pointer stands for.
+struct Home {
+    kind: HomeKind,
     is_precise: bool,
 }
 
-enum PlaceKind {
+enum HomeKind {
+    /// A new pointer.
+    Memory(Value),
     Cell(Cell, Root),
-    /// A pointer for each part.
-    Split(Type, Vec<Value>),
-    /// A pointer and an index: a part of the value that is there.
-    Part(Value, Value),
+    /// A home for each part.
+    Split(Type, Vec<HomeId>),
+    /// The part, at an index, of the value that is in another home.
+    Part(HomeId, Value),
 }
-
-/// A pointer to a place is a [`Value`] numbered from here, beyond any instruction, so that it can be an
-/// argument of an inlined call like any other.
-const FIRST_PLACE: usize = 1 << 31;
 
 struct Promoter<'a> {
     survey: &'a Survey,
     /// The function being read.
     function: FunctionId,
-    places: Vec<Place>,
-    /// A pointer for each global. They are made before the first instruction.
-    globals: Vec<Value>,
+    homes: Arena<HomeId, Home>,
+    /// For each function and each of its private pointers, the home in the copy being made.
+    pointers: Vec<Vec<Option<HomeId>>>,
+    /// The homes of [`Survey::statics`], which are made before the first instruction.
+    statics: FxHashMap<GlobalId, HomeId>,
 }
 
 impl Hook for Promoter<'_> {
     fn instruction(&mut self, rewriter: &mut Rewriter, old: Value) {
-        if self.globals.len() < rewriter.globals.len() {
-            self.declare_globals(rewriter);
+        if self.statics.len() < self.survey.statics.len() {
+            self.declare_statics(rewriter);
         }
         let inst = &rewriter.old[old];
         let new = match (inst.opcode, rewriter.old.operands(old)) {
-            (Opcode::Variable, _) => self.declare(&mut rewriter.builder, Root::Local(old), inst.ty),
-            (Opcode::Access, &[whole, index]) => {
-                let (whole, index) = (self.get(rewriter, whole), rewriter.get(index));
-                self.access(&mut rewriter.builder, whole, index)
+            (Opcode::Variable, _) => {
+                let ty = pointee(&rewriter.builder.types, inst.ty);
+                let home = self.allocate(&mut rewriter.builder, Root::Local(self.function, old), ty);
+                return self.bind(self.function, old, home);
             }
-            (Opcode::Op(Op::Load), &[pointer]) if self.is_private(rewriter, pointer) => {
-                let pointer = self.get(rewriter, pointer);
-                self.read(&mut rewriter.builder, pointer)
+            (Opcode::Access, &[whole, index]) if is_private(rewriter, whole) => {
+                let (whole, index) = (self.home(rewriter, whole), rewriter.get(index));
+                let home = self.access(&mut rewriter.builder, whole, index);
+                return self.bind(self.function, old, home);
+            }
+            (Opcode::Op(Op::Load), &[pointer]) if is_private(rewriter, pointer) => {
+                let home = self.home(rewriter, pointer);
+                self.read(&mut rewriter.builder, home)
             }
             (Opcode::Op(Op::Store), &[pointer, value]) => {
-                let (pointer, value) = (self.get(rewriter, pointer), rewriter.get(value));
-                let is_precise = self.place(pointer).is_some_and(|place| place.is_precise);
-                if is_precise || inst.flags.contains(Flags::PRECISE) {
+                let home = is_private(rewriter, pointer).then(|| self.home(rewriter, pointer));
+                let value = rewriter.get(value);
+                if home.is_some_and(|home| self.homes[home].is_precise) || inst.flags.contains(Flags::PRECISE)
+                {
                     rewriter.builder.mark_precise(value);
                 }
-                return self.write(&mut rewriter.builder, pointer, value);
+                return match home {
+                    Some(home) => self.write(&mut rewriter.builder, home, value),
+                    None => rewriter.copy(self, old),
+                };
             }
-            (Opcode::Call(callee), arguments) => self.inline(rewriter, callee, inst.ty, arguments),
+            (Opcode::Call(callee), _) => self.inline(rewriter, old, callee),
             (Opcode::Loop(label), first) => return self.copy_loop(rewriter, label, first),
             _ => return rewriter.copy(self, old),
         };
-        if inst.flags.contains(Flags::PRECISE) && self.place(new).is_none() {
+        if inst.flags.contains(Flags::PRECISE) {
             rewriter.builder.mark_precise(new);
         }
         rewriter.set(old, new);
     }
 }
 
-impl Promoter<'_> {
-    fn is_private(&self, rewriter: &Rewriter, old: Value) -> bool {
-        rewriter.builder.types.space(rewriter.old[old].ty) == Some(Space::Private)
-    }
+fn is_private(rewriter: &Rewriter, old: Value) -> bool {
+    rewriter.builder.types.space(rewriter.old[old].ty) == Some(Space::Private)
+}
 
-    fn get(&self, rewriter: &mut Rewriter, old: Value) -> Value {
-        match rewriter.old[old].opcode {
-            Opcode::Global(id) => self.globals[id.index()],
-            _ => rewriter.get(old),
+impl Promoter<'_> {
+    /// The home of the private pointer `old`. A parameter of the root stays a pointer.
+    fn home(&mut self, rewriter: &mut Rewriter, old: Value) -> HomeId {
+        match (rewriter.old[old].opcode, self.pointers[self.function.index()].get(old.index())) {
+            (Opcode::Global(id), _) => self.statics[&id],
+            (_, Some(&Some(home))) => home,
+            _ => self.homes.push(Home { kind: HomeKind::Memory(rewriter.get(old)), is_precise: false }),
         }
     }
 
-    fn place(&self, pointer: Value) -> Option<&Place> {
-        self.places.get(pointer.index().checked_sub(FIRST_PLACE)?)
+    fn bind(&mut self, function: FunctionId, old: Value, home: HomeId) {
+        let pointers = &mut self.pointers[function.index()];
+        pointers.resize(pointers.len().max(old.index() + 1), None);
+        pointers[old.index()] = Some(home);
     }
 
-    fn add_place(&mut self, kind: PlaceKind, is_precise: bool) -> Value {
-        self.places.push(Place { kind, is_precise });
-        Value::new(FIRST_PLACE + self.places.len() - 1)
-    }
-
-    fn declare_globals(&mut self, rewriter: &mut Rewriter) {
+    fn declare_statics(&mut self, rewriter: &mut Rewriter) {
         let builder = &mut rewriter.builder;
         let outer = (builder.span, std::mem::take(&mut builder.flags));
-        let pointers = rewriter.globals.iter().map(|(id, global)| {
-            builder.span = global.span;
-            match builder.types.space(global.ty) {
-                Some(Space::Private) => self.declare(builder, Root::Global(id), global.ty),
-                _ => builder.emit(Opcode::Global(id), global.ty, &[]),
-            }
-        });
-        self.globals = pointers.collect();
+        for &id in &self.survey.statics {
+            builder.span = rewriter.globals[id].span;
+            let ty = pointee(&builder.types, rewriter.globals[id].ty);
+            let home = self.allocate(builder, Root::Global(id), ty);
+            self.statics.insert(id, home);
+        }
         (builder.span, builder.flags) = outer;
     }
 
-    fn declare(&mut self, builder: &mut Builder, root: Root, pointer: Type) -> Value {
-        let pointee = builder.types.pointer(pointer).map_or(Type::VOID, |pointer| pointer.pointee);
-        self.allocate(builder, root, pointee)
-    }
-
-    fn allocate(&mut self, builder: &mut Builder, root: Root, ty: Type) -> Value {
-        let kind = match storage(self.survey, &builder.types, root, ty) {
-            Storage::Memory => return builder.variable(ty),
-            Storage::Cell => {
+    fn allocate(&mut self, builder: &mut Builder, root: Root, ty: Type) -> HomeId {
+        let kind = match keeping(self.survey, &builder.types, root, ty) {
+            Keeping::Memory => HomeKind::Memory(builder.variable(ty)),
+            Keeping::Cell => {
                 let value = builder.undefined(ty);
-                PlaceKind::Cell(builder.cell(value), root)
+                HomeKind::Cell(builder.cell(value), root)
             }
-            Storage::Split => {
+            Keeping::Split => {
                 let indices = 0..builder.types.part_count(ty).unwrap_or(0);
                 let parts = indices.map(|index| self.allocate(builder, root, builder.types.part(ty, index)));
-                PlaceKind::Split(ty, parts.collect())
+                HomeKind::Split(ty, parts.collect())
             }
         };
-        self.add_place(kind, builder.flags.contains(Flags::PRECISE))
+        self.homes.push(Home { kind, is_precise: builder.flags.contains(Flags::PRECISE) })
     }
 
-    fn access(&mut self, builder: &mut Builder, whole: Value, index: Value) -> Value {
-        let Some(place) = self.place(whole) else { return builder.access(whole, index) };
-        if let (PlaceKind::Split(_, parts), Some(number)) = (&place.kind, builder.function().constant(index))
-            && let Some(&part) = parts.get(number as usize)
-        {
-            return part;
+    /// The home that a part of `whole` has to itself.
+    fn own_home(&self, whole: HomeId, number: u64) -> Option<HomeId> {
+        match &self.homes[whole].kind {
+            HomeKind::Split(_, parts) => parts.get(number as usize).copied(),
+            _ => None,
         }
-        self.add_place(PlaceKind::Part(whole, index), place.is_precise)
     }
 
-    fn read(&self, builder: &mut Builder, pointer: Value) -> Value {
-        match self.place(pointer).map(|place| &place.kind) {
-            None => builder.load(pointer),
-            Some(&PlaceKind::Cell(cell, _)) => builder.get(cell),
-            Some(PlaceKind::Split(ty, parts)) => {
+    fn access(&mut self, builder: &mut Builder, whole: HomeId, index: Value) -> HomeId {
+        builder.function().constant(index).and_then(|number| self.own_home(whole, number)).unwrap_or_else(
+            || {
+                let kind = match self.homes[whole].kind {
+                    HomeKind::Memory(pointer) => HomeKind::Memory(builder.access(pointer, index)),
+                    _ => HomeKind::Part(whole, index),
+                };
+                self.homes.push(Home { kind, is_precise: self.homes[whole].is_precise })
+            },
+        )
+    }
+
+    fn read(&self, builder: &mut Builder, home: HomeId) -> Value {
+        match self.homes[home].kind {
+            HomeKind::Memory(pointer) => builder.load(pointer),
+            HomeKind::Cell(cell, _) => builder.get(cell),
+            HomeKind::Split(ty, ref parts) => {
                 let parts: Values = parts.iter().map(|&part| self.read(builder, part)).collect();
-                builder.construct(*ty, &parts)
+                builder.construct(ty, &parts)
             }
-            Some(&PlaceKind::Part(whole, index)) => {
+            HomeKind::Part(whole, index) => {
                 let whole = self.read(builder, whole);
                 builder.extract(whole, index)
             }
         }
     }
 
-    fn write(&self, builder: &mut Builder, pointer: Value, value: Value) {
-        match self.place(pointer).map(|place| &place.kind) {
-            None if builder.function()[value].opcode == Opcode::Undefined
-                && builder.types.space(builder.ty(pointer)) == Some(Space::Private) => {}
-            None => builder.store(pointer, value),
-            Some(&PlaceKind::Cell(cell, root)) => {
+    fn write(&self, builder: &mut Builder, home: HomeId, value: Value) {
+        match self.homes[home].kind {
+            HomeKind::Memory(_) if builder.function()[value].opcode == Opcode::Undefined => {}
+            HomeKind::Memory(pointer) => builder.store(pointer, value),
+            HomeKind::Cell(cell, root) => {
                 let value = self.take_apart(builder, root, value);
                 builder.set(cell, value);
             }
-            Some(PlaceKind::Split(_, parts)) => {
+            HomeKind::Split(_, ref parts) => {
                 for (&part, value) in parts.iter().zip(builder.parts(value)) {
                     self.write(builder, part, value);
                 }
             }
-            Some(&PlaceKind::Part(whole, index)) => {
+            HomeKind::Part(whole, index) => {
                 // The other parts do not become precise with this one.
                 let flags = std::mem::take(&mut builder.flags);
                 let before = self.read(builder, whole);
@@ -255,28 +276,37 @@ impl Promoter<'_> {
         }
     }
 
-    fn inline(
-        &mut self,
-        rewriter: &mut Rewriter,
-        callee: FunctionId,
-        ty: Type,
-        arguments: &[Value],
-    ) -> Value {
-        let arguments: Values = arguments.iter().map(|&argument| self.get(rewriter, argument)).collect();
+    /// A private pointer is passed by its home, and has no value of its own.
+    fn inline(&mut self, rewriter: &mut Rewriter, call: Value, callee: FunctionId) -> Value {
+        let parameters = &rewriter.functions[callee].constructs[Function::BODY].parameters;
+        let mut arguments = Values::new();
+        for (&argument, &parameter) in rewriter.old.operands(call).iter().zip(parameters) {
+            if is_private(rewriter, argument) {
+                let home = self.home(rewriter, argument);
+                self.bind(callee, parameter, home);
+                arguments.push(Value::ABSENT);
+            } else {
+                arguments.push(rewriter.get(argument));
+            }
+        }
         let caller = std::mem::replace(&mut self.function, callee);
-        let results = rewriter.inline(self, callee, &arguments);
+        let result = rewriter.inline(self, call, callee, &arguments);
         self.function = caller;
-        results.first().copied().unwrap_or_else(|| rewriter.builder.undefined(ty))
+        result
     }
 
     fn copy_loop(&mut self, rewriter: &mut Rewriter, label: Label, first: &[Value]) {
         let mut cells = Vec::new();
-        for &root in self.survey.written(self.function, label) {
-            let pointer = match root {
-                Root::Local(variable) => rewriter.get(variable),
-                Root::Global(id) => self.globals[id.index()],
+        for Written { root, indices } in self.survey.written(self.function, label) {
+            let mut home = match *root {
+                Root::Local(_, variable) => self.home(rewriter, variable),
+                Root::Global(id) => self.statics[&id],
             };
-            self.collect_cells(pointer, &mut cells);
+            for &index in indices {
+                let Some(part) = self.own_home(home, index.into()) else { break };
+                home = part;
+            }
+            self.collect_cells(home, &mut cells);
         }
         cells.sort_unstable();
         cells.dedup();
@@ -285,14 +315,12 @@ impl Promoter<'_> {
         rewriter.fill(self, label, new);
     }
 
-    fn collect_cells(&self, pointer: Value, cells: &mut Vec<Cell>) {
-        match self.place(pointer).map(|place| &place.kind) {
-            None => {}
-            Some(&PlaceKind::Cell(cell, _)) => cells.push(cell),
-            Some(PlaceKind::Split(_, parts)) => {
-                parts.iter().for_each(|&part| self.collect_cells(part, cells))
-            }
-            Some(&PlaceKind::Part(whole, _)) => self.collect_cells(whole, cells),
+    fn collect_cells(&self, home: HomeId, cells: &mut Vec<Cell>) {
+        match self.homes[home].kind {
+            HomeKind::Memory(_) => {}
+            HomeKind::Cell(cell, _) => cells.push(cell),
+            HomeKind::Split(_, ref parts) => parts.iter().for_each(|&part| self.collect_cells(part, cells)),
+            HomeKind::Part(whole, _) => self.collect_cells(whole, cells),
         }
     }
 }

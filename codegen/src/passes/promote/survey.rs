@@ -1,8 +1,11 @@
-//! What promotion must know beforehand: how arrays are indexed, what each loop writes, and how large
-//! the code will be once it is inlined.
+//! What promotion must know beforehand: how arrays are indexed, what each loop writes, which variables are too
+//! many to merge, and how large the code will be once it is inlined.
+
+use std::collections::BTreeSet;
 
 use bitflags::bitflags;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use stdlib::Op;
 
 use crate::ir::{
@@ -11,15 +14,28 @@ use crate::ir::{
 
 /// The most instructions that inlining may visit.
 const MAX_SIZE: u64 = 1 << 22;
-/// The most calls and constructs that may stand inside one another.
-const MAX_DEPTH: u32 = 600;
+/// The most constructs that may stand inside one another, once calls are inlined.
+const MAX_NESTING: u32 = 600;
+/// The most calls that may be under way at once.
+const MAX_CALLS: u32 = 2048;
 
-/// A pointer that is not a part of another.
+/// Merging costs a construct's exits times the variables written in it. It is given up when both are above this,
+/// and that cost is also out of proportion to the stores, as when each case of a `switch` has its own variable.
+const CROWD: usize = 64;
+
+/// A private pointer that is not a part of another.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Root {
-    /// A variable or a parameter.
-    Local(Value),
+    /// A variable or a parameter of that function.
+    Local(FunctionId, Value),
     Global(GlobalId),
+}
+
+/// A variable, or the part of one that constant indices lead to.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Written {
+    pub root: Root,
+    pub indices: SmallVec<[u32; 4]>,
 }
 
 bitflags! {
@@ -34,26 +50,40 @@ bitflags! {
     }
 }
 
+/// How large a function is with its callees inlined.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    instructions: u64,
+    /// How deep its constructs nest.
+    nesting: u32,
+    /// How deep its calls go; 0 if it has none.
+    pub calls: u32,
+}
+
 #[derive(Default)]
 pub struct Survey {
-    /// Whether aggregates are told apart by their type alone, as they must be if calls pass pointers on.
-    by_type: bool,
+    /// All that the root calls, directly or not, each function after those that it calls itself.
+    pub callees: Vec<FunctionId>,
+    /// The `static` variables that the root or a callee names.
+    pub statics: BTreeSet<GlobalId>,
+    /// If there are calls, which pass pointers on, aggregates are told apart by their type alone and have no root.
     aggregates: FxHashMap<(Option<Root>, Type), Indexing>,
-    /// For each loop, and for each body, the older variables that are written in it.
-    written: FxHashMap<(FunctionId, Label), Vec<Root>>,
-    /// For each function, its size and depth with its callees inlined.
-    extents: FxHashMap<FunctionId, (u64, u32)>,
+    /// For each loop, and for each body, what is written in it of the variables that are older.
+    written: FxHashMap<(FunctionId, Label), Vec<Written>>,
+    /// See [`CROWD`].
+    crowded: FxHashSet<Root>,
+    /// The positions of the parameters among those, which callers hand on to their own variables.
+    crowded_parameters: FxHashSet<(FunctionId, usize)>,
+    extents: FxHashMap<FunctionId, Extent>,
 }
 
 impl Survey {
-    /// Surveys `entry` and, if it has calls, the functions before it.
-    pub fn new(module: &Module, entry: FunctionId) -> Result<Survey, Diagnostic> {
-        let function = &module.functions[entry];
-        let by_type = function.any(|value| matches!(function[value].opcode, Opcode::Call(_)));
-        let mut survey = Survey { by_type, ..Survey::default() };
-        for (id, function) in module.functions.iter().filter(|&(id, _)| id == entry || by_type && id < entry)
-        {
-            let mut walk = Walk {
+    /// Surveys `root` and all that it calls.
+    pub fn new(module: &Module, root: FunctionId) -> Result<Survey, Diagnostic> {
+        let mut survey = Survey { callees: module.reached_from(root), ..Survey::default() };
+        for id in survey.callees.clone().into_iter().chain([root]) {
+            let function = &module.functions[id];
+            let mut surveyor = Surveyor {
                 survey: &mut survey,
                 types: &module.types,
                 id,
@@ -61,29 +91,42 @@ impl Survey {
                 loops: vec![Function::BODY],
                 declared_in: FxHashMap::default(),
                 noted: FxHashSet::default(),
-                extent: (0, 0),
+                exits: vec![0; function.constructs.len()],
+                extent: Extent::default(),
             };
-            walk.region(function.body(), 1)?;
-            let extent = walk.extent;
+            surveyor.construct(Function::BODY, 0)?;
+            // With early returns, the body becomes a block of its caller.
+            surveyor.extent.nesting += u32::from(surveyor.exits[Function::BODY.index()] > 1);
+            let extent = surveyor.extent;
             survey.extents.insert(id, extent);
         }
         Ok(survey)
     }
 
-    pub fn indexing(&self, root: Root, ty: Type) -> Indexing {
-        self.aggregates.get(&(Some(root).filter(|_| !self.by_type), ty)).copied().unwrap_or_default()
+    fn key(&self, root: Root, ty: Type) -> (Option<Root>, Type) {
+        (self.callees.is_empty().then_some(root), ty)
     }
 
-    pub fn written(&self, function: FunctionId, label: Label) -> &[Root] {
+    pub fn indexing(&self, root: Root, ty: Type) -> Indexing {
+        self.aggregates.get(&self.key(root, ty)).copied().unwrap_or_default()
+    }
+
+    pub fn written(&self, function: FunctionId, label: Label) -> &[Written] {
         self.written.get(&(function, label)).map_or(&[], Vec::as_slice)
     }
 
-    pub fn has_calls(&self) -> bool {
-        self.by_type
+    /// Whether `root` is one of so many variables written in one construct that they are better left in memory.
+    pub fn is_crowded(&self, root: Root) -> bool {
+        self.crowded.contains(&root)
+    }
+
+    pub fn extent(&self, function: FunctionId) -> Extent {
+        self.extents[&function]
     }
 }
 
-struct Walk<'a> {
+/// Adds one function to a [`Survey`].
+struct Surveyor<'a> {
     survey: &'a mut Survey,
     types: &'a Types,
     id: FunctionId,
@@ -92,112 +135,184 @@ struct Walk<'a> {
     loops: Vec<Label>,
     /// For each variable inside a loop, how many of `loops` were open where it was declared.
     declared_in: FxHashMap<Value, usize>,
-    noted: FxHashSet<(Label, Root)>,
-    extent: (u64, u32),
+    /// What is already in [`Survey::written`].
+    noted: FxHashSet<(Label, Written)>,
+    /// For each construct, the number of its exits so far.
+    exits: Vec<usize>,
+    extent: Extent,
 }
 
-impl Walk<'_> {
-    fn region(&mut self, region: &[Value], depth: u32) -> Result<(), Diagnostic> {
-        let function = self.function;
-        self.extent = (self.extent.0 + region.len() as u64, self.extent.1.max(depth));
-        for &value in region {
-            let operands = function.operands(value);
-            match function[value].opcode {
-                Opcode::Variable if self.loops.len() > 1 => {
-                    _ = self.declared_in.insert(value, self.loops.len())
-                }
-                Opcode::Op(Op::Load) => {
-                    _ = self.follow(operands[0], Indexing::empty(), Indexing::LOADED_AT_RUN_TIME)
-                }
-                Opcode::Op(Op::Store) if function.is_constant(operands[1]) && self.loops.len() == 1 => {
-                    self.write(operands[0], Indexing::STORED)
-                }
-                Opcode::Op(Op::Store) => self.write(operands[0], Indexing::STORED | Indexing::UPDATED),
-                Opcode::Op(_) if operands.first().is_some_and(|&first| self.is_private(first)) => {
-                    let message = "an atomic operation needs `groupshared` memory or a writable resource";
-                    return Err(Diagnostic::error(function[value].span, message));
-                }
-                Opcode::Call(callee) => self.call(value, callee, depth)?,
-                Opcode::Loop(label) => {
-                    self.loops.push(label);
-                    self.region(&function.constructs[label].regions[0], depth + 1)?;
-                    self.loops.pop();
-                }
-                Opcode::Block(label) | Opcode::If(label) | Opcode::Switch(label) => {
-                    function.constructs[label]
-                        .regions
-                        .iter()
-                        .try_for_each(|inner| self.region(inner, depth + 1))?;
-                }
-                _ => {}
-            }
+impl Surveyor<'_> {
+    fn construct(&mut self, label: Label, nesting: u32) -> Result<(), Diagnostic> {
+        self.extent.nesting = self.extent.nesting.max(nesting);
+        for region in &self.function.constructs[label].regions {
+            self.extent.instructions += region.len() as u64;
+            region.iter().try_for_each(|&value| self.instruction(value, nesting))?;
+        }
+        if self.exits[label.index()] > CROWD {
+            self.look_for_crowd(label);
         }
         Ok(())
     }
 
-    fn call(&mut self, call: Value, callee: FunctionId, depth: u32) -> Result<(), Diagnostic> {
-        for &argument in self.function.operands(call) {
+    fn instruction(&mut self, value: Value, nesting: u32) -> Result<(), Diagnostic> {
+        let function = self.function;
+        let operands = function.operands(value);
+        match function[value].opcode {
+            Opcode::Variable if self.loops.len() > 1 => _ = self.declared_in.insert(value, self.loops.len()),
+            Opcode::Op(Op::Load) => {
+                _ = self.follow(operands[0], Indexing::empty(), Indexing::LOADED_AT_RUN_TIME)
+            }
+            Opcode::Op(Op::Store) if function.is_constant(operands[1]) && self.loops.len() == 1 => {
+                self.write(operands[0], Indexing::STORED)
+            }
+            Opcode::Op(Op::Store) => self.write(operands[0], Indexing::STORED | Indexing::UPDATED),
+            Opcode::Call(callee) => self.call(value, callee, nesting)?,
+            Opcode::Exit(label) => self.exits[label.index()] += 1,
+            Opcode::Loop(label) => {
+                self.loops.push(label);
+                self.construct(label, nesting + 1)?;
+                self.loops.pop();
+            }
+            Opcode::Block(label) | Opcode::If(label) | Opcode::Switch(label) => {
+                self.construct(label, nesting + 1)?
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, call: Value, callee: FunctionId, nesting: u32) -> Result<(), Diagnostic> {
+        for (index, &argument) in self.function.operands(call).iter().enumerate() {
             self.write(argument, Indexing::STORED | Indexing::UPDATED);
+            if self.survey.crowded_parameters.contains(&(callee, index)) {
+                self.root(argument).into_iter().for_each(|root| self.mark_crowded(root));
+            }
         }
         for index in 0..self.survey.written(callee, Function::BODY).len() {
-            self.note(self.survey.written(callee, Function::BODY)[index]);
+            self.note(self.survey.written(callee, Function::BODY)[index].clone());
         }
-        let (size, inner_depth) = self.survey.extents[&callee];
-        self.extent = (self.extent.0 + size, self.extent.1.max(depth + inner_depth));
-        let message = match self.extent {
-            (MAX_SIZE.., _) => format!("inlining this call makes more than {MAX_SIZE} instructions"),
-            (_, MAX_DEPTH..) => format!("calls and statements nest more than {MAX_DEPTH} deep here"),
+        let (inner, extent) = (self.survey.extent(callee), &mut self.extent);
+        extent.instructions += inner.instructions;
+        extent.nesting = extent.nesting.max(nesting + inner.nesting);
+        extent.calls = extent.calls.max(inner.calls + 1);
+        let message = match *extent {
+            Extent { instructions: MAX_SIZE.., .. } => {
+                format!("inlining this call makes more than {MAX_SIZE} instructions")
+            }
+            Extent { nesting, .. } if nesting > MAX_NESTING => {
+                format!("with this call inlined, statements nest more than {MAX_NESTING} deep")
+            }
+            Extent { calls, .. } if calls > MAX_CALLS => format!("calls go more than {MAX_CALLS} deep here"),
             _ => return Ok(()),
         };
         Err(Diagnostic::error(self.function[call].span, message))
     }
 
-    fn is_private(&self, value: Value) -> bool {
-        value != Value::ABSENT && self.types.space(self.function[value].ty) == Some(Space::Private)
+    /// The variable that `pointer` points into, if it is a private pointer.
+    fn root(&self, pointer: Value) -> Option<Root> {
+        (self.types.space(self.function[pointer].ty) == Some(Space::Private)).then(|| {
+            let start = self.function.root(pointer);
+            match self.function[start].opcode {
+                Opcode::Global(id) => Root::Global(id),
+                _ => Root::Local(self.id, start),
+            }
+        })
+    }
+
+    /// The smallest part of `root` that surely holds what `pointer` points to.
+    fn part(&self, root: Root, mut pointer: Value) -> Written {
+        let mut indices = SmallVec::new();
+        while let (Opcode::Access, &[whole, index]) =
+            (self.function[pointer].opcode, self.function.operands(pointer))
+        {
+            match self.function.constant(index) {
+                Some(number) => indices.push(number as u32),
+                None => indices.clear(),
+            }
+            pointer = whole;
+        }
+        indices.reverse();
+        Written { root, indices }
     }
 
     fn write(&mut self, pointer: Value, how: Indexing) {
-        if let Some(root) = self.follow(pointer, how, Indexing::STORED_AT_RUN_TIME) {
-            self.note(root);
+        if let Some(root) = self.follow(pointer, how, Indexing::STORED_AT_RUN_TIME)
+            && self.outermost_loop(root) < self.loops.len()
+        {
+            self.note(self.part(root, pointer));
         }
     }
 
-    /// Marks the arrays and structs on the way from a private pointer to its root.
+    /// Marks the arrays and structs on the way from a private pointer to its root, and returns that.
     fn follow(&mut self, mut pointer: Value, always: Indexing, at_run_time: Indexing) -> Option<Root> {
-        if !self.is_private(pointer) {
-            return None;
+        let (function, root) = (self.function, self.root(pointer)?);
+        if let Root::Global(id) = root {
+            self.survey.statics.insert(id);
         }
-        let function = self.function;
-        let start = function.root(pointer);
-        let root = if let Opcode::Global(id) = function[start].opcode {
-            Root::Global(id)
-        } else {
-            Root::Local(start)
-        };
         while let (Opcode::Access, &[whole, index]) = (function[pointer].opcode, function.operands(pointer)) {
             let ty = self.types.pointer(function[whole].ty)?.pointee;
-            if ty.numeric().is_none() {
-                let key = (Some(root).filter(|_| !self.survey.by_type), ty);
-                let indexing = if function.is_constant(index) { always } else { always | at_run_time };
-                if !indexing.is_empty() {
-                    *self.survey.aggregates.entry(key).or_default() |= indexing;
-                }
+            let indexing = if function.is_constant(index) { always } else { always | at_run_time };
+            if ty.numeric().is_none() && !indexing.is_empty() {
+                let key = self.survey.key(root, ty);
+                *self.survey.aggregates.entry(key).or_default() |= indexing;
             }
             pointer = whole;
         }
         Some(root)
     }
 
-    fn note(&mut self, root: Root) {
-        let outermost = match root {
+    /// The position in `loops` of the first that `root` is older than.
+    fn outermost_loop(&self, root: Root) -> usize {
+        match root {
             Root::Global(_) => 0,
-            Root::Local(variable) => self.declared_in.get(&variable).copied().unwrap_or(1),
-        };
-        for &label in self.loops[outermost..].iter().rev() {
-            if !self.noted.insert((label, root)) {
+            Root::Local(_, variable) => self.declared_in.get(&variable).copied().unwrap_or(1),
+        }
+    }
+
+    /// Records a write in each open loop that its variable is older than.
+    fn note(&mut self, written: Written) {
+        for &label in self.loops[self.outermost_loop(written.root)..].iter().rev() {
+            if !self.noted.insert((label, written.clone())) {
                 break;
             }
-            self.survey.written.entry((self.id, label)).or_default().push(root);
+            self.survey.written.entry((self.id, label)).or_default().push(written.clone());
+        }
+    }
+
+    /// Marks the older variables that the construct `label` writes, if they are a [`CROWD`].
+    fn look_for_crowd(&mut self, label: Label) {
+        let function = self.function;
+        let (mut inner, mut written) = (FxHashSet::default(), Vec::new());
+        let mut visit = |value: Value| {
+            let pointers = match (function[value].opcode, function.operands(value)) {
+                (Opcode::Variable, _) => {
+                    inner.insert(Root::Local(self.id, value));
+                    return;
+                }
+                (Opcode::Op(Op::Store), operands) => &operands[..1],
+                (Opcode::Call(callee), arguments) => {
+                    written.extend_from_slice(self.survey.written(callee, Function::BODY));
+                    arguments
+                }
+                _ => return,
+            };
+            let parts = pointers.iter().filter_map(|&pointer| Some(self.part(self.root(pointer)?, pointer)));
+            written.extend(parts.filter(|part| !inner.contains(&part.root)));
+        };
+        function.constructs[label].regions.iter().for_each(|region| function.walk(region, &mut visit));
+        let distinct: FxHashSet<&Written> = written.iter().collect();
+        if distinct.len() > CROWD && self.exits[label.index()] * distinct.len() > CROWD * written.len() {
+            distinct.into_iter().for_each(|part| self.mark_crowded(part.root));
+        }
+    }
+
+    fn mark_crowded(&mut self, root: Root) {
+        self.survey.crowded.insert(root);
+        if let Root::Local(_, value) = root
+            && let Opcode::Parameter(_, index) = self.function[value].opcode
+        {
+            self.survey.crowded_parameters.insert((self.id, index as usize));
         }
     }
 }

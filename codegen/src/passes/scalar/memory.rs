@@ -5,13 +5,14 @@
 //! unless they are indexed at run time. What is left of the indices counts through the column. So
 //! `float3 a[8]` is three arrays of eight, and `a[i].y` needs no arithmetic. A `bool` is kept as a `uint`.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use frontend::arena::Arena;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stdlib::{Op, Scalar, Slot};
 
-use super::buffers::Bytes;
+use super::buffers::BufferPart;
 use super::{build, is_whole, multiply_add, part};
 use crate::ir::{Builder, Function, Global, GlobalId, Opcode, Space, Type, Types, Value, Values};
 use crate::passes::Rewriter;
@@ -23,19 +24,21 @@ pub struct Memory {
     /// Where each old root's pointers lie in `columns`.
     roots: FxHashMap<Value, Range<usize>>,
     columns: Vec<Value>,
+    /// What [`Memory::first_column`] has worked out so far.
+    first_columns: RefCell<FxHashMap<(Value, Type), Vec<usize>>>,
     /// The `groupshared` variables that `DispatchMesh` passes on, which stay in one piece.
     payloads: Values,
 }
 
 /// What an old pointer points to.
 #[derive(Clone, Copy)]
-enum Place {
+enum Pointee {
     Columns {
         root: Value,
         first: usize,
         index: Value,
     },
-    Buffer(Bytes),
+    Buffer(BufferPart),
     /// A part of a varying or of passed memory, or what an atomic works on: the pointer stays as it is.
     Pointer(Value),
 }
@@ -60,7 +63,14 @@ impl Memory {
                 indexed.insert((function.root(whole), pointee(function, types, whole)));
             }
         });
-        Memory { globals, indexed, roots: FxHashMap::default(), columns: Vec::new(), payloads }
+        Memory {
+            globals,
+            indexed,
+            roots: FxHashMap::default(),
+            columns: Vec::new(),
+            first_columns: RefCell::default(),
+            payloads,
+        }
     }
 
     /// Whether the parts of `ty` go to different columns.
@@ -91,6 +101,16 @@ impl Memory {
         let mut count = 0;
         self.visit_columns(types, root, (ty, None), &mut |_, _| count += 1);
         count
+    }
+
+    /// How many columns of a `ty` in `root` come before those of its part `number`.
+    fn first_column(&self, types: &Types, root: Value, ty: Type, number: u32) -> usize {
+        let mut first_columns = self.first_columns.borrow_mut();
+        let firsts = first_columns.entry((root, ty)).or_insert_with(|| vec![0]);
+        for part in firsts.len() - 1..number as usize {
+            firsts.push(firsts[part] + self.column_count(types, root, types.part(ty, part as u32)));
+        }
+        firsts[number as usize]
     }
 
     /// Makes the columns of a variable, table or global.
@@ -139,7 +159,7 @@ impl Memory {
         }
     }
 
-    fn place(&mut self, r: &mut Rewriter, pointer: Value) -> Place {
+    fn place(&mut self, r: &mut Rewriter, pointer: Value) -> Pointee {
         match (r.old[pointer].opcode, r.old.operands(pointer)) {
             (Opcode::Access, &[whole, index]) => {
                 let (place, index) = (self.place(r, whole), r.get(index));
@@ -148,7 +168,7 @@ impl Memory {
             }
             (Opcode::Op(Op::Contents), &[handle]) => {
                 let handle = r.get(handle);
-                Place::Buffer(Bytes::all(&mut r.builder, handle))
+                Pointee::Buffer(BufferPart::all(&mut r.builder, handle))
             }
             (Opcode::Variable | Opcode::Table | Opcode::Global(_), _)
                 if !self.payloads.contains(&pointer) =>
@@ -156,41 +176,43 @@ impl Memory {
                 if !self.roots.contains_key(&pointer) {
                     self.allocate(r, pointer);
                 }
-                Place::Columns { root: pointer, first: self.roots[&pointer].start, index: r.builder.uint(0) }
+                Pointee::Columns {
+                    root: pointer,
+                    first: self.roots[&pointer].start,
+                    index: r.builder.uint(0),
+                }
             }
-            _ => Place::Pointer(r.get(pointer)),
+            _ => Pointee::Pointer(r.get(pointer)),
         }
     }
 
     /// The place of a part of `place`, which holds a `ty`.
-    fn step(&self, b: &mut Builder, place: Place, ty: Type, part: Value) -> Place {
+    fn step(&self, b: &mut Builder, place: Pointee, ty: Type, part: Value) -> Pointee {
         let count = b.types.part_count(ty).unwrap_or(0);
         match place {
-            Place::Pointer(pointer) => Place::Pointer(b.access(pointer, part)),
-            Place::Buffer(bytes) => Place::Buffer(bytes.step(b, part)),
-            Place::Columns { root, first, index } if self.is_split(&b.types, root, ty) => {
+            Pointee::Pointer(pointer) => Pointee::Pointer(b.access(pointer, part)),
+            Pointee::Buffer(buffer) => Pointee::Buffer(buffer.step(b, part)),
+            Pointee::Columns { root, first, index } if self.is_split(&b.types, root, ty) => {
                 let number = b.function().constant(part).unwrap_or(0).min(u64::from(count) - 1) as u32;
-                let earlier =
-                    (0..number).map(|other| self.column_count(&b.types, root, b.types.part(ty, other)));
-                Place::Columns { root, first: first + earlier.sum::<usize>(), index }
+                Pointee::Columns { root, first: first + self.first_column(&b.types, root, ty, number), index }
             }
-            Place::Columns { root, first, index } => {
-                Place::Columns { root, first, index: multiply_add(b, index, count, part) }
+            Pointee::Columns { root, first, index } => {
+                Pointee::Columns { root, first, index: multiply_add(b, index, count, part) }
             }
         }
     }
 
-    fn step_at(&self, b: &mut Builder, place: Place, ty: Type, number: u32) -> Place {
+    fn step_at(&self, b: &mut Builder, place: Pointee, ty: Type, number: u32) -> Pointee {
         let number = b.uint(number);
         self.step(b, place, ty, number)
     }
 
     /// A pointer to the scalar `ty` at `place`.
-    fn pointer(&self, b: &mut Builder, place: Place, ty: Type) -> Value {
+    fn pointer(&self, b: &mut Builder, place: Pointee, ty: Type) -> Value {
         match place {
-            Place::Pointer(pointer) => pointer,
-            Place::Buffer(bytes) => bytes.pointer(b, ty),
-            Place::Columns { first, index, .. } => {
+            Pointee::Pointer(pointer) => pointer,
+            Pointee::Buffer(buffer) => buffer.address.pointer(b, ty),
+            Pointee::Columns { first, index, .. } => {
                 let column = self.columns[first];
                 let is_array = is_whole(b, pointee(b.function(), &b.types, column));
                 if is_array { b.access(column, index) } else { column }
@@ -210,9 +232,8 @@ impl Memory {
         let b = &mut r.builder;
         match op {
             Op::Load => {
-                let mut status = None;
+                let mut status = b.uint(1);
                 let value = self.load(b, place, pointee, Some(&mut status));
-                let status = status.unwrap_or_else(|| b.uint(1));
                 b.construct(ty, &[value, status])
             }
             Op::Store => {
@@ -235,10 +256,10 @@ impl Memory {
         self.load(&mut r.builder, place, ty, None)
     }
 
-    /// If `status` is given, the first access to a buffer fills it.
-    fn load(&self, b: &mut Builder, place: Place, ty: Type, mut status: Option<&mut Option<Value>>) -> Value {
+    /// Loads the `ty` at `place`. `status` gets that of the last access to a buffer.
+    fn load(&self, b: &mut Builder, place: Pointee, ty: Type, mut status: Option<&mut Value>) -> Value {
         match place {
-            Place::Buffer(bytes) if ty.numeric().is_some() => bytes.load(b, ty, status),
+            Pointee::Buffer(buffer) if ty.numeric().is_some() => buffer.load(b, ty, status),
             _ if is_whole(b, ty) => build(b, ty, |b, number| {
                 let part = self.step_at(b, place, ty, number);
                 self.load(b, part, b.types.part(ty, number), status.as_deref_mut())
@@ -252,10 +273,10 @@ impl Memory {
         }
     }
 
-    fn store(&self, b: &mut Builder, place: Place, value: Value) {
+    fn store(&self, b: &mut Builder, place: Pointee, value: Value) {
         let ty = b.ty(value);
         match place {
-            Place::Buffer(bytes) if ty.numeric().is_some() => bytes.store(b, value),
+            Pointee::Buffer(buffer) if ty.numeric().is_some() => buffer.address.store(b, value),
             _ if is_whole(b, ty) => {
                 for (number, part) in (0..).zip(b.parts(value)) {
                     let place = self.step_at(b, place, ty, number);
@@ -284,7 +305,9 @@ fn read_as_part(r: &Rewriter, pointer: Value) -> Option<[Value; 2]> {
         Space::ReadOnly => {
             let buffer = types.handle(r.old[r.old.operands(r.old.root(whole))[0]].ty)?;
             let (_, stride) = r.builder.layouts[outer.layout?].repeated()?;
-            r.old.is_constant(index) || !Bytes::can_step(buffer, stride) || read_as_part(r, whole).is_some()
+            r.old.is_constant(index)
+                || !BufferPart::can_step(buffer, stride)
+                || read_as_part(r, whole).is_some()
         }
         _ => false,
     };

@@ -51,7 +51,7 @@ impl Hook for Scalarizer {
 
     fn pack(&mut self, r: &mut Rewriter, old: Value, values: &mut Values) {
         let new = r.get(old);
-        flatten(&mut r.builder, new, values);
+        r.builder.append_scalars(new, values);
     }
 
     fn unpack(&mut self, r: &mut Rewriter, old: Value, values: &mut dyn Iterator<Item = Value>) {
@@ -85,8 +85,7 @@ fn split(b: &mut Builder, opcode: Opcode, ty: Type, operands: &[Value]) -> Value
         ) => each_of_first(b, whole, &|b, scalar| b.op(op, b.ty(scalar), &[scalar, mask])),
         // Lanes match if they do in every component.
         (Opcode::Op(WaveMatch), &[whole]) => {
-            let mut masks = Values::new();
-            flatten(b, whole, &mut masks);
+            let mut masks = b.scalars(whole);
             masks.iter_mut().for_each(|scalar| *scalar = b.op(WaveMatch, ty, &[*scalar]));
             masks[1..].iter().fold(masks[0], |all, &mask| each(b, And, ty, &[all, mask]))
         }
@@ -158,15 +157,7 @@ fn part(b: &mut Builder, whole: Value, index: Value) -> Value {
     })
 }
 
-/// Appends the scalars of `value`.
-fn flatten(b: &mut Builder, value: Value, scalars: &mut Values) {
-    if !is_whole(b, b.ty(value)) {
-        return scalars.push(value);
-    }
-    b.parts(value).into_iter().for_each(|part| flatten(b, part, scalars));
-}
-
-/// The inverse of [`flatten`].
+/// The inverse of [`Builder::scalars`].
 fn compose(b: &mut Builder, ty: Type, scalars: &mut dyn Iterator<Item = Value>) -> Value {
     if !is_whole(b, ty) {
         return scalars.next().unwrap_or_else(|| b.undefined(ty));

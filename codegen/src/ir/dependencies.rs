@@ -1,21 +1,74 @@
-//! What each value depends on, by data and by control, for the passes that work backwards.
+//! What each value depends on, by data and by control.
 //!
 //! An instruction depends on its operands and on the construct that it stands in. A construct depends on
 //! its condition and on its exits. A result or parameter depends on what each exit or repeat gives it,
 //! and a variable on the stores to it.
 
 use rustc_hash::FxHashMap;
-use stdlib::Op;
+use stdlib::{Effect, Op};
 
-use crate::ir::{Function, Label, Opcode, Value, Values};
+use super::{Function, Label, Opcode, Space, Types, Value, Values};
 
-pub struct Dependencies<'a> {
+impl Function {
+    /// For each value, whether an effect of the function depends on it. A store to a variable that is never read
+    /// is no effect.
+    pub fn live_values(&self, types: &Types) -> Vec<bool> {
+        let dependencies = Dependencies::new(self);
+        let has_effect = |&value: &Value| match self[value].opcode {
+            Opcode::Loop(label) => dependencies.is_endless(value) || may_wait(self, types, label),
+            Opcode::Op(op) => op.effect() == Effect::Writes && self.stored_variable(value).is_none(),
+            opcode => matches!(opcode, Opcode::Call(_) | Opcode::Exit(Function::BODY)),
+        };
+        dependencies.closure(dependencies.placed.iter().copied().filter(has_effect).collect())
+    }
+
+    /// For each value, whether one of `wanted` depends on it or is it.
+    pub fn feeding(&self, wanted: Vec<Value>) -> Vec<bool> {
+        Dependencies::new(self).closure(wanted)
+    }
+
+    /// The local or global that `value` stores to, if it is such a store.
+    pub fn stored_variable(&self, value: Value) -> Option<Value> {
+        if !matches!(self[value].opcode, Opcode::Op(Op::Store)) {
+            return None;
+        }
+        let root = self.root(self.operands(value)[0]);
+        matches!(self[root].opcode, Opcode::Variable | Opcode::Global(_)).then_some(root)
+    }
+}
+
+/// Whether a loop counts nothing and reads what other lanes can write, so that waiting may be its purpose.
+fn may_wait(function: &Function, types: &Types, label: Label) -> bool {
+    let construct = &function.constructs[label];
+    let next = function.repeat_of(label).map_or(&[][..], |repeat| function.operands(repeat));
+    if construct
+        .parameters
+        .iter()
+        .zip(next)
+        .any(|(parameter, &next)| function.operands(next).contains(parameter))
+    {
+        return false;
+    }
+    let mut reads = false;
+    function.walk(&construct.regions[0], &mut |value| {
+        reads |= function[value].opcode.effect() == Effect::Reads
+            && matches!(
+                types.space(function[function.operands(value)[0]].ty),
+                Some(Space::Shared | Space::Storage)
+            );
+    });
+    reads
+}
+
+struct Dependencies<'a> {
     function: &'a Function,
     /// Every instruction of the body, in order.
-    pub placed: Vec<Value>,
+    placed: Vec<Value>,
     /// For each instruction, the construct that it stands in.
     parents: Vec<Label>,
+    /// For each construct, the ways into and out of it.
     edges: Vec<Edges>,
+    /// The stores to each variable.
     stores: FxHashMap<Value, Values>,
 }
 
@@ -28,7 +81,7 @@ struct Edges {
 }
 
 impl<'a> Dependencies<'a> {
-    pub fn new(function: &'a Function) -> Self {
+    fn new(function: &'a Function) -> Self {
         let mut dependencies = Dependencies {
             function,
             placed: Vec::with_capacity(function.insts.len()),
@@ -53,7 +106,7 @@ impl<'a> Dependencies<'a> {
                     self.collect(label);
                 }
                 _ => {
-                    if let Some(variable) = stored_variable(function, value) {
+                    if let Some(variable) = function.stored_variable(value) {
                         self.stores.entry(variable).or_default().push(value);
                     }
                 }
@@ -62,13 +115,12 @@ impl<'a> Dependencies<'a> {
     }
 
     /// Whether `value` is a loop that nothing inside it leaves.
-    pub fn is_endless(&self, value: Value) -> bool {
+    fn is_endless(&self, value: Value) -> bool {
         let Opcode::Loop(label) = self.function[value].opcode else { return false };
         self.edges[label.index()].exits.is_empty() && self.function.is_closed(label)
     }
 
-    /// For each value, whether one of `wanted` depends on it or is it.
-    pub fn closure(&self, mut wanted: Vec<Value>) -> Vec<bool> {
+    fn closure(&self, mut wanted: Vec<Value>) -> Vec<bool> {
         let mut marked = vec![false; self.function.insts.len()];
         let mut is_new =
             |value: Value| value != Value::ABSENT && !std::mem::replace(&mut marked[value.index()], true);
@@ -114,13 +166,4 @@ impl<'a> Dependencies<'a> {
             _ => operands.for_each(visit),
         }
     }
-}
-
-/// The local or global that `value` stores to, if it is such a store.
-pub fn stored_variable(function: &Function, value: Value) -> Option<Value> {
-    if !matches!(function[value].opcode, Opcode::Op(Op::Store)) {
-        return None;
-    }
-    let root = function.root(function.operands(value)[0]);
-    matches!(function[root].opcode, Opcode::Variable | Opcode::Global(_)).then_some(root)
 }

@@ -1,36 +1,37 @@
 //! Makes every handle come straight from its binding or from a heap, since no target can choose between
 //! handles. A choice among the elements of one array, by `select`, a result or a loop parameter, becomes
 //! a choice of index. Lanes may choose differently, so that index is marked as non-uniform.
+//!
+//! A choice among different resources is left as it is, unless the branches around its uses decide it. The rules
+//! of legality refuse what still uses one.
+
+mod decided;
 
 use rustc_hash::FxHashMap;
 use stdlib::Op;
 
+use super::prune::prune;
 use super::{Hook, Rewriter, rewrite};
-use crate::ir::{Diagnostic, Function, FunctionId, Module, Opcode, Span, Type, Types, Value, Values};
+use crate::ir::{Function, FunctionId, Module, Opcode, Type, Types, Value, Values};
 
-pub fn resolve_handles(module: &mut Module, id: FunctionId) -> Result<(), Diagnostic> {
-    let function = &module.functions[id];
-    let flows = flows(function, &module.types);
-    if flows.is_empty() {
-        return Ok(());
+pub fn resolve_handles(module: &mut Module, id: FunctionId) {
+    let mut found = sources(&module.functions[id], &module.types);
+    if found.values().any(|&source| source == Source::Several) {
+        decided::settle_decided_choices(module, id);
+        prune(&mut module.functions[id], &module.types);
+        found = sources(&module.functions[id], &module.types);
     }
-    let mut resolver = Resolver { sources: sources(function, &flows)?, indices: FxHashMap::default() };
-    rewrite(module, id, &mut resolver);
-    Ok(())
+    if !found.is_empty() {
+        rewrite(module, id, &mut Resolver { sources: found, indices: FxHashMap::default() });
+    }
 }
 
-/// A handle, or an array of them, that is one of several.
-struct Flow {
-    from: Value,
-    to: Value,
-    span: Span,
-}
-
-fn flows(function: &Function, types: &Types) -> Vec<Flow> {
-    let mut flows = Vec::new();
+/// Pairs each choice of a handle, or of an array of them, with each value that it may take.
+fn alternatives(function: &Function, types: &Types) -> Vec<(Value, Value)> {
+    let mut alternatives = Vec::new();
     function.walk(function.body(), &mut |value| {
-        let (operands, span) = (function.operands(value), function[value].span);
-        let (given, receivers) = match function[value].opcode {
+        let operands = function.operands(value);
+        let (given, choices) = match function[value].opcode {
             Opcode::Op(Op::Select) => (&operands[1..], &[value, value][..]),
             Opcode::Exit(label) => (operands, &function.constructs[label].results[..]),
             Opcode::Loop(label) | Opcode::Repeat(label) => {
@@ -38,10 +39,10 @@ fn flows(function: &Function, types: &Types) -> Vec<Flow> {
             }
             _ => return,
         };
-        let pairs = given.iter().zip(receivers).filter(|(_, to)| types.holds_handles(function[**to].ty));
-        flows.extend(pairs.map(|(&from, &to)| Flow { from, to, span }));
+        let pairs = choices.iter().copied().zip(given.iter().copied());
+        alternatives.extend(pairs.filter(|&(choice, _)| types.holds_handles(function[choice].ty)));
     });
-    flows
+    alternatives
 }
 
 /// Where a handle comes from.
@@ -50,6 +51,8 @@ enum Source {
     /// A binding, and how many indices lead from it.
     Binding(Value, usize),
     Heap,
+    /// More than one of the above, or an array that was put together.
+    Several,
 }
 
 fn source(function: &Function, sources: &FxHashMap<Value, Source>, handle: Value) -> Option<Source> {
@@ -58,33 +61,27 @@ fn source(function: &Function, sources: &FxHashMap<Value, Source>, handle: Value
         Opcode::Op(Op::HeapHandle) => Some(Source::Heap),
         Opcode::Extract => match source(function, sources, function.operands(handle)[0])? {
             Source::Binding(binding, depth) => Some(Source::Binding(binding, depth + 1)),
-            Source::Heap => None,
+            Source::Heap | Source::Several => Some(Source::Several),
         },
+        Opcode::Construct | Opcode::Aggregate | Opcode::Zip => Some(Source::Several),
         _ => sources.get(&handle).copied(),
     }
 }
 
-/// The one source of each choice. Each round carries them over one more back edge.
-fn sources(function: &Function, flows: &[Flow]) -> Result<FxHashMap<Value, Source>, Diagnostic> {
+/// The source of each choice that has been given a handle. Each round carries them over one more back edge.
+fn sources(function: &Function, types: &Types) -> FxHashMap<Value, Source> {
+    let alternatives = alternatives(function, types);
     let mut sources = FxHashMap::default();
-    let is_built =
-        |flow: &Flow| function.parts(flow.from).is_some() || function[flow.from].opcode == Opcode::Zip;
-    loop {
-        let known = sources.len();
-        for flow in flows {
-            let from = source(function, &sources, flow.from);
-            if is_built(flow) || from.is_some_and(|from| *sources.entry(flow.to).or_insert(from) != from) {
-                return Err(Diagnostic::error(
-                    flow.span,
-                    "the resource used here depends on a run-time choice",
-                )
-                .help("put the resources in one array and choose the index, or use each in its own branch"));
-            }
-        }
-        if sources.len() == known {
-            return Ok(sources);
+    let mut has_changed = true;
+    while std::mem::take(&mut has_changed) {
+        for &(choice, given) in &alternatives {
+            let Some(source) = source(function, &sources, given) else { continue };
+            let is_same = sources.get(&choice).is_none_or(|&known| known == source);
+            let merged = if is_same { source } else { Source::Several };
+            has_changed |= sources.insert(choice, merged) != Some(merged);
         }
     }
+    sources
 }
 
 struct Resolver {
@@ -94,6 +91,11 @@ struct Resolver {
 }
 
 impl Resolver {
+    /// The source of `choice`, if it becomes a choice of indices.
+    fn single_source(&self, choice: Value) -> Option<Source> {
+        self.sources.get(&choice).copied().filter(|&source| source != Source::Several)
+    }
+
     fn depth(source: Source) -> usize {
         if let Source::Binding(_, depth) = source { depth } else { 1 }
     }
@@ -115,8 +117,8 @@ impl Resolver {
 
     fn pack_as(&self, rewriter: &mut Rewriter, old: Value, receiver: Value, values: &mut Values) {
         let new = rewriter.get(old);
-        match self.sources.get(&receiver) {
-            Some(&source) => self.indices(rewriter, new, Self::depth(source), values),
+        match self.single_source(receiver) {
+            Some(source) => self.indices(rewriter, new, Self::depth(source), values),
             None => values.push(new),
         }
     }
@@ -134,7 +136,9 @@ impl Hook for Resolver {
     fn instruction(&mut self, rewriter: &mut Rewriter, old: Value) {
         let constructs = &rewriter.old.constructs;
         match (rewriter.old[old].opcode, rewriter.old.operands(old)) {
-            (Opcode::Op(Op::Select), &[condition, if_true, if_false]) if self.sources.contains_key(&old) => {
+            (Opcode::Op(Op::Select), &[condition, if_true, if_false])
+                if self.single_source(old).is_some() =>
+            {
                 let (condition, mut a, mut b) = (rewriter.get(condition), Values::new(), Values::new());
                 self.pack_as(rewriter, if_true, old, &mut a);
                 self.pack_as(rewriter, if_false, old, &mut b);
@@ -161,8 +165,9 @@ impl Hook for Resolver {
 
     fn unpack(&mut self, rewriter: &mut Rewriter, old: Value, values: &mut dyn Iterator<Item = Value>) {
         let ty = rewriter.old[old].ty;
-        let Some(&source) = self.sources.get(&old) else {
-            let new = values.next().filter(|_| !rewriter.builder.types.holds_handles(ty));
+        let Some(source) = self.single_source(old) else {
+            let is_unassigned = rewriter.builder.types.holds_handles(ty) && !self.sources.contains_key(&old);
+            let new = values.next().filter(|_| !is_unassigned);
             let new = new.unwrap_or_else(|| rewriter.builder.undefined(ty));
             return rewriter.set(old, new);
         };
@@ -170,10 +175,10 @@ impl Hook for Resolver {
         let marked: Values =
             indices.iter().map(|&index| rewriter.builder.op(Op::NonUniform, Type::UINT, &[index])).collect();
         let handle = match source {
-            Source::Heap => rewriter.builder.op(Op::HeapHandle, ty, &marked),
             Source::Binding(binding, _) => marked
                 .iter()
                 .fold(rewriter.get(binding), |array, &index| rewriter.builder.extract(array, index)),
+            _ => rewriter.builder.op(Op::HeapHandle, ty, &marked),
         };
         self.indices.insert(handle, indices);
         rewriter.set(old, handle);
