@@ -18,7 +18,14 @@ const OTHER_NAMES: &[&str] = &[
 
 /// The warnings about what DXC passes in silence. `-WX` leaves them warnings, so that a build which passes with DXC
 /// passes here. `-Werror=NAME` still makes an error of one.
-const ADVISORY: &[&str] = &["comment", "nonportable-include-path"];
+const ADVISORY: &[&str] = &[
+    "array-bounds",
+    "comment",
+    "division-by-zero",
+    "nonportable-include-path",
+    "uninitialized",
+    "unroll-count",
+];
 
 /// What each prefix after `-W` asks for. `None` turns the warning on, and leaves the rest to `-WX`.
 const PREFIXES: [(&str, Option<WarningLevel>); 4] = [
