@@ -151,8 +151,10 @@ impl<'a> Compilation<'a> {
         self.found.sort_by_cached_key(|found| self.sources.order(found.span));
         let ast = self.end_phase("parse").and(ast)?;
 
-        let program = analysis.finish(&ast, &options.entry, &mut self.found);
+        let entry = (options.profile != config::Profile::Library).then_some(options.entry.as_str());
+        let program = analysis.finish(&ast, entry, &mut self.found);
         drop(ast);
+        self.found.sort_by_cached_key(|found| self.sources.order(found.span));
         self.end_phase("check")?;
         self.stop_at(Emit::Ast, |_| sema::dump(&program))?;
 

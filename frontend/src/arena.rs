@@ -45,8 +45,8 @@ macro_rules! define_id {
     )+};
 }
 
-/// A vector that only grows, indexed by `I`.
-#[derive(PartialEq, Eq)]
+/// A vector that is indexed by `I`.
+#[derive(Clone, PartialEq, Eq)]
 pub struct Arena<I, T> {
     items: Vec<T>,
     id: PhantomData<I>,
@@ -71,6 +71,11 @@ impl<I: Id, T> Arena<I, T> {
 
     pub fn len(&self) -> usize {
         self.items.len()
+    }
+
+    /// Drops all but the first `len` items.
+    pub fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
     }
 
     /// Removes and gives all but the first `len` items.
@@ -101,15 +106,6 @@ impl<I: Id, T> Arena<I, T> {
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {
         self.items.iter()
-    }
-}
-
-/// A copy has the same room to grow.
-impl<I, T: Clone> Clone for Arena<I, T> {
-    fn clone(&self) -> Self {
-        let mut items = Vec::with_capacity(self.items.capacity());
-        items.extend_from_slice(&self.items);
-        Self { items, id: PhantomData }
     }
 }
 
@@ -218,6 +214,11 @@ pub struct Pool<T> {
 impl<T> Pool<T> {
     pub fn reserve(&mut self, more: usize) {
         self.items.items.reserve_exact(more);
+    }
+
+    /// Drops all but the first `len` items, which voids the lists that held them.
+    pub fn truncate(&mut self, len: usize) {
+        self.items.items.truncate(len);
     }
 
     #[inline]

@@ -3,7 +3,8 @@
 //! Nodes are small and `Copy`, and live in an [`Ast`], which any id or list indexes: `ast[expr].kind`,
 //! `for &argument in &ast[arguments]`. Built-in types (`void`, `float4x4`, `vector<T, N>`, `Texture2D`)
 //! and `auto` are names like any other. Parentheses leave no node. A tree comes only from a parse without
-//! errors, and is no deeper than [`MAX_DEPTH`], so a recursive walk over it is safe.
+//! errors. It is no deeper than [`MAX_DEPTH`], so a recursive walk over it is safe, but for the left
+//! operands of a run of binary operators and commas, which may be any number.
 
 use std::ops::Index;
 
@@ -14,6 +15,8 @@ use crate::{Span, Symbol, define_id};
 
 /// The deepest that declarations, statements and expressions may nest.
 pub const MAX_DEPTH: u32 = 512;
+/// How many operators of a run such as `a + b + …` count towards [`MAX_DEPTH`].
+pub const MAX_RUN: u32 = 64;
 
 define_id! { pub DeclId; pub StmtId; pub ExprId; pub TypeId; pub LiteralId }
 
@@ -67,6 +70,7 @@ ast! {
         attributes: Attribute,
         annotations: Annotation,
         enumerators: Enumerator,
+        branches: IfBranch,
     }
 }
 
@@ -74,6 +78,27 @@ impl Ast {
     /// The last segment of `path`: `c<T>` of `a::b::c<T>`.
     pub fn last(&self, path: Path) -> Segment {
         self[path.segments][path.segments.len() - 1]
+    }
+
+    /// The path that a template argument is, if it is nothing more.
+    pub fn path_of(&self, argument: TemplateArgument) -> Option<Path> {
+        match argument {
+            TemplateArgument::Type(ty) => match self[ty].base {
+                BaseType::Named(path) if self[ty].dimensions.is_empty() => Some(path),
+                _ => None,
+            },
+            TemplateArgument::Value(value) => match self[value].kind {
+                ExprKind::Path(path) => Some(path),
+                _ => None,
+            },
+        }
+    }
+
+    pub fn span_of(&self, argument: TemplateArgument) -> Span {
+        match argument {
+            TemplateArgument::Type(ty) => self[ty].span,
+            TemplateArgument::Value(value) => self[value].span,
+        }
     }
 
     /// The name, if `path` is one bare identifier.
@@ -99,6 +124,15 @@ pub struct Name {
 pub struct Path {
     pub is_global: bool,
     pub segments: List<Segment>,
+}
+
+impl Path {
+    /// All but the last segment, if that leaves any.
+    #[inline]
+    pub fn qualifier(self) -> Option<Path> {
+        let outer = self.segments.len() - 1;
+        (outer > 0).then(|| Path { segments: self.segments.slice(0..outer), ..self })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -214,8 +248,10 @@ pub enum Annotation {
 pub struct Register {
     /// `ps` or `ps_5_0`: the annotation applies to that stage alone.
     pub profile: Option<Name>,
-    /// The letter in lower case, and the number. `t3[2]` is `('t', 5)`.
+    /// The letter in lower case, and the number.
     pub slot: Option<(char, u32)>,
+    /// The `2` of `t3[2]`. The checker adds it to the number.
+    pub offset: Option<ExprId>,
     pub space: Option<u32>,
     pub span: Span,
 }
@@ -258,6 +294,8 @@ pub enum DeclKind {
         parameters: List<TemplateParameter>,
         decl: DeclId,
     },
+    /// `template struct S<int>;`, or the like with a function's prototype.
+    Instantiation(DeclId),
     StaticAssert {
         condition: ExprId,
         message: Option<Symbol>,
@@ -268,9 +306,9 @@ pub enum DeclKind {
 #[derive(Clone, Copy, Debug)]
 pub struct Variable {
     pub ty: TypeId,
-    /// `S` in `static const int S::x = 1;`
-    pub qualifier: Option<Path>,
-    /// [`Symbol::EMPTY`] for a parameter or bit-field with no name.
+    /// The whole name, if it is more than `name`: `S::x`, or `lanes<double>` in a specialisation.
+    pub path: Option<Path>,
+    /// [`Symbol::EMPTY`] for a parameter or bit-field with no name, and for an anonymous struct.
     pub name: Name,
     pub annotations: List<Annotation>,
     pub bit_width: Option<ExprId>,
@@ -338,9 +376,18 @@ pub struct Buffer {
 pub struct TemplateParameter {
     /// [`Symbol::EMPTY`] if it has none.
     pub name: Name,
-    /// The type of a value parameter; `None` for `typename T`.
-    pub value_type: Option<TypeId>,
+    pub kind: TemplateParameterKind,
     pub default: Option<TemplateArgument>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TemplateParameterKind {
+    /// `typename T`
+    Type,
+    /// `int N`
+    Value(TypeId),
+    /// `template<typename> class F`
+    Template,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -358,9 +405,9 @@ pub enum StmtKind {
     Block(List<StmtId>),
     Decl(List<DeclId>),
     Expr(ExprId),
+    /// An `if` with all its `else if`s.
     If {
-        condition: ExprId,
-        then: StmtId,
+        branches: List<IfBranch>,
         otherwise: Option<StmtId>,
     },
     /// The body is always a block.
@@ -389,6 +436,16 @@ pub enum StmtKind {
     Continue,
     Discard,
     Return(Option<ExprId>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct IfBranch {
+    pub condition: ExprId,
+    pub then: StmtId,
+    /// Those between `else` and `if`. The first branch's are on the statement.
+    pub attributes: List<Attribute>,
+    /// From its `if` to the end of the chain.
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,54 +1,22 @@
-//! The types of the typed program, interned so that equal types are equal handles.
+//! The types of the typed program.
 //!
-//! An enum is its underlying integer type. Matrix order, `const` and the other modifiers belong to
-//! a [`Variable`], not to its type.
+//! Matrix order, `const` and the other modifiers belong to a [`Variable`], not to its type.
 
 use frontend::arena::Arena;
 use frontend::ast::MatrixOrder;
-use frontend::{Span, define_id};
+use frontend::{Span, Symbol};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use stdlib::{Form, Numeric, ResourceKind, Scalar};
+use stdlib::{Numeric, ResourceKind};
 
-use crate::Variable;
-
-define_id! { pub Type; pub RecordId }
-
-impl Type {
-    /// The type of something that has been reported, which silences follow-on errors.
-    pub const ERROR: Type = Type(Numeric::COUNT);
-    pub const VOID: Type = Type(Numeric::COUNT + 1);
-    pub const STRING: Type = Type(Numeric::COUNT + 2);
-    pub const BOOL: Type = Type::scalar(Scalar::Bool);
-    pub const INT: Type = Type::scalar(Scalar::Int);
-    pub const UINT: Type = Type::scalar(Scalar::Uint);
-    pub const FLOAT: Type = Type::scalar(Scalar::Float);
-
-    pub const fn of(scalar: Scalar, form: Form) -> Type {
-        Type(Numeric::new(scalar, form).index())
-    }
-
-    pub const fn scalar(scalar: Scalar) -> Type {
-        Type::of(scalar, Form::Scalar)
-    }
-
-    /// What this is, if it is a scalar, vector or matrix.
-    pub const fn numeric(self) -> Option<Numeric> {
-        Numeric::from_index(self.0)
-    }
-}
-
-impl From<Numeric> for Type {
-    fn from(numeric: Numeric) -> Type {
-        Type(numeric.index())
-    }
-}
+use crate::{EnumId, Home, RecordId, Type, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
     Error,
     Void,
     String,
+    /// An enum too, as its underlying integer. [`Type::enumeration`] tells them apart.
     Numeric(Numeric),
     /// Only an array of resources can be without a length.
     Array(Type, Option<u32>),
@@ -81,11 +49,17 @@ pub struct ResourceType {
 /// A user's struct, or one that was synthesised.
 #[derive(Clone, Debug)]
 pub struct Record {
-    /// As messages show it: `Light`, `Pair<int>`, `Texture2D<float4>::mips_type`.
+    /// `Light`, `Pair<int>` or `Texture2D<float4>::mips_type`.
     pub name: String,
+    /// What messages put before `name`: the name of `home` and `::`.
+    pub qualifier: String,
+    pub home: Home,
     pub role: Role,
-    /// Bases come first, as fields with no name. Neighbouring bit-fields share one field.
+    /// Bases come first, as fields with no name. An anonymous struct is such a field too.
+    /// Neighbouring bit-fields share one field.
     pub fields: Vec<Variable>,
+    /// The named bit-fields that it declares itself.
+    pub bit_fields: Vec<BitField>,
     /// How many of the fields are bases.
     pub bases: u32,
     /// Whether a handle is in it, at any depth.
@@ -95,6 +69,18 @@ pub struct Record {
     pub span: Span,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct BitField {
+    pub name: Symbol,
+    pub ty: Type,
+    /// The index of the field that holds it.
+    pub field: u32,
+    /// In bits, as `width` is.
+    pub offset: u32,
+    pub width: u32,
+}
+
+/// What a record is for: a user's struct, or a part of a built-in type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Struct,
@@ -107,17 +93,29 @@ pub enum Role {
     Slice(ResourceType),
 }
 
+/// An enum. Its enumerators are among the program's constants.
+#[derive(Clone, Debug)]
+pub struct Enumeration {
+    /// With its qualifier: `Fog::Mode`.
+    pub name: String,
+    pub home: Home,
+    /// Whether it is an `enum class`.
+    pub is_scoped: bool,
+    pub span: Span,
+}
+
 #[derive(Clone, Debug)]
 pub struct Types {
-    /// Those after the numeric ones, which are not stored.
+    /// The types that a handle does not spell out.
     kinds: IndexSet<TypeKind, FxBuildHasher>,
     pub records: Arena<RecordId, Record>,
+    pub enums: Arena<EnumId, Enumeration>,
 }
 
 impl Default for Types {
     fn default() -> Types {
         let kinds = [TypeKind::Error, TypeKind::Void, TypeKind::String].into_iter().collect();
-        Types { kinds, records: Arena::default() }
+        Types { kinds, records: Arena::default(), enums: Arena::default() }
     }
 }
 
@@ -125,14 +123,14 @@ impl Types {
     pub fn intern(&mut self, kind: TypeKind) -> Type {
         match kind {
             TypeKind::Numeric(numeric) => numeric.into(),
-            _ => Type(Numeric::COUNT + self.kinds.insert_full(kind).0 as u32),
+            _ => Type::of_row(self.kinds.insert_full(kind).0),
         }
     }
 
     pub fn kind(&self, ty: Type) -> TypeKind {
         match ty.numeric() {
             Some(numeric) => TypeKind::Numeric(numeric),
-            None => self.kinds[(ty.0 - Numeric::COUNT) as usize],
+            None => self.kinds[ty.row()],
         }
     }
 
@@ -143,7 +141,7 @@ impl Types {
         }
     }
 
-    /// What `ty` is, if it is the record of a resource.
+    /// The resource that `ty` is the record of.
     pub fn resource(&self, ty: Type) -> Option<ResourceType> {
         match self.record(ty)?.role {
             Role::Resource(resource) => Some(resource),
@@ -151,7 +149,7 @@ impl Types {
         }
     }
 
-    /// What an array, of any number of dimensions, holds; any other type is its own.
+    /// `ty` without its array dimensions.
     pub fn innermost(&self, mut ty: Type) -> Type {
         while let TypeKind::Array(element, _) = self.kind(ty) {
             ty = element;
@@ -170,15 +168,17 @@ impl Types {
         })
     }
 
-    /// As HLSL spells it.
+    /// The type as HLSL spells it, qualified in full.
     pub fn name(&self, ty: Type) -> String {
         match self.kind(ty) {
             TypeKind::Error => "<error>".into(),
             TypeKind::Void => "void".into(),
             TypeKind::String => "string".into(),
-            TypeKind::Numeric(numeric) => numeric.to_string(),
+            TypeKind::Numeric(numeric) => {
+                ty.enumeration().map_or_else(|| numeric.to_string(), |id| self.enums[id].name.clone())
+            }
             TypeKind::Array(..) => self.name(self.innermost(ty)) + &self.dimensions(ty),
-            TypeKind::Record(id) => self.records[id].name.clone(),
+            TypeKind::Record(id) => self.records[id].qualifier.clone() + &self.records[id].name,
             TypeKind::Handle(resource) => format!("__handle_of<{}>", self.resource_name(resource)),
         }
     }

@@ -5,7 +5,7 @@
 use codegen::ir::{Function, Module, Opcode, Span, Value, constant};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use sema::{Expr, ExprId, ExprKind, Program};
+use sema::{Body, Expr, ExprId, ExprKind, Program};
 use stdlib::{Dimension, Family, Form, Op, Scalar, Slot};
 
 use super::Run;
@@ -61,23 +61,25 @@ pub struct Operand {
     pub value: Option<f64>,
 }
 
-/// An access in the typed program: its end, and the expression in each of its slots.
-type Written = (u32, Vec<(Slot, ExprId)>);
+/// An access in the typed program: its end, its body, and the expression in each of its slots.
+type Written<'a> = (u32, &'a Body, Vec<(Slot, ExprId)>);
 
 pub(super) fn all(run: &Run) -> Vec<Access> {
     let (Some(program), Some(module)) = (&run.stages.program, &run.stages.optimised) else {
         return Vec::new();
     };
-    let written = written_accesses(program);
+    let (written, no_code) = (written_accesses(program), Body::default());
     let mut accesses = IndexMap::<_, Access>::new();
     for function in module.roots().into_iter().map(|id| &module.functions[id]) {
         function.walk(function.body(), &mut |value| {
             let span = function[value].span;
             // A store has the span of its assignment, which starts where the texel is named.
             let candidates =
-                written.get(&span.start).into_iter().flatten().filter(|(end, _)| *end <= span.end);
-            let slots = candidates.max_by_key(|(end, _)| end).map_or(&[][..], |(_, slots)| slots);
-            let Some(access) = Instruction { run, program, function, value, slots }.access(module) else {
+                written.get(&span.start).into_iter().flatten().filter(|(end, ..)| *end <= span.end);
+            let (body, slots) = candidates
+                .max_by_key(|(end, ..)| end)
+                .map_or((&no_code, &[][..]), |(_, body, slots)| (body, slots));
+            let Some(access) = Instruction { run, body, function, value, slots }.access(module) else {
                 return;
             };
             // The copies that unrolling and inlining make share only the values that they agree on.
@@ -92,22 +94,24 @@ pub(super) fn all(run: &Run) -> Vec<Access> {
 }
 
 /// By where they start.
-fn written_accesses(program: &Program) -> FxHashMap<u32, Vec<Written>> {
+fn written_accesses(program: &Program) -> FxHashMap<u32, Vec<Written<'_>>> {
     let mut found = FxHashMap::<_, Vec<_>>::default();
-    for expr in program.exprs.values() {
-        if let Some(slots) = slots(program, expr) {
-            found.entry(expr.span.start).or_default().push((expr.span.end, slots));
+    for body in program.bodies() {
+        for expr in body.exprs.values() {
+            if let Some(slots) = slots(body, expr) {
+                found.entry(expr.span.start).or_default().push((expr.span.end, body, slots));
+            }
         }
     }
     found
 }
 
-fn slots(program: &Program, expr: &Expr) -> Option<Vec<(Slot, ExprId)>> {
+fn slots(body: &Body, expr: &Expr) -> Option<Vec<(Slot, ExprId)>> {
     match expr.kind {
         ExprKind::Element { resource, index } => {
             // `mips[level]` and `sample[index]` put a record together from the handle and that number.
-            let layer = match program.exprs[resource].kind {
-                ExprKind::Compose(fields) => program.expr_lists[fields].last().copied(),
+            let layer = match body.exprs[resource].kind {
+                ExprKind::Compose(fields) => body.expr_lists[fields].last().copied(),
                 _ => None,
             };
             let layers = layer.into_iter().flat_map(|layer| [(Slot::Level, layer), (Slot::Sample, layer)]);
@@ -115,12 +119,12 @@ fn slots(program: &Program, expr: &Expr) -> Option<Vec<(Slot, ExprId)>> {
         }
         ExprKind::Intrinsic(op, arguments) if op.slots().contains(&Slot::Coord) => {
             // What a method implies, such as the level of `SampleCmpLevelZero`, has the call's own span.
-            let arguments = program.arguments[arguments].iter().map(|it| (it.slot, it.value));
-            Some(arguments.filter(|&(_, value)| program.exprs[value].span != expr.span).collect())
+            let arguments = body.arguments[arguments].iter().map(|it| (it.slot, it.value));
+            Some(arguments.filter(|&(_, value)| body.exprs[value].span != expr.span).collect())
         }
         ExprKind::Intrinsic(_, arguments) => {
-            let place = program.arguments[arguments].iter().find(|it| it.slot == Slot::Pointer)?;
-            slots(program, &program.exprs[place.value])
+            let place = body.arguments[arguments].iter().find(|it| it.slot == Slot::Pointer)?;
+            slots(body, &body.exprs[place.value])
         }
         _ => None,
     }
@@ -128,7 +132,7 @@ fn slots(program: &Program, expr: &Expr) -> Option<Vec<(Slot, ExprId)>> {
 
 struct Instruction<'a> {
     run: &'a Run,
-    program: &'a Program,
+    body: &'a Body,
     function: &'a Function,
     value: Value,
     slots: &'a [(Slot, ExprId)],
@@ -186,7 +190,7 @@ impl Instruction<'_> {
 
     fn cube_operands(&self) -> [Operand; 3] {
         let place = self.place_on_cube();
-        let span = self.written(Slot::Coord).map_or(Span::NONE, |coord| self.program.exprs[coord].span);
+        let span = self.written(Slot::Coord).map_or(Span::NONE, |coord| self.body.exprs[coord].span);
         [(Axis::Face, 0), (Axis::X, 1), (Axis::Y, 2)].map(|(axis, index)| Operand {
             axis,
             text: self.run.written(span),
@@ -225,14 +229,14 @@ impl Instruction<'_> {
     }
 
     fn width(&self, expr: ExprId) -> u8 {
-        self.program.exprs[expr].ty.numeric().map_or(1, |numeric| numeric.form.count())
+        self.body.exprs[expr].ty.numeric().map_or(1, |numeric| numeric.form.count())
     }
 
     /// The spelling of one component of `expr`, and the part of the source that gives it.
     fn component(&self, id: ExprId, mut lane: u8) -> (String, Span) {
-        let expr = self.program.exprs[id];
+        let expr = self.body.exprs[id];
         let is_vector = |id: ExprId| {
-            self.program.exprs[id].ty.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Vector(_)))
+            self.body.exprs[id].ty.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Vector(_)))
         };
         match expr.kind {
             ExprKind::Convert(operand) => return self.component(operand, lane),
@@ -241,7 +245,7 @@ impl Instruction<'_> {
                 return self.component(base, lanes[usize::from(lane)]);
             }
             ExprKind::Compose(parts) => {
-                for &part in &self.program.expr_lists[parts] {
+                for &part in &self.body.expr_lists[parts] {
                     match lane.checked_sub(self.width(part)) {
                         Some(rest) => lane = rest,
                         None => return self.component(part, lane),

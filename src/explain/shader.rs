@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use frontend::{Sources, Span};
-use sema::{Expr, ExprKind, Program, TypeKind};
+use sema::{Body, Expr, ExprKind, Program, TypeKind};
 
 use super::{Access, Binding, Listing, Run, accesses, bindings, listings};
 use crate::{Diagnostic, Files, Location, Note, Options};
@@ -53,11 +53,17 @@ pub fn shader(
     let has_code = |&index: &usize| runs[index].stages.optimised.is_some();
     let chosen = [named].into_iter().chain(0..runs.len()).find(has_code).unwrap_or(named);
     let run = &runs[chosen];
-    let exprs = || run.stages.program.iter().flat_map(|it| it.exprs.values().map(move |expr| (it, expr)));
+    let exprs = || {
+        run.stages.program.iter().flat_map(|program| {
+            program.bodies().flat_map(move |body| body.exprs.values().map(move |expr| (program, body, expr)))
+        })
+    };
     Explanation {
         diagnostics: runs[named].stages.output.diagnostics.clone(),
-        expressions: exprs().filter_map(|(program, expr)| expression(run, program, expr)).collect(),
-        calls: exprs().filter_map(|(program, expr)| call(run, program, expr)).collect(),
+        expressions: exprs()
+            .filter_map(|(program, body, expr)| expression(run, program, body, expr))
+            .collect(),
+        calls: exprs().filter_map(|(program, _, expr)| call(run, program, expr)).collect(),
         bindings: bindings::all(&runs, options),
         accesses: accesses::all(run),
         listings: listings::all(&mut runs, chosen).unwrap_or_default(),
@@ -65,11 +71,16 @@ pub fn shader(
     }
 }
 
-fn expression(run: &Run, program: &Program, &Expr { kind, ty, span }: &Expr) -> Option<Expression> {
+fn expression(
+    run: &Run,
+    program: &Program,
+    body: &Body,
+    &Expr { kind, ty, span }: &Expr,
+) -> Option<Expression> {
     match kind {
         ExprKind::Constant(_) | ExprKind::Assign { .. } => None,
         // An implicit conversion has the span of its operand.
-        ExprKind::Convert(operand) | ExprKind::Swizzle(operand, _) if program.exprs[operand].span == span => {
+        ExprKind::Convert(operand) | ExprKind::Swizzle(operand, _) if body.exprs[operand].span == span => {
             None
         }
         _ if matches!(program.types.kind(ty), TypeKind::Handle(_) | TypeKind::Void) => None,

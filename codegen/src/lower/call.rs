@@ -18,20 +18,20 @@ pub(super) type Instance = (FunctionId, SmallVec<[Type; 8]>);
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, id: FunctionId, this: Option<ExprId>, arguments: &[Argument]) -> Value {
-        let program = self.program;
+        let (program, body) = (self.program, self.body);
         let mut values: Values = this.map(|object| self.address_of(object)).into_iter().collect();
         let mut lent: SmallVec<[LocalId; 4]> =
             this.and_then(|object| self.owner(object)).into_iter().collect();
         let mut copies = Vec::new();
-        for (&parameter, argument) in program.functions[id].parameters.iter().zip(arguments) {
-            let modifiers = program.locals[parameter].modifiers;
+        for ((local, parameter), argument) in program.functions[id].parameter_locals().zip(arguments) {
+            let modifiers = parameter.modifiers;
             if !modifiers.contains(Modifiers::OUT) {
                 values.push(self.expr(argument.value));
                 continue;
             }
             let place = self.place(argument.value);
             let owner = self.owner(argument.value).filter(|owner| !lent.contains(owner));
-            if let Some(pointer) = self.reference(&place, argument, parameter, owner) {
+            if let Some(pointer) = self.reference(&place, argument, (id, local), owner) {
                 lent.extend(owner);
                 values.push(pointer);
                 continue;
@@ -40,11 +40,11 @@ impl Lowerer<'_> {
             let temporary = self.variable(ty, Flags::empty());
             if modifiers.contains(Modifiers::IN) || self.holds_queries(argument.ty) {
                 let value = self.load(&place);
-                let value = self.convert(value, program.exprs[argument.value].ty, argument.ty);
+                let value = self.convert(value, body.exprs[argument.value].ty, argument.ty);
                 self.b.store(temporary, value);
             }
             values.push(temporary);
-            if !matches!(program.exprs[argument.value].kind, ExprKind::Convert(_)) {
+            if !matches!(body.exprs[argument.value].kind, ExprKind::Convert(_)) {
                 copies.push((argument, place, temporary));
             }
         }
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
 
     /// Gives an `out` argument its value, which has the parameter's type.
     pub(super) fn write_back(&mut self, argument: &Argument, place: &Place, value: Value) {
-        let value = self.convert(value, argument.ty, self.program.exprs[argument.value].ty);
+        let value = self.convert(value, argument.ty, self.body.exprs[argument.value].ty);
         self.assign(argument.value, place, value);
     }
 
@@ -82,7 +82,7 @@ impl Lowerer<'_> {
 
     /// The local that `place` is a part of. A callee has no other way to reach it.
     fn owner(&self, place: ExprId) -> Option<LocalId> {
-        match usage::root(self.program, place) {
+        match usage::root(self.body, place) {
             ExprKind::Local(local) => Some(local),
             _ => None,
         }
@@ -94,7 +94,7 @@ impl Lowerer<'_> {
         &mut self,
         place: &Place,
         argument: &Argument,
-        parameter: LocalId,
+        parameter: (FunctionId, LocalId),
         owner: Option<LocalId>,
     ) -> Option<Value> {
         let &Place::Memory(value) = place else { return None };
@@ -135,9 +135,10 @@ impl Lowerer<'_> {
             let error = Diagnostic::error(self.b.span, format!("`{name}` is called but never defined"));
             self.report(error.note(source.result.span, "it is declared here"));
         }
-        let function = self.function(&name, &instance.1, |this, values| match source.body {
+        let function = self.function(&name, &instance.1, |this, values| match &source.body {
+            Some(body) => this.in_body(body, |this| this.function_body(source, values)),
             None if can_import => this.import(instance.0, values),
-            _ => this.function_body(source, values),
+            None => this.return_undefined(source),
         });
         let id = self.functions.push(function);
         self.instances.insert(instance, id);
@@ -150,14 +151,18 @@ impl Lowerer<'_> {
         self.frame.this = this.first().copied();
         self.note_coherence(&source.result);
         self.frame.has_precise_result = source.result.modifiers.contains(Modifiers::PRECISE);
-        for (&local, &value) in source.parameters.iter().zip(parameters) {
-            if self.program.locals[local].modifiers.contains(Modifiers::OUT) {
+        for ((local, parameter), &value) in source.parameter_locals().zip(parameters) {
+            if parameter.modifiers.contains(Modifiers::OUT) {
                 self.frame.locals.insert(local, Place::Memory(value));
             } else {
                 self.declare(local, Some(value));
             }
         }
-        self.block(source.body.unwrap_or_default());
+        self.block(self.body.root);
+        self.return_undefined(source);
+    }
+
+    fn return_undefined(&mut self, source: &sema::Function) {
         let result = self.ty(source.result.ty);
         let result = (result != Type::VOID).then(|| self.b.undefined(result));
         self.b.exit(Function::BODY, result.as_slice());

@@ -50,8 +50,7 @@ impl Lowerer<'_> {
         let program = self.program;
         let function = &program.functions[signature.function];
         self.b.span = function.result.span;
-        let parameters =
-            || function.parameters.iter().map(|&id| &program.locals[id]).zip(&signature.parameters);
+        let parameters = || function.parameters.iter().zip(&signature.parameters);
         let passed = parameters()
             .filter(|(_, wired)| matches!(wired, Parameter::Passed(_)))
             .zip(self.current().passed.clone());
@@ -276,8 +275,7 @@ impl Lowerer<'_> {
         let (program, main) =
             (self.program, self.entry.map(|id| self.description.entry_points[id].main.clone()));
         let parameters = main.iter().flat_map(|main| {
-            let declared =
-                program.functions[main.function].parameters.iter().map(|&id| program.locals[id].ty);
+            let declared = program.functions[main.function].parameters.iter().map(|parameter| parameter.ty);
             declared.zip(&main.parameters)
         });
         let streams = parameters.filter_map(|(declared, parameter)| match parameter {

@@ -12,7 +12,7 @@ const MAX_SCALARS: u32 = 1 << 20;
 impl Lowerer<'_> {
     /// The value of an expression. That of a `void` one has that type and means nothing.
     pub(super) fn expr(&mut self, id: ExprId) -> Value {
-        let expr = &self.program.exprs[id];
+        let expr = &self.body.exprs[id];
         let outer = (self.b.span, self.b.flags);
         self.b.span = expr.span;
         self.b.flags.set(Flags::RELAXED, self.is_relaxed(expr.ty));
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
     }
 
     fn evaluate(&mut self, id: ExprId, expr: &Expr) -> Value {
-        let program = self.program;
+        let (program, body) = (self.program, self.body);
         let ty = self.ty(expr.ty);
         if self.b.types.size(ty) > MAX_SCALARS && !self.b.types.holds_handles(ty) {
             self.error(expr.span, format!("a value may hold at most {MAX_SCALARS} scalars"));
@@ -59,23 +59,23 @@ impl Lowerer<'_> {
             }
             ExprKind::Convert(operand) => {
                 let value = self.expr(operand);
-                self.convert(value, program.exprs[operand].ty, expr.ty)
+                self.convert(value, body.exprs[operand].ty, expr.ty)
             }
             ExprKind::Compose(operands) => {
-                let operands = self.exprs(&program.expr_lists[operands]);
+                let operands = self.exprs(&body.expr_lists[operands]);
                 self.compose(&operands, ty)
             }
             ExprKind::Operation(op, operands) => {
-                let operands = &program.expr_lists[operands];
+                let operands = &body.expr_lists[operands];
                 let values = self.exprs(operands);
                 match op {
-                    Op::MatrixProduct => self.matrix_product(program.exprs[operands[0]].ty, &values, ty),
+                    Op::MatrixProduct => self.matrix_product(body.exprs[operands[0]].ty, &values, ty),
                     _ => self.operation(op, ty, &values),
                 }
             }
-            ExprKind::Intrinsic(op, arguments) => self.intrinsic(op, &program.arguments[arguments], ty),
+            ExprKind::Intrinsic(op, arguments) => self.intrinsic(op, &body.arguments[arguments], ty),
             ExprKind::Call { function, this, arguments } => {
-                self.call(function, this, &program.arguments[arguments])
+                self.call(function, this, &body.arguments[arguments])
             }
             ExprKind::Conditional { condition, then, otherwise } => {
                 self.conditional(condition, [then, otherwise], ty)
@@ -97,8 +97,15 @@ impl Lowerer<'_> {
                 self.error(expr.span, program.symbols.text(what));
                 self.b.undefined(ty)
             }
-            // In a program without errors this is a string, which has no value.
-            ExprKind::Poison => self.b.undefined(ty),
+            ExprKind::Chain(links) => {
+                for &link in &body.expr_lists[links] {
+                    self.frame.previous = Some(self.expr(link));
+                }
+                self.frame.previous.expect("a chain has links")
+            }
+            ExprKind::Previous => self.frame.previous.expect("only a later link names the one before"),
+            // A string has no value, and a program with a mistake is not lowered.
+            ExprKind::String(_) | ExprKind::Mistake(_) => self.b.undefined(ty),
         }
     }
 
@@ -114,7 +121,7 @@ impl Lowerer<'_> {
 
     /// Gives the place, and its values before and after.
     fn modify(&mut self, target: ExprId, op: Op, operand: ExprId) -> (Place, Value, Value) {
-        let (place_type, working_type) = (self.program.exprs[target].ty, self.program.exprs[operand].ty);
+        let (place_type, working_type) = (self.body.exprs[target].ty, self.body.exprs[operand].ty);
         let right = self.expr(operand);
         let place = self.place(target);
         let old = self.load(&place);
@@ -128,7 +135,7 @@ impl Lowerer<'_> {
 
     /// As [`ExprKind::Reference`] describes.
     pub(super) fn referent(&mut self, id: ExprId) -> Place {
-        let exprs = &self.program.exprs;
+        let exprs = &self.body.exprs;
         match exprs[id].kind {
             ExprKind::Assign { place: target, value } => {
                 let (value, place) = (self.expr(value), self.place(target));

@@ -27,7 +27,7 @@ use config::Options;
 use frontend::arena::Arena;
 use rustc_hash::FxHashMap;
 use sema::interface::{Description, EntryId, ImportId};
-use sema::{LocalId, Program};
+use sema::{Body, LocalId, Program};
 
 use self::call::Instance;
 use self::place::Place;
@@ -45,8 +45,10 @@ pub fn lower(
     options: &Options,
 ) -> Result<Module, Vec<Diagnostic>> {
     let b = Builder::new(ir::Types::default(), mem::take(&mut description.interface.layouts), "");
+    let no_code = Body::default();
     let mut lowerer = Lowerer {
         program,
+        body: &no_code,
         options,
         description,
         entry: None,
@@ -75,6 +77,8 @@ pub fn lower(
 
 struct Lowerer<'a> {
     program: &'a Program,
+    /// The code of the function or initialiser being lowered.
+    body: &'a Body,
     options: &'a Options,
     description: Description,
     /// The entry point being lowered.
@@ -103,13 +107,25 @@ struct Frame {
     locals: FxHashMap<LocalId, Place>,
     /// The constant `static`s that it has copied.
     constants: FxHashMap<sema::GlobalId, Value>,
+    /// By local, whether it needs an address.
+    written_locals: Vec<bool>,
+    /// The value of the last link of a chain of operators.
+    previous: Option<Value>,
     this: Option<Value>,
     has_precise_result: bool,
     break_to: Option<Label>,
     continue_to: Option<Label>,
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
+    /// Runs `lower`, which is the whole of the function being built, on the expressions and statements of `body`.
+    fn in_body(&mut self, body: &'a Body, lower: impl FnOnce(&mut Self)) {
+        let outer = mem::replace(&mut self.body, body);
+        self.frame.written_locals = usage::written_locals(self.program, body);
+        lower(self);
+        self.body = outer;
+    }
+
     /// Builds a function in the middle of another. `body` is given its parameters.
     fn function(
         &mut self,

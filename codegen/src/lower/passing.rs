@@ -47,7 +47,7 @@ impl Lowerer<'_> {
             let payload = Passed { name, purpose: Purpose::MeshPayload, layout, span };
             self.description.interface.entry_points[entry].dispatched = Some(payload);
         }
-        if let ExprKind::Global(id) = program.exprs[argument.value].kind
+        if let ExprKind::Global(id) = self.body.exprs[argument.value].kind
             && program.globals[id].storage == Storage::Shared
         {
             return self.address_of(argument.value);
@@ -72,8 +72,7 @@ impl Lowerer<'_> {
         self.start_root(None);
         let (program, function) = (self.program, self.description.exports[id]);
         let (linked, source) = (self.description.interface.exports[id].clone(), &program.functions[function]);
-        let declared =
-            source.parameters.iter().map(|&local| program.locals[local].ty).chain([source.result.ty]);
+        let declared = source.parameters.iter().map(|parameter| parameter.ty).chain([source.result.ty]);
         let types: Vec<_> = linked
             .parameters
             .iter()
@@ -103,8 +102,7 @@ impl Lowerer<'_> {
             Ok(linked) => linked,
             Err(error) => return self.report(error),
         };
-        let is_written =
-            |index: usize| program.locals[source.parameters[index]].modifiers.contains(Modifiers::OUT);
+        let is_written = |index: usize| source.parameters[index].modifiers.contains(Modifiers::OUT);
         let mut values: Values = (arguments.iter().enumerate())
             .map(|(index, &argument)| if is_written(index) { self.b.load(argument) } else { argument })
             .collect();

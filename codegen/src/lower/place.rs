@@ -44,7 +44,7 @@ pub(super) enum Place {
 impl Lowerer<'_> {
     /// Any expression as a place; one that is none gives its value.
     pub(super) fn place(&mut self, id: ExprId) -> Place {
-        let expr = &self.program.exprs[id];
+        let expr = &self.body.exprs[id];
         match expr.kind {
             ExprKind::Local(local) => self.frame.locals[&local].clone(),
             ExprKind::Global(global) => self.global(global),
@@ -57,7 +57,7 @@ impl Lowerer<'_> {
                 Place::Bits { storage: Box::new(self.place(storage)), offset, width, ty: self.ty(expr.ty) }
             }
             ExprKind::Index(whole, index) => {
-                let form = self.program.exprs[whole].ty.numeric().map(|numeric| numeric.form);
+                let form = self.body.exprs[whole].ty.numeric().map(|numeric| numeric.form);
                 let (whole, index) = (self.place(whole), self.expr(index));
                 match form {
                     // The IR's type for these is already that of their only part.
@@ -66,7 +66,7 @@ impl Lowerer<'_> {
                 }
             }
             ExprKind::Swizzle(whole, lanes) => {
-                let (whole_type, ty) = (self.ty(self.program.exprs[whole].ty), self.ty(expr.ty));
+                let (whole_type, ty) = (self.ty(self.body.exprs[whole].ty), self.ty(expr.ty));
                 let whole = self.place(whole);
                 self.swizzle(whole, whole_type, lanes, ty)
             }

@@ -44,12 +44,12 @@ impl Lowerer<'_> {
 
     /// Whether the place that `id` names is, or lies in, a variable or field that is `precise`.
     pub(super) fn is_precise(&self, id: ExprId) -> bool {
-        let program = self.program;
-        match program.exprs[id].kind {
-            ExprKind::Local(local) => says_so(&program.locals[local]),
+        let (program, body) = (self.program, self.body);
+        match body.exprs[id].kind {
+            ExprKind::Local(local) => says_so(&body.locals[local]),
             ExprKind::Global(global) => says_so(&program.globals[global].variable),
             ExprKind::Field(whole, index) => {
-                let record = program.types.record(program.exprs[whole].ty);
+                let record = program.types.record(body.exprs[whole].ty);
                 record.is_some_and(|record| says_so(&record.fields[index as usize])) || self.is_precise(whole)
             }
             ExprKind::Index(whole, _) | ExprKind::Swizzle(whole, _) => self.is_precise(whole),

@@ -70,7 +70,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn element(&mut self, resource: ExprId, index: ExprId, element: sema::Type) -> Place {
-        let record = self.program.types.record(self.program.exprs[resource].ty);
+        let record = self.program.types.record(self.body.exprs[resource].ty);
         let is_slice = record.is_some_and(|record| matches!(record.role, Role::Slice(_)));
         let resource = self.place(resource);
         let layer = is_slice.then(|| self.load_nth(resource.clone(), 1));

@@ -2,7 +2,7 @@
 
 use config::Target;
 use frontend::ast::Modifiers;
-use sema::{Block, Case, ExprId, LocalId, Statement, StatementKind};
+use sema::{Block, Branch, Case, ExprId, LocalId, Statement, StatementKind};
 use stdlib::Op;
 
 use super::place::Place;
@@ -22,11 +22,9 @@ struct Arm {
 impl Lowerer<'_> {
     pub(super) fn block(&mut self, block: Block) {
         self.frame.depth += 1;
-        let (statements, outer) = (&self.program.statements[block], self.b.scope);
-        if let [first, .., last] = statements
-            && statements.iter().any(|statement| matches!(statement.kind, StatementKind::Declare(..)))
-        {
-            self.b.scope = self.b.scopes().add_block(outer, first.span.to(last.span));
+        let (statements, outer) = (&self.body.statements[block.statements], self.b.scope);
+        if statements.iter().any(|statement| matches!(statement.kind, StatementKind::Declare(..))) {
+            self.b.scope = self.b.scopes().add_block(outer, block.span);
         }
         for statement in statements {
             if self.b.may_continue() {
@@ -44,16 +42,12 @@ impl Lowerer<'_> {
             StatementKind::Declare(local, initializer) => {
                 let value = initializer
                     .map(|expr| self.expr(expr))
-                    .or_else(|| self.new_queries(self.program.locals[local].ty));
+                    .or_else(|| self.new_queries(self.body.locals[local].ty));
                 self.declare(local, value);
             }
-            StatementKind::If { condition, then, otherwise, hint } => {
-                let condition = self.expr(condition);
-                let label = self.b.open_if(condition, hint);
-                self.block(then);
-                self.b.next_region();
-                self.block(otherwise);
-                self.b.close(label);
+            StatementKind::Block(block) => self.block(block),
+            StatementKind::If { branches, otherwise } => {
+                self.if_chain(&self.body.branches[branches], otherwise)
             }
             StatementKind::Loop { condition, step, body, tests_first, hint } => {
                 let allowance = self.allowance(hint);
@@ -69,7 +63,7 @@ impl Lowerer<'_> {
             }
             StatementKind::Switch { selector, cases, hint } => {
                 let selector = self.expr(selector);
-                self.switch(selector, &self.program.cases[cases], hint);
+                self.switch(selector, &self.body.cases[cases], hint);
             }
             StatementKind::Break => self.jump(self.frame.break_to),
             StatementKind::Continue => self.jump(self.frame.continue_to),
@@ -77,13 +71,32 @@ impl Lowerer<'_> {
         }
     }
 
+    fn if_chain(&mut self, branches: &[Branch], otherwise: Block) {
+        let (mut labels, depth) = (Vec::new(), self.frame.depth);
+        for (index, branch) in (0..).zip(branches) {
+            self.frame.depth = depth + index;
+            if index > 0 && self.frame.depth > MAX_DEPTH {
+                self.error(branch.span, format!("branches nest more than {MAX_DEPTH} deep here"));
+                break;
+            }
+            self.b.span = branch.span;
+            let condition = self.expr(branch.condition);
+            labels.push(self.b.open_if(condition, branch.hint));
+            self.block(branch.then);
+            self.b.next_region();
+        }
+        self.block(otherwise);
+        self.frame.depth = depth;
+        labels.into_iter().rev().for_each(|label| _ = self.b.close(label));
+    }
+
     /// Starts the life of a local or of an `in` parameter.
     pub(super) fn declare(&mut self, local: LocalId, value: Option<Value>) {
-        let declared = &self.program.locals[local];
+        let declared = &self.body.locals[local];
         self.note_coherence(declared);
         let is_precise = declared.modifiers.contains(Modifiers::PRECISE);
         let place = match value {
-            Some(value) if !is_precise && !self.usage.writes_local(local) => Place::Value(value),
+            Some(value) if !is_precise && !self.frame.written_locals[local.index()] => Place::Value(value),
             _ => {
                 let ty = value.map(|value| self.b.ty(value)).unwrap_or_else(|| self.ty(declared.ty));
                 let variable = self.variable(ty, if is_precise { Flags::PRECISE } else { Flags::empty() });
@@ -199,10 +212,12 @@ impl Lowerer<'_> {
     }
 
     fn may_run_off(&self, block: Block) -> bool {
-        self.program.statements[block].iter().all(|statement| match statement.kind {
+        self.body.statements[block.statements].iter().all(|statement| match statement.kind {
             StatementKind::Break | StatementKind::Continue | StatementKind::Return(_) => false,
-            StatementKind::If { then, otherwise, .. } => {
-                self.may_run_off(otherwise) || self.may_run_off(then)
+            StatementKind::Block(block) => self.may_run_off(block),
+            StatementKind::If { branches, otherwise } => {
+                self.may_run_off(otherwise)
+                    || self.body.branches[branches].iter().any(|branch| self.may_run_off(branch.then))
             }
             _ => true,
         })

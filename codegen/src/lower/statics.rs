@@ -17,6 +17,10 @@ pub(super) struct Static {
     /// What `initializer` returns, if that stands for the static.
     constant: Option<Value>,
     variable: Option<ir::GlobalId>,
+    /// See [`sema::Initializer::turn`].
+    turn: Option<u32>,
+    /// How many statics had been reached before it.
+    arrival: usize,
 }
 
 impl Lowerer<'_> {
@@ -39,22 +43,24 @@ impl Lowerer<'_> {
 
     fn reach(&mut self, id: GlobalId) {
         // Entered first, because an initialiser may name its own variable.
-        self.statics.insert(id, Static::default());
+        self.statics.insert(id, Static { arrival: self.statics.len(), ..Static::default() });
         let global = &self.program.globals[id];
         self.note_coherence(&global.variable);
-        let Some(initializer) = global.initializer else { return };
+        let Some(initializer) = &global.initializer else { return };
         let function = self.function(&self.name(&global.variable), &[], |this, _| {
-            let mut value = this.expr(initializer);
-            if global.variable.modifiers.contains(Modifiers::PRECISE) {
-                value = this.precise(value);
-            }
-            this.b.exit(Function::BODY, &[value]);
+            this.in_body(&initializer.body, |this| {
+                let mut value = this.expr(initializer.value);
+                if global.variable.modifiers.contains(Modifiers::PRECISE) {
+                    value = this.precise(value);
+                }
+                this.b.exit(Function::BODY, &[value]);
+            })
         });
         let state = self.statics.entry(id).or_default();
         if !self.usage.writes_global(id) {
             state.constant = returned_constant(&function);
         }
-        state.initializer = Some(self.functions.push(function));
+        (state.initializer, state.turn) = (Some(self.functions.push(function)), initializer.turn);
     }
 
     fn static_variable(&mut self, id: GlobalId, space: Space) -> ir::GlobalId {
@@ -93,7 +99,11 @@ impl Lowerer<'_> {
     fn reach_effects(&mut self) {
         let program = self.program;
         for (id, global) in program.globals.iter() {
-            if global.initializer.is_some_and(|initializer| usage::may_have_effect(program, initializer)) {
+            if global
+                .initializer
+                .as_ref()
+                .is_some_and(|initializer| usage::may_have_effect(&initializer.body))
+            {
                 self.global(id);
             }
         }
@@ -112,7 +122,11 @@ impl Lowerer<'_> {
         });
         let body = self.add_generated(function);
         let is_private = |id: GlobalId| self.program.globals[id].storage == Storage::Static;
-        let statics: Vec<_> = (self.statics.iter().filter(|(id, _)| is_private(**id)))
+        let mut reached: Vec<_> = self.statics.iter().filter(|(id, _)| is_private(**id)).collect();
+        // An initialiser's function is finished after those of the statics that it names.
+        reached.sort_by_key(|(_, state)| (state.turn, state.initializer, state.arrival));
+        let statics: Vec<_> = reached
+            .into_iter()
             .filter_map(|(&id, state)| Some((id, state.variable?, state.initializer)))
             .collect();
         if statics.is_empty() {

@@ -1,26 +1,37 @@
-//! Which variables need an address, found by one pass over the flat list of expressions.
+//! Which variables need an address, found by passes over the flat lists of expressions.
 
 use frontend::ast::Modifiers;
 use rustc_hash::FxHashSet;
-use sema::{Argument, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Program};
+use sema::{Body, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Program};
 use stdlib::{Effect, Slot};
 
+/// A function with the local that one of its parameters is.
+type ParameterOf = (FunctionId, LocalId);
+
 pub(super) struct Usage {
-    written_locals: Vec<bool>,
     written_globals: Vec<bool>,
     /// The parameters that an atomic works on, here or in a callee.
-    atomic: FxHashSet<LocalId>,
+    atomic: FxHashSet<ParameterOf>,
+}
+
+/// How an expression may change a place.
+#[derive(Clone, Copy)]
+enum Change {
+    Store,
+    Atomic,
+    /// The place is an `out` or `inout` argument.
+    PassedAs(ParameterOf),
 }
 
 /// The expression that `place` is a part of, such as a variable.
-pub(super) fn root(program: &Program, mut place: ExprId) -> ExprKind {
+pub(super) fn root(body: &Body, mut place: ExprId) -> ExprKind {
     loop {
-        match program.exprs[place].kind {
+        match body.exprs[place].kind {
             ExprKind::Field(whole, _)
             | ExprKind::Index(whole, _)
             | ExprKind::Swizzle(whole, _)
             | ExprKind::BitField { storage: whole, .. } => place = whole,
-            ExprKind::Reference(inner) => match program.exprs[inner].kind {
+            ExprKind::Reference(inner) => match body.exprs[inner].kind {
                 ExprKind::Convert(whole) => place = whole,
                 kind => return kind,
             },
@@ -29,98 +40,89 @@ pub(super) fn root(program: &Program, mut place: ExprId) -> ExprKind {
     }
 }
 
-/// Whether evaluating `id` may do more than give a value.
-pub(super) fn may_have_effect(program: &Program, id: ExprId) -> bool {
-    use ExprKind::*;
-    let any = |operands: &[ExprId]| operands.iter().any(|&operand| may_have_effect(program, operand));
-    match program.exprs[id].kind {
-        Call { .. } | Intrinsic(..) | Assign { .. } | Modify { .. } => true,
-        Poison | Constant(_) | Local(_) | Global(_) | This | Unsupported(_) => false,
-        Field(a, _)
-        | BitField { storage: a, .. }
-        | Swizzle(a, _)
-        | Contents(a)
-        | Convert(a)
-        | Reference(a) => any(&[a]),
-        Index(a, b) | Element { resource: a, index: b } | Comma(a, b) => any(&[a, b]),
-        Conditional { condition, then, otherwise } => any(&[condition, then, otherwise]),
-        Compose(operands) | Operation(_, operands) => any(&program.expr_lists[operands]),
+/// Whether running an initialiser may do more than give a value.
+pub(super) fn may_have_effect(body: &Body) -> bool {
+    use ExprKind::{Assign, Call, Intrinsic, Modify};
+    body.exprs
+        .values()
+        .any(|expr| matches!(expr.kind, Call { .. } | Intrinsic(..) | Assign { .. } | Modify { .. }))
+}
+
+/// Gives `visit` the [`root`] of each place that `body` may change.
+fn changes(program: &Program, body: &Body, mut visit: impl FnMut(ExprKind, Change)) {
+    let mut visit = |place, change| visit(root(body, place), change);
+    for expr in body.exprs.values() {
+        match expr.kind {
+            ExprKind::Assign { place, .. } | ExprKind::Modify { place, .. } => visit(place, Change::Store),
+            ExprKind::Call { function, this, arguments } => {
+                this.into_iter().for_each(|place| visit(place, Change::Store));
+                for ((local, parameter), argument) in
+                    program.functions[function].parameter_locals().zip(&body.arguments[arguments])
+                {
+                    if parameter.modifiers.contains(Modifiers::OUT) {
+                        visit(argument.value, Change::PassedAs((function, local)));
+                    }
+                }
+            }
+            ExprKind::Intrinsic(op, arguments) => {
+                for argument in &body.arguments[arguments] {
+                    match argument.slot {
+                        Slot::Result | Slot::ReturnedPayload => visit(argument.value, Change::Store),
+                        Slot::Pointer if op.effect() == Effect::Writes => {
+                            visit(argument.value, Change::Atomic)
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 }
 
-/// Each `out` and `inout` parameter of `function`, with the place that is passed for it.
-fn references(
-    program: &Program,
-    function: FunctionId,
-    arguments: &[Argument],
-) -> impl Iterator<Item = (LocalId, ExprId)> {
-    let pairs = program.functions[function].parameters.iter().zip(arguments);
-    pairs
-        .map(|(&parameter, argument)| (parameter, argument.value))
-        .filter(|&(parameter, _)| program.locals[parameter].modifiers.contains(Modifiers::OUT))
+/// By local of `body`, whether anything but its initialiser writes it.
+pub(super) fn written_locals(program: &Program, body: &Body) -> Vec<bool> {
+    let mut written = vec![false; body.locals.len()];
+    changes(program, body, |root, change| {
+        if let (ExprKind::Local(local), Change::Store | Change::PassedAs(_)) = (root, change) {
+            written[local.index()] = true;
+        }
+    });
+    written
 }
 
 impl Usage {
     pub fn of(program: &Program) -> Usage {
-        let mut usage = Usage {
-            written_locals: vec![false; program.locals.len()],
-            written_globals: vec![false; program.globals.len()],
-            atomic: FxHashSet::default(),
-        };
+        let (mut written_globals, mut atomic) = (vec![false; program.globals.len()], FxHashSet::default());
+        let initializers =
+            program.globals.values().filter_map(|global| Some((None, &global.initializer.as_ref()?.body)));
+        let functions =
+            program.functions.iter().filter_map(|(id, function)| Some((Some(id), function.body.as_deref()?)));
         let mut passed = Vec::new();
-        for expr in program.exprs.values() {
-            match expr.kind {
-                ExprKind::Assign { place, .. } | ExprKind::Modify { place, .. } => {
-                    usage.write(program, place)
+        for (function, body) in initializers.chain(functions) {
+            changes(program, body, |root, change| match (root, change, function) {
+                (ExprKind::Global(global), Change::Store | Change::PassedAs(_), _) => {
+                    written_globals[global.index()] = true
                 }
-                ExprKind::Call { function, this, arguments } => {
-                    this.into_iter().for_each(|place| usage.write(program, place));
-                    for (parameter, place) in references(program, function, &program.arguments[arguments]) {
-                        usage.write(program, place);
-                        passed.push((parameter, place));
-                    }
-                }
-                ExprKind::Intrinsic(op, arguments) => {
-                    for argument in &program.arguments[arguments] {
-                        if matches!(argument.slot, Slot::Result | Slot::ReturnedPayload) {
-                            usage.write(program, argument.value);
-                        } else if argument.slot == Slot::Pointer && op.effect() == Effect::Writes {
-                            usage.mark_atomic(program, argument.value);
-                        }
-                    }
+                (ExprKind::Local(local), Change::Atomic, Some(id)) => _ = atomic.insert((id, local)),
+                (ExprKind::Local(local), Change::PassedAs(parameter), Some(id)) => {
+                    passed.push((parameter, (id, local)))
                 }
                 _ => {}
-            }
+            });
         }
         // Callees mostly come first, so this takes a round or two.
-        while passed.iter().fold(false, |grew, &(parameter, place)| {
-            grew | (usage.is_atomic(parameter) && usage.mark_atomic(program, place))
+        while passed.iter().fold(false, |grew, &(parameter, argument)| {
+            grew | (atomic.contains(&parameter) && atomic.insert(argument))
         }) {}
-        usage
-    }
-
-    fn write(&mut self, program: &Program, place: ExprId) {
-        match root(program, place) {
-            ExprKind::Local(local) => self.written_locals[local.index()] = true,
-            ExprKind::Global(global) => self.written_globals[global.index()] = true,
-            _ => {}
-        }
-    }
-
-    /// Whether that is news.
-    fn mark_atomic(&mut self, program: &Program, place: ExprId) -> bool {
-        matches!(root(program, place), ExprKind::Local(local) if self.atomic.insert(local))
-    }
-
-    pub fn writes_local(&self, local: LocalId) -> bool {
-        self.written_locals[local.index()]
+        Usage { written_globals, atomic }
     }
 
     pub fn writes_global(&self, global: GlobalId) -> bool {
         self.written_globals[global.index()]
     }
 
-    pub fn is_atomic(&self, parameter: LocalId) -> bool {
+    pub fn is_atomic(&self, parameter: ParameterOf) -> bool {
         self.atomic.contains(&parameter)
     }
 }

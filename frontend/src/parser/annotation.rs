@@ -2,21 +2,21 @@
 
 use chumsky::prelude::*;
 
-use super::input::{Input, Parsed, Steps, commas, name, name_of, optional, parenthesised, token};
-use super::{State, expression};
+use super::input::{Parsed, Steps, Stream, commas, name, name_of, optional, parenthesised, token};
+use super::{ParseState, expression};
 use crate::arena::List;
-use crate::ast::{Annotation, Attribute, Literal, Name, Register};
+use crate::ast::{Annotation, Attribute, Name, Register};
 use crate::token::Kind;
 use crate::{Span, Symbol};
 
 /// Any number of `[a(..)]` and `[[n::a(..), b]]`.
 #[inline(always)]
-pub fn attributes(input: &mut Input) -> Parsed<Vec<Attribute>> {
+pub fn attributes(input: &mut Stream) -> Parsed<Vec<Attribute>> {
     if input.kind() == Kind::OpenBracket { attribute_lists(input) } else { Ok(Vec::new()) }
 }
 
 #[cold]
-fn attribute_lists(input: &mut Input) -> Parsed<Vec<Attribute>> {
+fn attribute_lists(input: &mut Stream) -> Parsed<Vec<Attribute>> {
     let mut attributes = Vec::new();
     while input.kind() == Kind::OpenBracket {
         let (open, close) = (token(Kind::OpenBracket), token(Kind::CloseBracket));
@@ -31,7 +31,7 @@ fn attribute_lists(input: &mut Input) -> Parsed<Vec<Attribute>> {
     Ok(attributes)
 }
 
-fn attribute(input: &mut Input) -> Parsed<Attribute> {
+fn attribute(input: &mut Stream) -> Parsed<Attribute> {
     let start = input.position();
     let (namespace, name) = match input.parse(custom(word).then(optional(Kind::Scope, custom(word))))? {
         (namespace, Some(name)) => (Some(namespace), name),
@@ -42,7 +42,7 @@ fn attribute(input: &mut Input) -> Parsed<Attribute> {
 }
 
 /// A name or a keyword.
-fn word(input: &mut Input) -> Parsed<Name> {
+fn word(input: &mut Stream) -> Parsed<Name> {
     let next = input.ahead(0);
     let is_literal = next.kind.has_text() && next.kind != Kind::Name;
     if next.symbol == Symbol::EMPTY || is_literal { name(input) } else { Ok(name_of(input.bump())) }
@@ -50,12 +50,12 @@ fn word(input: &mut Input) -> Parsed<Name> {
 
 /// Any number of `: SEMANTIC`, `: register(..)` and `: packoffset(..)`. It stops before a bit-field's width.
 #[inline(always)]
-pub fn annotations(input: &mut Input) -> Parsed<List<Annotation>> {
+pub fn annotations(input: &mut Stream) -> Parsed<List<Annotation>> {
     if input.kind() == Kind::Colon { annotation_list(input) } else { Ok(List::EMPTY) }
 }
 
 #[cold]
-fn annotation_list(input: &mut Input) -> Parsed<List<Annotation>> {
+fn annotation_list(input: &mut Stream) -> Parsed<List<Annotation>> {
     let mut annotations = Vec::new();
     while input.kind() == Kind::Colon {
         let (colon, next, after) = (token(Kind::Colon), input.ahead(1), input.kind_ahead(2));
@@ -81,12 +81,13 @@ fn annotation_list(input: &mut Input) -> Parsed<List<Annotation>> {
     Ok(input.state().ast.annotations.add(annotations))
 }
 
-fn register(input: &mut Input) -> Parsed<Annotation> {
+fn register(input: &mut Stream) -> Parsed<Annotation> {
     let start = input.position();
-    let offset = optional(Kind::OpenBracket, custom(register_offset).then_ignore(token(Kind::CloseBracket)));
+    let offset = optional(Kind::OpenBracket, custom(expression::any).then_ignore(token(Kind::CloseBracket)));
     let parts = custom(name).then(offset).separated_by(token(Kind::Comma)).at_least(1).collect::<Vec<_>>();
     let parts = input.parse(token(Kind::Register).ignore_then(parenthesised(parts)))?;
-    let mut register = Register { profile: None, slot: None, space: None, span: input.since(start) };
+    let mut register =
+        Register { profile: None, slot: None, offset: None, space: None, span: input.since(start) };
     let state = input.state();
     for (position, &(name, offset)) in parts.iter().enumerate() {
         let text = state.symbols.text(name.symbol);
@@ -96,10 +97,8 @@ fn register(input: &mut Input) -> Parsed<Annotation> {
             register.profile = Some(name);
         } else if let (Some(space), None) = (numbered(text, "space"), register.space) {
             register.space = Some(space);
-        } else if let (Some(slot), None, None) =
-            (slot(text, offset.unwrap_or(0)), register.slot, register.space)
-        {
-            register.slot = Some(slot);
+        } else if let (Some(slot), None, None) = (slot(text), register.slot, register.space) {
+            (register.slot, register.offset) = (Some(slot), offset);
         } else {
             state.error(
                 name.span,
@@ -110,23 +109,11 @@ fn register(input: &mut Input) -> Parsed<Annotation> {
     Ok(Annotation::Register(register))
 }
 
-fn register_offset(input: &mut Input) -> Parsed<u32> {
-    let next = input.ahead(0);
-    if next.kind != Kind::Number {
-        input.expect(Kind::Number)?;
-    }
-    let number = expression::number(input);
-    match input.state().ast[number] {
-        Literal::Int { value, .. } if value <= u32::MAX.into() => Ok(value as u32),
-        _ => Ok(input.state().invalid(next.span, "a register's offset must be a 32-bit integer")),
-    }
-}
-
-/// A letter alone is its register 0.
-fn slot(text: &str, offset: u32) -> Option<(char, u32)> {
+/// The letter and the number of a register. A letter alone is its register 0.
+fn slot(text: &str) -> Option<(char, u32)> {
     let letter = text.chars().next().filter(char::is_ascii_alphabetic)?;
     let number = if text.len() == 1 { 0 } else { numbered(text, &text[..1])? };
-    Some((letter.to_ascii_lowercase(), number.checked_add(offset)?))
+    Some((letter.to_ascii_lowercase(), number))
 }
 
 /// The number that follows `prefix`, which may be in either letter case.
@@ -135,7 +122,7 @@ fn numbered(text: &str, prefix: &str) -> Option<u32> {
     digits.parse().ok().filter(|_| start.eq_ignore_ascii_case(prefix))
 }
 
-fn pack_offset(input: &mut Input) -> Parsed<Annotation> {
+fn pack_offset(input: &mut Stream) -> Parsed<Annotation> {
     let start = input.position();
     let place = custom(name).then(optional(Kind::Dot, custom(name)));
     let (register, component) = input.parse(token(Kind::Packoffset).ignore_then(parenthesised(place)))?;
@@ -153,7 +140,7 @@ fn pack_offset(input: &mut Input) -> Parsed<Annotation> {
     Ok(Annotation::PackOffset { register, component, span })
 }
 
-impl State<'_> {
+impl ParseState<'_> {
     /// Reports a malformed number, and returns one to go on with.
     fn invalid(&mut self, span: Span, message: &str) -> u32 {
         self.error(span, message);

@@ -5,23 +5,26 @@ use smallvec::{SmallVec, smallvec};
 
 use super::error::Expected;
 use super::input::{
-    Input, Parsed, Steps, angled_commas, commas, items, name, nested, optional, optional_name,
+    Parsed, Steps, Stream, angled_commas, commas, items, name, nested, optional, optional_name,
 };
 use super::input::{name_of, parenthesised, scoped, token, within};
-use super::scope::{Meaning, ScopeId};
-use super::types::{self, Position, Preamble};
-use super::{State, annotation, effect, expression, statement};
+use super::rules::{Decls, Preamble, inner};
+use super::scope::{Meaning, SyntaxScopeId};
+use super::types::{self, PathSite};
+use super::{ParseState, annotation, effect, expression};
 use crate::Symbol;
 use crate::arena::List;
-use crate::ast::{Attribute, Buffer, DeclId, DeclKind, Function, Modifiers, Name, Path, TemplateArgument};
-use crate::ast::{Segment, TemplateParameter, Type, TypeId, Variable};
+use crate::ast::{
+    Attribute, BaseType, Buffer, DeclId, DeclKind, Function, Modifiers, Name, Path, TemplateArgument,
+};
+use crate::ast::{Struct, TemplateParameter, TemplateParameterKind, Type, TypeId, Variable};
 use crate::token::Kind;
 
-/// What one declaration in the source becomes: `struct S { .. } a, b;` is three.
-pub type Decls = SmallVec<[DeclId; 4]>;
+/// How many of the scopes in a qualified function's name are searched for the names of types.
+const MAX_QUALIFIERS: usize = 8;
 
 /// The declarations that start before the token at `end`. Returns the position after them.
-pub fn translation_unit(input: &mut Input, end: usize) -> Parsed<usize> {
+pub fn translation_unit(input: &mut Stream, end: usize) -> Parsed<usize> {
     let mut decls = Vec::new();
     loop {
         items(input, end, custom(declaration), |more| decls.extend(more))?;
@@ -35,7 +38,7 @@ pub fn translation_unit(input: &mut Input, end: usize) -> Parsed<usize> {
 }
 
 /// `{ declarations }`
-pub fn members(input: &mut Input) -> Parsed<List<DeclId>> {
+pub fn members(input: &mut Stream) -> Parsed<List<DeclId>> {
     let mut decls = SmallVec::<[DeclId; 16]>::new();
     input.expect(Kind::OpenBrace)?;
     items(input, usize::MAX, custom(declaration), |more| more.iter().for_each(|&decl| decls.push(decl)))?;
@@ -43,23 +46,28 @@ pub fn members(input: &mut Input) -> Parsed<List<DeclId>> {
     Ok(input.state().ast.decl_lists.add(decls))
 }
 
-fn declaration(input: &mut Input) -> Parsed<Decls> {
+fn declaration(input: &mut Stream) -> Parsed<Decls> {
     let attributes = annotation::attributes(input)?;
     if effect::skip_declaration(input)? { Ok(Decls::new()) } else { after_attributes(input, attributes) }
 }
 
-pub fn after_attributes(input: &mut Input, attributes: Vec<Attribute>) -> Parsed<Decls> {
+pub fn after_attributes(input: &mut Stream, attributes: Vec<Attribute>) -> Parsed<Decls> {
     after_preamble(input, Preamble { attributes, ..Preamble::default() })
 }
 
-fn after_preamble(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
+fn after_preamble(input: &mut Stream, mut preamble: Preamble) -> Parsed<Decls> {
     nested(input, |input| {
         let start = input.position();
         let kind = match (input.kind(), input.kind_ahead(1)) {
             (Kind::Semicolon, _) => return input.expect(Kind::Semicolon).map(|_| Decls::new()),
-            (Kind::Template, _) => return template(input, preamble),
+            (Kind::Template, Kind::Less) => return template(input, preamble),
+            (Kind::Template, _) | (Kind::Modifier, Kind::Template) => return instantiation(input, preamble),
             (Kind::Namespace, _) | (Kind::Modifier, Kind::Namespace) => return nested(input, namespace),
             (Kind::Cbuffer | Kind::Tbuffer, _) => buffer(input)?,
+            (_, Kind::Cbuffer | Kind::Tbuffer) if input.ahead(0).modifier() == Modifiers::SHARED => {
+                input.bump();
+                buffer(input)?
+            }
             (Kind::Using, _) => using(input, &mut preamble)?,
             (Kind::StaticAssert, _) => static_assert(input)?,
             (Kind::Operator, _) => conversion(input)?,
@@ -70,7 +78,7 @@ fn after_preamble(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
 }
 
 #[inline(always)]
-fn finish(input: &mut Input, kind: DeclKind, attributes: &[Attribute], start: usize) -> DeclId {
+fn finish(input: &mut Stream, kind: DeclKind, attributes: &[Attribute], start: usize) -> DeclId {
     let span = input.since(start);
     let state = input.state();
     let attributes = state.ast.attributes.add(attributes.iter().copied());
@@ -78,29 +86,26 @@ fn finish(input: &mut Input, kind: DeclKind, attributes: &[Attribute], start: us
 }
 
 /// Specifiers, and then a function, or any number of variables or type names.
-fn declarators(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
+fn declarators(input: &mut Stream, mut preamble: Preamble) -> Parsed<Decls> {
     let start = input.position();
     let ty = types::specifiers(input, &mut preamble)?;
     let mut decls = std::mem::take(&mut preamble.definitions);
-    if !decls.is_empty() && input.eat(Kind::Semicolon) {
-        return Ok(decls);
+    if !decls.is_empty() && input.kind() == Kind::Semicolon {
+        // An anonymous struct is a member with no name, whose members the struct around it sees.
+        if let BaseType::Defined(decl) = ty.base
+            && matches!(input.state().ast[decl].kind, DeclKind::Struct(Struct { name: None, .. }))
+            && !preamble.is_typedef
+        {
+            let name = optional_name(input);
+            let member = variable(input, ty, None, name, &mut preamble.attributes)?;
+            decls.push(finish(input, DeclKind::Variable(member), &[], start));
+        }
+        return input.expect(Kind::Semicolon).map(|_| decls);
     }
     loop {
-        let path = declarator_name(input)?;
-        let Segment { name, arguments } = input.state().ast.last(path);
-        let kind = if preamble.is_typedef {
-            let ty = types::with_dimensions(input, ty)?;
-            input.state().alias(name, ty, None)
-        } else {
-            input.state().declare_value(path, preamble.template_of);
-            if input.kind() == Kind::OpenParen {
-                DeclKind::Function(function(input, ty, path)?)
-            } else {
-                if arguments.is_some() {
-                    input.state().error(name.span, "specialising a variable template is not supported");
-                }
-                DeclKind::Variable(variable(input, ty, qualifier(path), name, &mut preamble.attributes)?)
-            }
+        let kind = match input.kind() {
+            Kind::Colon => unnamed_bit_field(input, ty)?,
+            _ => declarator(input, ty, &mut preamble)?,
         };
         let has_body = matches!(kind, DeclKind::Function(Function { body: Some(_), .. }));
         let is_last = has_body || !input.eat(Kind::Comma);
@@ -111,20 +116,43 @@ fn declarators(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
     }
 }
 
-fn declarator_name(input: &mut Input) -> Parsed<Path> {
-    if input.kind() == Kind::Colon {
-        let unnamed_bit_field = optional_name(input);
-        return Ok(input.state().simple_path(unnamed_bit_field));
+/// A name with what follows it: a function, a variable or a type name.
+#[inline(always)]
+fn declarator(input: &mut Stream, ty: Type, preamble: &mut Preamble) -> Parsed<DeclKind> {
+    let path = types::path(input, PathSite::Declarator)?;
+    let name = input.state().ast.last(path).name;
+    if preamble.is_typedef {
+        let ty = types::with_dimensions(input, ty)?;
+        return Ok(input.state().alias(name, ty, None));
     }
-    types::path(input, Position::Declarator)
+    input.state().declare_value(path, preamble.template_of);
+    if input.kind() == Kind::OpenParen {
+        return function(input, ty, path).map(DeclKind::Function);
+    }
+    let path = Some(path).filter(|&path| input.state().ast.simple_name(path).is_none());
+    variable(input, ty, path, name, &mut preamble.attributes).map(DeclKind::Variable)
 }
 
-/// What follows a variable's name.
+/// `: width`, where a declarator should be. With no name it has no semantic, so any name is a constant's.
+fn unnamed_bit_field(input: &mut Stream, ty: Type) -> Parsed<DeclKind> {
+    let (name, ty) = (optional_name(input), types::with_dimensions(input, ty)?);
+    let bit_width = input.after(Kind::Colon, expression::single)?;
+    Ok(DeclKind::Variable(Variable {
+        ty,
+        path: None,
+        name,
+        annotations: List::EMPTY,
+        bit_width,
+        initializer: None,
+    }))
+}
+
+/// A variable, from after its name.
 #[inline(always)]
 fn variable(
-    input: &mut Input,
+    input: &mut Stream,
     ty: Type,
-    qualifier: Option<Path>,
+    path: Option<Path>,
     name: Name,
     attributes: &mut Vec<Attribute>,
 ) -> Parsed<Variable> {
@@ -135,17 +163,11 @@ fn variable(
     effect::skip_annotations(input)?;
     effect::skip_state(input)?;
     let initializer = input.after(Kind::Assign, expression::single)?;
-    Ok(Variable { ty, qualifier, name, annotations, bit_width, initializer })
-}
-
-/// All of `path` but its last segment, if that leaves any.
-fn qualifier(path: Path) -> Option<Path> {
-    let outer = path.segments.len() - 1;
-    (outer > 0).then(|| Path { segments: path.segments.slice(0..outer), ..path })
+    Ok(Variable { ty, path, name, annotations, bit_width, initializer })
 }
 
 /// `T x = value` in a condition.
-pub fn condition_variable(input: &mut Input) -> Parsed<Variable> {
+pub fn condition_variable(input: &mut Stream) -> Parsed<Variable> {
     let variable = single_variable(input, &mut Preamble::default())?;
     if variable.name.symbol == Symbol::EMPTY {
         return input.fail(Expected::Token(Kind::Name));
@@ -154,7 +176,7 @@ pub fn condition_variable(input: &mut Input) -> Parsed<Variable> {
 }
 
 /// A variable with specifiers of its own, and perhaps no name.
-fn single_variable(input: &mut Input, preamble: &mut Preamble) -> Parsed<Variable> {
+fn single_variable(input: &mut Stream, preamble: &mut Preamble) -> Parsed<Variable> {
     let ty = types::specifiers(input, preamble)?;
     let name = optional_name(input);
     let state = input.state();
@@ -165,19 +187,19 @@ fn single_variable(input: &mut Input, preamble: &mut Preamble) -> Parsed<Variabl
     variable(input, ty, None, name, &mut preamble.attributes)
 }
 
-fn parameter(input: &mut Input) -> Parsed<DeclId> {
+fn parameter(input: &mut Stream) -> Parsed<DeclId> {
     let mut preamble = Preamble { attributes: annotation::attributes(input)?, ..Preamble::default() };
     let start = input.position();
     let variable = single_variable(input, &mut preamble)?;
     Ok(finish(input, DeclKind::Variable(variable), &preamble.attributes, start))
 }
 
-/// What follows a function's name.
-fn function(input: &mut Input, result: Type, name: Path) -> Parsed<Function> {
+/// A function, from after its name.
+fn function(input: &mut Stream, result: Type, name: Path) -> Parsed<Function> {
     scoped(input, |input| {
         let state = input.state();
         // Defined out of line, it still sees the names of its struct or namespace, and of those around it.
-        for outer in std::iter::successors(qualifier(name), |&inner| qualifier(inner)).take(8) {
+        for outer in std::iter::successors(name.qualifier(), |path| path.qualifier()).take(MAX_QUALIFIERS) {
             let members = state.resolve(outer).members();
             state.scopes.import(state.scopes.current, members);
         }
@@ -191,13 +213,14 @@ fn function(input: &mut Input, result: Type, name: Path) -> Parsed<Function> {
         let result = types::with_dimensions(input, result)?;
         let annotations = annotation::annotations(input)?;
         effect::skip_annotations(input)?;
-        let body = (input.kind() == Kind::OpenBrace).then(|| statement::block(input)).transpose()?;
+        let body =
+            (input.kind() == Kind::OpenBrace).then(|| input.parse(inner(|rules| rules.block))).transpose()?;
         Ok(Function { result, name, parameters, is_const, annotations, body })
     })
 }
 
 /// `operator T() { .. }`
-fn conversion(input: &mut Input) -> Parsed<DeclKind> {
+fn conversion(input: &mut Stream) -> Parsed<DeclKind> {
     let keyword = name_of(input.bump());
     let result = types::specifiers(input, &mut Preamble::default())?;
     let name = input.state().simple_path(keyword);
@@ -208,7 +231,7 @@ fn conversion(input: &mut Input) -> Parsed<DeclKind> {
     Ok(DeclKind::Function(function))
 }
 
-fn buffer(input: &mut Input) -> Parsed<DeclKind> {
+fn buffer(input: &mut Stream) -> Parsed<DeclKind> {
     let is_tbuffer = input.bump().kind == Kind::Tbuffer;
     let head =
         custom(name).then(custom(annotation::annotations)).then_ignore(custom(effect::skip_annotations));
@@ -216,7 +239,7 @@ fn buffer(input: &mut Input) -> Parsed<DeclKind> {
     Ok(DeclKind::Buffer(Buffer { is_tbuffer, name, annotations, members }))
 }
 
-fn namespace(input: &mut Input) -> Parsed<Decls> {
+fn namespace(input: &mut Stream) -> Parsed<Decls> {
     let start = input.position();
     let is_inline = input.ahead(0).modifier() == Modifiers::INLINE && input.eat(Kind::Modifier);
     input.expect(Kind::Namespace)?;
@@ -236,10 +259,10 @@ fn namespace(input: &mut Input) -> Parsed<Decls> {
 }
 
 /// `a { .. }` or `a::b { .. }`
-fn named_namespace(input: &mut Input) -> Parsed<(Name, ScopeId, DeclId)> {
+fn named_namespace(input: &mut Stream) -> Parsed<(Name, SyntaxScopeId, DeclId)> {
     let start = input.position();
     let name = name(input)?;
-    let State { scopes, symbols, .. } = input.state();
+    let ParseState { scopes, symbols, .. } = input.state();
     let scope = scopes
         .declared(scopes.current, name.symbol)
         .and_then(Meaning::members)
@@ -247,14 +270,14 @@ fn named_namespace(input: &mut Input) -> Parsed<(Name, ScopeId, DeclId)> {
     scopes.declare(scopes.current, name.symbol, Meaning::Namespace(scope), symbols);
     let members = within(input, scope, |input| {
         match input.after(Kind::Scope, |input| nested(input, named_namespace))? {
-            Some((.., inner)) => Ok(input.state().ast.decl_lists.add([inner])),
+            Some((.., decl)) => Ok(input.state().ast.decl_lists.add([decl])),
             None => members(input),
         }
     })?;
     Ok((name, scope, finish(input, DeclKind::Namespace { name: Some(name), members }, &[], start)))
 }
 
-fn using(input: &mut Input, preamble: &mut Preamble) -> Parsed<DeclKind> {
+fn using(input: &mut Stream, preamble: &mut Preamble) -> Parsed<DeclKind> {
     input.bump();
     let kind = if matches!(input.kind_ahead(1), Kind::Assign | Kind::OpenBracket) {
         let head = custom(name).then(custom(annotation::attributes));
@@ -263,14 +286,14 @@ fn using(input: &mut Input, preamble: &mut Preamble) -> Parsed<DeclKind> {
         preamble.attributes.extend(attributes);
         input.state().alias(name, ty, preamble.template_of)
     } else if input.eat(Kind::Namespace) {
-        let path = types::path(input, Position::Type)?;
+        let path = types::path(input, PathSite::Type)?;
         let meaning = input.state().resolve(path);
         let scopes = &mut input.state().scopes;
         scopes.import(scopes.current, meaning.members());
         DeclKind::UsingNamespace(path)
     } else {
         let says_type = input.eat(Kind::Typename);
-        let path = types::path(input, Position::Type)?;
+        let path = types::path(input, PathSite::Type)?;
         let state = input.state();
         let meaning = state.resolve(path);
         state.declare(
@@ -283,13 +306,13 @@ fn using(input: &mut Input, preamble: &mut Preamble) -> Parsed<DeclKind> {
     input.expect(Kind::Semicolon).map(|_| kind)
 }
 
-fn static_assert(input: &mut Input) -> Parsed<DeclKind> {
+fn static_assert(input: &mut Stream) -> Parsed<DeclKind> {
     let arguments = custom(expression::single).then(optional(Kind::Comma, custom(expression::string)));
     let assertion = parenthesised(arguments).delimited_by(token(Kind::StaticAssert), token(Kind::Semicolon));
     input.parse(assertion.map(|(condition, message)| DeclKind::StaticAssert { condition, message }))
 }
 
-fn template(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
+fn template(input: &mut Stream, mut preamble: Preamble) -> Parsed<Decls> {
     let start = input.position();
     preamble.template_of.get_or_insert(input.state().scopes.current);
     let (parameters, decls) = scoped(input, |input| {
@@ -308,35 +331,47 @@ fn template(input: &mut Input, mut preamble: Preamble) -> Parsed<Decls> {
     Ok(smallvec![state.decl(DeclKind::Template { parameters, decl }, List::EMPTY, span)])
 }
 
-fn template_parameter(input: &mut Input) -> Parsed<TemplateParameter> {
-    let next = input.ahead(0);
-    if next.kind == Kind::Template {
-        input.parse(
-            token(Kind::Template).then(angled_commas(custom(|input| nested(input, template_parameter)))),
-        )?;
-        input.state().error(next.span, "template template parameters are not supported");
-    }
-    // `typename T::type n` is a value.
-    let is_type = matches!(input.kind(), Kind::Typename | Kind::Class)
-        && !(input.kind_ahead(1) == Kind::Name && matches!(input.kind_ahead(2), Kind::Scope | Kind::Less));
-    let value_type = if is_type { input.parse(any().to(None))? } else { Some(types::type_name(input)?) };
-    let name = optional_name(input);
-    let default = input.after(Kind::Assign, |input| match is_type {
-        true => types::type_name(input).map(TemplateArgument::Type),
-        false => expression::in_angle_brackets(input).map(TemplateArgument::Value),
-    })?;
-    input.state().declare(name, if is_type { Meaning::Type(None) } else { Meaning::Value }, None);
-    Ok(TemplateParameter { name, value_type, default })
+/// `template struct S<int>;` or `extern template int f<int>(int);`
+fn instantiation(input: &mut Stream, preamble: Preamble) -> Parsed<Decls> {
+    let start = input.position();
+    input.eat(Kind::Modifier);
+    input.bump();
+    let decls = declarators(input, preamble)?;
+    Ok(decls.into_iter().map(|decl| finish(input, DeclKind::Instantiation(decl), &[], start)).collect())
 }
 
-impl State<'_> {
+fn template_parameter(input: &mut Stream) -> Parsed<TemplateParameter> {
+    // `typename T::type n` is a value.
+    let is_type = matches!(input.kind(), Kind::Typename | Kind::Class)
+        && !(input.kind_ahead(1) == Kind::Name && matches!(input.kind_ahead(2), Kind::Scope | Kind::Less))
+        && input.kind_ahead(1) != Kind::Scope;
+    let kind = match input.kind() {
+        _ if is_type => input.parse(any().to(TemplateParameterKind::Type))?,
+        Kind::Template => {
+            let own = angled_commas(custom(|input| nested(input, template_parameter)));
+            let keyword = token(Kind::Typename).or(token(Kind::Class));
+            scoped(input, |input| input.check(group((token(Kind::Template), own, keyword))))?;
+            TemplateParameterKind::Template
+        }
+        _ => TemplateParameterKind::Value(types::type_name(input)?),
+    };
+    let (name, is_value) = (optional_name(input), matches!(kind, TemplateParameterKind::Value(_)));
+    let default = input.after(Kind::Assign, |input| match is_value {
+        true => expression::in_angle_brackets(input).map(TemplateArgument::Value),
+        false => types::type_name(input).map(TemplateArgument::Type),
+    })?;
+    input.state().declare(name, if is_value { Meaning::Value } else { Meaning::Type(None) }, None);
+    Ok(TemplateParameter { name, kind, default })
+}
+
+impl ParseState<'_> {
     /// Declares `name` in `owner`, or else in the current scope.
-    fn declare(&mut self, name: Name, meaning: Meaning, owner: Option<ScopeId>) {
+    fn declare(&mut self, name: Name, meaning: Meaning, owner: Option<SyntaxScopeId>) {
         self.scopes.declare(owner.unwrap_or(self.scopes.current), name.symbol, meaning, self.symbols);
     }
 
     /// Declares a variable or function, unless `path` is qualified and so names one that is declared already.
-    fn declare_value(&mut self, path: Path, template_of: Option<ScopeId>) {
+    fn declare_value(&mut self, path: Path, template_of: Option<SyntaxScopeId>) {
         if let Some(name) = self.ast.simple_name(path) {
             self.declare(
                 name,
@@ -346,7 +381,7 @@ impl State<'_> {
         }
     }
 
-    fn alias(&mut self, name: Name, ty: TypeId, template_of: Option<ScopeId>) -> DeclKind {
+    fn alias(&mut self, name: Name, ty: TypeId, template_of: Option<SyntaxScopeId>) -> DeclKind {
         let meaning = self.type_meaning(self.ast[ty].base);
         self.declare(name, meaning, template_of);
         DeclKind::Alias { name, ty }

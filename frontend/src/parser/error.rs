@@ -9,7 +9,7 @@ use crate::token::{Kind, Token};
 use crate::{Diagnostic, Span, Symbols};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Error {
+pub struct SyntaxError {
     pub at: u32,
     pub expected: Expected,
 }
@@ -24,7 +24,7 @@ pub enum Expected {
     LessNesting,
 }
 
-impl<'t> chumsky::error::Error<'t, &'t [Token]> for Error {
+impl<'t> chumsky::error::Error<'t, &'t [Token]> for SyntaxError {
     /// The error that got further wins, and the later of two that got as far.
     fn merge(self, other: Self) -> Self {
         if self.at > other.at || self.expected == Expected::LessNesting { self } else { other }
@@ -32,13 +32,13 @@ impl<'t> chumsky::error::Error<'t, &'t [Token]> for Error {
 }
 
 /// Only chumsky's own check for the end of the input comes this way.
-impl<'t, Label> LabelError<'t, &'t [Token], Label> for Error {
+impl<'t, Label> LabelError<'t, &'t [Token], Label> for SyntaxError {
     fn expected_found<Labels>(_: Labels, _: Option<MaybeRef<'t, Token>>, span: SimpleSpan) -> Self {
         Self { at: span.start as u32, expected: Expected::Declaration }
     }
 }
 
-impl Error {
+impl SyntaxError {
     pub fn describe(self, tokens: &[Token], symbols: &Symbols) -> Diagnostic {
         let at = (self.at as usize).min(tokens.len() - 1);
         let found = tokens[at];

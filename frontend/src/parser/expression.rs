@@ -4,16 +4,16 @@ use chumsky::prelude::*;
 use smallvec::SmallVec;
 
 use super::error::Expected;
-use super::input::{Input, Parsed, Steps, braced_commas, deepen, nested, parenthesised, token};
+use super::input::{Parsed, Steps, Stream, braced_commas, deepen, nested, parenthesised, token};
 use super::scope::Meaning;
-use super::types::{self, Position};
+use super::types::{self, PathSite};
 use crate::arena::List;
-use crate::ast::{ExprId, ExprKind, Literal, LiteralId, UnaryOp};
+use crate::ast::{ExprId, ExprKind, Literal, LiteralId, MAX_RUN, UnaryOp};
 use crate::operator::{Infix, Precedence, infix};
 use crate::token::Kind;
 use crate::{Symbol, literal};
 
-/// What a `>` is, outside any brackets.
+/// The meaning of a `>` that stands outside any brackets.
 #[derive(Clone, Copy, PartialEq)]
 enum Greater {
     Operator,
@@ -21,22 +21,22 @@ enum Greater {
 }
 
 /// Any expression, commas included.
-pub fn any(input: &mut Input) -> Parsed<ExprId> {
+pub fn any(input: &mut Stream) -> Parsed<ExprId> {
     climb(input, Precedence::Lowest, Greater::Operator)
 }
 
 /// An expression that stops at a comma.
-pub fn single(input: &mut Input) -> Parsed<ExprId> {
+pub fn single(input: &mut Stream) -> Parsed<ExprId> {
     climb(input, Precedence::Comma, Greater::Operator)
 }
 
 /// An expression that stops at a comma or a `>`.
-pub fn in_angle_brackets(input: &mut Input) -> Parsed<ExprId> {
+pub fn in_angle_brackets(input: &mut Stream) -> Parsed<ExprId> {
     climb(input, Precedence::Comma, Greater::ClosesTemplate)
 }
 
 /// `(a, b)`
-pub fn arguments(input: &mut Input) -> Parsed<List<ExprId>> {
+pub fn arguments(input: &mut Stream) -> Parsed<List<ExprId>> {
     let mut arguments = SmallVec::<[ExprId; 16]>::new();
     input.expect(Kind::OpenParen)?;
     while if arguments.is_empty() { input.kind() != Kind::CloseParen } else { input.eat(Kind::Comma) } {
@@ -47,10 +47,10 @@ pub fn arguments(input: &mut Input) -> Parsed<List<ExprId>> {
 }
 
 /// An expression whose operators all bind tighter than `floor`.
-fn climb(input: &mut Input, floor: Precedence, greater: Greater) -> Parsed<ExprId> {
+fn climb(input: &mut Stream, floor: Precedence, greater: Greater) -> Parsed<ExprId> {
     nested(input, |input| {
         let start = input.position();
-        let mut left = operand(input)?;
+        let (mut left, mut count) = (operand(input)?, 0);
         loop {
             let next = input.kind();
             let Some((operator, precedence)) = infix(next) else { return Ok(left) };
@@ -59,7 +59,10 @@ fn climb(input: &mut Input, floor: Precedence, greater: Greater) -> Parsed<ExprI
             if precedence <= floor || closes {
                 return Ok(left);
             }
-            deepen(input)?;
+            count += 1;
+            if count <= MAX_RUN {
+                deepen(input)?;
+            }
             input.bump();
             if next == Kind::ShiftRight {
                 input.bump();
@@ -83,13 +86,13 @@ fn climb(input: &mut Input, floor: Precedence, greater: Greater) -> Parsed<ExprI
 }
 
 #[inline(always)]
-fn finish(input: &mut Input, kind: ExprKind, start: usize) -> ExprId {
+fn finish(input: &mut Stream, kind: ExprKind, start: usize) -> ExprId {
     let span = input.since(start);
     input.state().expr(kind, span)
 }
 
 /// An expression with no binary operator outside brackets.
-fn operand(input: &mut Input) -> Parsed<ExprId> {
+fn operand(input: &mut Stream) -> Parsed<ExprId> {
     let start = input.position();
     let base = match input.kind() {
         Kind::Name | Kind::Scope | Kind::Operator => named(input)?,
@@ -110,9 +113,9 @@ fn operand(input: &mut Input) -> Parsed<ExprId> {
 
 /// A path, or a call of the type that it names.
 #[inline(always)]
-fn named(input: &mut Input) -> Parsed<ExprId> {
+fn named(input: &mut Stream) -> Parsed<ExprId> {
     let start = input.position();
-    let path = types::path(input, Position::Expression)?;
+    let path = types::path(input, PathSite::Expression)?;
     if input.kind() != Kind::OpenParen || !matches!(input.state().resolve(path), Meaning::Type(_)) {
         return Ok(finish(input, ExprKind::Path(path), start));
     }
@@ -122,7 +125,7 @@ fn named(input: &mut Input) -> Parsed<ExprId> {
 }
 
 #[inline(never)]
-fn rare_operand(input: &mut Input) -> Parsed<ExprKind> {
+fn rare_operand(input: &mut Stream) -> Parsed<ExprKind> {
     Ok(match input.kind() {
         Kind::Plus => prefixed(input, UnaryOp::Plus)?,
         Kind::Minus => prefixed(input, UnaryOp::Negate)?,
@@ -152,17 +155,17 @@ fn rare_operand(input: &mut Input) -> Parsed<ExprKind> {
     })
 }
 
-fn prefixed(input: &mut Input, op: UnaryOp) -> Parsed<ExprKind> {
+fn prefixed(input: &mut Stream, op: UnaryOp) -> Parsed<ExprKind> {
     input.bump();
     Ok(ExprKind::Unary(op, nested(input, operand)?))
 }
 
-fn cast(input: &mut Input) -> Parsed<ExprKind> {
+fn cast(input: &mut Stream) -> Parsed<ExprKind> {
     let cast = parenthesised(custom(types::type_name)).then(custom(operand));
     nested(input, |input| input.parse(cast.map(|(ty, value)| ExprKind::Cast { ty, value })))
 }
 
-fn size_of(input: &mut Input) -> Parsed<ExprKind> {
+fn size_of(input: &mut Stream) -> Parsed<ExprKind> {
     input.bump();
     let inside = input.position() + 1;
     nested(input, |input| match input.kind() == Kind::OpenParen && input.state().starts_type(inside) {
@@ -172,12 +175,12 @@ fn size_of(input: &mut Input) -> Parsed<ExprKind> {
 }
 
 #[inline(always)]
-fn postfixes(input: &mut Input, mut base: ExprId, start: usize) -> Parsed<ExprId> {
+fn postfixes(input: &mut Stream, mut base: ExprId, start: usize) -> Parsed<ExprId> {
     loop {
         let kind = match input.kind() {
             Kind::Dot => {
                 input.bump();
-                ExprKind::Member { base, member: types::path(input, Position::Member)? }
+                ExprKind::Member { base, member: types::path(input, PathSite::Member)? }
             }
             Kind::OpenParen => ExprKind::Call { callee: base, arguments: arguments(input)? },
             Kind::OpenBracket => {
@@ -196,7 +199,7 @@ fn postfixes(input: &mut Input, mut base: ExprId, start: usize) -> Parsed<ExprId
 }
 
 /// Reads a number or character token.
-pub fn number(input: &mut Input) -> LiteralId {
+fn number(input: &mut Stream) -> LiteralId {
     let token = input.bump();
     let state = input.state();
     if let Some(&known) = state.numbers.get(&token.symbol) {
@@ -218,7 +221,7 @@ pub fn number(input: &mut Input) -> LiteralId {
 }
 
 /// One or more strings, joined.
-pub fn string(input: &mut Input) -> Parsed<Symbol> {
+pub fn string(input: &mut Stream) -> Parsed<Symbol> {
     let tokens: Vec<_> = input.parse(token(Kind::String).repeated().at_least(1).collect())?;
     let symbols = &mut *input.state().symbols;
     let text: String = tokens.iter().map(|token| literal::unquote(token.text(symbols))).collect();

@@ -4,19 +4,19 @@ use chumsky::input::{Checkpoint, Cursor, InputRef};
 use chumsky::inspector::Inspector;
 use chumsky::prelude::*;
 
-use super::State;
-use super::error::{Error, Expected};
-use super::scope::ScopeId;
+use super::ParseState;
+use super::error::{Expected, SyntaxError};
+use super::scope::SyntaxScopeId;
 use crate::Span;
 use crate::ast::{MAX_DEPTH, Name};
 use crate::token::{Kind, Token, ends_item};
 
-pub type Extra<'t> = extra::Full<Error, State<'t>, ()>;
-pub type Input<'t, 'p> = InputRef<'t, 'p, &'t [Token], Extra<'t>>;
-pub type Parsed<T> = Result<T, Error>;
+pub type Extra<'t> = extra::Full<SyntaxError, ParseState<'t>, ()>;
+pub type Stream<'t, 'p> = InputRef<'t, 'p, &'t [Token], Extra<'t>>;
+pub type Parsed<T> = Result<T, SyntaxError>;
 
 /// The state is never rewound: only a rule in error gives up what it has read.
-impl<'t> Inspector<'t, &'t [Token]> for State<'t> {
+impl<'t> Inspector<'t, &'t [Token]> for ParseState<'t> {
     type Checkpoint = ();
 
     fn on_token(&mut self, _: &Token) {}
@@ -65,7 +65,7 @@ pub trait Steps: Sized {
     }
 }
 
-impl Steps for Input<'_, '_> {
+impl Steps for Stream<'_, '_> {
     #[inline]
     fn position(&self) -> usize {
         *self.cursor().inner()
@@ -102,16 +102,16 @@ impl Steps for Input<'_, '_> {
     /// The error passes through chumsky, which weighs it against those of the alternatives it has tried.
     #[cold]
     fn fail<T>(&mut self, expected: Expected) -> Parsed<T> {
-        let error = Error { at: self.position() as u32, expected };
+        let error = SyntaxError { at: self.position() as u32, expected };
         Err(self.parse(custom(|_| Err::<(), _>(error))).err().unwrap_or(error))
     }
 }
 
 pub fn token<'t>(kind: Kind) -> impl Rule<'t, Token> {
-    custom(move |input: &mut Input<'t, '_>| input.expect(kind))
+    custom(move |input: &mut Stream<'t, '_>| input.expect(kind))
 }
 
-pub fn name(input: &mut Input) -> Parsed<Name> {
+pub fn name(input: &mut Stream) -> Parsed<Name> {
     input.expect(Kind::Name).map(name_of)
 }
 
@@ -120,7 +120,7 @@ pub fn name_of(token: Token) -> Name {
 }
 
 /// The next token if it is a name, and else an empty name.
-pub fn optional_name(input: &mut Input) -> Name {
+pub fn optional_name(input: &mut Stream) -> Name {
     match input.ahead(0) {
         Token { kind: Kind::Name, .. } => name_of(input.bump()),
         next => Name { symbol: crate::Symbol::EMPTY, span: next.span },
@@ -129,7 +129,7 @@ pub fn optional_name(input: &mut Input) -> Name {
 
 /// `kind rule`, or nothing. Unlike `or_not`, it does not backtrack once it has seen `kind`.
 pub fn optional<'t, T>(kind: Kind, rule: impl Rule<'t, T>) -> impl Rule<'t, Option<T>> {
-    custom(move |input: &mut Input<'t, '_>| input.after(kind, |input| input.parse(rule)))
+    custom(move |input: &mut Stream<'t, '_>| input.after(kind, |input| input.parse(rule)))
 }
 
 pub fn parenthesised<'t, T>(rule: impl Rule<'t, T>) -> impl Rule<'t, T> {
@@ -155,8 +155,8 @@ pub fn angled_commas<'t, T>(item: impl Rule<'t, T>) -> impl Rule<'t, Vec<T>> {
 /// Runs `rule` one level deeper in the tree. Every cycle of rules passes through here.
 #[inline]
 pub fn nested<'t, 'p, T>(
-    input: &mut Input<'t, 'p>,
-    rule: impl FnOnce(&mut Input<'t, 'p>) -> Parsed<T>,
+    input: &mut Stream<'t, 'p>,
+    rule: impl FnOnce(&mut Stream<'t, 'p>) -> Parsed<T>,
 ) -> Parsed<T> {
     let state = input.state();
     let (depth, deepest) = (state.depth, state.deepest);
@@ -169,16 +169,16 @@ pub fn nested<'t, 'p, T>(
 
 /// Accounts for a node put above all that the innermost nested rule has made, as `+ c` is in `a + b + c`.
 #[inline]
-pub fn deepen(input: &mut Input) -> Parsed<()> {
+pub fn deepen(input: &mut Stream) -> Parsed<()> {
     input.state().deepest += 1;
     if input.state().deepest > MAX_DEPTH { input.fail(Expected::LessNesting) } else { Ok(()) }
 }
 
 /// Runs `rule` with `scope` as the innermost scope.
 pub fn within<'t, 'p, T>(
-    input: &mut Input<'t, 'p>,
-    scope: ScopeId,
-    rule: impl FnOnce(&mut Input<'t, 'p>) -> T,
+    input: &mut Stream<'t, 'p>,
+    scope: SyntaxScopeId,
+    rule: impl FnOnce(&mut Stream<'t, 'p>) -> T,
 ) -> T {
     let outer = std::mem::replace(&mut input.state().scopes.current, scope);
     let result = rule(input);
@@ -187,14 +187,14 @@ pub fn within<'t, 'p, T>(
 }
 
 /// Runs `rule` in a new scope.
-pub fn scoped<'t, 'p, T>(input: &mut Input<'t, 'p>, rule: impl FnOnce(&mut Input<'t, 'p>) -> T) -> T {
+pub fn scoped<'t, 'p, T>(input: &mut Stream<'t, 'p>, rule: impl FnOnce(&mut Stream<'t, 'p>) -> T) -> T {
     let scope = input.state().scopes.add();
     within(input, scope, rule)
 }
 
 /// Items up to a `}` or the end of the file, that start before `end`. One in error is reported and skipped.
 pub fn items<'t, T>(
-    input: &mut Input<'t, '_>,
+    input: &mut Stream<'t, '_>,
     end: usize,
     item: impl Rule<'t, T>,
     mut keep: impl FnMut(T),
@@ -208,7 +208,7 @@ pub fn items<'t, T>(
 }
 
 /// Skips a statement or declaration: through its `;` or its last `}`. It fails, having moved on, if that is missing.
-pub fn skip_item(input: &mut Input) -> Parsed<()> {
+pub fn skip_item(input: &mut Stream) -> Parsed<()> {
     let mut depth = 0;
     let mut inner_semicolons = 0;
     loop {

@@ -1,7 +1,7 @@
 //! The questions that C++'s grammar cannot answer from one token: declaration or expression, cast or
 //! parentheses, template arguments or less-than. Each takes a token's index and consumes nothing.
 
-use super::State;
+use super::ParseState;
 use super::scope::{Meaning, Qualifier};
 use crate::ast::Path;
 use crate::token::{Kind, Token};
@@ -10,9 +10,9 @@ use crate::token::{Kind, Token};
 const MAX_ANGLED_TOKENS: usize = 1024;
 
 /// Decides whether the `<` after the name at an index opens template arguments.
-type ArgumentTest<'t> = fn(&mut State<'t>, Meaning, usize) -> bool;
+type ArgumentTest<'t> = fn(&mut ParseState<'t>, Meaning, usize) -> bool;
 
-impl<'t> State<'t> {
+impl<'t> ParseState<'t> {
     /// The token at `index`, or [`Kind::End`] past the last.
     #[inline]
     pub fn token(&self, index: usize) -> Token {
@@ -96,6 +96,21 @@ impl<'t> State<'t> {
             && self.scopes.is_ever_template(self.token(index).symbol, self.symbols)
             && self.skip_angled(index + 1).is_some_and(|end| self.kind(end) == Kind::OpenParen);
         if is_template { Meaning::Template } else { Meaning::Value }
+    }
+
+    /// Whether an `if` whose condition declares nothing stands at `index`, after any attributes.
+    pub fn continues_if_chain(&mut self, mut index: usize) -> bool {
+        let mut brackets = 0;
+        while brackets > 0 || self.kind(index) == Kind::OpenBracket {
+            match self.kind(index) {
+                Kind::OpenBracket => brackets += 1,
+                Kind::CloseBracket => brackets -= 1,
+                Kind::Semicolon | Kind::End => return false,
+                _ => {}
+            }
+            index += 1;
+        }
+        self.kind(index) == Kind::If && !self.starts_declaration(index + 2)
     }
 
     /// The meaning of the path at `index`, and the index after it.

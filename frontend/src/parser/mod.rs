@@ -13,6 +13,7 @@ mod expression;
 mod input;
 mod lookahead;
 mod record;
+mod rules;
 mod scope;
 mod statement;
 mod types;
@@ -20,7 +21,8 @@ mod types;
 use chumsky::prelude::{Parser as _, custom};
 use rustc_hash::FxHashMap;
 
-use self::scope::{ScopeId, Scopes};
+use self::rules::InnerRules;
+use self::scope::{Scopes, SyntaxScopeId};
 use crate::arena::List;
 use crate::ast::{
     Ast, Attribute, Decl, DeclId, DeclKind, Expr, ExprId, ExprKind, LiteralId, Stmt, StmtId, StmtKind,
@@ -28,14 +30,23 @@ use crate::ast::{
 use crate::token::Token;
 use crate::{Diagnostic, Preprocessed, Span, Symbol, Symbols};
 
+const INNER_RULES: InnerRules = InnerRules {
+    expression: expression::any,
+    template_value: expression::in_angle_brackets,
+    attributes: annotation::attributes,
+    structure: record::structure,
+    enumeration: record::enumeration,
+    block: statement::block,
+};
+
 /// Parses a translation unit. It can pause between two declarations, and be copied there.
 #[derive(Clone)]
 pub struct Parser {
-    /// The index of the next token. The other fields are what lasts of a [`State`].
+    /// The index of the next token. The other fields are what lasts of a [`ParseState`].
     position: usize,
     ast: Ast,
     scopes: Scopes,
-    members: FxHashMap<DeclId, ScopeId>,
+    members: FxHashMap<DeclId, SyntaxScopeId>,
     numbers: FxHashMap<Symbol, LiteralId>,
     reports: Vec<Diagnostic>,
 }
@@ -66,7 +77,7 @@ impl Parser {
         Some(self.read(end, preprocessed, symbols)).filter(|this| this.position == end && this.is_valid())
     }
 
-    /// What has been read so far.
+    /// The tree of what has been read so far.
     pub fn ast(&self) -> &Ast {
         &self.ast
     }
@@ -84,25 +95,38 @@ impl Parser {
         ast.decls.reserve(count / 8);
         ast.stmts.reserve(count / 8);
         ast.types.reserve(count / 8);
-        let mut state =
-            State { tokens, symbols, ast, scopes, members, numbers, depth: 0, deepest: 0, reports };
+        let rules = &INNER_RULES;
+        let mut state = ParseState {
+            rules,
+            tokens,
+            symbols,
+            ast,
+            scopes,
+            members,
+            numbers,
+            depth: 0,
+            deepest: 0,
+            reports,
+        };
         let unit = custom(|input| declaration::translation_unit(input, count)).lazy();
         let (read, errors) = unit.parse_with_state(tokens, &mut state).into_output_errors();
 
-        let State { ast, scopes, members, numbers, mut reports, symbols, .. } = state;
+        let ParseState { ast, scopes, members, numbers, mut reports, symbols, .. } = state;
         reports
             .extend(errors.iter().take(crate::MAX_DIAGNOSTICS).map(|error| error.describe(tokens, symbols)));
         Self { position: position + read.unwrap_or(0), ast, scopes, members, numbers, reports }
     }
 }
 
-pub struct State<'t> {
+/// What the rules share while they run.
+pub struct ParseState<'t> {
+    rules: &'static InnerRules,
     tokens: &'t [Token],
     symbols: &'t mut Symbols,
     ast: Ast,
     scopes: Scopes,
     /// The scope of each struct's and enum's members.
-    members: FxHashMap<DeclId, ScopeId>,
+    members: FxHashMap<DeclId, SyntaxScopeId>,
     /// The value of each number that has been read: most of them recur.
     numbers: FxHashMap<Symbol, LiteralId>,
     /// How many nested rules are running.
@@ -113,7 +137,7 @@ pub struct State<'t> {
     reports: Vec<Diagnostic>,
 }
 
-impl State<'_> {
+impl ParseState<'_> {
     fn error(&mut self, span: Span, message: impl Into<String>) {
         self.reports.push(Diagnostic::error(span, message));
     }

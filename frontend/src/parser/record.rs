@@ -2,17 +2,18 @@
 
 use chumsky::prelude::*;
 
-use super::input::{Input, Parsed, Steps, braced_commas, name, optional, token, within};
-use super::scope::{Meaning, ScopeId};
-use super::types::{self, Position, Preamble};
-use super::{State, annotation, declaration, expression};
+use super::input::{Parsed, Steps, Stream, braced_commas, name, optional, token, within};
+use super::rules::Preamble;
+use super::scope::{Meaning, SyntaxScopeId};
+use super::types::{self, PathSite};
+use super::{ParseState, annotation, declaration, expression};
 use crate::Span;
 use crate::arena::List;
 use crate::ast::{BaseType, DeclKind, Enum, Enumerator, Name, Struct, StructKeyword};
 use crate::token::Kind;
 
 /// `struct S : Base { .. }`, `struct S;`, or just a mention: `struct S s;`.
-pub fn structure(input: &mut Input, preamble: &mut Preamble) -> Parsed<BaseType> {
+pub fn structure(input: &mut Stream, preamble: &mut Preamble) -> Parsed<BaseType> {
     let start = input.position();
     let keyword = match input.bump().kind {
         Kind::Class => StructKeyword::Class,
@@ -21,7 +22,7 @@ pub fn structure(input: &mut Input, preamble: &mut Preamble) -> Parsed<BaseType>
     };
     preamble.attributes.extend(annotation::attributes(input)?);
     let is_anonymous = matches!(input.kind(), Kind::OpenBrace | Kind::Colon);
-    let named = (!is_anonymous).then(|| types::path(input, Position::Type)).transpose()?;
+    let named = (!is_anonymous).then(|| types::path(input, PathSite::Type)).transpose()?;
     let is_declaration = matches!(input.kind(), Kind::OpenBrace | Kind::Colon | Kind::Semicolon);
     let state = input.state();
     let scope = match named {
@@ -59,14 +60,14 @@ pub fn structure(input: &mut Input, preamble: &mut Preamble) -> Parsed<BaseType>
 }
 
 /// `enum class E : uint { .. }`, or just a mention: `enum E e;`.
-pub fn enumeration(input: &mut Input, preamble: &mut Preamble) -> Parsed<BaseType> {
+pub fn enumeration(input: &mut Stream, preamble: &mut Preamble) -> Parsed<BaseType> {
     let start = input.position();
     input.bump();
     let is_scoped = input.eat(Kind::Class) || input.eat(Kind::Struct);
     preamble.attributes.extend(annotation::attributes(input)?);
     let is_named = input.kind() == Kind::Name;
     if is_named && !matches!(input.kind_ahead(1), Kind::OpenBrace | Kind::Colon | Kind::Semicolon) {
-        return Ok(BaseType::Named(types::path(input, Position::Type)?));
+        return Ok(BaseType::Named(types::path(input, PathSite::Type)?));
     }
     let name = is_named.then(|| name(input)).transpose()?;
     let state = input.state();
@@ -87,15 +88,15 @@ pub fn enumeration(input: &mut Input, preamble: &mut Preamble) -> Parsed<BaseTyp
     Ok(state.define(DeclKind::Enum(Enum { name, is_scoped, underlying, enumerators }), scope, span, preamble))
 }
 
-fn enumerator(input: &mut Input) -> Parsed<Enumerator> {
+fn enumerator(input: &mut Stream) -> Parsed<Enumerator> {
     let enumerator = custom(name).then(optional(Kind::Assign, custom(expression::single)));
     input.parse(enumerator.map(|(name, value)| Enumerator { name, value }))
 }
 
-impl State<'_> {
+impl ParseState<'_> {
     /// Declares a type, and returns the scope for its members. That scope also sees those of earlier
     /// declarations of the name, so that one lookup serves a template and all its specialisations.
-    fn declare_type(&mut self, name: Name, owner: Option<ScopeId>) -> ScopeId {
+    fn declare_type(&mut self, name: Name, owner: Option<SyntaxScopeId>) -> SyntaxScopeId {
         let owner = owner.unwrap_or(self.scopes.current);
         let scope = self.scopes.add();
         match self.scopes.declared(owner, name.symbol) {
@@ -106,7 +107,7 @@ impl State<'_> {
     }
 
     /// The scope for the members of a type that was declared elsewhere, with the scope `first`.
-    fn reopen(&mut self, first: Option<ScopeId>) -> ScopeId {
+    fn reopen(&mut self, first: Option<SyntaxScopeId>) -> SyntaxScopeId {
         let scope = self.scopes.add();
         if let Some(first) = first {
             self.scopes.import(first, Some(scope));
@@ -114,7 +115,13 @@ impl State<'_> {
         scope
     }
 
-    fn define(&mut self, kind: DeclKind, members: ScopeId, span: Span, preamble: &mut Preamble) -> BaseType {
+    fn define(
+        &mut self,
+        kind: DeclKind,
+        members: SyntaxScopeId,
+        span: Span,
+        preamble: &mut Preamble,
+    ) -> BaseType {
         let attributes = self.ast.attributes.add(preamble.attributes.iter().copied());
         let decl = self.decl(kind, attributes, span);
         preamble.definitions.push(decl);

@@ -9,24 +9,24 @@ use crate::arena::Arena;
 use crate::ast::{Path, Segment};
 use crate::{Symbol, Symbols, define_id};
 
-define_id! { pub ScopeId }
+define_id! { pub SyntaxScopeId }
 
 /// How many scopes one lookup may visit through bases and `using namespace`.
 const MAX_IMPORTS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Meaning {
-    /// Or a name that we know nothing of.
+    /// A variable, a function, or a name that we know nothing of.
     Value,
     /// A function or variable template, or a member of a built-in namespace, which may be one.
     Template,
-    /// With the scope of its members, where that is known.
-    Type(Option<ScopeId>),
-    Namespace(ScopeId),
+    /// A type, with the scope of its members where that is known.
+    Type(Option<SyntaxScopeId>),
+    Namespace(SyntaxScopeId),
 }
 
 impl Meaning {
-    pub fn members(self) -> Option<ScopeId> {
+    pub fn members(self) -> Option<SyntaxScopeId> {
         match self {
             Self::Type(scope) => scope,
             Self::Namespace(scope) => Some(scope),
@@ -35,11 +35,11 @@ impl Meaning {
     }
 }
 
-/// What comes before a name's `::`.
+/// The meaning of what stands before a name's `::`.
 #[derive(Clone, Copy)]
 pub enum Qualifier {
     None,
-    Scope(ScopeId),
+    Scope(SyntaxScopeId),
     /// A type whose members are not known, such as a template's parameter.
     Opaque,
     /// A name that the source does not declare, such as `vk`.
@@ -47,7 +47,7 @@ pub enum Qualifier {
 }
 
 impl Qualifier {
-    pub const GLOBAL: Self = Self::Scope(ScopeId::new(0));
+    pub const GLOBAL: Self = Self::Scope(SyntaxScopeId::new(0));
 
     pub fn of(name: Symbol, meaning: Meaning) -> Self {
         match meaning {
@@ -69,17 +69,17 @@ bitflags::bitflags! {
 }
 
 #[derive(Clone, Default)]
-struct Scope {
-    parent: Option<ScopeId>,
+struct SyntaxScope {
+    parent: Option<SyntaxScopeId>,
     /// Bases, and namespaces that are used here.
-    imports: SmallVec<[ScopeId; 2]>,
+    imports: SmallVec<[SyntaxScopeId; 2]>,
 }
 
 #[derive(Clone)]
 pub struct Scopes {
-    pub current: ScopeId,
-    scopes: Arena<ScopeId, Scope>,
-    names: FxHashMap<(ScopeId, Symbol), Meaning>,
+    pub current: SyntaxScopeId,
+    scopes: Arena<SyntaxScopeId, SyntaxScope>,
+    names: FxHashMap<(SyntaxScopeId, Symbol), Meaning>,
     facts: Vec<Facts>,
     is_builtin_type: fn(&str) -> bool,
 }
@@ -87,23 +87,23 @@ pub struct Scopes {
 impl Scopes {
     pub fn new(is_builtin_type: fn(&str) -> bool) -> Self {
         let mut scopes = Arena::default();
-        let current = scopes.push(Scope::default());
+        let current = scopes.push(SyntaxScope::default());
         Self { current, scopes, names: FxHashMap::default(), facts: Vec::new(), is_builtin_type }
     }
 
     /// A new scope inside the current one.
-    pub fn add(&mut self) -> ScopeId {
-        self.scopes.push(Scope { parent: Some(self.current), imports: SmallVec::new() })
+    pub fn add(&mut self) -> SyntaxScopeId {
+        self.scopes.push(SyntaxScope { parent: Some(self.current), imports: SmallVec::new() })
     }
 
     /// Makes the members of `imported` visible in `scope`.
-    pub fn import(&mut self, scope: ScopeId, imported: Option<ScopeId>) {
+    pub fn import(&mut self, scope: SyntaxScopeId, imported: Option<SyntaxScopeId>) {
         let imports = &mut self.scopes[scope].imports;
         imports
             .extend(imported.filter(|imported| imports.len() < MAX_IMPORTS && !imports.contains(imported)));
     }
 
-    pub fn declare(&mut self, scope: ScopeId, name: Symbol, meaning: Meaning, symbols: &Symbols) {
+    pub fn declare(&mut self, scope: SyntaxScopeId, name: Symbol, meaning: Meaning, symbols: &Symbols) {
         let facts = self.facts(name, symbols);
         if meaning == Meaning::Value && !facts.intersects(Facts::BUILT_IN | Facts::DECLARED) {
             return;
@@ -118,7 +118,7 @@ impl Scopes {
     }
 
     /// What `name` was declared as in `scope` itself.
-    pub fn declared(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {
+    pub fn declared(&self, scope: SyntaxScopeId, name: Symbol) -> Option<Meaning> {
         self.names.get(&(scope, name)).copied()
     }
 
@@ -161,8 +161,8 @@ impl Scopes {
     }
 
     /// Searches `scope`, and then breadth first what it imports.
-    fn member(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {
-        let mut queue: SmallVec<[ScopeId; 8]> = smallvec::smallvec![scope];
+    fn member(&self, scope: SyntaxScopeId, name: Symbol) -> Option<Meaning> {
+        let mut queue: SmallVec<[SyntaxScopeId; 8]> = smallvec::smallvec![scope];
         for visited in 0..MAX_IMPORTS {
             let scope = *queue.get(visited)?;
             if let Some(meaning) = self.declared(scope, name) {

@@ -3,14 +3,14 @@
 use chumsky::prelude::*;
 use smallvec::SmallVec;
 
-use super::input::{Input, Parsed, Steps, items, nested, optional, parenthesised, scoped, token};
-use super::{State, annotation, declaration, expression};
+use super::input::{Parsed, Steps, Stream, items, nested, parenthesised, scoped, token};
+use super::{ParseState, annotation, declaration, expression};
 use crate::Span;
 use crate::arena::List;
-use crate::ast::{DeclKind, ExprId, ExprKind, StmtId, StmtKind};
+use crate::ast::{DeclKind, ExprId, ExprKind, IfBranch, StmtId, StmtKind};
 use crate::token::Kind;
 
-fn statement(input: &mut Input) -> Parsed<StmtId> {
+fn statement(input: &mut Stream) -> Parsed<StmtId> {
     nested(input, |input| {
         let attributes = annotation::attributes(input)?;
         let start = input.position();
@@ -33,13 +33,13 @@ fn statement(input: &mut Input) -> Parsed<StmtId> {
     })
 }
 
-fn finish(input: &mut Input, kind: StmtKind, start: usize) -> StmtId {
+fn finish(input: &mut Stream, kind: StmtKind, start: usize) -> StmtId {
     let span = input.since(start);
     input.state().stmt(kind, span)
 }
 
 /// The statements that open no scope.
-fn plain(input: &mut Input) -> Parsed<StmtKind> {
+fn plain(input: &mut Stream) -> Parsed<StmtKind> {
     let (value, end) = (custom(expression::any), token(Kind::Semicolon));
     let next = input.kind();
     let keyword = token(next);
@@ -64,7 +64,7 @@ fn plain(input: &mut Input) -> Parsed<StmtKind> {
     }
 }
 
-pub fn block(input: &mut Input) -> Parsed<StmtId> {
+pub fn block(input: &mut Stream) -> Parsed<StmtId> {
     let start = input.position();
     let mut statements = SmallVec::<[StmtId; 16]>::new();
     input.expect(Kind::OpenBrace)?;
@@ -77,7 +77,7 @@ pub fn block(input: &mut Input) -> Parsed<StmtId> {
 }
 
 /// The statement that another controls. Any labels before it come with it, in a block.
-fn body(input: &mut Input) -> Parsed<StmtId> {
+fn body(input: &mut Stream) -> Parsed<StmtId> {
     let start = input.position();
     let mut labels = Vec::new();
     while matches!(input.kind(), Kind::Case | Kind::Default) {
@@ -89,7 +89,7 @@ fn body(input: &mut Input) -> Parsed<StmtId> {
 }
 
 /// A condition, with the declaration of its variable if it is `T x = ..`.
-fn condition(input: &mut Input) -> Parsed<(Option<StmtId>, ExprId)> {
+fn condition(input: &mut Stream) -> Parsed<(Option<StmtId>, ExprId)> {
     let start = input.position();
     if !input.state().starts_declaration(start) {
         return Ok((None, expression::any(input)?));
@@ -103,17 +103,47 @@ fn condition(input: &mut Input) -> Parsed<(Option<StmtId>, ExprId)> {
 }
 
 /// A statement, after the declaration of its condition's variable.
-type Conditional = (Option<StmtId>, StmtId);
+type AfterVariable = (Option<StmtId>, StmtId);
 
-fn if_statement(input: &mut Input) -> Parsed<Conditional> {
+fn if_statement(input: &mut Stream) -> Parsed<AfterVariable> {
     let start = input.position();
-    let head = token(Kind::If).ignore_then(parenthesised(custom(condition)));
-    let (((variable, condition), then), otherwise) =
-        input.parse(head.then(custom(body)).then(optional(Kind::Else, custom(body))))?;
-    Ok((variable, finish(input, StmtKind::If { condition, then, otherwise }, start)))
+    let (mut branches, mut variable) = (SmallVec::<[IfBranch; 2]>::new(), None);
+    let otherwise = loop {
+        let (declared, head) = if_head(input)?;
+        variable = variable.or(declared);
+        branches.push(head(body(input)?));
+        if !input.eat(Kind::Else) {
+            break None;
+        }
+        let next = input.position();
+        if !input.state().continues_if_chain(next) {
+            break Some(body(input)?);
+        }
+    };
+    Ok((variable, finish_if(input, &mut branches, otherwise, start)))
 }
 
-fn switch(input: &mut Input) -> Parsed<Conditional> {
+/// `[attributes] if (condition)`: the condition's variable, and what makes a branch of the statement after it.
+fn if_head(input: &mut Stream) -> Parsed<(Option<StmtId>, impl FnOnce(StmtId) -> IfBranch + use<>)> {
+    let attributes = annotation::attributes(input)?;
+    let (span, attributes) = (input.ahead(0).span, input.state().ast.attributes.add(attributes));
+    let (variable, condition) = input.parse(token(Kind::If).ignore_then(parenthesised(custom(condition))))?;
+    Ok((variable, move |then| IfBranch { condition, then, attributes, span }))
+}
+
+fn finish_if(
+    input: &mut Stream,
+    branches: &mut [IfBranch],
+    otherwise: Option<StmtId>,
+    start: usize,
+) -> StmtId {
+    let end = input.since(start).end;
+    branches.iter_mut().for_each(|branch| branch.span.end = end);
+    let branches = input.state().ast.branches.add(branches.iter().copied());
+    finish(input, StmtKind::If { branches, otherwise }, start)
+}
+
+fn switch(input: &mut Stream) -> Parsed<AfterVariable> {
     let start = input.position();
     let head = token(Kind::Switch).ignore_then(parenthesised(custom(condition)));
     let ((variable, value), mut body) = input.parse(head.then(custom(body)))?;
@@ -124,7 +154,7 @@ fn switch(input: &mut Input) -> Parsed<Conditional> {
     Ok((variable, finish(input, StmtKind::Switch { value, body }, start)))
 }
 
-fn while_loop(input: &mut Input) -> Parsed<Conditional> {
+fn while_loop(input: &mut Stream) -> Parsed<AfterVariable> {
     let start = input.position();
     let head = token(Kind::While).ignore_then(parenthesised(custom(condition)));
     let ((variable, condition), body) = input.parse(head.then(custom(body)))?;
@@ -144,7 +174,7 @@ fn while_loop(input: &mut Input) -> Parsed<Conditional> {
     Ok((None, finish(input, kind, start)))
 }
 
-fn for_loop(input: &mut Input) -> Parsed<StmtId> {
+fn for_loop(input: &mut Stream) -> Parsed<StmtId> {
     let start = input.position();
     let test = custom(condition).or_not().then_ignore(token(Kind::Semicolon));
     let clauses = group((custom(for_init), test, custom(expression::any).or_not()));
@@ -157,7 +187,7 @@ fn for_loop(input: &mut Input) -> Parsed<StmtId> {
     Ok(finish(input, StmtKind::For { init, condition, step, body }, start))
 }
 
-fn for_init(input: &mut Input) -> Parsed<StmtId> {
+fn for_init(input: &mut Stream) -> Parsed<StmtId> {
     let start = input.position();
     if input.state().starts_declaration(start) {
         return statement(input);
@@ -166,7 +196,7 @@ fn for_init(input: &mut Input) -> Parsed<StmtId> {
     Ok(finish(input, value.map_or(StmtKind::Empty, StmtKind::Expr), start))
 }
 
-impl State<'_> {
+impl ParseState<'_> {
     fn block_of(&mut self, statements: impl IntoIterator<Item = StmtId>, span: Span) -> StmtId {
         let statements = self.ast.stmt_lists.add(statements);
         self.stmt(StmtKind::Block(statements), span)
@@ -176,7 +206,9 @@ impl State<'_> {
     fn test_first(&mut self, variable: StmtId, condition: ExprId, body: StmtId) -> StmtId {
         let span = self.ast[variable].span;
         let otherwise = Some(self.stmt(StmtKind::Break, span));
-        let test = self.stmt(StmtKind::If { condition, then: body, otherwise }, span);
+        let branches =
+            self.ast.branches.add([IfBranch { condition, then: body, attributes: List::EMPTY, span }]);
+        let test = self.stmt(StmtKind::If { branches, otherwise }, span);
         self.block_of([variable, test], span)
     }
 }

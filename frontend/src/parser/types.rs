@@ -3,21 +3,21 @@
 use chumsky::prelude::*;
 use smallvec::SmallVec;
 
-use super::declaration::Decls;
+use super::ParseState;
 use super::error::Expected;
-use super::input::{Input, Parsed, Steps, angled_commas, name, name_of, nested, parenthesised, token};
-use super::scope::{Meaning, Qualifier, ScopeId};
-use super::{State, annotation, expression, record};
+use super::input::{Parsed, Steps, Stream, angled_commas, name, name_of, nested, parenthesised, token};
+use super::rules::{Preamble, inner};
+use super::scope::{Meaning, Qualifier};
 use crate::Span;
 use crate::arena::List;
-use crate::ast::{Attribute, BaseType, ExprId, MatrixOrder, Modifiers, Name, Path, Segment};
+use crate::ast::{BaseType, ExprId, MatrixOrder, Modifiers, Name, Path, Segment};
 use crate::ast::{TemplateArgument, Type, TypeId};
 use crate::operator::infix;
 use crate::token::{Flags, Kind};
 
 /// Where a path stands, which decides what a `<` after a name is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Position {
+pub enum PathSite {
     /// It always opens template arguments.
     Type,
     /// It depends on what the name means.
@@ -29,7 +29,7 @@ pub enum Position {
 }
 
 #[inline(always)]
-pub fn path(input: &mut Input, position: Position) -> Parsed<Path> {
+pub fn path(input: &mut Stream, position: PathSite) -> Parsed<Path> {
     if input.kind() != Kind::Name || matches!(input.kind_ahead(1), Kind::Scope | Kind::Less) {
         return long_path(input, position);
     }
@@ -39,7 +39,7 @@ pub fn path(input: &mut Input, position: Position) -> Parsed<Path> {
 
 /// A path that may be more than one name, as few are.
 #[cold]
-fn long_path(input: &mut Input, position: Position) -> Parsed<Path> {
+fn long_path(input: &mut Stream, position: PathSite) -> Parsed<Path> {
     let is_global = input.eat(Kind::Scope);
     let mut qualifier = if is_global { Qualifier::GLOBAL } else { Qualifier::None };
     let mut segments = SmallVec::<[Segment; 2]>::new();
@@ -54,7 +54,7 @@ fn long_path(input: &mut Input, position: Position) -> Parsed<Path> {
 }
 
 #[inline]
-fn segment(input: &mut Input, qualifier: Qualifier, position: Position) -> Parsed<(Segment, Meaning)> {
+fn segment(input: &mut Stream, qualifier: Qualifier, position: PathSite) -> Parsed<(Segment, Meaning)> {
     let says_template = input.eat(Kind::Template);
     let is_operator = input.kind() == Kind::Operator;
     let name = if is_operator { operator_name(input)? } else { name(input)? };
@@ -62,21 +62,21 @@ fn segment(input: &mut Input, qualifier: Qualifier, position: Position) -> Parse
     let next = input.kind();
     let state = input.state();
     let meaning = match position {
-        Position::Member if next != Kind::Scope => state.guess_member(index),
+        PathSite::Member if next != Kind::Scope => state.guess_member(index),
         _ => state.scopes.look_up(qualifier, name.symbol, state.symbols),
     };
     let has_arguments = next == Kind::Less
         && match position {
             _ if says_template || is_operator => true,
-            Position::Type => true,
-            Position::Declarator => meaning != Meaning::Value,
-            Position::Expression | Position::Member => state.takes_arguments(meaning, index),
+            PathSite::Type => true,
+            PathSite::Declarator => meaning != Meaning::Value,
+            PathSite::Expression | PathSite::Member => state.takes_arguments(meaning, index),
         };
     let arguments = has_arguments.then(|| template_arguments(input)).transpose()?;
     Ok((Segment { name, arguments }, meaning))
 }
 
-fn operator_name(input: &mut Input) -> Parsed<Name> {
+fn operator_name(input: &mut Stream) -> Parsed<Name> {
     let start = input.position();
     input.bump();
     let kind = input.kind();
@@ -94,39 +94,28 @@ fn operator_name(input: &mut Input) -> Parsed<Name> {
     })
 }
 
-fn template_arguments(input: &mut Input) -> Parsed<List<TemplateArgument>> {
+fn template_arguments(input: &mut Stream) -> Parsed<List<TemplateArgument>> {
     let arguments = nested(input, |input| input.parse(angled_commas(custom(template_argument))))?;
     Ok(input.state().ast.template_arguments.add(arguments))
 }
 
-pub fn template_argument(input: &mut Input) -> Parsed<TemplateArgument> {
+pub fn template_argument(input: &mut Stream) -> Parsed<TemplateArgument> {
     let index = input.position();
     if input.state().starts_type(index) {
         type_name(input).map(TemplateArgument::Type)
     } else {
-        expression::in_angle_brackets(input).map(TemplateArgument::Value)
+        input.parse(inner(|rules| rules.template_value)).map(TemplateArgument::Value)
     }
 }
 
 /// A type with no declarator, as in a cast: `const float[2]`.
-pub fn type_name(input: &mut Input) -> Parsed<TypeId> {
+pub fn type_name(input: &mut Stream) -> Parsed<TypeId> {
     let ty = specifiers(input, &mut Preamble::default())?;
     with_dimensions(input, ty)
 }
 
-/// What may turn up among a declaration's specifiers, besides its type.
-#[derive(Default)]
-pub struct Preamble {
-    pub attributes: Vec<Attribute>,
-    pub is_typedef: bool,
-    /// A struct or enum defined in place.
-    pub definitions: Decls,
-    /// In a template, the scope that the declared name belongs to: the one around the parameters.
-    pub template_of: Option<ScopeId>,
-}
-
 /// The part of a declaration before its declarators: modifiers around a base type.
-pub fn specifiers(input: &mut Input, preamble: &mut Preamble) -> Parsed<Type> {
+pub fn specifiers(input: &mut Stream, preamble: &mut Preamble) -> Parsed<Type> {
     let (start, flags) = (input.position(), input.ahead(0).flags);
     let mut modifiers = modifiers(input, preamble)?;
     let base = base_type(input, modifiers, preamble)?;
@@ -141,13 +130,13 @@ pub fn specifiers(input: &mut Input, preamble: &mut Preamble) -> Parsed<Type> {
 }
 
 #[inline(always)]
-pub fn modifiers(input: &mut Input, preamble: &mut Preamble) -> Parsed<Modifiers> {
+pub fn modifiers(input: &mut Stream, preamble: &mut Preamble) -> Parsed<Modifiers> {
     let next = input.ahead(0);
     let is_plain_name = next.kind == Kind::Name && next.modifier().is_empty();
     if is_plain_name { Ok(Modifiers::empty()) } else { modifier_list(input, preamble) }
 }
 
-fn modifier_list(input: &mut Input, preamble: &mut Preamble) -> Parsed<Modifiers> {
+fn modifier_list(input: &mut Stream, preamble: &mut Preamble) -> Parsed<Modifiers> {
     let mut modifiers = Modifiers::empty();
     loop {
         let index = input.position();
@@ -155,14 +144,14 @@ fn modifier_list(input: &mut Input, preamble: &mut Preamble) -> Parsed<Modifiers
             _ if input.state().is_modifier(index) => modifiers |= input.bump().modifier(),
             Kind::Typedef => preamble.is_typedef = input.eat(Kind::Typedef),
             Kind::OpenBracket if input.kind_ahead(1) == Kind::OpenBracket => {
-                preamble.attributes.extend(annotation::attributes(input)?);
+                preamble.attributes.extend(input.parse(inner(|rules| rules.attributes))?);
             }
             _ => return Ok(modifiers),
         }
     }
 }
 
-fn base_type(input: &mut Input, modifiers: Modifiers, preamble: &mut Preamble) -> Parsed<BaseType> {
+fn base_type(input: &mut Stream, modifiers: Modifiers, preamble: &mut Preamble) -> Parsed<BaseType> {
     let next = input.ahead(0);
     if modifiers.intersects(Modifiers::UNSIGNED | Modifiers::SIGNED) && !names_type(input) {
         let state = input.state();
@@ -171,22 +160,24 @@ fn base_type(input: &mut Input, modifiers: Modifiers, preamble: &mut Preamble) -
     }
     match next.kind {
         Kind::Struct | Kind::Class | Kind::Interface => {
-            nested(input, |input| record::structure(input, preamble))
+            nested(input, |input| (input.state().rules.structure)(input, preamble))
         }
-        Kind::Enum => nested(input, |input| record::enumeration(input, preamble)),
+        Kind::Enum => nested(input, |input| (input.state().rules.enumeration)(input, preamble)),
         Kind::Decltype => input.parse(
-            token(Kind::Decltype).ignore_then(parenthesised(custom(expression::any))).map(BaseType::Of),
+            token(Kind::Decltype)
+                .ignore_then(parenthesised(inner(|rules| rules.expression)))
+                .map(BaseType::Of),
         ),
         Kind::Name | Kind::Scope | Kind::Typename => {
             input.eat(Kind::Typename);
-            Ok(BaseType::Named(path(input, Position::Type)?))
+            Ok(BaseType::Named(path(input, PathSite::Type)?))
         }
         _ => input.fail(Expected::Type),
     }
 }
 
 /// Whether the next token is the name of a type.
-fn names_type(input: &mut Input) -> bool {
+fn names_type(input: &mut Stream) -> bool {
     let next = input.ahead(0);
     let state = input.state();
     next.kind == Kind::Name
@@ -195,16 +186,16 @@ fn names_type(input: &mut Input) -> bool {
 
 /// Reads any `[n]` that come next, and adds `ty` with those dimensions to the tree.
 #[inline]
-pub fn with_dimensions(input: &mut Input, ty: Type) -> Parsed<TypeId> {
+pub fn with_dimensions(input: &mut Stream, ty: Type) -> Parsed<TypeId> {
     let dimensions = if input.kind() == Kind::OpenBracket { dimensions(input)? } else { List::EMPTY };
     Ok(input.state().ast.types.push(Type { dimensions, ..ty }))
 }
 
 #[cold]
-fn dimensions(input: &mut Input) -> Parsed<List<Option<ExprId>>> {
+fn dimensions(input: &mut Stream) -> Parsed<List<Option<ExprId>>> {
     let mut dimensions = SmallVec::<[Option<ExprId>; 2]>::new();
     while input.kind() == Kind::OpenBracket && input.kind_ahead(1) != Kind::OpenBracket {
-        let size = custom(expression::any).or_not();
+        let size = inner(|rules| rules.expression).or_not();
         dimensions.push(input.parse(size.delimited_by(token(Kind::OpenBracket), token(Kind::CloseBracket)))?);
         if dimensions.len() > crate::ast::MAX_DEPTH as usize {
             return input.fail(Expected::LessNesting);
@@ -213,7 +204,7 @@ fn dimensions(input: &mut Input) -> Parsed<List<Option<ExprId>>> {
     Ok(input.state().ast.dimensions.add(dimensions))
 }
 
-impl State<'_> {
+impl ParseState<'_> {
     #[inline(always)]
     pub fn simple_path(&mut self, name: Name) -> Path {
         Path { is_global: false, segments: self.ast.segments.add([Segment { name, arguments: None }]) }
@@ -225,7 +216,7 @@ impl State<'_> {
         self.ast.types.push(Type { modifiers, base, dimensions: List::EMPTY, pack_matrix: None, span })
     }
 
-    /// What a name for `base` would mean.
+    /// The meaning that an alias of `base` has.
     pub fn type_meaning(&mut self, base: BaseType) -> Meaning {
         Meaning::Type(match base {
             BaseType::Named(path) => self.resolve(path).members(),

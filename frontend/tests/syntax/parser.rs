@@ -133,7 +133,7 @@ fn declarators_share_their_specifiers() {
 fn annotations_and_attributes() {
     check(
         "[[vk::binding(1), x]] cbuffer C : register(ps, B2[3], space4) { float a : packoffset(c1.z); }",
-        &["[vk binding 1] [x] (buffer C (register ps b5 space4) (var float a :c1.2))"],
+        &["[vk binding 1] [x] (buffer C (register ps b2 3 space4) (var float a :c1.2))"],
     );
     check("[a(1)] float f(void) : SV_Depth {}", &["[a 1] (fn float f :SV_Depth {})"]);
 }
@@ -208,12 +208,12 @@ fn nesting_is_limited() {
     let shapes = [
         ("(", "a", ")"),
         ("-  ", "a", ""),
-        ("", "a", "+a"),
+        ("a = ", "a", ""),
         ("", "a", ".x"),
         ("f(", "a", ")"),
         ("(int)", "a", ""),
         ("{", "", "}"),
-        ("if (a) a; else ", "a", ""),
+        ("if (a) ", "a", ""),
         ("struct S {", "int a", ";} s"),
         ("vector<", "int", "> "),
     ];

@@ -68,15 +68,20 @@ show! {
         TemplateArgument::Type(ty) => format!("type:{}", ty.show(tree)),
         TemplateArgument::Value(value) => value.show(tree),
     };
-    TemplateParameter: |parameter, tree| node!(tree; parameter.value_type, parameter.name, parameter.default);
+    TemplateParameter: |parameter, tree| match parameter.kind {
+        TemplateParameterKind::Type => node!(tree; parameter.name, parameter.default),
+        TemplateParameterKind::Value(ty) => node!(tree; ty, parameter.name, parameter.default),
+        TemplateParameterKind::Template => node!(tree; "template", parameter.name, parameter.default),
+    };
+    IfBranch: |branch, tree| words!(tree; branch.attributes, branch.condition, branch.then);
     Enumerator: |enumerator, tree| node!(tree; enumerator.name, enumerator.value);
     Attribute: |attribute, tree| format!("[{}]", words!(tree; attribute.namespace, attribute.name, attribute.arguments));
     Annotation: |annotation, tree| match *annotation {
         Annotation::Semantic(name) => format!(":{}", name.show(tree)),
         Annotation::PackOffset { register, component, .. } => format!(":c{register}.{component}"),
-        Annotation::Register(Register { profile, slot, space, .. }) => {
+        Annotation::Register(Register { profile, slot, offset, space, .. }) => {
             let slot = slot.map(|(letter, number)| format!("{letter}{number}"));
-            node!(tree; "register", profile, slot, space.map(|space| format!("space{space}")))
+            node!(tree; "register", profile, slot, offset, space.map(|space| format!("space{space}")))
         }
     };
     TypeId: |&id, tree| {
@@ -119,7 +124,7 @@ show! {
         StmtKind::Block(statements) => format!("{{{}}}", statements.show(tree)),
         StmtKind::Decl(decls) => decls.show(tree),
         StmtKind::Expr(value) => value.show(tree),
-        StmtKind::If { condition, then, otherwise } => node!(tree; "if", condition, then, otherwise),
+        StmtKind::If { branches, otherwise } => node!(tree; "if", branches, otherwise),
         StmtKind::Switch { value, body } => node!(tree; "switch", value, body),
         StmtKind::Case(value) => node!(tree; "case", value),
         StmtKind::For { init, condition, step, body } => node!(tree; "for", init, condition, step, body),
@@ -129,8 +134,8 @@ show! {
         other => format!("{other:?}"),
     });
     DeclId: |&id, tree| words!(tree; tree.ast[id].attributes, match tree.ast[id].kind {
-        DeclKind::Variable(Variable { ty, qualifier, name, annotations, bit_width, initializer }) => {
-            node!(tree; "var", ty, qualifier, name, annotations, bit_width.map(|_| "bits"), bit_width, initializer)
+        DeclKind::Variable(Variable { ty, path, name, annotations, bit_width, initializer }) => {
+            node!(tree; "var", ty, path, name, annotations, bit_width.map(|_| "bits"), bit_width, initializer)
         }
         DeclKind::Function(Function { result, name, parameters, is_const, annotations, body }) => {
             node!(tree; "fn", result, name, parameters, is_const.then_some("const"), annotations, body)
@@ -143,6 +148,7 @@ show! {
         DeclKind::Using(path) => node!(tree; "using", path),
         DeclKind::UsingNamespace(path) => node!(tree; "using namespace", path),
         DeclKind::Template { parameters, decl } => node!(tree; "template", parameters, decl),
+        DeclKind::Instantiation(decl) => node!(tree; "instantiate", decl),
         DeclKind::StaticAssert { condition, message } => node!(tree; "assert", condition, message),
     });
 }

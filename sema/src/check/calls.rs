@@ -1,16 +1,14 @@
 //! Calls: finds the candidates, and picks among a user's overloads by the cost of the conversions.
 
 use frontend::arena::List;
-use frontend::ast::{self, DeclKind, Modifiers, Name, Path, Segment};
+use frontend::ast::{self, DeclKind, Modifiers, Name, Segment};
 use frontend::{Diagnostic, Span, Symbol};
 use smallvec::SmallVec;
 use stdlib::Slot;
 
-use super::conversions::enum_cost;
-use super::functions::{Callee, OverloadsId, Signature};
-use super::names::{Builtin, Entity, Kind};
-use super::types::Declared;
-use super::{Checker, Exprs, POISON};
+use super::entities::{Callee, Entity, OverloadsId, Position, ScopeId, Sort};
+use super::names::Builtin;
+use super::{Checker, Exprs};
 use crate::{Argument, ExprId, ExprKind, FunctionId, Storage, Type};
 
 /// A call as it was written.
@@ -23,13 +21,23 @@ pub struct Call<'a> {
     pub span: Span,
 }
 
-type Callees = SmallVec<[Callee; 8]>;
-
-/// Why a candidate does not fit.
-enum Mismatch {
+/// Why a function does not fit a call.
+#[derive(PartialEq, Eq)]
+pub enum Mismatch {
     Count,
     Argument(usize),
 }
+
+/// A function that fits a call.
+#[derive(Clone, Copy)]
+struct Fit {
+    callee: Callee,
+    function: FunctionId,
+    cost: u64,
+}
+
+/// The most candidates that an error lists.
+const MAX_LISTED: usize = 12;
 
 impl Checker<'_> {
     pub(super) fn call(
@@ -45,39 +53,32 @@ impl Checker<'_> {
             _ => (Some(self.expression(callee)), None),
         };
         let object = object.map(|object| self.unwrap_buffer(object));
-        let entity = match (object, path) {
-            (Some(object), Some(path)) => self.find_member(object, path)?,
-            (None, Some(path)) => self.find_path(path, Kind::Value)?,
-            (_, None) => None,
+        let (qualifier, entity) = match (object, path) {
+            (Some(object), Some(path)) => (None, self.find_member(object, path)?),
+            (None, Some(path)) => {
+                let qualifier = self.qualifier(path)?;
+                (qualifier, self.find_name(qualifier, ast.last(path).name, Sort::Value))
+            }
+            (_, None) => (None, None),
         };
         // In a template, `T::type(x)` looks like a call.
-        if let (None, None, Some(path @ Path { segments, .. })) = (object, entity, path)
-            && segments.len() > 1
-            && let Some(entity) = self.find_path(path, Kind::Type)?
+        if let (Some(scope), None, Some(path)) = (qualifier, entity, path)
+            && let Some(entity) = self.find_in(scope, ast.last(path).name, Sort::Type)
         {
             let ty = self.type_named(path, Some(entity))?.ty;
             return Some(self.construct(ty, written, span));
         }
         let arguments: Exprs = ast[written].iter().map(|&argument| self.expression(argument)).collect();
-        if arguments.contains(&POISON) {
+        if self.any_mistake(&arguments) {
             return None;
         }
+        let call = |path| Call { name: ast.last(path), object, arguments: &arguments, span };
         let functor = match (entity, path) {
             (_, None) => object?,
             (Some(Entity::Functions(set)), Some(path)) => {
-                return self.call_named(
-                    Some(set),
-                    path,
-                    Call { name: ast.last(path), object, arguments: &arguments, span },
-                );
+                return Some(self.call_named(qualifier, Some(set), call(path)));
             }
-            (None, Some(path)) => {
-                return self.call_named(
-                    None,
-                    path,
-                    Call { name: ast.last(path), object, arguments: &arguments, span },
-                );
-            }
+            (None, Some(path)) => return Some(self.call_named(qualifier, None, call(path))),
             (Some(entity), _) => self.entity_value(entity, object, ast[callee].span),
         };
         match self.overloaded("()", functor, &arguments, span) {
@@ -87,86 +88,60 @@ impl Checker<'_> {
         }
     }
 
-    fn call_named(&mut self, set: Option<OverloadsId>, path: Path, call: Call) -> Option<ExprId> {
+    /// Calls a function, method or intrinsic by its name. `set` is what looking the name up has found.
+    fn call_named(&mut self, qualifier: Option<ScopeId>, set: Option<OverloadsId>, call: Call) -> ExprId {
         let name = call.name.name;
-        let mut callees: Callees =
-            set.map(|set| self.overloads[set].iter().copied().collect()).unwrap_or_default();
         if let Some(object) = call.object {
-            return Some(match set {
-                Some(_) => self.call_overloads(&callees, call),
+            return match set {
+                Some(set) => self.call_overloads(&[(set, Position::END)], call),
                 None => self
                     .call_method(object, call)
                     .unwrap_or_else(|| self.report(self.no_such_member(object, name))),
-            });
+            };
         }
-        let is_bare = path.segments.len() == 1;
-        if callees.len() > 1 && self.context.instantiation_depth > 0 {
-            self.drop_later_overloads(call, &mut callees);
-        }
-        if is_bare && self.names.scopes.len() > 1 && !callees.iter().any(|&callee| self.is_member(callee)) {
-            self.add_namespace_overloads(call, &mut callees);
-        }
-        Some(match self.builtin(name.symbol) {
-            Builtin::Intrinsic(rows) if is_bare && callees.is_empty() => self.call_intrinsic(rows, call),
-            // As in DXC, an intrinsic that fits is preferred to any function of the same name.
+        let sets = self.visible_sets((qualifier, name.symbol), set, call.arguments);
+        match self.builtin(name.symbol) {
             Builtin::Intrinsic(rows)
-                if is_bare && !self.is_member(callees[0]) && self.intrinsic_fits(rows, &callees, call) =>
+                if qualifier.is_none_or(|scope| scope == ScopeId::FILE)
+                    && self.means_intrinsic(rows, &sets, call) =>
             {
                 self.call_intrinsic(rows, call)
             }
-            _ if callees.is_empty() => {
-                self.undeclared(name, Kind::Value);
-                POISON
+            _ if sets
+                .iter()
+                .all(|&(set, position)| self.tables.overloads[set].iter().all(|it| it.1 > position)) =>
+            {
+                self.undeclared(name, Sort::Value);
+                self.mistake()
             }
-            _ => self.call_overloads(&callees, call),
+            _ => self.call_overloads(&sets, call),
+        }
+    }
+
+    /// Whether a call means the intrinsic of its name, and not one of the program's functions in `sets`.
+    ///
+    /// The better fit wins. On a tie, a plain function beats the intrinsic, and the intrinsic beats a template.
+    /// A function never hides the intrinsic from its own body, where it could only recurse.
+    fn means_intrinsic(
+        &mut self,
+        rows: &'static [stdlib::Function],
+        sets: &[(OverloadsId, Position)],
+        call: Call,
+    ) -> bool {
+        let callees = self.candidates(sets, None);
+        let Some(&first) = callees.first() else { return true };
+        let scope = match first {
+            Callee::Function(function) => self.tables.functions[function].viewpoint.scope,
+            Callee::Template(template) => self.tables.templates[template].primary.viewpoint.scope,
+        };
+        let Some(cost) = self.intrinsic_cost(rows, call).filter(|_| self.names.owner(scope).is_none()) else {
+            return false;
+        };
+        self.best_fits(&callees, call).0.is_none_or(|fit| match fit.callee {
+            _ if Some(fit.function) == self.context.function => true,
+            Callee::Function(_) => cost < fit.cost,
+            Callee::Template(_) => cost != u64::MAX,
         })
-    }
-
-    fn is_member(&self, callee: Callee) -> bool {
-        let scope = match callee {
-            Callee::Function(function) => self.signatures[function].scope,
-            Callee::Template(template) => self.template_scope(template),
-        };
-        self.names.scopes[scope].owner.is_some()
-    }
-
-    /// A template's body is checked last, but only an argument of a user's type lets it see the overloads after it.
-    fn drop_later_overloads(&self, call: Call, callees: &mut Callees) {
-        let Some(caller) = self.context.function else { return };
-        let has_home = |&argument: &ExprId| {
-            self.record_id(self.program.types.innermost(self.ty(argument))).is_some()
-                || self.enum_of(argument).is_some()
-        };
-        let is_earlier = |callee: Callee| {
-            let decl = match callee {
-                Callee::Function(function) => self.signatures[function].first,
-                Callee::Template(template) => self.templates.all[template].primary.decl,
-            };
-            decl.index() <= self.signatures[caller].definition.index() || self.is_member(callee)
-        };
-        if !call.arguments.iter().any(has_home) && callees.iter().any(|&callee| is_earlier(callee)) {
-            callees.retain(|&mut callee| is_earlier(callee));
-        }
-    }
-
-    /// Adds the overloads of the namespaces that are in use, and of those that the arguments' structs are in.
-    fn add_namespace_overloads(&self, call: Call, callees: &mut Callees) {
-        let scopes = &self.names.scopes;
-        let around = self.names.outwards(self.context.scope).filter(|&scope| scopes[scope].owner.is_none());
-        let imported = around.flat_map(|scope| {
-            scopes[scope].imports.iter().copied().chain((!scopes[scope].imports.is_empty()).then_some(scope))
-        });
-        let homes = call.arguments.iter().filter_map(|&argument| self.facts(self.ty(argument)));
-        let homes = homes
-            .flat_map(|facts| self.names.outwards(facts.scope))
-            .filter(|&scope| scopes[scope].owner.is_none());
-        for scope in imported.chain(homes) {
-            if let Some(Entity::Functions(set)) = self.names.own(scope, call.name.name.symbol, Kind::Value) {
-                let new: Callees =
-                    self.overloads[set].iter().copied().filter(|callee| !callees.contains(callee)).collect();
-                callees.extend(new);
-            }
-        }
     }
 
     /// Calls the operator that `object`'s record has under this spelling, if it has one.
@@ -189,8 +164,8 @@ impl Checker<'_> {
         arguments: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
-        if arguments.contains(&POISON) {
-            return Some(POISON);
+        if self.any_mistake(arguments) {
+            return Some(self.mistake());
         }
         let object = self.unwrap_buffer(object);
         let symbol = match spelling {
@@ -203,8 +178,8 @@ impl Checker<'_> {
             arguments,
             span,
         };
-        match self.names.member(self.facts(self.ty(object))?.scope, symbol, Kind::Value) {
-            Some(Entity::Functions(set)) => Some(self.call_overloads(&self.overloads[set].clone(), call)),
+        match self.find_in(self.facts(self.ty(object))?.scope, call.name.name, Sort::Value) {
+            Some(Entity::Functions(set)) => Some(self.call_overloads(&[(set, Position::END)], call)),
             _ => self.call_method(object, call),
         }
     }
@@ -213,81 +188,87 @@ impl Checker<'_> {
         match callee {
             Callee::Function(function) => call.name.arguments.is_none().then_some(function),
             Callee::Template(template) => {
-                let declared = |&argument: &ExprId| Declared {
-                    enumeration: self.enum_of(argument),
-                    ..self.ty(argument).into()
-                };
-                let types: SmallVec<[Declared; 8]> = call.arguments.iter().map(declared).collect();
-                self.instantiate_function(
-                    template,
-                    call.name.arguments.unwrap_or_default(),
-                    &types,
-                    call.span,
-                )
+                let types: SmallVec<[Type; 8]> =
+                    call.arguments.iter().map(|&argument| self.ty(argument)).collect();
+                self.instantiate_function(template, call.name, &types, None)
             }
         }
     }
 
-    pub(super) fn any_fits(&mut self, callees: &[Callee], call: Call) -> bool {
-        callees.iter().any(|&callee| {
-            self.instance(callee, call)
-                .is_some_and(|function| self.call_cost(function, call.arguments).is_ok())
-        })
+    /// Whether `a` is the better of two fits. At equal cost a plain function wins, and then the template that
+    /// is more specialised.
+    fn beats(&self, a: Fit, b: Fit, call: Call) -> bool {
+        match (a.callee, b.callee) {
+            _ if a.cost != b.cost => a.cost < b.cost,
+            (Callee::Template(a), Callee::Template(b)) => self.is_better(a, b, call.arguments.len()),
+            (a, b) => matches!((a, b), (Callee::Function(_), Callee::Template(_))),
+        }
     }
 
-    fn call_overloads(&mut self, callees: &[Callee], call: Call) -> ExprId {
-        let (mut best, mut rival) = (None, None);
+    /// The best of `callees` for a call, and another that it does not beat.
+    fn best_fits(&mut self, callees: &[Callee], call: Call) -> (Option<Fit>, Option<Fit>) {
+        let mut fits = SmallVec::<[Fit; 8]>::new();
         for &callee in callees {
             let Some(function) = self.instance(callee, call) else { continue };
-            let Ok(cost) = self.call_cost(function, call.arguments) else { continue };
-            // At equal cost a plain function wins, and then the template that matches less.
-            let rank = match callee {
-                Callee::Function(_) => (cost, 0),
-                Callee::Template(template) => (cost, 1 + self.openness(template)),
-            };
-            match best {
-                Some((least, _)) if rank > least => {}
-                Some((least, first)) if rank == least && self.are_one_function(first, function) => {}
-                Some((least, _)) if rank == least => rival = Some(function),
-                _ => (best, rival) = (Some((rank, function)), None),
-            }
+            fits.extend(self.call_cost(function, call.arguments).ok().map(|cost| Fit {
+                callee,
+                function,
+                cost,
+            }));
         }
-        match (best, rival) {
-            (Some((_, function)), None) => self.call_function(function, call),
-            (Some((_, function)), Some(rival)) => {
-                let diagnostic = Diagnostic::error(
+        let Some(best) =
+            fits.iter().copied().reduce(|best, fit| if self.beats(fit, best, call) { fit } else { best })
+        else {
+            return (None, None);
+        };
+        let is_rival = |fit: &Fit| {
+            fit.function != best.function
+                && !self.beats(best, *fit, call)
+                && !self.are_one_function(best.function, fit.function)
+        };
+        (Some(best), fits.into_iter().find(is_rival))
+    }
+
+    fn call_overloads(&mut self, sets: &[(OverloadsId, Position)], call: Call) -> ExprId {
+        let callees = self.candidates(sets, call.name.arguments.is_none().then_some(call.arguments));
+        match self.best_fits(&callees, call) {
+            (Some(best), None) => self.call_function(best.function, call),
+            (Some(best), Some(rival)) => {
+                let error = Diagnostic::error(
                     call.span,
                     format!("the call to {} is ambiguous", self.call_text(call)),
                 );
                 let [first, second] =
-                    [function, rival].map(|function| self.program.functions[function].result.span);
-                self.report(diagnostic.note(first, "this fits").note(second, "this fits as well"))
+                    [best, rival].map(|fit| self.program.functions[fit.function].result.span);
+                self.report(error.note(first, "this fits").note(second, "this fits as well"))
             }
-            (None, _) if self.templates.exhausted_at.is_some() => POISON,
-            (None, _) => self.no_overload(callees, call),
+            (None, _) if self.tables.instances.exhausted_at.is_some() => self.mistake(),
+            (None, _) => self.no_overload(&callees, call),
         }
     }
 
-    fn call_cost(&self, function: FunctionId, arguments: &[ExprId]) -> Result<u64, Mismatch> {
+    /// What converting the arguments of a call of `function`, and its `out` arguments back, would cost.
+    pub(super) fn call_cost(&self, function: FunctionId, arguments: &[ExprId]) -> Result<u64, Mismatch> {
         let parameters = &self.program.functions[function].parameters;
-        if !(self.signatures[function].required..=parameters.len()).contains(&arguments.len()) {
+        if !(self.tables.functions[function].required..=parameters.len()).contains(&arguments.len()) {
             return Err(Mismatch::Count);
         }
         let mut total = 0u64;
-        for (index, (&parameter, &argument)) in parameters.iter().zip(arguments).enumerate() {
-            let (parameter, given) = (&self.program.locals[parameter], self.ty(argument));
-            total += enum_cost(self.enum_of(argument), parameter.enumeration);
-            for (direction, from, to) in
-                [(Modifiers::IN, given, parameter.ty), (Modifiers::OUT, parameter.ty, given)]
-            {
+        for (index, (parameter, &argument)) in parameters.iter().zip(arguments).enumerate() {
+            let (given, wanted) = (self.ty(argument), parameter.ty);
+            let cost = match parameter.modifiers & (Modifiers::IN | Modifiers::OUT) {
+                _ if wanted == Type::ERROR => Some(0),
+                Modifiers::IN => self.cost(given, wanted),
                 // A derived struct is passed as its base, so nothing is converted back.
-                let is_part = direction == Modifiers::OUT
-                    && from.numeric().is_none()
-                    && self.base_path(to, from).is_some();
-                if parameter.modifiers.contains(direction) && parameter.ty != Type::ERROR && !is_part {
-                    total = total.saturating_add(self.cost(from, to).ok_or(Mismatch::Argument(index))?);
+                _ if given.numeric().is_none() && self.base_path(given, wanted).is_some() => {
+                    self.cost(given, wanted)
                 }
-            }
+                // Copying back would drop components, or overwrite those that were never passed.
+                _ if given.numeric().is_some() && self.leaf_count(given) != self.leaf_count(wanted) => None,
+                Modifiers::OUT => self.cost(wanted, given),
+                _ => self.cost(given, wanted).zip(self.cost(wanted, given)).map(|(there, back)| there + back),
+            };
+            total = total.saturating_add(cost.ok_or(Mismatch::Argument(index))?);
         }
         Ok(total)
     }
@@ -307,7 +288,7 @@ impl Checker<'_> {
         }
         let mut diagnostic =
             Diagnostic::error(call.span, format!("no function matches {}", self.call_text(call)));
-        for &callee in callees {
+        for &callee in callees.iter().take(if self.context.is_tentative { 0 } else { MAX_LISTED }) {
             let Some(id) = self.instance(callee, call) else {
                 diagnostic = match callee {
                     Callee::Template(template) => diagnostic
@@ -321,8 +302,7 @@ impl Checker<'_> {
             let function = &self.program.functions[id];
             let reason = match self.call_cost(id, call.arguments) {
                 Err(Mismatch::Argument(index)) => {
-                    let (given, wanted) =
-                        (self.ty(call.arguments[index]), self.program.locals[function.parameters[index]].ty);
+                    let (given, wanted) = (self.ty(call.arguments[index]), function.parameters[index].ty);
                     format!(
                         "argument {} is `{}`, which does not fit `{}`",
                         index + 1,
@@ -350,7 +330,7 @@ impl Checker<'_> {
         });
         let mut arguments = SmallVec::<[Argument; 8]>::new();
         for index in 0..self.program.functions[function].parameters.len() {
-            let parameter = self.program.locals[self.program.functions[function].parameters[index]];
+            let parameter = self.program.functions[function].parameters[index];
             let value = call
                 .arguments
                 .get(index)
@@ -359,7 +339,7 @@ impl Checker<'_> {
             let value = match parameter.modifiers.contains(Modifiers::OUT) {
                 false => self.coerce(value, parameter.ty),
                 true if self.is_bound_resource(value) => self.temporary(value),
-                true if self.require_writable(value).is_none() => POISON,
+                true if self.require_writable(value).is_none() => self.mistake(),
                 true if self.base_path(self.ty(value), parameter.ty).is_some() => {
                     self.cast(value, parameter.ty)
                 }
@@ -367,19 +347,17 @@ impl Checker<'_> {
             };
             arguments.push(Argument { value, slot: Slot::Operand, ty: parameter.ty });
         }
-        let arguments = self.program.arguments.add(arguments);
-        let result = self.add(
-            ExprKind::Call { function, this, arguments },
-            self.program.functions[function].result.ty,
-            call.span,
-        );
-        self.note_call(function, result);
-        result
+        let arguments = self.body.arguments.add(arguments);
+        let result = self.program.functions[function].result;
+        self.note_use(call.name.name.span, result.span);
+        self.note_call(function, call.span);
+        self.define_lazily(result.ty, call.span);
+        self.add(ExprKind::Call { function, this, arguments }, result.ty, call.span)
     }
 
     /// Whether this is a global resource, or one of an array of them.
     fn is_bound_resource(&self, value: ExprId) -> bool {
-        match self.program.exprs[value].kind {
+        match self.body.exprs[value].kind {
             _ if !self.program.types.holds_resources(self.ty(value)) => false,
             ExprKind::Index(array, _) => self.is_bound_resource(array),
             ExprKind::Global(global) => self.program.globals[global].storage != Storage::Static,
@@ -393,18 +371,19 @@ impl Checker<'_> {
     }
 
     fn default_argument(&mut self, function: FunctionId, index: usize, ty: Type) -> ExprId {
-        let Signature { scope, defaults, required, .. } = self.signatures[function];
+        let (parameters, viewpoint) = self.tables.functions[function].defaults;
         let DeclKind::Variable(ast::Variable { initializer: Some(value), .. }) =
-            self.ast[self.ast[defaults][index]].kind
+            self.ast[self.ast[parameters][index]].kind
         else {
-            return POISON;
+            return self.mistake();
         };
-        // Meanwhile the function has no defaults, so that one cannot call for itself without end.
-        self.signatures[function].required = defaults.len();
-        let (caller, first_call) = (self.context.function, self.calls.len());
-        let value = self.in_scope(scope, |this| this.initializer(value, ty));
-        self.calls[first_call..].iter_mut().for_each(|call| call.0 = call.0.or(caller));
-        self.signatures[function].required = required;
+        if self.draft.open_defaults.contains(&function) || self.nesting >= ast::MAX_DEPTH {
+            return self
+                .error(self.ast[value].span, "this default argument needs itself, or too many others");
+        }
+        self.draft.open_defaults.push(function);
+        let value = self.at(viewpoint, |this| this.initializer(value, ty));
+        self.draft.open_defaults.pop();
         value
     }
 }

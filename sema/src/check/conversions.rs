@@ -1,15 +1,13 @@
-//! Which types convert to which, what that costs an overload, and what becomes of literals.
-//!
-//! A literal has no width until something converts it, so `1.0 / 3` is computed in 64 bits and
-//! `c ? 1 : 2` takes the type that is asked of it.
+//! Which types convert to which, and what that costs an overload.
 
 use frontend::Diagnostic;
-use stdlib::{Family, Form, Numeric, Op, Scalar};
+use smallvec::SmallVec;
+use stdlib::{Family, Form, Numeric, Scalar};
 
-use super::{Checker, Exprs, POISON};
-use crate::{EnumId, Expr, ExprId, ExprKind, Type, TypeKind, constant};
+use super::Checker;
+use crate::{Expr, ExprId, ExprKind, Type, TypeKind, constant};
 
-/// The scalar in which two meet.
+/// The scalar type that an operator works in, for operands of these two.
 pub fn combine(a: Scalar, b: Scalar) -> Scalar {
     let (low, high) = (a.min(b), a.max(b));
     match (low, high) {
@@ -35,7 +33,7 @@ pub fn reshapes(from: Form, to: Form) -> bool {
     }
 }
 
-/// The form in which two meet: the larger if the other is a scalar, and otherwise the smaller.
+/// The form that an operator works in, for operands of these two: the larger if the other is a scalar, and otherwise the smaller.
 pub fn common_form(a: Form, b: Form) -> Option<Form> {
     if a == b {
         return Some(a);
@@ -65,9 +63,10 @@ impl Cost {
     }
 }
 
-/// An enum fits its own kind best, and a plain integer better than another enum.
-pub fn enum_cost(from: Option<EnumId>, to: Option<EnumId>) -> u64 {
-    Cost::Promotion.when(from != to) + Cost::Truncation.when(from != to && to.is_some())
+/// What a conversion between two numeric types that differ costs beyond its scalars, if either is an enum.
+fn enum_cost(from: Type, to: Type) -> u64 {
+    let (is_from_enum, is_to_enum) = (from.enumeration().is_some(), to.enumeration().is_some());
+    Cost::Promotion.when(is_from_enum || is_to_enum) + Cost::Truncation.when(is_to_enum)
 }
 
 fn scalar_cost(from: Scalar, to: Scalar) -> u64 {
@@ -93,10 +92,11 @@ impl Checker<'_> {
     pub(super) fn cost(&self, from: Type, to: Type) -> Option<u64> {
         match (from.numeric(), to.numeric()) {
             _ if from == to => Some(0),
-            (Some(from), Some(to)) => reshapes(from.form, to.form).then(|| {
-                let (had, has) = (from.form.count(), to.form.count());
-                let regrouping = Cost::Literal.when(had == has && from.form != to.form);
-                scalar_cost(from.scalar, to.scalar)
+            (Some(old), Some(new)) => reshapes(old.form, new.form).then(|| {
+                let (had, has) = (old.form.count(), new.form.count());
+                let regrouping = Cost::Literal.when(had == has && old.form != new.form);
+                scalar_cost(old.scalar, new.scalar)
+                    + enum_cost(from, to)
                     + Cost::Splat.when(had < has)
                     + Cost::Truncation.when(has < had)
                     + regrouping
@@ -109,7 +109,7 @@ impl Checker<'_> {
         }
     }
 
-    /// For arrays and records.
+    /// Whether an array or a record converts to another without a cast.
     fn converts_implicitly(&self, from: Type, to: Type) -> bool {
         let types = &self.program.types;
         match (types.kind(from), types.kind(to)) {
@@ -172,6 +172,16 @@ impl Checker<'_> {
             .map_or(value, |ty| self.add(ExprKind::Contents(value), ty, self.span(value)))
     }
 
+    /// The structs that `ty` derives from directly.
+    pub(super) fn bases(&self, ty: Type) -> SmallVec<[Type; 2]> {
+        let record = self.program.types.record(ty);
+        record
+            .into_iter()
+            .flat_map(|record| &record.fields[..record.bases as usize])
+            .map(|base| base.ty)
+            .collect()
+    }
+
     /// The fields that lead from a struct to one of its bases, or to itself, the last first.
     pub(super) fn base_path(&self, from: Type, to: Type) -> Option<Vec<(u32, Type)>> {
         if from == to {
@@ -194,8 +204,9 @@ impl Checker<'_> {
     fn coerce_to_other(&mut self, value: ExprId, to: Type) -> ExprId {
         let from = self.ty(value);
         if from == Type::ERROR || to == Type::ERROR {
-            return POISON;
+            return if from == Type::ERROR { value } else { self.mistake_around(value) };
         }
+        self.define_lazily(to, self.span(value));
         match (from.numeric(), to.numeric()) {
             (Some(from), Some(to)) if reshapes(from.form, to.form) => {
                 if to.form.count() < from.form.count() {
@@ -218,7 +229,14 @@ impl Checker<'_> {
         if diagnostic.help.is_none() && self.converts_explicitly(self.ty(value), to) {
             diagnostic = diagnostic.help(format!("a cast would: `({})`", self.type_name(to)));
         }
-        self.report(diagnostic)
+        self.diagnostics.push(diagnostic);
+        self.mistake_around(value)
+    }
+
+    #[cold]
+    fn mistake_around(&mut self, value: ExprId) -> ExprId {
+        let parts = self.body.expr_lists.add([value]);
+        self.add(ExprKind::Mistake(parts), Type::ERROR, self.span(value))
     }
 
     #[cold]
@@ -234,26 +252,29 @@ impl Checker<'_> {
     /// Converts, where that is known to be allowed. The result is a place if a part of a place will do.
     #[inline]
     pub(super) fn cast(&mut self, value: ExprId, to: Type) -> ExprId {
-        if self.ty(value) == to || value == POISON { value } else { self.cast_to_other(value, to) }
+        if self.ty(value) == to || self.is_mistake(value) { value } else { self.cast_to_other(value, to) }
     }
 
     fn cast_to_other(&mut self, mut value: ExprId, to: Type) -> ExprId {
-        let Expr { ref kind, ty: from, span } = self.program.exprs[value];
+        let Expr { ref kind, ty: from, span } = self.body.exprs[value];
         match (from.numeric(), to.numeric(), kind) {
             (Some(from), Some(Numeric { scalar, form }), &ExprKind::Constant(bits)) => {
-                value = self.constant(scalar, constant::convert(from.scalar, scalar, bits), span);
+                let bits = constant::convert(from.scalar, scalar, bits);
                 if form == Form::Scalar {
-                    return value;
+                    return self.add(ExprKind::Constant(bits), to, span);
                 }
+                value = self.constant(scalar, bits, span);
             }
-            (Some(from), Some(to), _) if from.scalar.is_literal() && from.scalar != to.scalar => {
-                let settled = self.settle(value, to.scalar);
-                return self.cast(settled, to.into());
+            (Some(old), Some(new), _) if old.scalar.is_literal() && old.scalar != new.scalar => {
+                let settled = self.settle(value, new.scalar);
+                return self.cast(settled, to);
             }
-            (Some(Numeric { scalar, form: Form::Vector(width) }), Some(to), _)
-                if scalar == to.scalar && to.form.count() < width && !matches!(to.form, Form::Matrix(..)) =>
+            (Some(Numeric { scalar, form: Form::Vector(width) }), Some(new), _)
+                if scalar == new.scalar
+                    && new.form.count() < width
+                    && !matches!(new.form, Form::Matrix(..)) =>
             {
-                return self.add(ExprKind::Swizzle(value, [0, 1, 2, 3]), to.into(), span);
+                return self.add(ExprKind::Swizzle(value, [0, 1, 2, 3]), to, span);
             }
             (Some(_), Some(_), _) => {}
             (Some(_), None, _) => value = self.make_concrete(value),
@@ -273,93 +294,6 @@ impl Checker<'_> {
             }
         }
         self.add(ExprKind::Convert(value), to, span)
-    }
-
-    /// The type that a value has when nothing asks for another.
-    pub(super) fn concrete(&self, ty: Type) -> Type {
-        match ty.numeric() {
-            Some(Numeric { scalar, form }) if scalar.is_literal() => Type::of(scalar.concrete(), form),
-            _ => ty,
-        }
-    }
-
-    /// Gives a literal the type that it has when nothing asks for another.
-    pub(super) fn make_concrete(&mut self, value: ExprId) -> ExprId {
-        match self.ty(value).numeric() {
-            Some(numeric) if numeric.scalar.is_literal() => {
-                self.settle(value, self.natural_scalar(&[value], numeric.scalar))
-            }
-            _ => value,
-        }
-    }
-
-    /// `int` or `float`, unless the values are, or choose between, integers that need more.
-    pub(super) fn natural_scalar(&self, values: &[ExprId], scalar: Scalar) -> Scalar {
-        if scalar != Scalar::LiteralInt {
-            return scalar.concrete();
-        }
-        let (mut least, mut most, mut waiting) = (0, 0, Exprs::from_slice(values));
-        while let Some(value) = waiting.pop() {
-            match self.program.exprs[value].kind {
-                _ if self.ty(value).numeric().is_none_or(|numeric| numeric.scalar != scalar) => {}
-                ExprKind::Constant(bits) => (least, most) = (least.min(bits as i64), most.max(bits as i64)),
-                ExprKind::Swizzle(inner, _)
-                | ExprKind::Index(inner, _)
-                | ExprKind::Comma(_, inner)
-                | ExprKind::Convert(inner) => waiting.push(inner),
-                ExprKind::Conditional { then, otherwise, .. } => waiting.extend([then, otherwise]),
-                ExprKind::Operation(Op::Select, operands) => {
-                    waiting.extend_from_slice(&self.program.expr_lists[operands]);
-                }
-                _ => {}
-            }
-        }
-        match (least, most) {
-            (..-0x8000_0000, _) | (_, 0x1_0000_0000..) => Scalar::Int64,
-            (0, 0x8000_0000..) => Scalar::Uint,
-            // A mix such as `0x80000000` and `-1` is about bits, and is not worth a 64-bit type.
-            _ => Scalar::Int,
-        }
-    }
-
-    /// Rebuilds an expression of a literal type so that it has the scalar `to`.
-    pub(super) fn settle(&mut self, value: ExprId, to: Scalar) -> ExprId {
-        let Expr { kind, ty, span } = self.program.exprs[value];
-        let Some(Numeric { scalar: from, form }) = ty.numeric().filter(|numeric| numeric.scalar.is_literal())
-        else {
-            return value;
-        };
-        // Arithmetic keeps to the literal's own kind, and to signed integers.
-        let computed = match to {
-            _ if to.is_float() && from.is_float() => to,
-            Scalar::Int64 | Scalar::Uint64 if !from.is_float() => Scalar::Int64,
-            _ => from.concrete(),
-        };
-        let (kind, scalar) = match kind {
-            ExprKind::Constant(bits) => (ExprKind::Constant(constant::convert(from, to, bits)), to),
-            ExprKind::Swizzle(base, lanes) => (ExprKind::Swizzle(self.settle(base, to), lanes), to),
-            ExprKind::Index(base, index) => (ExprKind::Index(self.settle(base, to), index), to),
-            ExprKind::Comma(first, last) => (ExprKind::Comma(first, self.settle(last, to)), to),
-            ExprKind::Conditional { condition, then, otherwise } => (
-                ExprKind::Conditional {
-                    condition,
-                    then: self.settle(then, to),
-                    otherwise: self.settle(otherwise, to),
-                },
-                to,
-            ),
-            ExprKind::Convert(operand) => (ExprKind::Convert(self.settle(operand, to)), to),
-            ExprKind::Operation(op, operands) => {
-                let scalar = if op == Op::Select { to } else { computed };
-                let operands = Exprs::from_slice(&self.program.expr_lists[operands]);
-                let operands: Exprs =
-                    operands.into_iter().map(|operand| self.settle(operand, scalar)).collect();
-                (ExprKind::Operation(op, self.program.expr_lists.add(operands)), scalar)
-            }
-            _ => (kind, computed),
-        };
-        let settled = self.add(kind, Type::of(scalar, form), span);
-        self.cast(settled, Type::of(to, form))
     }
 }
 

@@ -1,154 +1,261 @@
-//! Deduces template arguments, by laying the syntax of a parameter's type over an argument's type.
+//! Deduces template arguments, by laying the [`Pattern`] of what was written over what is given.
 
-use frontend::Span;
 use frontend::arena::List;
-use frontend::ast::{self, BaseType, DeclId, DeclKind, Modifiers, TemplateArgument};
+use frontend::ast::{self, BaseType, DeclKind, Modifiers, Path, TemplateArgument};
+use frontend::{Span, Symbol};
+use stdlib::Form;
 
 use super::Checker;
+use super::entities::{Actual, Actuals, DeclaredType, Deduced, Entity, Generic, Sort, TemplateId};
 use super::names::Builtin;
-use super::templates::{Argument, Arguments, Deduced, Generic, TemplateId};
-use super::types::Declared;
-use crate::{Type, TypeKind};
+use super::patterns::{Head, Pattern, is_more_specialized};
+use super::tables::Specialization;
+use crate::{Norm, Type, TypeKind};
+
+/// How many alias templates, one inside the other, a pattern looks through.
+const MAX_ALIASES: u32 = 6;
+
+const QUALIFIERS: Modifiers = Modifiers::CONST.union(Modifiers::VOLATILE);
+
+/// What the names of template parameters stand for in a pattern.
+struct Substitution {
+    parameters: Vec<(Symbol, Pattern)>,
+    /// How many aliases have been entered.
+    aliases: u32,
+}
+
+impl Substitution {
+    fn get(&self, symbol: Symbol) -> Option<&Pattern> {
+        self.parameters.iter().find(|parameter| parameter.0 == symbol).map(|parameter| &parameter.1)
+    }
+}
 
 impl Checker<'_> {
-    /// The index of the parameter that `pattern` is, with nothing around it.
-    fn parameter_named(&self, generic: Generic, pattern: TemplateArgument) -> Option<usize> {
+    /// The patterns of types and values that were written in `generic`.
+    pub(super) fn patterns(&mut self, generic: Generic, written: &[TemplateArgument]) -> Vec<Pattern> {
+        let symbols = self.ast[generic.parameters].iter().map(|parameter| parameter.name.symbol);
+        let names =
+            Substitution { parameters: symbols.zip((0..).map(Pattern::Parameter)).collect(), aliases: 0 };
+        self.at(generic.viewpoint, |this| {
+            written.iter().map(|&written| this.pattern(written, &names)).collect()
+        })
+    }
+
+    fn pattern(&mut self, written: TemplateArgument, names: &Substitution) -> Pattern {
         let ast = self.ast;
-        match pattern {
-            TemplateArgument::Type(ty) if ast[ty].dimensions.is_empty() => {
-                self.parameter_at(generic, ast[ty].base)
+        let ty = match written {
+            TemplateArgument::Type(ty) => ast[ty],
+            TemplateArgument::Value(value) => {
+                return match ast[value].kind {
+                    ast::ExprKind::Path(path) => self.path_pattern(path, names),
+                    ast::ExprKind::Literal(_) => Pattern::Fixed,
+                    _ => Pattern::Opaque,
+                };
             }
-            TemplateArgument::Value(value) => match ast[value].kind {
-                ast::ExprKind::Path(path) => self.parameter_at(generic, BaseType::Named(path)),
-                _ => None,
-            },
-            TemplateArgument::Type(_) => None,
+        };
+        let mut pattern = match ty.base {
+            BaseType::Named(path) => self.path_pattern(path, names),
+            BaseType::Defined(_) => Pattern::Fixed,
+            BaseType::Of(_) => Pattern::Opaque,
+        };
+        for dimension in ast[ty.dimensions].iter().rev() {
+            let length =
+                dimension.map(|length| Box::new(self.pattern(TemplateArgument::Value(length), names)));
+            pattern = Pattern::Array(Box::new(pattern), length);
+        }
+        match ty.modifiers & QUALIFIERS {
+            qualifiers if qualifiers.is_empty() || pattern == Pattern::Fixed => pattern,
+            qualifiers => Pattern::Qualified(qualifiers, Box::new(pattern)),
         }
     }
 
-    fn parameter_at(&self, generic: Generic, base: BaseType) -> Option<usize> {
-        let BaseType::Named(path) = base else { return None };
-        let symbol = self.ast.simple_name(path)?.symbol;
-        self.ast[generic.parameters].iter().position(|parameter| parameter.name.symbol == symbol)
+    fn path_pattern(&mut self, path: Path, names: &Substitution) -> Pattern {
+        let ast = self.ast;
+        let (last, first) = (ast.last(path), ast[path.segments][0]);
+        let parameter = names.get(first.name.symbol).filter(|_| !path.is_global);
+        if let Some(qualifier) = path.qualifier()
+            && (parameter.is_some()
+                || ast[qualifier.segments].iter().any(|segment| segment.arguments.is_some()))
+        {
+            return Pattern::Opaque;
+        }
+        let Some(written) = last.arguments else { return parameter.cloned().unwrap_or(Pattern::Fixed) };
+        let arguments: Vec<Pattern> =
+            ast[written].iter().map(|&written| self.pattern(written, names)).collect();
+        let head = match parameter {
+            Some(&Pattern::Parameter(index)) => Some(Head::Parameter(index)),
+            Some(_) => None,
+            None if arguments.iter().all(|argument| *argument == Pattern::Fixed) => return Pattern::Fixed,
+            None => self.head(path),
+        };
+        match head {
+            Some(Head::Struct(template)) => self.template_pattern(template, arguments, names.aliases),
+            Some(head) => Pattern::Instance(head, arguments),
+            None => Pattern::Opaque,
+        }
     }
 
-    /// The candidates whose patterns match `arguments`, each with its own arguments, the least open first.
+    fn head(&mut self, path: Path) -> Option<Head> {
+        let symbol = self.ast.last(path).name.symbol;
+        match self.tentatively(|this| this.find_path(path, Sort::Type))? {
+            Some(entity) => self.as_template(entity).map(Head::Struct),
+            None => match (self.builtin(symbol), self.text(symbol)) {
+                (Builtin::Resource(kind), _) => Some(Head::Resource(kind)),
+                (_, "vector") => Some(Head::Vector),
+                (_, "matrix") => Some(Head::Matrix),
+                _ => None,
+            },
+        }
+    }
+
+    /// The pattern of an instance of `template`. An alias has that of the type that it stands for.
+    fn template_pattern(&mut self, template: TemplateId, arguments: Vec<Pattern>, aliases: u32) -> Pattern {
+        let generic = self.tables.templates[template].primary;
+        match self.ast[generic.decl].kind {
+            DeclKind::Alias { .. } if aliases == MAX_ALIASES => Pattern::Opaque,
+            DeclKind::Alias { ty, .. } => {
+                let symbols = self.ast[generic.parameters].iter().map(|parameter| parameter.name.symbol);
+                let arguments = arguments.into_iter().chain(std::iter::repeat(Pattern::Opaque));
+                let names =
+                    Substitution { parameters: symbols.zip(arguments).collect(), aliases: aliases + 1 };
+                self.at(generic.viewpoint, |this| this.pattern(TemplateArgument::Type(ty), &names))
+            }
+            _ => Pattern::Instance(Head::Struct(template), arguments),
+        }
+    }
+
+    pub(super) fn specialization(
+        &mut self,
+        generic: Generic,
+        arguments: List<TemplateArgument>,
+    ) -> Specialization {
+        Specialization { generic, arguments, patterns: self.patterns(generic, &self.ast[arguments]).into() }
+    }
+
+    /// The candidates that match `actuals`, each with its own arguments. None is more specialised than the first.
     pub(super) fn matching(
         &mut self,
         template: TemplateId,
-        candidates: &[(Generic, List<TemplateArgument>)],
-        arguments: &[Argument],
-    ) -> Vec<(Generic, Arguments)> {
-        let (primary, mut matches) = (self.templates.all[template].primary, Vec::new());
-        for &(generic, patterns) in candidates {
-            let mut deduced = Deduced::from_elem(None, generic.parameters.len());
-            self.deduce_all(generic, &self.ast[patterns], arguments, &mut deduced);
-            let Some(own) = deduced.into_iter().collect::<Option<Arguments>>() else { continue };
-            // Deduction only proposes: the patterns must give the arguments back.
-            let scope = self.bind_parameters(generic, &own);
-            let again = self.quietly(|this| {
-                let explicit =
-                    this.in_scope(scope, |this| this.explicit_arguments(primary, patterns, Span::NONE))?;
-                this.complete(template, explicit, Span::NONE)
-            });
-            let is_bare = |&&pattern: &&TemplateArgument| self.parameter_named(generic, pattern).is_some();
-            let openness = (self.ast[patterns].iter().filter(is_bare).count(), own.len());
-            if again.as_deref() == Some(arguments) {
-                matches.push((openness, (generic, own)));
-            }
+        candidates: Vec<Specialization>,
+        actuals: &[Actual],
+    ) -> Vec<(Specialization, Actuals)> {
+        let mut matches: Vec<(Specialization, Actuals)> = Vec::new();
+        for candidate in candidates {
+            let Some(own) = self.match_one(template, &candidate, actuals) else { continue };
+            let is_best = matches
+                .first()
+                .is_some_and(|best| is_more_specialized(&candidate.patterns, &best.0.patterns));
+            matches.insert(if is_best { 0 } else { matches.len() }, (candidate, own));
         }
-        matches.sort_by_key(|&(openness, _)| openness);
-        matches.into_iter().map(|(_, found)| found).collect()
+        matches
     }
 
-    /// How many of a function template's parameters are a bare template parameter, which match anything.
-    pub(super) fn openness(&self, template: TemplateId) -> usize {
-        let generic = self.templates.all[template].primary;
-        let is_bare = |&&decl: &&DeclId| match self.ast[decl].kind {
-            DeclKind::Variable(parameter) => {
-                self.parameter_named(generic, TemplateArgument::Type(parameter.ty)).is_some()
-            }
-            _ => false,
-        };
-        self.function_of(generic)
-            .map_or(0, |function| self.ast[function.parameters].iter().filter(is_bare).count())
-    }
-
-    fn deduce_all(
+    fn match_one(
         &mut self,
-        generic: Generic,
-        patterns: &[TemplateArgument],
-        actual: &[Argument],
-        deduced: &mut Deduced,
-    ) {
-        for (&pattern, &actual) in patterns.iter().zip(actual) {
-            self.deduce(generic, pattern, actual, deduced);
-        }
+        template: TemplateId,
+        candidate: &Specialization,
+        actuals: &[Actual],
+    ) -> Option<Actuals> {
+        let mut deduced = Deduced::from_elem(None, candidate.generic.parameters.len());
+        self.deduce_all(&candidate.patterns, actuals, &mut deduced)?;
+        let own = deduced.into_iter().collect::<Option<Actuals>>()?;
+        // Deduction only proposes: what was written must give the arguments back.
+        let again = self.tentatively(|this| {
+            let viewpoint = this.bind_parameters(candidate.generic, &own);
+            this.at(viewpoint, |this| this.actuals(template, candidate.arguments, Span::NONE))
+        })?;
+        (again[..] == *actuals).then_some(own)
     }
 
-    /// Fills the parameters that `pattern` names with the parts of `actual` that stand in their places.
-    pub(super) fn deduce(
+    fn deduce_all(&mut self, patterns: &[Pattern], actuals: &[Actual], deduced: &mut Deduced) -> Option<()> {
+        patterns.iter().zip(actuals).try_for_each(|(pattern, &actual)| self.deduce(pattern, actual, deduced))
+    }
+
+    /// Deduces from a function's argument, which may be of a struct that derives from the pattern.
+    pub(super) fn deduce_from_argument(
         &mut self,
-        generic: Generic,
-        pattern: TemplateArgument,
-        actual: Argument,
+        pattern: &Pattern,
+        ty: Type,
         deduced: &mut Deduced,
     ) -> Option<()> {
-        if let Some(index) = self.parameter_named(generic, pattern) {
-            deduced[index].get_or_insert(actual);
+        let mut attempt = deduced.clone();
+        if self.deduce(pattern, Actual::Type(ty.into()), &mut attempt).is_some() {
+            *deduced = attempt;
             return Some(());
         }
-        let (TemplateArgument::Type(pattern), Argument::Type(Declared { mut ty, enumeration, .. })) =
-            (pattern, actual)
-        else {
-            return None;
-        };
-        let pattern = &self.ast[pattern];
-        for &dimension in &self.ast[pattern.dimensions] {
-            let TypeKind::Array(element, length) = self.program.types.kind(ty) else { return None };
-            if let (Some(dimension), Some(length)) = (dimension, length) {
-                self.deduce(
-                    generic,
-                    TemplateArgument::Value(dimension),
-                    Argument::Value(length.into()),
-                    deduced,
-                );
+        let bases = self.bases(ty);
+        let mut bases = bases.into_iter().filter(|_| matches!(pattern, Pattern::Instance(..)));
+        bases.find_map(|base| self.deduce_from_argument(pattern, base, deduced))
+    }
+
+    /// Fills the open parameters that `pattern` reveals with the parts of `actual` that stand in their places.
+    /// `None` if the two have different shapes.
+    fn deduce(&mut self, pattern: &Pattern, actual: Actual, deduced: &mut Deduced) -> Option<()> {
+        match (pattern, actual) {
+            (Pattern::Fixed | Pattern::Opaque, _) => {}
+            (&Pattern::Parameter(index), _) => _ = deduced[index].get_or_insert(actual),
+            (Pattern::Qualified(wanted, inner), Actual::Type(DeclaredType { ty, modifiers })) => {
+                let rest = modifiers.contains(*wanted).then_some(modifiers - *wanted)?;
+                self.deduce(inner, Actual::Type(DeclaredType { ty, modifiers: rest }), deduced)?;
             }
-            ty = element;
-        }
-        if let Some(index) = self.parameter_at(generic, pattern.base) {
-            deduced[index].get_or_insert(Argument::Type(Declared { enumeration, ..ty.into() }));
-            return Some(());
-        }
-        let BaseType::Named(path) = pattern.base else { return None };
-        let ast::Segment { name, arguments } = self.ast.last(path);
-        let actual: Arguments = match (ty.numeric(), self.program.types.resource(ty)) {
-            (Some(numeric), _) => {
-                let (scalar, (rows, columns)) =
-                    (Argument::Type(Type::scalar(numeric.scalar).into()), numeric.form.size());
-                let [rows, columns] = [rows, columns].map(|size| Argument::Value(size.into()));
-                match (self.text(name.symbol), numeric.form) {
-                    ("vector", stdlib::Form::Vector(_)) => [scalar, columns][..].into(),
-                    ("matrix", stdlib::Form::Matrix(..)) => [scalar, rows, columns].into(),
+            (Pattern::Array(element, length), Actual::Type(declared)) => {
+                let TypeKind::Array(ty, given) = self.program.types.kind(declared.ty) else { return None };
+                if let (Some(length), Some(given)) = (length, given) {
+                    self.deduce(length, Actual::Value(given.into()), deduced)?;
+                }
+                self.deduce(element, Actual::Type(DeclaredType { ty, ..declared }), deduced)?;
+            }
+            (Pattern::Instance(head, arguments), Actual::Type(declared)) => {
+                let (given, actuals) = self.as_instance(declared.ty)?;
+                match (*head, given) {
+                    (Head::Parameter(index), Head::Struct(template)) => {
+                        deduced[index].get_or_insert(Actual::Template(template));
+                    }
+                    _ if *head == given => {}
                     _ => return None,
                 }
+                self.deduce_all(arguments, &actuals, deduced)?;
             }
-            (_, Some(resource)) if matches!(self.builtin(name.symbol), Builtin::Resource(_)) => {
-                let norm = resource.norm.map(|norm| {
-                    if norm == crate::Norm::Signed { Modifiers::SNORM } else { Modifiers::UNORM }
-                });
-                [
-                    Argument::Type(Declared {
-                        modifiers: norm.unwrap_or_default(),
-                        ..resource.element.into()
-                    }),
-                    Argument::Value(resource.count.into()),
-                ][..]
-                    .into()
-            }
-            _ => self.facts(ty)?.instance.as_ref()?.1.clone(),
-        };
-        self.deduce_all(generic, &self.ast[arguments?], &actual, deduced);
+            _ => return None,
+        }
         Some(())
+    }
+
+    /// The template that `ty` is an instance of, built in or not, and the arguments.
+    pub(super) fn as_instance(&self, ty: Type) -> Option<(Head, Actuals)> {
+        if let Some(numeric) = ty.numeric() {
+            let scalar = Actual::Type(Type::scalar(numeric.scalar).into());
+            return match numeric.form {
+                Form::Scalar => None,
+                Form::Vector(width) => Some((Head::Vector, [scalar, Actual::Value(width.into())][..].into())),
+                Form::Matrix(rows, columns) => Some((
+                    Head::Matrix,
+                    [scalar, Actual::Value(rows.into()), Actual::Value(columns.into())].into(),
+                )),
+            };
+        }
+        let Some(resource) = self.program.types.resource(ty) else {
+            return self
+                .facts(ty)?
+                .instance
+                .clone()
+                .map(|(template, actuals)| (Head::Struct(template), actuals));
+        };
+        let modifiers = match resource.norm {
+            Some(Norm::Signed) => Modifiers::SNORM,
+            Some(Norm::Unsigned) => Modifiers::UNORM,
+            None => Modifiers::empty(),
+        };
+        let element = Actual::Type(DeclaredType { ty: resource.element, modifiers });
+        Some((Head::Resource(resource.kind), [element, Actual::Value(resource.count.into())][..].into()))
+    }
+
+    /// The struct or alias template that a name stands for. Inside an instance, its own name does too.
+    pub(super) fn as_template(&self, entity: Entity) -> Option<TemplateId> {
+        match entity {
+            Entity::Template(template) => Some(template),
+            Entity::Type(declared) => Some(self.facts(declared.ty)?.instance.as_ref()?.0),
+            _ => None,
+        }
     }
 }

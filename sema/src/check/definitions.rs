@@ -9,23 +9,20 @@ use frontend::arena::List;
 use frontend::ast::{DeclId, DeclKind, Name, Path};
 
 use super::Checker;
-use super::names::{Entity, Kind};
-use super::templates::{Arguments, Generic};
-use crate::{FunctionId, RecordId};
+use super::entities::{Actuals, Callee, Entity, Generic, Position, Sort, Viewpoint};
+use super::tables::Specialization;
+use crate::{Function, FunctionId, RecordId};
 
 impl Checker<'_> {
     /// The `S<T>` and the `m` of a declaration of `S<T>::m`.
     fn qualified_name(&self, decl: DeclId) -> Option<(Path, Name)> {
-        match self.ast[decl].kind {
-            DeclKind::Template { decl, .. } => self.qualified_name(decl),
-            DeclKind::Variable(variable) => Some((variable.qualifier?, variable.name)),
-            DeclKind::Function(function) => {
-                let (path, outer) = (function.name, function.name.segments.len() - 1);
-                let owner = Path { segments: path.segments.slice(0..outer), ..path };
-                (outer > 0).then(|| (owner, self.ast.last(path).name))
-            }
-            _ => None,
-        }
+        let path = match self.ast[decl].kind {
+            DeclKind::Template { decl, .. } => return self.qualified_name(decl),
+            DeclKind::Variable(variable) => variable.path?,
+            DeclKind::Function(function) => function.name,
+            _ => return None,
+        };
+        Some((path.qualifier()?, self.ast.last(path).name))
     }
 
     pub(super) fn is_outside_definition(&self, generic: Generic) -> bool {
@@ -40,82 +37,111 @@ impl Checker<'_> {
     pub(super) fn add_definition(&mut self, generic: Generic) -> Option<()> {
         let (owner, name) = self.qualified_name(generic.decl)?;
         let template = self.template_named(owner)?;
-        self.templates.all[template].definitions.push((generic, self.ast.last(owner).arguments?));
-        for id in (0..self.records.len()).map(RecordId::new) {
-            if self.records[id].instance.as_ref().is_some_and(|instance| instance.0 == template) {
-                self.instantiating(name.span, self.context.instantiation_depth, |this| {
-                    this.initialise_member(id, generic)
-                });
-            }
+        let definition = self.specialization(generic, self.ast.last(owner).arguments?);
+        self.tables.templates[template].definitions.push(definition);
+        for record in self.tables.templates[template].records.clone() {
+            self.instantiating(name.span, |this| this.initialise_member(record, generic));
         }
         Some(())
     }
 
-    /// The definitions of a member of an instance, the most specific first. Only the parameters of a
-    /// member template are left to be bound.
-    fn definitions_of(&mut self, owner: RecordId, member: Symbol) -> Vec<Generic> {
-        let Some((template, arguments)) = self.records[owner].instance.clone() else { return Vec::new() };
-        let mut candidates = self.templates.all[template].definitions.clone();
-        candidates.retain(|(generic, _)| {
-            self.qualified_name(generic.decl).is_some_and(|(_, name)| name.symbol == member)
-        });
-        let matches = self.matching(template, &candidates, &arguments);
-        let bind = |(generic, arguments): (Generic, Arguments)| {
-            let scope =
-                self.bind_parameters(Generic { scope: self.records[owner].scope, ..generic }, &arguments);
-            match self.ast[generic.decl].kind {
-                DeclKind::Template { parameters, decl } => Generic { parameters, decl, scope },
-                _ => Generic { parameters: List::EMPTY, decl: generic.decl, scope },
-            }
+    /// The definitions of a member of an instance, the most specialised first. Only the parameters of a member
+    /// template are left to be bound. Each comes with whether it is for this instance alone.
+    fn definitions_of(&mut self, owner: RecordId, member: Symbol) -> Vec<(Generic, bool)> {
+        let Some((template, actuals)) = self.tables.records[owner].instance.clone() else {
+            return Vec::new();
+        };
+        let is_of_member = |definition: &&Specialization| {
+            self.qualified_name(definition.generic.decl).is_some_and(|(_, name)| name.symbol == member)
+        };
+        let candidates =
+            self.tables.templates[template].definitions.iter().filter(is_of_member).cloned().collect();
+        let matches = self.matching(template, candidates, &actuals);
+        let bind = |(Specialization { generic, .. }, actuals): (Specialization, Actuals)| {
+            let viewpoint = Viewpoint { scope: self.tables.records[owner].scope, ..generic.viewpoint };
+            let viewpoint = self.bind_parameters(Generic { viewpoint, ..generic }, &actuals);
+            let inner = match self.ast[generic.decl].kind {
+                DeclKind::Template { parameters, decl } => Generic { parameters, decl, viewpoint },
+                _ => Generic { parameters: List::EMPTY, decl: generic.decl, viewpoint },
+            };
+            (inner, generic.parameters.is_empty())
         };
         matches.into_iter().map(bind).collect()
     }
 
+    /// Gives the static members of a new instance the values that have been defined outside it.
+    pub(super) fn initialise_members(&mut self, owner: RecordId) -> Option<()> {
+        let template = self.tables.records[owner].instance.as_ref()?.0;
+        for definition in self.tables.templates[template].definitions.clone() {
+            self.initialise_member(owner, definition.generic);
+        }
+        Some(())
+    }
+
     /// If `definition` is that of a static member, gives that member of an instance its value.
-    pub(super) fn initialise_member(&mut self, owner: RecordId, definition: Generic) -> Option<()> {
+    fn initialise_member(&mut self, owner: RecordId, definition: Generic) -> Option<()> {
         let DeclKind::Variable(variable) = self.ast[definition.decl].kind else { return None };
-        let best = *self.definitions_of(owner, variable.name.symbol).first()?;
+        let (best, _) = *self.definitions_of(owner, variable.name.symbol).first()?;
         let written = variable.initializer.filter(|_| best.decl == definition.decl)?;
-        let Entity::Global(global) =
-            self.names.own(self.records[owner].scope, variable.name.symbol, Kind::Value)?
-        else {
-            return self.fail(variable.name.span, "this is not a static member that still needs a value");
-        };
-        let ty = self.program.globals[global].variable.ty;
-        self.program.globals[global].initializer =
-            Some(self.in_scope(best.scope, |this| this.initializer(written, ty)));
+        match self.names.own(self.tables.records[owner].scope, variable.name.symbol, Sort::Value)? {
+            Entity::Global(global) => self.initialise_global(global, written, best.viewpoint),
+            _ => {
+                return self.fail(variable.name.span, "this is not a static member that still needs a value");
+            }
+        }
         Some(())
     }
 
     /// Whether two instances that fit a call equally are one function, declared twice.
     pub(super) fn are_one_function(&self, a: FunctionId, b: FunctionId) -> bool {
-        [a, b].iter().any(|id| self.templates.prototypes.contains_key(id))
-            && self.has_same_parameters(&self.program.functions[a], &self.program.functions[b])
+        let is_prototype = |id| {
+            let origin = self.tables.instances.origins.get(id);
+            let written = origin.and_then(|origin| self.function_of(self.tables.templates[origin.0].primary));
+            written.is_some_and(|function| function.body.is_none())
+        };
+        [a, b].iter().any(is_prototype)
+            && self.program.functions[a].has_same_parameters(&self.program.functions[b])
     }
 
-    /// Gives an instance that has no body the one that was written elsewhere.
+    /// Gives an instance the body that was written for it elsewhere, if there is one.
     pub(super) fn find_definition(&mut self, id: FunctionId) -> Option<()> {
-        let (home, arguments) = match self.templates.prototypes.get(&id) {
-            Some((template, arguments)) => (self.template_scope(*template), arguments.clone()),
-            None => (self.signatures[id].scope, Default::default()),
+        let (home, actuals) = match self.tables.instances.origins.get(&id) {
+            Some((template, actuals)) => {
+                (self.tables.templates[*template].primary.viewpoint.scope, actuals.clone())
+            }
+            None => (self.tables.functions[id].viewpoint.scope, Actuals::new()),
         };
-        let (name, owner) = (self.program.functions[id].result.name, self.names.scopes[home].owner);
-        let record = owner.and_then(|owner| self.record_id(owner));
-        let mut candidates = record.map_or(Vec::new(), |record| self.definitions_of(record, name));
-        if let Some(Entity::Functions(set)) = self.names.own(home, name, Kind::Value) {
-            candidates.extend(
-                self.templates_in(set).into_iter().map(|template| self.templates.all[template].primary),
-            );
+        let (name, has_body) =
+            (self.program.functions[id].result.name, self.tables.functions[id].body.is_some());
+        let record = self.names.owner(home).and_then(|owner| self.record_id(owner));
+        let definitions = record.map_or(Vec::new(), |record| self.definitions_of(record, name)).into_iter();
+        let mut candidates: Vec<Generic> = definitions
+            .filter(|&(_, is_explicit)| is_explicit || !has_body)
+            .map(|(generic, _)| generic)
+            .collect();
+        if !has_body && let Some(Entity::Functions(set)) = self.names.own(home, name, Sort::Value) {
+            candidates.extend(self.callees_in(set, Position::END).into_iter().filter_map(
+                |callee| match callee {
+                    Callee::Template(template) => Some(self.tables.templates[template].primary),
+                    Callee::Function(_) => None,
+                },
+            ));
         }
         candidates.retain(|&generic| {
-            generic.parameters.len() == arguments.len()
+            generic.parameters.len() == actuals.len()
                 && self.function_of(generic).is_some_and(|function| function.body.is_some())
         });
         candidates.into_iter().find_map(|generic| {
-            let scope = self.bind_parameters(generic, &arguments);
-            let (function, signature) = self.quietly(|this| this.signature(generic.decl, scope, owner))?;
-            self.has_same_parameters(&self.program.functions[id], &function)
-                .then(|| _ = self.redeclare(id, function, signature))
+            let (function, facts) = self.tentatively(|this| {
+                let viewpoint = this.bind_parameters(generic, &actuals);
+                this.signature(generic.decl, viewpoint)
+            })?;
+            let old = &self.program.functions[id];
+            let function = Function { is_instance: old.is_instance, ..function };
+            old.has_same_parameters(&function).then(|| {
+                self.tables.functions[id].body = None;
+                self.redeclare(id, function, facts);
+            })
         })
     }
 }

@@ -1,95 +1,64 @@
-//! Enums. A value of one has the underlying integer type, and which enum it is of is kept beside that.
+//! Enums and their enumerators.
 
-use frontend::Diagnostic;
-use frontend::arena::Arena;
-use frontend::ast::{self, DeclId, Name};
-use rustc_hash::FxHashMap;
+use frontend::ast::{self, DeclId};
 use stdlib::Scalar;
 
 use super::Checker;
-use super::names::{Entity, ScopeId};
+use super::entities::{Entity, Sort};
 use super::records::integer_scalar;
-use super::types::Declared;
-use crate::{EnumId, ExprId, ExprKind, Type, constant};
-
-#[derive(Clone, Default)]
-pub struct Enums {
-    /// Where each one's enumerators are.
-    scopes: Arena<EnumId, ScopeId>,
-    marked: FxHashMap<ExprId, Option<EnumId>>,
-}
-
-impl Enums {
-    pub fn scope(&self, id: EnumId) -> ScopeId {
-        self.scopes[id]
-    }
-}
+use crate::{Enumeration, Home, NamedConstant, Type, constant};
 
 impl Checker<'_> {
-    pub(super) fn declare_enum(&mut self, decl: DeclId, written: ast::Enum) {
-        let mut scalar = Scalar::Int;
-        if let Some(underlying) = written.underlying {
-            let ty = self.resolve(underlying).ty;
-            match integer_scalar(ty) {
-                Some(given) => scalar = given,
-                None if ty == Type::ERROR => {}
-                None => {
-                    let message =
-                        format!("an enum must be based on an integer scalar, not `{}`", self.type_name(ty));
-                    self.report(Diagnostic::error(self.ast[underlying].span, message));
-                    return;
-                }
-            }
-        }
-        let parent = self.scope_outliving_locals();
-        let (ty, scope) = (Type::scalar(scalar), self.names.new_scope(parent));
-        let enumeration = Some(self.enums.scopes.push(scope));
-        let declared = Declared { enumeration, ..ty.into() };
-        self.templates.defined.insert(decl, declared);
-        if let Some(name) = written.name {
-            self.bind(name, Entity::Type(declared));
-        }
-        let mut next = 0;
+    pub(super) fn declare_enum(&mut self, decl: DeclId, written: ast::Enum) -> Option<()> {
+        let scalar =
+            written.underlying.map_or(Some(Scalar::Int), |underlying| self.underlying(underlying))?;
+        let earlier = match written.name.and_then(|name| self.bound_here(name.symbol, Sort::Type)) {
+            Some(Entity::Type(declared)) if declared.ty.enumeration().is_some() => Some(declared.ty),
+            _ => None,
+        };
+        let ty = earlier.unwrap_or_else(|| self.new_enum(decl, written, scalar));
+        self.tables.defined.insert(decl, ty);
+        let (scope, mut next) = (self.members_of(ty)?, 0);
         for &ast::Enumerator { name, value } in &self.ast[written.enumerators.unwrap_or_default()] {
             let given = value.and_then(|value| self.in_scope(scope, |this| this.integer_constant(value)));
-            next = constant::integer(scalar, given.map_or(next, |given| given as u64));
-            self.declare_enumerator(scope, name, Entity::Constant(ty, next, enumeration), written.is_scoped);
-            next = next.wrapping_add(1);
-        }
-    }
-
-    fn declare_enumerator(&mut self, scope: ScopeId, name: Name, entity: Entity, is_scoped: bool) {
-        if is_scoped {
-            return self.in_scope(scope, |this| this.bind(name, entity));
-        }
-        self.names.insert(scope, name, entity);
-        self.bind(name, entity);
-    }
-
-    /// The enum that a value is of.
-    pub(super) fn enum_of(&self, value: ExprId) -> Option<EnumId> {
-        let program = &self.program;
-        match program.exprs[value].kind {
-            _ if self.enums.scopes.is_empty() => None,
-            _ if self.enums.marked.contains_key(&value) => self.enums.marked[&value],
-            ExprKind::Local(local) => program.locals[local].enumeration,
-            ExprKind::Global(global) => program.globals[global].variable.enumeration,
-            ExprKind::Call { function, .. } => program.functions[function].result.enumeration,
-            ExprKind::Field(base, index) => {
-                program.types.record(self.ty(base))?.fields[index as usize].enumeration
+            let bits = constant::integer(scalar, given.map_or(next, |given| given as u64));
+            if written.is_scoped {
+                self.in_scope(scope, |this| this.bind(name, Entity::Constant(ty, bits)));
+            } else {
+                self.names.insert(scope, name, Entity::Constant(ty, bits));
+                self.bind(name, Entity::Constant(ty, bits));
             }
-            ExprKind::Index(part, _)
-            | ExprKind::BitField { storage: part, .. }
-            | ExprKind::Conditional { then: part, .. } => self.enum_of(part),
-            _ => None,
+            let constant =
+                NamedConstant { name: name.symbol, home: Home::Type(ty), ty, bits, span: name.span };
+            self.program.constants.push(constant);
+            next = bits.wrapping_add(1);
+        }
+        Some(())
+    }
+
+    fn underlying(&mut self, written: ast::TypeId) -> Option<Scalar> {
+        match self.resolve(written).ty {
+            Type::ERROR => Some(Scalar::Int),
+            Type::BOOL => Some(Scalar::Bool),
+            ty => integer_scalar(ty).or_else(|| {
+                let message =
+                    format!("an enum must be based on an integer scalar, not `{}`", self.type_name(ty));
+                self.fail(self.ast[written].span, message)
+            }),
         }
     }
 
-    /// Notes that a constant or a cast is of this enum, or of none.
-    pub(super) fn mark_enum(&mut self, value: ExprId, enumeration: Option<EnumId>) -> ExprId {
-        if enumeration != self.enum_of(value) {
-            self.enums.marked.insert(value, enumeration);
+    fn new_enum(&mut self, decl: DeclId, written: ast::Enum, scalar: Scalar) -> Type {
+        let (home, span) = (self.home(), written.name.map_or(self.ast[decl].span, |name| name.span));
+        let name = self.program.qualifier(home)
+            + written.name.map_or("<unnamed enum>", |name| self.text(name.symbol));
+        let id =
+            self.program.types.enums.push(Enumeration { name, home, is_scoped: written.is_scoped, span });
+        let (ty, parent) = (Type::of_enum(id, scalar), self.scope_outliving_locals());
+        self.tables.enum_scopes.push(self.names.new_scope(parent));
+        if let Some(name) = written.name {
+            self.bind(name, Entity::Type(ty.into()));
         }
-        value
+        ty
     }
 }

@@ -4,16 +4,21 @@ use frontend::ast::{self, Modifiers};
 use smallvec::{SmallVec, smallvec};
 use stdlib::{Form, Op, Scalar};
 
-use super::{Checker, POISON};
-use crate::{Expr, ExprId, ExprKind, Storage, Type, constant};
+use super::Checker;
+use crate::{Body, Expr, ExprId, ExprKind, Storage, Type, constant};
 
 /// The scalars of a value, in order.
-type Scalars = SmallVec<[u64; 4]>;
+type Leaves = SmallVec<[u64; 4]>;
 
-/// Constants may name other constants, so the work is not bounded by the expression's size.
-struct Budget {
-    steps: u64,
-    depth: u32,
+/// One constant expression being evaluated. It may name other constants, so its size does not bound the work.
+struct Evaluation<'a> {
+    checker: &'a Checker<'a>,
+    /// The body that holds the expression at hand.
+    body: &'a Body,
+    /// The value of [`ExprKind::Previous`].
+    previous: Option<Leaves>,
+    steps_left: u64,
+    depth_left: u32,
 }
 
 const MAX_STEPS: u64 = 1 << 20;
@@ -34,7 +39,7 @@ impl Checker<'_> {
 
     fn require_constant(&mut self, value: ExprId, ty: Type) -> Option<u64> {
         match self.coerce(value, ty) {
-            POISON => None,
+            converted if self.is_mistake(converted) => None,
             converted => self
                 .evaluate(converted)
                 .map(|scalars| scalars[0])
@@ -43,54 +48,76 @@ impl Checker<'_> {
     }
 
     /// The value of an expression, if it is known without running anything.
-    pub(super) fn evaluate(&self, value: ExprId) -> Option<Scalars> {
-        self.scalars(value, &mut Budget { steps: MAX_STEPS, depth: 2 * ast::MAX_DEPTH })
-            .filter(|scalars| !scalars.is_empty())
+    pub(super) fn evaluate(&self, value: ExprId) -> Option<Leaves> {
+        self.evaluate_in(&self.body, value)
     }
 
-    fn scalars(&self, value: ExprId, budget: &mut Budget) -> Option<Scalars> {
-        let expr = self.program.exprs[value];
-        budget.steps = budget.steps.checked_sub(1 + self.leaf_count(expr.ty))?;
-        budget.depth = budget.depth.checked_sub(1)?;
-        let scalars = self.scalars_of(expr, budget);
-        budget.depth += 1;
+    pub(super) fn evaluate_in(&self, body: &Body, value: ExprId) -> Option<Leaves> {
+        let (steps_left, depth_left) = (MAX_STEPS, 2 * ast::MAX_DEPTH);
+        let mut evaluation = Evaluation { checker: self, body, previous: None, steps_left, depth_left };
+        evaluation.scalars(value).filter(|scalars| !scalars.is_empty())
+    }
+}
+
+impl Evaluation<'_> {
+    fn ty(&self, value: ExprId) -> Type {
+        self.body.exprs[value].ty
+    }
+
+    fn scalars(&mut self, value: ExprId) -> Option<Leaves> {
+        let expr = self.body.exprs[value];
+        self.steps_left = self.steps_left.checked_sub(1 + self.checker.leaf_count(expr.ty))?;
+        self.depth_left = self.depth_left.checked_sub(1)?;
+        let scalars = self.scalars_of(expr);
+        self.depth_left += 1;
         scalars
     }
 
-    fn scalars_of(&self, Expr { kind, ty, .. }: Expr, budget: &mut Budget) -> Option<Scalars> {
-        let count = self.leaf_count(ty) as usize;
+    fn scalars_of(&mut self, Expr { kind, ty, .. }: Expr) -> Option<Leaves> {
+        let count = self.checker.leaf_count(ty) as usize;
         let part =
-            |all: Scalars, first: usize| all.get(first..first.checked_add(count)?).map(Scalars::from_slice);
+            |all: Leaves, first: usize| all.get(first..first.checked_add(count)?).map(Leaves::from_slice);
         match kind {
             ExprKind::Constant(bits) => Some(smallvec![bits]),
-            ExprKind::Local(local) => self.scalars(*self.const_locals.get(&local)?, budget),
+            ExprKind::Local(local) => self.scalars(*self.checker.draft.const_locals.get(&local)?),
             ExprKind::Global(id) => {
-                let global = &self.program.globals[id];
+                let global = &self.checker.program.globals[id];
                 let is_constant =
                     global.storage == Storage::Static && global.variable.modifiers.contains(Modifiers::CONST);
-                self.scalars(global.initializer.filter(|_| is_constant)?, budget)
+                let initializer = global.initializer.as_ref().filter(|_| is_constant)?;
+                let outer = std::mem::replace(&mut self.body, &initializer.body);
+                let scalars = self.scalars(initializer.value);
+                self.body = outer;
+                scalars
+            }
+            ExprKind::Previous => self.previous.take(),
+            ExprKind::Chain(links) => {
+                for &link in &self.body.expr_lists[links] {
+                    self.previous = Some(self.scalars(link)?);
+                }
+                self.previous.take()
             }
             ExprKind::Field(base, index) => {
-                let earlier = &self.program.types.record(self.ty(base))?.fields[..index as usize];
+                let earlier = &self.checker.program.types.record(self.ty(base))?.fields[..index as usize];
                 part(
-                    self.scalars(base, budget)?,
-                    earlier.iter().map(|field| self.leaf_count(field.ty) as usize).sum(),
+                    self.scalars(base)?,
+                    earlier.iter().map(|field| self.checker.leaf_count(field.ty) as usize).sum(),
                 )
             }
             ExprKind::Index(base, index) => {
-                let index = *self.scalars(index, budget)?.first()?;
-                part(self.scalars(base, budget)?, usize::try_from(index).ok()?.checked_mul(count)?)
+                let index = *self.scalars(index)?.first()?;
+                part(self.scalars(base)?, usize::try_from(index).ok()?.checked_mul(count)?)
             }
             ExprKind::Swizzle(base, lanes) => {
-                let all = self.scalars(base, budget)?;
+                let all = self.scalars(base)?;
                 lanes[..count].iter().map(|&lane| all.get(usize::from(lane)).copied()).collect()
             }
             ExprKind::Conditional { condition, then, otherwise } => {
-                let is_met = *self.scalars(condition, budget)?.first()? != 0;
-                self.scalars(if is_met { then } else { otherwise }, budget)
+                let is_met = *self.scalars(condition)?.first()? != 0;
+                self.scalars(if is_met { then } else { otherwise })
             }
             ExprKind::Convert(operand) => {
-                let (from, all) = (self.ty(operand), self.scalars(operand, budget)?);
+                let (from, all) = (self.ty(operand), self.scalars(operand)?);
                 let source =
                     |position: usize| match [from, ty].map(|ty| ty.numeric().map(|numeric| numeric.form)) {
                         _ if all.len() == 1 => 0,
@@ -110,32 +137,30 @@ impl Checker<'_> {
                     .collect()
             }
             ExprKind::Compose(operands) => {
-                let mut all = Scalars::new();
-                for &operand in &self.program.expr_lists[operands] {
-                    for (position, bits) in self.scalars(operand, budget)?.into_iter().enumerate() {
+                let mut all = Leaves::new();
+                for &operand in &self.body.expr_lists[operands] {
+                    for (position, bits) in self.scalars(operand)?.into_iter().enumerate() {
                         all.push(self.convert_leaf((self.ty(operand), position), (ty, all.len()), bits)?);
                     }
                 }
                 Some(all)
             }
-            ExprKind::Operation(op, operands) => {
-                self.apply(op, &self.program.expr_lists[operands], ty, budget)
-            }
+            ExprKind::Operation(op, operands) => self.apply(op, &self.body.expr_lists[operands], ty),
             _ => None,
         }
     }
 
     fn convert_leaf(&self, from: (Type, usize), to: (Type, usize), bits: u64) -> Option<u64> {
-        let [from, to] = [from, to].map(|(ty, position)| self.leaf(ty, position as u64).numeric());
+        let [from, to] = [from, to].map(|(ty, position)| self.checker.leaf(ty, position as u64).numeric());
         Some(constant::convert(from?.scalar, to?.scalar, bits))
     }
 
-    fn apply(&self, op: Op, operands: &[ExprId], ty: Type, budget: &mut Budget) -> Option<Scalars> {
+    fn apply(&mut self, op: Op, operands: &[ExprId], ty: Type) -> Option<Leaves> {
         let (from, to) = (self.ty(*operands.first()?).numeric()?.scalar, ty.numeric()?);
-        let values: SmallVec<[Scalars; 3]> =
-            operands.iter().map(|&operand| self.scalars(operand, budget)).collect::<Option<_>>()?;
+        let values: SmallVec<[Leaves; 3]> =
+            operands.iter().map(|&operand| self.scalars(operand)).collect::<Option<_>>()?;
         let component = |index: usize| {
-            let operands: Scalars = values.iter().map(|value| value[index.min(value.len() - 1)]).collect();
+            let operands: Leaves = values.iter().map(|value| value[index.min(value.len() - 1)]).collect();
             constant::evaluate(op, from, to.scalar, &operands)
         };
         (0..to.form.count().into()).map(component).collect()

@@ -17,7 +17,8 @@ pub struct Overload {
     pub generic: Type,
 }
 
-pub enum Mismatch {
+/// Why a row does not fit a call.
+pub enum RowMismatch {
     Count,
     /// The argument, and the type that it should have if that is known.
     Argument(usize, Option<Type>),
@@ -80,7 +81,7 @@ fn fit(forms: Forms, form: Form) -> Option<Form> {
 }
 
 impl Checker<'_> {
-    pub(super) fn overload(&mut self, row: &'static Function, call: Call) -> Result<Overload, Mismatch> {
+    pub(super) fn overload(&mut self, row: &'static Function, call: Call) -> Result<Overload, RowMismatch> {
         let receiver = call
             .object
             .and_then(|object| self.resource_behind(self.ty(object)))
@@ -89,22 +90,22 @@ impl Checker<'_> {
         for (parameter, is_required) in row.parameters(receiver.map(|receiver| receiver.kind)) {
             match parameters.len() < call.arguments.len() {
                 true => parameters.push((parameter, Type::ERROR)),
-                false if is_required => return Err(Mismatch::Count),
+                false if is_required => return Err(RowMismatch::Count),
                 false => break,
             }
         }
         if parameters.len() < call.arguments.len() {
-            return Err(Mismatch::Count);
+            return Err(RowMismatch::Count);
         }
         let generic = self.deduce_generic(row, &parameters, call)?;
         for (index, ((parameter, ty), &argument)) in parameters.iter_mut().zip(call.arguments).enumerate() {
             let given = self.ty(argument);
             *ty = match parameter.ty {
                 Ty::Any => self.concrete(given),
-                Ty::Struct => self.passed_struct(given).ok_or(Mismatch::Argument(index, None))?,
+                Ty::Struct => self.passed_struct(given).ok_or(RowMismatch::Argument(index, None))?,
                 Ty::Named(name) => self.builtin_named(name),
                 Ty::Sampler(comparison) => {
-                    self.sampler_type(given, comparison).ok_or(Mismatch::Argument(index, None))?
+                    self.sampler_type(given, comparison).ok_or(RowMismatch::Argument(index, None))?
                 }
                 Ty::Texture => {
                     let shape = receiver.and_then(|receiver| receiver.kind.shape());
@@ -115,7 +116,7 @@ impl Checker<'_> {
                         .types
                         .resource(given)
                         .filter(is_sampled)
-                        .ok_or(Mismatch::Argument(index, None))?;
+                        .ok_or(RowMismatch::Argument(index, None))?;
                     given
                 }
                 pattern => self.substitute(pattern, generic, receiver),
@@ -130,11 +131,11 @@ impl Checker<'_> {
                 _ => self.cost(given, *ty).is_some(),
             };
             if !fits {
-                return Err(Mismatch::Argument(index, Some(*ty)));
+                return Err(RowMismatch::Argument(index, Some(*ty)));
             }
         }
         let result = match (row.result, call.object) {
-            (Ty::Slice, Some(levels)) => self.slice_type(self.ty(levels)),
+            (Ty::Slice, Some(levels)) => self.tables.slices[&self.ty(levels)],
             (pattern, _) => self.substitute(pattern, generic, receiver),
         };
         Ok(Overload { row, parameters, result, generic })
@@ -161,7 +162,7 @@ impl Checker<'_> {
         row: &Function,
         parameters: &[(Parameter, Type)],
         call: Call,
-    ) -> Result<Type, Mismatch> {
+    ) -> Result<Type, RowMismatch> {
         let stored = parameters
             .iter()
             .position(|(parameter, _)| parameter.slot == Slot::Value && parameter.ty != Ty::T);
@@ -177,7 +178,7 @@ impl Checker<'_> {
         }
         let (mut scalar, mut form) = (None, Form::Scalar);
         for (index, ((parameter, _), &argument)) in parameters.iter().zip(call.arguments).enumerate() {
-            let mismatch = Mismatch::Argument(index, None);
+            let mismatch = RowMismatch::Argument(index, None);
             if !matches!(parameter.ty, Ty::T | Ty::Like(_) | Ty::ScalarsOfT(_))
                 || (parameter.slot == Slot::Result && scalar.is_some())
             {
@@ -191,7 +192,7 @@ impl Checker<'_> {
                 };
             };
             if !matches!(parameter.ty, Ty::ScalarsOfT(_)) {
-                form = meet(form, given.form).ok_or(Mismatch::Argument(index, None))?;
+                form = meet(form, given.form).ok_or(RowMismatch::Argument(index, None))?;
             }
             if !matches!(parameter.ty, Ty::Like(_)) {
                 let own = self.argument_scalar(row, argument, given.scalar);
@@ -204,7 +205,7 @@ impl Checker<'_> {
         let Some(scalar) = scalar else { return Ok(Type::VOID) };
         let first = parameters.iter().position(|(parameter, _)| parameter.ty == Ty::T).unwrap_or(0);
         let numeric =
-            admit(row.scalars, scalar).zip(fit(row.forms, form)).ok_or(Mismatch::Argument(first, None))?;
+            admit(row.scalars, scalar).zip(fit(row.forms, form)).ok_or(RowMismatch::Argument(first, None))?;
         Ok(Type::of(numeric.0, numeric.1))
     }
 
@@ -212,7 +213,7 @@ impl Checker<'_> {
     fn argument_scalar(&self, row: &Function, argument: ExprId, scalar: Scalar) -> Scalar {
         let counts_bits =
             matches!(row.scalars, Scalars::Integers | Scalars::IntegersOf(_)) && row.result != Ty::T;
-        match self.program.exprs[argument].kind {
+        match self.body.exprs[argument].kind {
             crate::ExprKind::Constant(bits)
                 if counts_bits && scalar == Scalar::LiteralInt && (bits as i64) >= 0 =>
             {

@@ -6,7 +6,7 @@ use frontend::arena::List;
 use frontend::ast;
 use stdlib::Op;
 
-use super::{Checker, Exprs, POISON};
+use super::{Checker, Exprs};
 use crate::{ExprId, ExprKind, Type, TypeKind, constant};
 
 impl Checker<'_> {
@@ -17,9 +17,9 @@ impl Checker<'_> {
         let ast::ExprKind::InitList(items) = kind else {
             let value = self.expression(written);
             let converted = self.coerce(value, ty);
-            return if is_unbounded && converted != POISON { value } else { converted };
+            return if is_unbounded && !self.is_mistake(converted) { value } else { converted };
         };
-        let mut values = Exprs::new();
+        let (first, mut values) = (self.body.exprs.next_id(), Exprs::new());
         self.flatten(items, &mut values);
         if let TypeKind::Array(element, None) = self.program.types.kind(ty) {
             let given: u64 = values.iter().map(|&value| self.count_towards(element, value)).sum();
@@ -28,7 +28,8 @@ impl Checker<'_> {
                 .array_of(element, Some(length.try_into().unwrap_or(u32::MAX)), span)
                 .unwrap_or(Type::ERROR);
         }
-        self.compose(ty, values, span)
+        let value = self.compose(ty, values, span);
+        if self.is_mistake(value) { self.gather_mistake(first, span) } else { value }
     }
 
     fn flatten(&mut self, items: List<ast::ExprId>, values: &mut Exprs) {
@@ -62,8 +63,8 @@ impl Checker<'_> {
     }
 
     fn compose(&mut self, ty: Type, mut values: Exprs, span: Span) -> ExprId {
-        if values.contains(&POISON) || self.require_complete(ty, span).is_none() {
-            return POISON;
+        if self.any_mistake(&values) || self.require_complete(ty, span).is_none() {
+            return self.mistake();
         }
         let holds_resources = self.program.types.holds_resources(ty);
         let mut position = 0;
@@ -80,7 +81,7 @@ impl Checker<'_> {
             if let (TypeKind::Handle(resource), true) =
                 (self.program.types.kind(wanted), self.is_heap_element(self.ty(*value)))
             {
-                *value = self.coerce(*value, self.resources[&resource]);
+                *value = self.coerce(*value, self.tables.resources[&resource]);
             }
             let given = self.ty(*value);
             let fits = |offset| match (self.leaf(given, offset), self.leaf(ty, position + offset)) {
@@ -110,7 +111,7 @@ impl Checker<'_> {
             );
         }
         match values[..] {
-            [value] if self.ty(value) == ty => value,
+            [value] if self.ty(value) == ty || ty.enumeration().is_some() => self.cast(value, ty),
             _ if self.has_bit_fields(ty) => self.pack(ty, &mut &values[..], span).unwrap_or_else(|| {
                 self.error(span, "a value that spans several bit-fields is not supported: list its scalars")
             }),
@@ -119,7 +120,7 @@ impl Checker<'_> {
     }
 
     fn add_composition(&mut self, ty: Type, values: Exprs, span: Span) -> ExprId {
-        let values = self.program.expr_lists.add(values);
+        let values = self.body.expr_lists.add(values);
         self.add(ExprKind::Compose(values), ty, span)
     }
 
@@ -174,7 +175,7 @@ impl Checker<'_> {
                     self.constant(stdlib::Scalar::Uint, 0, span),
                     self.program.types.records[id].fields.len(),
                 );
-                for field in self.records[id].bit_fields.clone() {
+                for field in self.tables.records[id].bit_fields.clone() {
                     let (index, value) = (field.index as usize, self.pack(field.ty, values, span)?);
                     let storage = self.program.types.records[id].fields[index].ty;
                     parts[index] =
@@ -188,7 +189,7 @@ impl Checker<'_> {
     }
 
     fn insert_bits(&mut self, word: ExprId, value: ExprId, ty: Type, (offset, width): (u8, u8)) -> ExprId {
-        let (span, Some(numeric)) = (self.span(value), ty.numeric()) else { return POISON };
+        let (span, Some(numeric)) = (self.span(value), ty.numeric()) else { return self.mistake() };
         let [mask, offset] = [u64::MAX >> (64 - width), offset.into()]
             .map(|bits| self.constant(numeric.scalar, constant::integer(numeric.scalar, bits), span));
         let (word, value) = (self.cast(word, ty), self.cast(value, ty));

@@ -6,28 +6,31 @@ use stdlib::{Action, Family, Form, Function, Numeric, Op, Scalar, ShaderModel, S
 
 use super::calls::Call;
 use super::conversions::combine;
-use super::functions::Callee;
-use super::generics::{Mismatch, Overload};
+
+use super::generics::{Overload, RowMismatch};
 use super::misuse::coordinates;
-use super::{Checker, Exprs, POISON};
+use super::{Checker, Exprs};
 use crate::{Argument, ExprId, ExprKind, Type, constant};
 
 impl Checker<'_> {
-    /// Whether a call means the intrinsic, although the program has `rivals` of the same name.
-    pub(super) fn intrinsic_fits(
-        &mut self,
-        rows: &'static [Function],
-        rivals: &[Callee],
-        call: Call,
-    ) -> bool {
-        let is_meant = match rows[0].action {
-            _ if call.name.arguments.is_some() => false,
+    /// What converting the arguments for the first of `rows` that fits would cost, if one does.
+    pub(super) fn intrinsic_cost(&mut self, rows: &'static [Function], call: Call) -> Option<u64> {
+        let overload = self.tentatively(|this| rows.iter().find_map(|row| this.overload(row, call).ok()))?;
+        let types = call.arguments.iter().map(|&argument| self.concrete(self.ty(argument)));
+        match overload.row.action {
+            _ if call.name.arguments.is_some() => None,
             // These rows take any arguments.
-            Action::Product => call.arguments.iter().all(|&argument| self.ty(argument).numeric().is_some()),
-            Action::Unsupported(_) => !self.any_fits(rivals, call),
-            _ => true,
-        };
-        is_meant && rows.iter().any(|row| self.overload(row, call).is_ok())
+            Action::Product if !types.clone().all(|ty| ty.numeric().is_some()) => None,
+            Action::Unsupported(_) => Some(u64::MAX),
+            _ => {
+                let pairs = types.zip(&overload.parameters);
+                Some(
+                    pairs
+                        .map(|(given, &(_, wanted))| self.cost(given, self.concrete(wanted)).unwrap_or(0))
+                        .sum(),
+                )
+            }
+        }
     }
 
     pub(super) fn call_intrinsic(&mut self, rows: &'static [Function], call: Call) -> ExprId {
@@ -47,12 +50,12 @@ impl Checker<'_> {
         for row in rows.clone() {
             match self.overload(row, call) {
                 Ok(overload) => return self.apply_overload(&overload, call),
-                Err(Mismatch::Argument(index, wanted)) => failure = failure.or(Some((row, index, wanted))),
-                Err(Mismatch::Count) => {}
+                Err(RowMismatch::Argument(index, wanted)) => failure = failure.or(Some((row, index, wanted))),
+                Err(RowMismatch::Count) => {}
             }
         }
         if matches!(failure, Some((_, _, Some(Type::ERROR)))) {
-            return POISON;
+            return self.mistake();
         }
         let receiver = call
             .object
@@ -127,8 +130,8 @@ impl Checker<'_> {
             let value = self.constant(scalar, constant::convert(Scalar::Uint, scalar, value.into()), span);
             arguments.push(Argument { value, slot, ty: Type::scalar(scalar) });
         }
-        if arguments.iter().any(|argument| argument.value == POISON) {
-            return POISON;
+        if arguments.iter().any(|argument| self.is_mistake(argument.value)) {
+            return self.mistake();
         }
         if let Some(object) = call.object {
             match arguments.first() {
@@ -146,12 +149,12 @@ impl Checker<'_> {
         let values: Exprs = arguments.iter().map(|argument| argument.value).collect();
         match (op, &values[..]) {
             _ if row.action == Action::Slice => {
-                let fields = self.program.expr_lists.add(values);
+                let fields = self.body.expr_lists.add(values);
                 self.add(ExprKind::Compose(fields), result, span)
             }
             _ if row.action == Action::Transposed(op) => {
                 let (arguments, ty) =
-                    (self.program.arguments.add(arguments), self.substitute(Ty::Transposed, result, None));
+                    (self.body.arguments.add(arguments), self.substitute(Ty::Transposed, result, None));
                 let matrix = self.add(ExprKind::Intrinsic(op, arguments), ty, span);
                 self.operation(Op::Transpose, result, &[matrix], span)
             }
@@ -168,7 +171,7 @@ impl Checker<'_> {
                 self.plain_intrinsic(op, result, values, span)
             }
             _ => {
-                let arguments = self.program.arguments.add(arguments);
+                let arguments = self.body.arguments.add(arguments);
                 self.add(ExprKind::Intrinsic(op, arguments), result, span)
             }
         }
@@ -196,7 +199,7 @@ impl Checker<'_> {
     fn argument(&mut self, value: ExprId, slot: Slot, ty: Type) -> Argument {
         match slot {
             Slot::Pointer | Slot::Result | Slot::ReturnedPayload => {
-                let value = self.require_writable(value).map_or(POISON, |()| value);
+                let value = if self.require_writable(value).is_some() { value } else { self.mistake() };
                 Argument { value, slot, ty: self.concrete(ty) }
             }
             Slot::Handle | Slot::Sampler | Slot::Texture => {

@@ -1,11 +1,11 @@
 //! Fields, swizzles and subscripts.
 
 use frontend::ast::{self, Name, Path};
-use frontend::{Diagnostic, Span};
+use frontend::{Diagnostic, Span, Symbol};
 use stdlib::{Class, Family, Form, Numeric, Op, ResourceKind, Scalar};
 
-use super::names::{Entity, Field, Kind};
-use super::{Checker, POISON};
+use super::Checker;
+use super::entities::{Entity, FieldAccess, Sort};
 use crate::{ExprId, ExprKind, Type, TypeKind};
 
 /// The components that `.xyz`, `.rgb`, `._m00_m11` or `._11_22` names, and their number.
@@ -61,11 +61,11 @@ impl Checker<'_> {
 
     /// As [`Checker::find_path`], in the struct that `object` is.
     pub(super) fn find_member(&mut self, object: ExprId, member: Path) -> Option<Option<Entity>> {
-        if object == POISON {
+        if self.is_mistake(object) {
             return None;
         }
         let scope = self.qualifier(member)?.or_else(|| self.facts(self.ty(object)).map(|facts| facts.scope));
-        Some(scope.and_then(|scope| self.names.member(scope, self.ast.last(member).name.symbol, Kind::Value)))
+        Some(scope.and_then(|scope| self.find_in(scope, self.ast.last(member).name, Sort::Value)))
     }
 
     fn swizzle(&mut self, base: ExprId, numeric: Numeric, name: Name, span: Span) -> ExprId {
@@ -88,7 +88,7 @@ impl Checker<'_> {
             );
         };
         let ty = Type::of(numeric.scalar, Form::wide(count));
-        match self.program.exprs[base].kind {
+        match self.body.exprs[base].kind {
             ExprKind::Constant(_) => self.cast(base, ty),
             ExprKind::Swizzle(inner, first) => {
                 lanes = lanes.map(|lane| first[usize::from(lane)]);
@@ -98,11 +98,31 @@ impl Checker<'_> {
         }
     }
 
-    /// `object` as the struct `owner`, which is its type or a base of that.
+    /// The fields without names, bases and anonymous structs, that lead from `from` to `to`, the last first.
+    fn part_path(&self, from: Type, to: Type) -> Option<Vec<(u32, Type)>> {
+        if from == to {
+            return Some(Vec::new());
+        }
+        let mut parts = (0..)
+            .zip(&self.program.types.record(from)?.fields)
+            .filter(|(_, part)| part.name == Symbol::EMPTY);
+        parts.find_map(|(index, part)| {
+            let mut path = self.part_path(part.ty, to)?;
+            path.push((index, part.ty));
+            Some(path)
+        })
+    }
+
+    /// `object` as the struct `owner`, which is its type, a base of that, or an anonymous struct in either.
     pub(super) fn as_owner(&mut self, object: ExprId, owner: Type) -> ExprId {
+        if let Some(path) = self.part_path(self.ty(object), owner) {
+            let span = self.span(object);
+            return path
+                .into_iter()
+                .rfold(object, |part, (index, ty)| self.add(ExprKind::Field(part, index), ty, span));
+        }
         match self.ty(object) {
-            Type::ERROR => POISON,
-            ty if self.base_path(ty, owner).is_some() => self.cast(object, owner),
+            Type::ERROR => object,
             ty => self.error(
                 self.span(object),
                 format!("this is a member of `{}`, not of `{}`", self.type_name(owner), self.type_name(ty)),
@@ -110,9 +130,9 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn field(&mut self, object: ExprId, field: Field, span: Span) -> ExprId {
+    pub(super) fn field(&mut self, object: ExprId, field: FieldAccess, span: Span) -> ExprId {
         let object = self.as_owner(object, field.owner);
-        let Some(record) = self.program.types.record(self.ty(object)) else { return POISON };
+        let Some(record) = self.program.types.record(self.ty(object)) else { return self.mistake() };
         let storage =
             self.add(ExprKind::Field(object, field.index), record.fields[field.index as usize].ty, span);
         field.bits.map_or(storage, |(offset, width)| {
@@ -128,7 +148,7 @@ impl Checker<'_> {
         }
         let (base, index) = (self.expression(base), self.expression(index));
         let (element, length) = match self.program.types.kind(self.ty(base)) {
-            _ if base == POISON || index == POISON => return POISON,
+            _ if self.is_mistake(base) || self.is_mistake(index) => return self.mistake(),
             TypeKind::Array(element, length) => (element, length),
             TypeKind::Numeric(Numeric { scalar, form: Form::Vector(width) }) => {
                 (Type::scalar(scalar), Some(width.into()))
@@ -153,7 +173,7 @@ impl Checker<'_> {
                 );
             }
         };
-        if let ExprKind::Constant(value) = self.program.exprs[index].kind
+        if let ExprKind::Constant(value) = self.body.exprs[index].kind
             && value >= length.unwrap_or(u32::MAX).into()
         {
             if !self.is_unreachable() {
@@ -170,16 +190,17 @@ impl Checker<'_> {
         self.add(ExprKind::Index(base, index), element, span)
     }
 
-    fn heap_named(&self, written: ast::ExprId) -> Option<&'static str> {
+    fn heap_named(&mut self, written: ast::ExprId) -> Option<&'static str> {
         let ast::ExprKind::Path(path) = self.ast[written].kind else { return None };
         let symbol = self.ast.last(path).name.symbol;
         let &(heap, _) = stdlib::HEAPS.iter().find(|row| row.0 == self.text(symbol))?;
-        self.find(symbol, Kind::Value).is_none().then_some(heap)
+        self.find(symbol, Sort::Value).is_none().then_some(heap)
     }
 
     /// Whether this is the type of `ResourceDescriptorHeap[i]` or its like, which waits to be converted.
     pub(super) fn is_heap_element(&self, ty: Type) -> bool {
-        !self.predefined.is_empty() && stdlib::HEAPS.iter().any(|row| self.predefined.get(row.0) == Some(&ty))
+        !self.tables.predefined.is_empty()
+            && stdlib::HEAPS.iter().any(|row| self.tables.predefined.get(row.0) == Some(&ty))
     }
 
     pub(super) fn heap_holds(&self, element: Type, kind: &ResourceKind) -> bool {
@@ -187,6 +208,6 @@ impl Checker<'_> {
         kind.is_bound()
             && stdlib::HEAPS
                 .iter()
-                .any(|row| row.1 == is_sampler && self.predefined.get(row.0) == Some(&element))
+                .any(|row| row.1 == is_sampler && self.tables.predefined.get(row.0) == Some(&element))
     }
 }

@@ -1,211 +1,211 @@
-//! The checker: one walk over the syntax tree that builds the typed program.
+//! The checker: builds the typed program from the syntax tree.
 //!
-//! Declarations are taken in order, so a name is visible from where it is declared. Two things wait:
-//! a method's body until its struct is complete, and a template's body until the end, and then only
-//! if something calls it. A mistake is reported once and leaves [`POISON`] or [`Type::ERROR`], about
-//! which nothing more is said.
+//! It takes the declarations first, in order. Each body is then checked on its own against them, with the
+//! [`Viewpoint`] that it has in the source, into a [`Body`] of its own. A body changes no declaration. It may
+//! only add to them what it asks for and what any other body would find the same: instances of templates,
+//! the records of built-in types, and its local structs and statics.
+//!
+//! A template's body is checked last, and only if something calls it. A mistake is reported once, and leaves
+//! an [`ExprKind::Mistake`] or a [`Type::ERROR`], about which nothing more is said.
 
+mod analysis;
 mod attributes;
 mod calls;
 mod conversions;
 mod declarations;
 mod deduction;
 mod definitions;
+mod entities;
 mod enums;
 mod evaluate;
+mod exits;
 mod expressions;
 mod functions;
 mod generics;
 mod initializers;
+mod instances;
 mod intrinsics;
+mod literals;
 mod members;
 mod misuse;
 mod names;
 mod operators;
+mod overloads;
+mod patterns;
 mod places;
 mod records;
 mod recursion;
 mod resources;
+mod scopes;
 mod statements;
+mod tables;
 mod templates;
 #[cfg(test)]
 pub(crate) mod tests;
 mod types;
+mod variables;
+
+use std::cell::Cell;
+use std::mem;
 
 use config::Dialect;
-use frontend::arena::Arena;
+use frontend::arena::List;
 use frontend::ast::Ast;
-use frontend::{Diagnostic, Span, Symbol, Symbols};
+use frontend::{Diagnostic, Span, Symbol};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use stdlib::Scalar;
 
-use self::enums::Enums;
-use self::functions::{Callee, OverloadsId, Signature};
-use self::names::{Names, ScopeId};
-use self::records::RecordFacts;
-use self::templates::Templates;
-use crate::{
-    Expr, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Program, RecordId, ResourceType, Statement, Type,
-};
-
-/// The expression that stands for any that has been reported.
-const POISON: ExprId = ExprId::new(0);
+pub use self::analysis::{Analysis, Declarations};
+use self::entities::{Position, ScopeId, Viewpoint};
+use self::names::BuiltinNames;
+use self::scopes::{Depth, LocalNames, NameTable};
+use self::tables::Tables;
+use crate::{Body, Expr, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Program, Statement, Type};
 
 type Exprs = SmallVec<[ExprId; 8]>;
 
-/// Checks a translation unit. It can pause between two declarations, and be copied there.
-#[derive(Clone)]
-pub struct Analysis {
-    /// How many of the declarations at file scope have been read.
-    declared: usize,
-    state: State<()>,
-}
-
-impl Analysis {
-    pub fn new(symbols: Symbols, options: Dialect) -> Self {
-        let mut program = Program { symbols, ..Program::default() };
-        program.exprs.push(Expr { kind: ExprKind::Poison, ty: Type::ERROR, span: Span::NONE });
-        let state = State {
-            ast: (),
-            options,
-            diagnostics: Vec::new(),
-            names: Names::new(),
-            program,
-            context: Context::default(),
-            records: Arena::default(),
-            enums: Enums::default(),
-            resources: FxHashMap::default(),
-            predefined: FxHashMap::default(),
-            signatures: Arena::default(),
-            overloads: Arena::default(),
-            templates: Templates::default(),
-            const_locals: FxHashMap::default(),
-            methods_to_check: Vec::new(),
-            calls: Vec::new(),
-            statements: Vec::new(),
-            nesting: 0,
-        };
-        Self { declared: 0, state }
-    }
-
-    pub fn symbols(&mut self) -> &mut Symbols {
-        &mut self.state.program.symbols
-    }
-
-    /// Checks the declarations that `ast` has gained.
-    #[must_use]
-    pub fn read(self, ast: &Ast) -> Self {
-        let mut checker = self.state.over(ast);
-        let Checker { program, names, .. } = &mut checker;
-        program.exprs.reserve((ast.exprs.len() * 5 / 4).saturating_sub(program.exprs.len()));
-        program.locals.reserve(ast.decls.len().saturating_sub(program.locals.len()));
-        program.statements.reserve(ast.stmts.len());
-        names.reserve(program.symbols.len());
-        checker.declare_all(&ast.root[self.declared..]);
-        Self { declared: ast.root.len(), state: checker.over(()) }
-    }
-
-    /// Checks all that is left. The program is usable only if no error was added to `diagnostics`.
-    pub fn finish(self, ast: &Ast, entry: &str, diagnostics: &mut Vec<Diagnostic>) -> Program {
-        let mut checker = self.read(ast).state.over(ast);
-        checker.check_instances();
-        checker.refuse_recursion(entry);
-        diagnostics.append(&mut checker.diagnostics);
-        checker.program
-    }
-}
-
-type Checker<'a> = State<&'a Ast>;
-
-/// Without its tree, it borrows nothing.
-#[derive(Clone)]
-struct State<Tree> {
-    ast: Tree,
+struct Checker<'a> {
+    ast: &'a Ast,
     options: Dialect,
-    diagnostics: Vec<Diagnostic>,
-    program: Program,
-    names: Names,
+    program: &'a mut Program,
+    names: &'a mut NameTable,
+    tables: &'a mut Tables,
     context: Context,
-    /// Beside `program.types.records`.
-    records: Arena<RecordId, RecordFacts>,
-    enums: Enums,
-    /// The record of each resource type that has been named.
-    resources: FxHashMap<ResourceType, Type>,
-    /// The other built-in records that have been named.
-    predefined: FxHashMap<&'static str, Type>,
-    /// Beside `program.functions`.
-    signatures: Arena<FunctionId, Signature>,
-    overloads: Arena<OverloadsId, SmallVec<[Callee; 2]>>,
-    templates: Templates,
-    /// The initialisers that constant expressions may look through.
-    const_locals: FxHashMap<LocalId, ExprId>,
-    methods_to_check: Vec<FunctionId>,
-    /// Caller, callee and place. A global's initialiser has no caller.
-    calls: Vec<(Option<FunctionId>, FunctionId, Span)>,
-    /// Those of the blocks that are open, the innermost last.
-    statements: Vec<Statement>,
+    /// The body being built. Outside any, it takes the expressions of array lengths and their like.
+    body: Body,
+    draft: Draft,
+    locals: LocalNames,
+    builtins: BuiltinNames,
+    /// The bodies that the current one has interrupted.
+    suspended: Vec<(Body, Draft)>,
+    /// Emptied bodies, whose memory is used again.
+    spare_bodies: Vec<Body>,
+    diagnostics: Vec<Diagnostic>,
+    /// Errors in an instance's definition, which stand even if what asked for the instance was tentative.
+    lasting_diagnostics: Vec<Diagnostic>,
+    suggestions_left: Cell<usize>,
     /// How many expressions, types and lists of declarations are open, across instantiations.
     nesting: u32,
 }
 
-impl<Old> State<Old> {
-    #[rustfmt::skip]
-    fn over<New>(self, ast: New) -> State<New> {
-        let State {
-            ast: _, options, diagnostics, program, names, context, records, enums, resources, predefined,
-            signatures, overloads, templates, const_locals, methods_to_check, calls, statements, nesting,
-        } = self;
-        State {
-            ast, options, diagnostics, program, names, context, records, enums, resources, predefined,
-            signatures, overloads, templates, const_locals, methods_to_check, calls, statements, nesting,
-        }
-    }
+/// What is known of the body being built, and is not kept with it.
+#[derive(Default)]
+struct Draft {
+    /// The statements of the blocks that are open, the innermost last.
+    statements: Vec<Statement>,
+    /// The initialisers that constant expressions may look through.
+    const_locals: FxHashMap<LocalId, ExprId>,
+    /// The functions whose default arguments are being checked.
+    open_defaults: Vec<FunctionId>,
 }
 
 /// Where the checker is.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Context {
     scope: ScopeId,
-    /// The local names below this one belong to a function that was interrupted, and are hidden.
-    first_local: u32,
-    /// The first local name of the innermost block.
-    block_start: u32,
+    /// Declarations after this are not visible.
+    position: Position,
+    /// Where the use stands that templates are being instantiated for. It decides which of their
+    /// specialisations, and which overloads in their arguments' namespaces, they see.
+    point_of_use: Position,
+    /// The local names up to here belong to a function that was interrupted, and are hidden.
+    first_local: Depth,
+    /// The local names after this one belong to the innermost block.
+    block_start: Depth,
     function: Option<FunctionId>,
     /// The struct whose members are being declared.
     open_struct: Option<Type>,
-    /// The `cbuffer` or `tbuffer` whose members are.
+    /// The `cbuffer` or `tbuffer` whose members are being declared.
     open_buffer: Option<GlobalId>,
     /// How many instantiations led here.
     instantiation_depth: u32,
+    /// Whether a name has been looked up that depends on a template's parameter.
+    has_named_dependent: bool,
+    /// Whether an error here only rules a candidate out.
+    is_tentative: bool,
+    /// In the operand of `sizeof` or `decltype`.
+    is_unevaluated: bool,
     /// Under a condition that is known to be false.
     is_dead: bool,
     may_break: bool,
     may_continue: bool,
 }
 
+impl Default for Context {
+    /// At file scope, after every declaration so far.
+    fn default() -> Context {
+        Context {
+            scope: ScopeId::FILE,
+            position: Position::END,
+            point_of_use: Position::END,
+            first_local: Depth::default(),
+            block_start: Depth::default(),
+            function: None,
+            open_struct: None,
+            open_buffer: None,
+            instantiation_depth: 0,
+            has_named_dependent: false,
+            is_tentative: false,
+            is_unevaluated: false,
+            is_dead: false,
+            may_break: false,
+            may_continue: false,
+        }
+    }
+}
+
 impl Checker<'_> {
-    /// Runs `action` in `scope`, outside any function or struct.
-    fn in_scope<R>(&mut self, scope: ScopeId, action: impl FnOnce(&mut Self) -> R) -> R {
-        let first_local = self.names.local_count();
-        let instantiation_depth = self.context.instantiation_depth;
-        let inner = Context {
-            scope,
+    /// Runs `action` at `viewpoint`, outside any function or struct.
+    fn at<R>(&mut self, viewpoint: Viewpoint, action: impl FnOnce(&mut Self) -> R) -> R {
+        let (outer, first_local) = (self.context, self.locals.depth());
+        self.context = Context {
+            scope: viewpoint.scope,
+            position: viewpoint.position,
+            point_of_use: outer.point_of_use,
             first_local,
             block_start: first_local,
-            instantiation_depth,
+            instantiation_depth: outer.instantiation_depth,
+            is_tentative: outer.is_tentative,
             ..Context::default()
         };
-        let outer = std::mem::replace(&mut self.context, inner);
         let result = action(self);
-        self.names.drop_locals(first_local);
+        self.locals.truncate(first_local);
         self.context = outer;
         result
     }
 
+    /// As [`Checker::at`], in another scope at the current position.
+    fn in_scope<R>(&mut self, scope: ScopeId, action: impl FnOnce(&mut Self) -> R) -> R {
+        self.at(Viewpoint { scope, position: self.context.position }, action)
+    }
+
+    /// Runs `action` on an empty body, which is then dropped: `action` must copy what it wants to keep.
+    fn apart<R>(&mut self, action: impl FnOnce(&mut Self) -> R) -> R {
+        self.suspend_body();
+        let result = action(self);
+        self.resume_body();
+        result
+    }
+
+    fn suspend_body(&mut self) {
+        let fresh = self.spare_bodies.pop().unwrap_or_default();
+        self.suspended.push((mem::replace(&mut self.body, fresh), mem::take(&mut self.draft)));
+    }
+
+    fn resume_body(&mut self) {
+        let Some((body, draft)) = self.suspended.pop() else { return };
+        if self.context.instantiation_depth > 0 {
+            self.tables.instances.growth += self.body.exprs.len();
+        }
+        self.body.clear();
+        self.spare_bodies.push(mem::replace(&mut self.body, body));
+        self.draft = draft;
+    }
+
     #[inline(always)]
     fn add(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
-        self.program.exprs.push(Expr { kind, ty, span })
+        self.body.exprs.push(Expr { kind, ty, span })
     }
 
     fn constant(&mut self, scalar: Scalar, value: u64, span: Span) -> ExprId {
@@ -213,11 +213,11 @@ impl Checker<'_> {
     }
 
     fn ty(&self, expr: ExprId) -> Type {
-        self.program.exprs[expr].ty
+        self.body.exprs[expr].ty
     }
 
     fn span(&self, expr: ExprId) -> Span {
-        self.program.exprs[expr].span
+        self.body.exprs[expr].span
     }
 
     fn text(&self, symbol: Symbol) -> &str {
@@ -228,10 +228,26 @@ impl Checker<'_> {
         self.program.types.name(ty)
     }
 
+    /// The result of a step that has failed for a reason that was reported.
+    #[cold]
+    fn mistake(&mut self) -> ExprId {
+        self.add(ExprKind::Mistake(List::EMPTY), Type::ERROR, Span::NONE)
+    }
+
+    fn is_mistake(&self, expr: ExprId) -> bool {
+        self.ty(expr) == Type::ERROR
+    }
+
+    fn any_mistake(&self, exprs: &[ExprId]) -> bool {
+        exprs.iter().any(|&expr| self.is_mistake(expr))
+    }
+
+    /// Reports an error, and returns an expression to stand for what is wrong.
     #[cold]
     fn report(&mut self, diagnostic: Diagnostic) -> ExprId {
+        let span = diagnostic.span;
         self.diagnostics.push(diagnostic);
-        POISON
+        self.add(ExprKind::Mistake(List::EMPTY), Type::ERROR, span)
     }
 
     #[cold]
@@ -241,13 +257,13 @@ impl Checker<'_> {
 
     #[cold]
     fn warn(&mut self, span: Span, name: &'static str, message: impl Into<String>) {
-        self.report(Diagnostic::warning(span, name, message));
+        self.diagnostics.push(Diagnostic::warning(span, name, message));
     }
 
     /// Reports an error, for a caller that returns an `Option`.
     #[cold]
     fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
-        self.error(span, message);
+        self.diagnostics.push(Diagnostic::error(span, message));
         None
     }
 }

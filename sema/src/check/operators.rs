@@ -2,14 +2,15 @@
 
 use frontend::ast::{self, BinaryOp, UnaryOp};
 use frontend::{Diagnostic, Span};
+use smallvec::SmallVec;
 use stdlib::{Form, Numeric, Op, Scalar};
 
 use super::conversions::{combine, common_form};
-use super::{Checker, POISON};
+use super::{Checker, Exprs};
 use crate::{ExprId, ExprKind, Type, constant};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Group {
+enum OperatorClass {
     Arithmetic,
     Shift,
     Bitwise,
@@ -17,26 +18,26 @@ enum Group {
     Logical,
 }
 
-fn describe(op: BinaryOp) -> (Op, Group) {
+fn describe(op: BinaryOp) -> (Op, OperatorClass) {
     match op {
-        BinaryOp::Add => (Op::Add, Group::Arithmetic),
-        BinaryOp::Subtract => (Op::Sub, Group::Arithmetic),
-        BinaryOp::Multiply => (Op::Mul, Group::Arithmetic),
-        BinaryOp::Divide => (Op::Div, Group::Arithmetic),
-        BinaryOp::Remainder => (Op::Rem, Group::Arithmetic),
-        BinaryOp::ShiftLeft => (Op::Shl, Group::Shift),
-        BinaryOp::ShiftRight => (Op::Shr, Group::Shift),
-        BinaryOp::BitAnd => (Op::And, Group::Bitwise),
-        BinaryOp::BitOr => (Op::Or, Group::Bitwise),
-        BinaryOp::BitXor => (Op::Xor, Group::Bitwise),
-        BinaryOp::Less => (Op::Less, Group::Comparison),
-        BinaryOp::Greater => (Op::Greater, Group::Comparison),
-        BinaryOp::LessEqual => (Op::LessEqual, Group::Comparison),
-        BinaryOp::GreaterEqual => (Op::GreaterEqual, Group::Comparison),
-        BinaryOp::Equal => (Op::Equal, Group::Comparison),
-        BinaryOp::NotEqual => (Op::NotEqual, Group::Comparison),
-        BinaryOp::And => (Op::And, Group::Logical),
-        BinaryOp::Or => (Op::Or, Group::Logical),
+        BinaryOp::Add => (Op::Add, OperatorClass::Arithmetic),
+        BinaryOp::Subtract => (Op::Sub, OperatorClass::Arithmetic),
+        BinaryOp::Multiply => (Op::Mul, OperatorClass::Arithmetic),
+        BinaryOp::Divide => (Op::Div, OperatorClass::Arithmetic),
+        BinaryOp::Remainder => (Op::Rem, OperatorClass::Arithmetic),
+        BinaryOp::ShiftLeft => (Op::Shl, OperatorClass::Shift),
+        BinaryOp::ShiftRight => (Op::Shr, OperatorClass::Shift),
+        BinaryOp::BitAnd => (Op::And, OperatorClass::Bitwise),
+        BinaryOp::BitOr => (Op::Or, OperatorClass::Bitwise),
+        BinaryOp::BitXor => (Op::Xor, OperatorClass::Bitwise),
+        BinaryOp::Less => (Op::Less, OperatorClass::Comparison),
+        BinaryOp::Greater => (Op::Greater, OperatorClass::Comparison),
+        BinaryOp::LessEqual => (Op::LessEqual, OperatorClass::Comparison),
+        BinaryOp::GreaterEqual => (Op::GreaterEqual, OperatorClass::Comparison),
+        BinaryOp::Equal => (Op::Equal, OperatorClass::Comparison),
+        BinaryOp::NotEqual => (Op::NotEqual, OperatorClass::Comparison),
+        BinaryOp::And => (Op::And, OperatorClass::Logical),
+        BinaryOp::Or => (Op::Or, OperatorClass::Logical),
     }
 }
 
@@ -48,7 +49,7 @@ impl Checker<'_> {
     #[inline]
     fn operand(&mut self, value: ExprId, spelling: &str) -> Option<Numeric> {
         let numeric = self.ty(value).numeric();
-        if numeric.is_none() && value != POISON {
+        if numeric.is_none() && !self.is_mistake(value) {
             self.refuse_operand(value, spelling);
         }
         numeric
@@ -65,7 +66,9 @@ impl Checker<'_> {
         if let Some(result) = self.overloaded(op.spelling(), operand, &[], span) {
             return result;
         }
-        let Some(Numeric { scalar, form }) = self.operand(operand, op.spelling()) else { return POISON };
+        let Some(Numeric { scalar, form }) = self.operand(operand, op.spelling()) else {
+            return self.mistake();
+        };
         let (operation, scalar) = match op {
             UnaryOp::Plus => return self.cast(operand, Type::of(int_if_bool(scalar), form)),
             UnaryOp::Negate => (Op::Neg, int_if_bool(scalar)),
@@ -75,7 +78,7 @@ impl Checker<'_> {
             _ if scalar == Scalar::Bool => {
                 return self.error(span, format!("`{}` does not apply to `bool`", op.spelling()));
             }
-            _ if self.require_writable(operand).is_none() => return POISON,
+            _ if self.require_writable(operand).is_none() => return self.mistake(),
             _ => {
                 let one = self.constant(scalar, constant::convert(Scalar::Int, scalar, 1), span);
                 let kind = ExprKind::Modify {
@@ -98,26 +101,50 @@ impl Checker<'_> {
     /// The scalar in which `op` works on these operands.
     fn working_scalar(&mut self, op: BinaryOp, left: Scalar, right: Scalar, span: Span) -> Option<Scalar> {
         Some(match describe(op) {
-            (_, Group::Shift | Group::Bitwise) if left.is_float() || right.is_float() => {
+            (_, OperatorClass::Shift | OperatorClass::Bitwise) if left.is_float() || right.is_float() => {
                 return self.fail(span, format!("`{}` needs integers", op.spelling()));
             }
-            (_, Group::Shift) if left.is_literal() && right == Scalar::Uint => Scalar::Uint,
-            (_, Group::Shift) if left.is_literal() && !right.is_literal() => Scalar::Int,
-            (_, Group::Shift) => int_if_bool(left),
-            (_, Group::Logical) => Scalar::Bool,
-            (Op::Equal | Op::NotEqual, _) | (_, Group::Bitwise) => combine(left, right),
+            (_, OperatorClass::Shift) if left.is_literal() && right == Scalar::Uint => Scalar::Uint,
+            (_, OperatorClass::Shift) if left.is_literal() && !right.is_literal() => Scalar::Int,
+            (_, OperatorClass::Shift) => int_if_bool(left),
+            (_, OperatorClass::Logical) => Scalar::Bool,
+            (Op::Equal | Op::NotEqual, _) | (_, OperatorClass::Bitwise) => combine(left, right),
             _ => int_if_bool(combine(left, right)),
         })
     }
 
-    pub(super) fn binary(
-        &mut self,
-        op: BinaryOp,
-        left: ast::ExprId,
-        right: ast::ExprId,
-        span: Span,
-    ) -> ExprId {
-        let left = self.expression(left);
+    /// A binary operator or comma, with those that make its left operand. Unlike nesting, such a run has no
+    /// limit, so it is checked in a loop, and cut into a [`ExprKind::Chain`] if it is long.
+    pub(super) fn run_of_operators(&mut self, written: ast::ExprId) -> ExprId {
+        let (ast, mut first, mut steps) = (self.ast, written, SmallVec::<[ast::ExprId; 16]>::new());
+        while let ast::ExprKind::Binary(_, left, _) | ast::ExprKind::Comma(left, _) = ast[first].kind {
+            steps.push(std::mem::replace(&mut first, left));
+        }
+        let (mut value, mut links) = (self.expression(first), Exprs::new());
+        for (count, &step) in (1..).zip(steps.iter().rev()) {
+            if count % ast::MAX_RUN == 0 && !matches!(self.body.exprs[value].kind, ExprKind::Constant(_)) {
+                let link = self.make_concrete(value);
+                value = self.add(ExprKind::Previous, self.ty(link), self.span(link));
+                links.push(link);
+            }
+            value = match ast[step].kind {
+                ast::ExprKind::Binary(op, _, right) => self.binary(op, value, right, ast[step].span),
+                ast::ExprKind::Comma(_, last) => {
+                    let (unused, last) = (self.discard(value), self.expression(last));
+                    self.add(ExprKind::Comma(unused, last), self.ty(last), ast[step].span)
+                }
+                _ => value,
+            };
+        }
+        if links.is_empty() {
+            return value;
+        }
+        let last = self.make_concrete(value);
+        let links = self.body.expr_lists.add(links.into_iter().chain([last]));
+        self.add(ExprKind::Chain(links), self.ty(last), ast[written].span)
+    }
+
+    fn binary(&mut self, op: BinaryOp, left: ExprId, right: ast::ExprId, span: Span) -> ExprId {
         let right = match op {
             BinaryOp::And | BinaryOp::Or => {
                 self.only_if(left, op == BinaryOp::And, |this| this.expression(right))
@@ -126,7 +153,7 @@ impl Checker<'_> {
         };
         self.overloaded(op.spelling(), left, &[right], span)
             .or_else(|| self.builtin_binary(op, left, right, span))
-            .unwrap_or(POISON)
+            .unwrap_or_else(|| self.mistake())
     }
 
     fn builtin_binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Option<ExprId> {
@@ -136,20 +163,20 @@ impl Checker<'_> {
         let Some(form) = common_form(a.form, b.form) else {
             return self.fail(span, format!("`{}` cannot combine `{a}` with `{b}`", op.spelling()));
         };
-        if group == Group::Logical && self.options.version >= 2021 {
+        if group == OperatorClass::Logical && self.options.version >= 2021 {
             return Some(self.short_circuit(op, left, right, form, span));
         }
         // The result is no literal, so nothing later would settle the operands.
-        if group == Group::Comparison
+        if group == OperatorClass::Comparison
             && scalar.is_literal()
             && self.fold(operation, Type::BOOL, &[left, right]).is_none()
         {
             scalar = self.natural_scalar(&[left, right], scalar);
         }
         let operands = [left, right].map(|operand| self.coerce(operand, Type::of(scalar, form)));
-        let result = Type::of(if group == Group::Comparison { Scalar::Bool } else { scalar }, form);
+        let result = Type::of(if group == OperatorClass::Comparison { Scalar::Bool } else { scalar }, form);
         let value = self.operation(operation, result, &operands, span);
-        Some(if group == Group::Bitwise {
+        Some(if group == OperatorClass::Bitwise {
             self.cast(value, Type::of(int_if_bool(scalar), form))
         } else {
             value
@@ -173,15 +200,15 @@ impl Checker<'_> {
 
     fn choice(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, span: Span) -> ExprId {
         match self.fold(Op::Select, self.ty(then), &[condition, then, otherwise]) {
-            Some((scalar, bits)) => self.constant(scalar, bits, span),
+            Some((_, bits)) => self.add(ExprKind::Constant(bits), self.ty(then), span),
             None => self.add(ExprKind::Conditional { condition, then, otherwise }, self.ty(then), span),
         }
     }
 
     /// A heap's element has no type of its own to choose in, so the choice is between the indices.
     fn heap_choice(&mut self, condition: ExprId, elements: [ExprId; 2], span: Span) -> ExprId {
-        let [then, otherwise] = elements.map(|element| match self.program.exprs[element].kind {
-            ExprKind::Operation(Op::HeapHandle, index) => self.program.expr_lists[index][0],
+        let [then, otherwise] = elements.map(|element| match self.body.exprs[element].kind {
+            ExprKind::Operation(Op::HeapHandle, index) => self.body.expr_lists[index][0],
             _ => self.error(span, "convert each side to its resource type first"),
         });
         let condition = self.cast(condition, Type::BOOL);
@@ -204,11 +231,11 @@ impl Checker<'_> {
             let operand = self.coerce(value, Type::of(scalar, a.form));
             Some(self.add(
                 ExprKind::Modify { place, op: describe(op).0, operand, yields_old: false },
-                a.into(),
+                self.ty(place),
                 span,
             ))
         };
-        check().unwrap_or(POISON)
+        check().unwrap_or_else(|| self.mistake())
     }
 
     pub(super) fn conditional(
@@ -221,7 +248,7 @@ impl Checker<'_> {
         let condition = self.expression(condition);
         let [then, otherwise] = [(then, true), (otherwise, false)]
             .map(|(side, wanted)| self.only_if(condition, wanted, |this| this.expression(side)));
-        let Some(Numeric { form: lanes, .. }) = self.operand(condition, "?:") else { return POISON };
+        let Some(Numeric { form: lanes, .. }) = self.operand(condition, "?:") else { return self.mistake() };
         if lanes.count() > 1 && self.options.version >= 2021 {
             let diagnostic = Diagnostic::error(
                 self.span(condition),
@@ -231,7 +258,8 @@ impl Checker<'_> {
         }
         let (a, b) = (self.ty(then), self.ty(otherwise));
         let ty = match (a.numeric(), b.numeric()) {
-            _ if a == Type::ERROR || b == Type::ERROR => return POISON,
+            _ if a == Type::ERROR || b == Type::ERROR => return self.mistake(),
+            _ if a == b && a.enumeration().is_some() && lanes.count() == 1 => Some(a),
             (Some(a), Some(b)) => common_form(a.form, b.form)
                 .and_then(|form| common_form(form, lanes))
                 .map(|form| Type::of(combine(a.scalar, b.scalar), form)),
@@ -255,7 +283,7 @@ impl Checker<'_> {
             // Before HLSL 2021 both sides are evaluated, unless the condition is a constant.
             Some(Numeric { form, .. })
                 if self.options.version < 2021
-                    && !matches!(self.program.exprs[condition].kind, ExprKind::Constant(_)) =>
+                    && !matches!(self.body.exprs[condition].kind, ExprKind::Constant(_)) =>
             {
                 let condition = self.coerce(
                     condition,

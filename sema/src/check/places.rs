@@ -3,12 +3,12 @@
 use frontend::Diagnostic;
 use frontend::ast::Modifiers;
 
-use super::{Checker, POISON};
+use super::Checker;
 use crate::{Expr, ExprId, ExprKind, Storage, Type};
 
 impl Checker<'_> {
     pub(super) fn require_writable(&mut self, place: ExprId) -> Option<()> {
-        if place == POISON {
+        if self.is_mistake(place) {
             return None;
         }
         self.refer_through(place);
@@ -19,7 +19,7 @@ impl Checker<'_> {
 
     /// Makes references of the assignments, prefix increments and casts that `place` is a part of.
     fn refer_through(&mut self, place: ExprId) {
-        let Expr { kind, ty, span } = self.program.exprs[place];
+        let Expr { kind, ty, span } = self.body.exprs[place];
         match kind {
             ExprKind::Field(base, _)
             | ExprKind::Index(base, _)
@@ -31,7 +31,7 @@ impl Checker<'_> {
             ExprKind::Assign { .. } | ExprKind::Modify { yields_old: false, .. } => {}
             _ => return,
         }
-        self.program.exprs[place].kind = ExprKind::Reference(self.add(kind, ty, span));
+        self.body.exprs[place].kind = ExprKind::Reference(self.add(kind, ty, span));
     }
 
     /// Whether a cast changes no scalar. One to the same type is a copy.
@@ -43,9 +43,9 @@ impl Checker<'_> {
 
     /// Whether this is a `const` variable of the shader's own, or a part of one.
     pub(super) fn is_const(&self, place: ExprId) -> bool {
-        match self.program.exprs[place].kind {
+        match self.body.exprs[place].kind {
             ExprKind::Field(base, _) | ExprKind::Index(base, _) => self.is_const(base),
-            ExprKind::Local(local) => self.program.locals[local].modifiers.contains(Modifiers::CONST),
+            ExprKind::Local(local) => self.body.locals[local].modifiers.contains(Modifiers::CONST),
             ExprKind::Global(id) => {
                 self.program.globals[id].variable.modifiers.contains(Modifiers::CONST | Modifiers::STATIC)
             }
@@ -54,7 +54,7 @@ impl Checker<'_> {
     }
 
     fn why_not_writable(&self, place: ExprId) -> Option<Diagnostic> {
-        let Expr { kind, ty, span } = self.program.exprs[place];
+        let Expr { kind, ty, span } = self.body.exprs[place];
         let refuse = |message: String| Some(Diagnostic::error(span, message));
         let unless_const = |variable: &crate::Variable| match variable.modifiers.contains(Modifiers::CONST) {
             true => refuse(format!("`{}` is `const` and cannot be changed", self.text(variable.name))),
@@ -62,11 +62,11 @@ impl Checker<'_> {
         };
         match kind {
             ExprKind::This => None,
-            ExprKind::Reference(inner) => match self.program.exprs[inner].kind {
+            ExprKind::Reference(inner) => match self.body.exprs[inner].kind {
                 ExprKind::Convert(operand) => self.why_not_writable(operand),
                 _ => None,
             },
-            ExprKind::Local(local) => unless_const(&self.program.locals[local]),
+            ExprKind::Local(local) => unless_const(&self.body.locals[local]),
             ExprKind::Global(id) => match &self.program.globals[id] {
                 crate::Global { storage: Storage::Static | Storage::Shared, variable, .. } => {
                     unless_const(variable)

@@ -1,33 +1,17 @@
-//! Structs.
+//! Structs: their bases, fields and bit-fields.
 
 use frontend::arena::List;
-use frontend::ast::{self, DeclId, Modifiers};
-use frontend::{Span, Symbol};
+use frontend::ast::{self, Annotation, DeclId, Modifiers};
+use frontend::{Diagnostic, Span, Symbol};
 use stdlib::{Form, Numeric, Scalar};
 
 use super::Checker;
-use super::names::{Entity, Field, Kind, ScopeId};
-use super::templates::{Arguments, TemplateId};
+use super::entities::{Entity, FieldAccess, Position, ScopeId, Sort};
+use super::tables::{Definition, RecordFacts};
 use super::types::MAX_SCALARS;
-use crate::{Record, RecordId, Role, Type, TypeKind, Variable};
+use crate::{BitField, Home, Record, RecordId, Role, Type, TypeKind, Variable};
 
 const MAX_MEMBERS: u32 = 1 << 16;
-
-/// What only the checker needs to know about a record.
-#[derive(Clone)]
-pub struct RecordFacts {
-    pub scope: ScopeId,
-    pub is_complete: bool,
-    pub leaves: u64,
-    pub depth: u32,
-    /// Its fields, and theirs, with an array as one element: what a walk over the type meets.
-    members: u32,
-    /// The named fields, if any of them is or holds a bit-field.
-    pub bit_fields: Vec<Field>,
-    /// The bits in use of the last field, if it holds bit-fields.
-    used_bits: Option<u32>,
-    pub instance: Option<(TemplateId, Arguments)>,
-}
 
 impl Checker<'_> {
     pub(super) fn record_id(&self, ty: Type) -> Option<RecordId> {
@@ -38,7 +22,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn facts(&self, ty: Type) -> Option<&RecordFacts> {
-        Some(&self.records[self.record_id(ty)?])
+        Some(&self.tables.records[self.record_id(ty)?])
     }
 
     /// A record that has no fields yet and is not complete.
@@ -49,9 +33,13 @@ impl Checker<'_> {
         parent: ScopeId,
         span: Span,
     ) -> (RecordId, Type) {
+        let home = self.names.scopes[parent].home;
         let record = Record {
             name,
+            qualifier: self.program.qualifier(home),
+            home,
             role,
+            bit_fields: Vec::new(),
             fields: Vec::new(),
             bases: 0,
             holds_resources: false,
@@ -61,11 +49,11 @@ impl Checker<'_> {
         let id = self.program.types.records.push(record);
         let ty = self.program.types.intern(TypeKind::Record(id));
         let scope = self.names.new_scope(parent);
-        self.names.scopes[scope].owner = Some(ty);
+        self.names.scopes[scope].home = Home::Type(ty);
         let bit_fields = Vec::new();
-        self.records.push(RecordFacts {
+        self.tables.records.push(RecordFacts {
             scope,
-            is_complete: false,
+            definition: Definition::Open,
             leaves: 0,
             depth: 1,
             members: 0,
@@ -80,7 +68,7 @@ impl Checker<'_> {
     pub(super) fn add_field(&mut self, id: RecordId, field: Variable) -> u32 {
         let (leaves, depth) = (self.leaf_count(field.ty), self.depth(field.ty) + 1);
         let members = self.facts(self.program.types.innermost(field.ty)).map_or(0, |facts| facts.members);
-        let facts = &mut self.records[id];
+        let facts = &mut self.tables.records[id];
         facts.members = facts.members.saturating_add(members + 1);
         facts.leaves = facts.leaves.saturating_add(leaves);
         facts.depth = facts.depth.max(depth);
@@ -95,33 +83,26 @@ impl Checker<'_> {
         record.fields.len() as u32 - 1
     }
 
-    /// A variable that nobody wrote.
+    /// A variable or field that the compiler adds, with no modifiers.
     pub(super) fn plain_variable(&self, name: Symbol, ty: Type, span: Span) -> Variable {
         let (modifiers, order) = (Modifiers::empty(), self.options.matrix_order);
-        Variable {
-            name,
-            ty,
-            enumeration: None,
-            modifiers,
-            order,
-            annotations: List::EMPTY,
-            attributes: List::EMPTY,
-            span,
-        }
+        Variable { name, ty, modifiers, order, annotations: List::EMPTY, attributes: List::EMPTY, span }
     }
 
     pub(super) fn declare_struct(&mut self, decl: DeclId, written: ast::Struct) {
         let name = written.name.map(|path| self.ast.last(path).name);
         let earlier = match written.name {
-            Some(path) if path.segments.len() > 1 => self.find_path(path, Kind::Type).flatten(),
-            _ => name.and_then(|name| self.bound_here(name.symbol, Kind::Type)),
+            Some(path) if path.segments.len() > 1 => self.find_path(path, Sort::Type).flatten(),
+            _ => name.and_then(|name| self.bound_here(name.symbol, Sort::Type)),
         };
         let earlier = match earlier {
             Some(Entity::Type(declared)) => self.record_id(declared.ty).map(|id| (id, declared.ty)),
             _ => None,
         };
         let (id, ty) = earlier
-            .filter(|&(id, _)| written.members.is_none() || !self.records[id].is_complete)
+            .filter(|&(id, _)| {
+                written.members.is_none() || matches!(self.tables.records[id].definition, Definition::Open)
+            })
             .unwrap_or_else(|| {
                 let text = name.map_or("<unnamed>", |name| self.text(name.symbol)).to_owned();
                 let parent = self.scope_outliving_locals();
@@ -136,13 +117,25 @@ impl Checker<'_> {
                 }
                 (id, ty)
             });
-        self.templates.defined.insert(decl, ty.into());
-        self.define_struct(id, ty, written);
+        self.tables.defined.insert(decl, ty);
+        let is_in_instance =
+            self.context.open_struct.is_some() && self.names.scopes[self.context.scope].is_dependent;
+        match written.members {
+            Some(_) if is_in_instance => {
+                self.tables.records[id].definition =
+                    Definition::AwaitedMember(written, self.context.position);
+            }
+            _ => self.define_struct(id, ty, written),
+        }
     }
 
     pub(super) fn define_struct(&mut self, id: RecordId, ty: Type, written: ast::Struct) {
         let Some(members) = written.members else { return };
-        let (scope, first_method) = (self.records[id].scope, self.methods_to_check.len());
+        let scope = self.tables.records[id].scope;
+        self.tables.records[id].definition = Definition::Open;
+        // An instance or a local struct is complete for all that can name it.
+        let is_in_order = self.context.position == Position::END && self.context.instantiation_depth == 0;
+        let position = if is_in_order { self.names.stamp(ScopeId::FILE) } else { Position::START };
         self.in_scope(scope, |this| {
             if let Some(path) = written.name {
                 this.names.insert(scope, this.ast.last(path).name, Entity::Type(ty.into()));
@@ -153,10 +146,10 @@ impl Checker<'_> {
             this.context.open_struct = Some(ty);
             this.declare_all(&this.ast[members]);
         });
-        let is_plain = |field: &Field| field.bits.is_none() && !self.has_bit_fields(field.ty);
-        let has_no_bit_fields = self.records[id].bit_fields.iter().all(is_plain);
-        let facts = &mut self.records[id];
-        facts.is_complete = true;
+        let is_plain = |field: &FieldAccess| field.bits.is_none() && !self.has_bit_fields(field.ty);
+        let has_no_bit_fields = self.tables.records[id].bit_fields.iter().all(is_plain);
+        let facts = &mut self.tables.records[id];
+        facts.definition = Definition::Complete(position);
         if has_no_bit_fields {
             facts.bit_fields = Vec::new();
         }
@@ -166,7 +159,7 @@ impl Checker<'_> {
             || (facts.leaves > MAX_SCALARS && !record.holds_resources)
         {
             (facts.depth, facts.leaves, facts.members) = (1, 0, 0);
-            self.names.scopes[scope].imports.clear();
+            self.names.forget_imports(scope);
             let message = format!(
                 "a struct may hold at most {MAX_SCALARS} scalars in {MAX_MEMBERS} members, nested at most {} deep",
                 ast::MAX_DEPTH
@@ -174,24 +167,23 @@ impl Checker<'_> {
             self.error(record.span, message);
             self.program.types.records[id].fields.iter_mut().for_each(|field| field.ty = Type::ERROR);
         }
-        // A nested struct's methods may use all of the outer one.
-        if self.context.open_struct.is_none() {
-            for method in self.methods_to_check.split_off(first_method) {
-                self.check_body(method);
-            }
-        }
     }
 
     fn inherit(&mut self, id: RecordId, base: ast::TypeId) -> Option<()> {
+        self.context.has_named_dependent = false;
         let (ty, span) = (self.resolve(base).ty, self.ast[base].span);
         self.require_complete(ty, span)?;
         if self.program.types.record(ty).is_none_or(|record| record.role != Role::Struct) {
             return self.fail(span, format!("a base must be a struct, not `{}`", self.type_name(ty)));
         }
-        self.names.import(self.records[id].scope, self.facts(ty)?.scope);
+        self.names.import(
+            self.tables.records[id].scope,
+            self.facts(ty)?.scope,
+            self.context.has_named_dependent,
+        );
         let index = self.add_field(id, self.plain_variable(Symbol::EMPTY, ty, span));
-        self.records[id].bit_fields.push(Field {
-            owner: self.names.scopes[self.context.scope].owner?,
+        self.tables.records[id].bit_fields.push(FieldAccess {
+            owner: self.names.owner(self.context.scope)?,
             index,
             ty,
             bits: None,
@@ -217,12 +209,36 @@ impl Checker<'_> {
             Some(width) => self.place_bits(id, variable, width)?,
             None => (self.add_field(id, variable), None),
         };
-        let field = Field { owner, index, ty: variable.ty, bits };
-        if variable.name != Symbol::EMPTY {
-            self.records[id].bit_fields.push(field);
+        let field = FieldAccess { owner, index, ty: variable.ty, bits };
+        match (variable.name, bits) {
+            (Symbol::EMPTY, Some(_)) => return Some(()),
+            (Symbol::EMPTY, None) => {
+                self.names.import(self.context.scope, self.facts(variable.ty)?.scope, false)
+            }
+            (name, Some((offset, width))) => {
+                let bit_field =
+                    BitField { name, ty: field.ty, field: index, offset: offset.into(), width: width.into() };
+                self.program.types.records[id].bit_fields.push(bit_field);
+            }
+            (_, None) => self.warn_of_width_as_semantic(written, variable.ty),
         }
+        self.tables.records[id].bit_fields.push(field);
         self.bind(written.name, Entity::Field(field));
         Some(())
+    }
+
+    /// In `uint a : Width;`, the name is a semantic even if it is a constant's.
+    fn warn_of_width_as_semantic(&mut self, written: &ast::Variable, ty: Type) {
+        if let (&[Annotation::Semantic(name)], Some(_)) = (&self.ast[written.annotations], integer_scalar(ty))
+            && let Some(bound) = self.find(name.symbol, Sort::Value)
+            && matches!(bound.entity, Entity::Constant(..))
+        {
+            let text = self.text(name.symbol);
+            let message = format!("`{text}` is taken as a semantic, not as the width of a bit-field");
+            let warning = Diagnostic::warning(name.span, "bit-field-semantic", message)
+                .note(bound.span, "this constant has that name");
+            self.diagnostics.push(warning.help(format!("for a width, write `({text})`")));
+        }
     }
 
     /// Puts a bit-field into the last field if that has room and is as wide, and else into a new one.
@@ -239,7 +255,7 @@ impl Checker<'_> {
         };
         let width = match self.integer_constant(width)? {
             0 if variable.name == Symbol::EMPTY => {
-                self.records[id].used_bits = None;
+                self.tables.records[id].used_bits = None;
                 return None;
             }
             width if (1..=i64::from(size)).contains(&width) => width as u32,
@@ -248,11 +264,11 @@ impl Checker<'_> {
         let fields = &self.program.types.records[id].fields;
         let is_as_wide =
             fields.last().and_then(|last| integer_scalar(last.ty)).is_some_and(|last| last.bits() == size);
-        let (index, offset) = match self.records[id].used_bits {
+        let (index, offset) = match self.tables.records[id].used_bits {
             Some(used) if is_as_wide && used + width <= size => (fields.len() as u32 - 1, used),
             _ => (self.add_field(id, variable), 0),
         };
-        self.records[id].used_bits = Some(offset + width);
+        self.tables.records[id].used_bits = Some(offset + width);
         Some((index, Some((offset as u8, width as u8))))
     }
 }

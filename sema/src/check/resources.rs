@@ -13,8 +13,8 @@ use frontend::{Diagnostic, Span};
 use stdlib::{Family, Form, Numeric, QueryFlags, ResourceKind, Scalar};
 
 use super::Checker;
-use super::names::{Entity, Field, ScopeId};
-use super::types::Declared;
+use super::entities::{DeclaredType, Entity, FieldAccess, Position, ScopeId};
+use super::tables::Definition;
 use crate::{Norm, ResourceType, Role, Type, TypeKind};
 
 const MAX_CONTROL_POINTS: u32 = 32;
@@ -45,7 +45,7 @@ impl Checker<'_> {
             None if takes_element => {
                 return self.fail(span, format!("`{0}` needs an element type: `{0}<T>`", kind.name));
             }
-            None => Declared::from(Type::VOID),
+            None => DeclaredType::from(Type::VOID),
         };
         let count = match arguments.get(1) {
             Some(&argument) if is_counted => {
@@ -59,7 +59,7 @@ impl Checker<'_> {
         let has_order = element.ty.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Matrix(..)));
         let order = if has_order { self.order(element) } else { MatrixOrder::ColumnMajor };
         let resource = ResourceType { kind, element: element.ty, count, norm, order };
-        if let Some(&known) = self.resources.get(&resource) {
+        if let Some(&known) = self.tables.resources.get(&resource) {
             return Some(known);
         }
         if takes_element {
@@ -115,7 +115,7 @@ impl Checker<'_> {
     fn without_element(&mut self, kind: &'static ResourceKind, count: u32) -> Type {
         let resource =
             ResourceType { kind, element: Type::VOID, count, norm: None, order: MatrixOrder::ColumnMajor };
-        self.resources.get(&resource).copied().unwrap_or_else(|| self.synthesise(resource))
+        self.tables.resources.get(&resource).copied().unwrap_or_else(|| self.synthesise(resource))
     }
 
     /// The type that [`stdlib::Ty::Named`] stands for.
@@ -183,58 +183,46 @@ impl Checker<'_> {
             }
             (_, None) => vec![handle],
             (_, Some(field)) => {
-                self.builtin_record(
+                let slice_fields = [handle, ("__level", Type::INT)];
+                let slice = self.builtin_record(
                     format!("{name}::{field}_slice_type"),
                     Role::Slice(resource),
-                    &[handle, ("__level", Type::INT)],
+                    &slice_fields,
                 );
-                vec![
-                    handle,
-                    (
-                        field,
-                        self.builtin_record(
-                            format!("{name}::{field}_type"),
-                            Role::Levels(resource),
-                            &[handle],
-                        ),
-                    ),
-                ]
+                let levels =
+                    self.builtin_record(format!("{name}::{field}_type"), Role::Levels(resource), &[handle]);
+                self.tables.slices.insert(levels, slice);
+                vec![handle, (field, levels)]
             }
         };
         let ty = self.builtin_record(name, Role::Resource(resource), &fields);
-        self.resources.insert(resource, ty);
+        self.tables.resources.insert(resource, ty);
         ty
     }
 
-    /// The `mips_slice_type` that goes with a `mips_type`, which was synthesised just before it.
-    pub(super) fn slice_type(&mut self, levels: Type) -> Type {
-        let slice = self.record_id(levels).map(|id| crate::RecordId::new(id.index() - 1));
-        slice.map_or(Type::ERROR, |id| self.program.types.intern(TypeKind::Record(id)))
-    }
-
     pub(super) fn predefined_struct(&mut self, name: &'static str, fields: &[(&str, Numeric)]) -> Type {
-        if let Some(&known) = self.predefined.get(name) {
+        if let Some(&known) = self.tables.predefined.get(name) {
             return known;
         }
         let fields: Vec<(&str, Type)> =
             fields.iter().map(|&(name, numeric)| (name, numeric.into())).collect();
         let ty = self.builtin_record(name.into(), Role::Struct, &fields);
-        self.predefined.insert(name, ty);
+        self.tables.predefined.insert(name, ty);
         ty
     }
 
     /// Fields whose names begin with `__` cannot be named by the program.
     fn builtin_record(&mut self, name: String, role: Role, fields: &[(&str, Type)]) -> Type {
-        let (id, owner) = self.new_record(name, role, ScopeId::default(), Span::NONE);
+        let (id, owner) = self.new_record(name, role, ScopeId::FILE, Span::NONE);
         for &(text, ty) in fields {
             let symbol = self.program.symbols.intern(text);
             let index = self.add_field(id, self.plain_variable(symbol, ty, Span::NONE));
             if !text.starts_with("__") {
-                let field = Entity::Field(Field { owner, index, ty, bits: None });
-                self.names.insert(self.records[id].scope, Name { symbol, span: Span::NONE }, field);
+                let field = Entity::Field(FieldAccess { owner, index, ty, bits: None });
+                self.names.insert(self.tables.records[id].scope, Name { symbol, span: Span::NONE }, field);
             }
         }
-        self.records[id].is_complete = true;
+        self.tables.records[id].definition = Definition::Complete(Position::START);
         owner
     }
 }

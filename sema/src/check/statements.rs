@@ -1,32 +1,43 @@
 //! Statements. Each is appended to the block that is open.
 
-use frontend::arena::List;
 use frontend::ast::{self, StmtId, StmtKind};
 use frontend::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use stdlib::{Form, Op, Scalar};
 
-use super::{Checker, POISON};
-use crate::{Block, Case, ExprId, ExprKind, Hint, Statement, StatementKind, Type};
+use super::Checker;
+use crate::{Block, Branch, Case, ExprId, ExprKind, Hint, Statement, StatementKind, Type};
 
 impl Checker<'_> {
     pub(super) fn emit(&mut self, kind: StatementKind, span: Span) {
-        self.statements.push(Statement { kind, span });
+        self.draft.statements.push(Statement { kind, span });
     }
 
-    /// The statements that `fill` emits.
-    pub(super) fn block(&mut self, fill: impl FnOnce(&mut Self)) -> Block {
-        let first = self.statements.len();
+    /// The statements that `fill` emits, as the block at `span`.
+    pub(super) fn block(&mut self, span: Span, fill: impl FnOnce(&mut Self)) -> Block {
+        let first = self.draft.statements.len();
         fill(self);
-        self.program.statements.add(self.statements.drain(first..))
+        Block { statements: self.body.statements.add(self.draft.statements.drain(first..)), span }
+    }
+
+    /// The statements of `written` if it is in braces, and otherwise itself, in the scope that is open.
+    pub(super) fn block_of(&mut self, written: StmtId) -> Block {
+        let ast = self.ast;
+        self.block(ast[written].span, |this| match ast[written].kind {
+            StmtKind::Block(statements) => {
+                ast[statements].iter().for_each(|&statement| this.statement(statement))
+            }
+            _ => this.statement(written),
+        })
     }
 
     /// Forgets the names that `action` declares.
     fn scoped<R>(&mut self, action: impl FnOnce(&mut Self) -> R) -> R {
-        let (outer, first) = (self.context, self.names.local_count());
+        let (outer, first) = (self.context, self.locals.depth());
         self.context.block_start = first;
         let result = action(self);
-        self.names.drop_locals(first);
+        self.locals.truncate(first);
         self.context = outer;
         result
     }
@@ -40,41 +51,47 @@ impl Checker<'_> {
     ) -> R {
         let was_dead = self.context.is_dead;
         self.context.is_dead |=
-            matches!(self.program.exprs[condition].kind, ExprKind::Constant(bits) if (bits != 0) != wanted);
+            matches!(self.body.exprs[condition].kind, ExprKind::Constant(bits) if (bits != 0) != wanted);
         let result = check(self);
         self.context.is_dead = was_dead;
         result
     }
 
-    /// Whether what is being checked is known never to run.
-    pub(super) fn is_unreachable(&self) -> bool {
-        self.context.is_dead
-            || self.statements.iter().any(|statement| !self.statement_exits(statement.kind).finishes)
+    fn scoped_block(&mut self, written: StmtId) -> Block {
+        self.scoped(|this| this.block_of(written))
     }
 
-    fn branch(&mut self, statement: StmtId) -> Block {
-        self.block(|this| this.scoped(|this| this.statement(statement)))
+    /// `hint` is that of the first `if`.
+    fn if_chain(
+        &mut self,
+        written: &[ast::IfBranch],
+        otherwise: Option<StmtId>,
+        hint: Hint,
+    ) -> StatementKind {
+        let (was_dead, mut branches, mut first_hint) =
+            (self.context.is_dead, SmallVec::<[Branch; 2]>::new(), Some(hint));
+        for &ast::IfBranch { condition, then, attributes, span } in written {
+            let hint = first_hint.take().unwrap_or_else(|| self.hint(attributes));
+            let condition = self.condition(condition);
+            let then = self.only_if(condition, true, |this| this.scoped_block(then));
+            self.context.is_dead = self.only_if(condition, false, |this| this.context.is_dead);
+            branches.push(Branch { condition, then, hint, span });
+        }
+        let otherwise = otherwise.map_or(Block::EMPTY, |otherwise| self.scoped_block(otherwise));
+        self.context.is_dead = was_dead;
+        StatementKind::If { branches: self.body.branches.add(branches), otherwise }
     }
 
-    pub(super) fn statement(&mut self, id: StmtId) {
+    fn statement(&mut self, id: StmtId) {
         let ast = self.ast;
         let ast::Stmt { kind, attributes, span } = ast[id];
         let hint = if attributes.is_empty() { Hint::None } else { self.hint(attributes) };
         let kind = match kind {
             StmtKind::Empty => return,
-            StmtKind::Block(statements) => {
-                return self
-                    .scoped(|this| ast[statements].iter().for_each(|&statement| this.statement(statement)));
-            }
+            StmtKind::Block(_) => StatementKind::Block(self.scoped_block(id)),
             StmtKind::Decl(decls) => return self.declare_all(&ast[decls]),
             StmtKind::Expr(value) => StatementKind::Evaluate(self.discarded(value)),
-            StmtKind::If { condition, then, otherwise } => {
-                let condition = self.condition(condition);
-                let then = self.only_if(condition, true, |this| this.branch(then));
-                let otherwise =
-                    otherwise.map(|otherwise| self.only_if(condition, false, |this| this.branch(otherwise)));
-                StatementKind::If { condition, then, otherwise: otherwise.unwrap_or(List::EMPTY), hint }
-            }
+            StmtKind::If { branches, otherwise } => self.if_chain(&ast[branches], otherwise, hint),
             StmtKind::For { init, condition, step, body } => {
                 let check = |this: &mut Self| {
                     this.statement(init);
@@ -88,7 +105,14 @@ impl Checker<'_> {
                         hint,
                     }
                 };
-                if self.options.version >= 2021 { self.scoped(check) } else { self.leaking(check) }
+                match ast[init].kind {
+                    StmtKind::Decl(_) if self.options.version < 2021 => self.leaking(check),
+                    StmtKind::Decl(_) => StatementKind::Block(self.block(span, |this| {
+                        let kind = this.scoped(check);
+                        this.emit(kind, span);
+                    })),
+                    _ => check(self),
+                }
             }
             StmtKind::While { condition, body } | StmtKind::DoWhile { body, condition } => {
                 StatementKind::Loop {
@@ -117,16 +141,16 @@ impl Checker<'_> {
 
     /// Before HLSL 2021 a `for` loop's variables outlive it, and a later one may take their names.
     fn leaking<R>(&mut self, action: impl FnOnce(&mut Self) -> R) -> R {
-        self.context.block_start = self.names.local_count();
+        self.context.block_start = self.locals.depth();
         let result = action(self);
-        self.context.block_start = self.names.local_count();
+        self.context.block_start = self.locals.depth();
         result
     }
 
     fn loop_body(&mut self, body: StmtId) -> Block {
         self.scoped(|this| {
             (this.context.may_break, this.context.may_continue) = (true, true);
-            this.block(|this| this.statement(body))
+            this.block_of(body)
         })
     }
 
@@ -144,8 +168,13 @@ impl Checker<'_> {
     }
 
     /// An expression whose value is not used.
-    pub(super) fn discarded(&mut self, value: ast::ExprId) -> ExprId {
-        let value = self.value(value);
+    fn discarded(&mut self, written: ast::ExprId) -> ExprId {
+        let value = self.expression(written);
+        self.discard(value)
+    }
+
+    pub(super) fn discard(&mut self, value: ExprId) -> ExprId {
+        let value = self.make_concrete(value);
         self.unfinished_access(value).map_or(value, |diagnostic| self.report(diagnostic))
     }
 
@@ -177,7 +206,8 @@ impl Checker<'_> {
         let (mut cases, mut seen) = (Vec::new(), FxHashMap::default());
         for run in ast[statements].chunk_by(|_, next| !is_label(next)) {
             let (label, rest) = run.split_at(usize::from(is_label(&run[0])));
-            let body = self.case_body(rest);
+            let span = Span { end: ast[run[run.len() - 1]].span.end, ..ast[run[0]].span };
+            let body = self.case_body(rest, span);
             // What stands before the first label never runs.
             let Some(ast::Stmt { kind: StmtKind::Case(written), span, .. }) =
                 label.first().map(|&label| ast[label])
@@ -195,7 +225,7 @@ impl Checker<'_> {
             }
             cases.push(Case { value, body });
         }
-        StatementKind::Switch { selector, cases: self.program.cases.add(cases), hint }
+        StatementKind::Switch { selector, cases: self.body.cases.add(cases), hint }
     }
 
     fn selector(&mut self, value: ast::ExprId) -> ExprId {
@@ -205,102 +235,42 @@ impl Checker<'_> {
                 let is_kept = numeric.scalar.is_integer()
                     && numeric.scalar.bits() >= 32
                     && !numeric.scalar.is_min_precision();
-                self.cast(value, Type::of(if is_kept { numeric.scalar } else { Scalar::Int }, Form::Scalar))
+                match self.ty(value).enumeration() {
+                    Some(_) if is_kept => value,
+                    _ => self.cast(
+                        value,
+                        Type::of(if is_kept { numeric.scalar } else { Scalar::Int }, Form::Scalar),
+                    ),
+                }
             }
-            _ if value == POISON => POISON,
+            _ if self.is_mistake(value) => value,
             _ => self.error(self.span(value), "a `switch` needs an integer"),
         }
     }
 
     /// Later cases see this one's variables, so those are declared before the `switch`.
-    fn case_body(&mut self, statements: &[StmtId]) -> Block {
-        let first = self.statements.len();
+    fn case_body(&mut self, statements: &[StmtId], span: Span) -> Block {
+        let first = self.draft.statements.len();
         statements.iter().for_each(|&statement| self.statement(statement));
         let mut declarations = Vec::new();
-        let checked = self.statements.split_off(first);
-        let body = self.block(|this| {
+        let checked = self.draft.statements.split_off(first);
+        let body = self.block(span, |this| {
             for statement in checked {
                 match statement.kind {
                     StatementKind::Declare(local, value) => {
                         declarations
                             .push(Statement { kind: StatementKind::Declare(local, None), ..statement });
                         let place =
-                            this.add(ExprKind::Local(local), this.program.locals[local].ty, statement.span);
+                            this.add(ExprKind::Local(local), this.body.locals[local].ty, statement.span);
                         value
                             .into_iter()
                             .for_each(|value| this.emit_assignment(place, value, statement.span));
                     }
-                    _ => this.statements.push(statement),
+                    _ => this.draft.statements.push(statement),
                 }
             }
         });
-        self.statements.extend(declarations);
+        self.draft.statements.extend(declarations);
         body
-    }
-
-    /// Whether control can run off the end of a block.
-    pub(super) fn can_finish(&self, block: Block) -> bool {
-        self.exits(block).finishes
-    }
-
-    fn exits(&self, block: Block) -> Exits {
-        let mut exits = Exits { finishes: true, ..Exits::default() };
-        for statement in &self.program.statements[block] {
-            let own = self.statement_exits(statement.kind);
-            exits = Exits { finishes: false, ..exits }.or(own);
-            if !exits.finishes {
-                break;
-            }
-        }
-        exits
-    }
-
-    fn statement_exits(&self, kind: StatementKind) -> Exits {
-        let finishes = Exits { finishes: true, ..Exits::default() };
-        let known = |condition| self.evaluate(condition).map(|value| value[0] != 0);
-        match kind {
-            StatementKind::Evaluate(_) | StatementKind::Declare(..) => finishes,
-            StatementKind::Return(_) => Exits::default(),
-            StatementKind::Break => Exits { breaks: true, ..Exits::default() },
-            StatementKind::Continue => Exits { continues: true, ..Exits::default() },
-            StatementKind::If { condition, then, otherwise, .. } => match known(condition) {
-                Some(value) => self.exits(if value { then } else { otherwise }),
-                None => self.exits(then).or(self.exits(otherwise)),
-            },
-            StatementKind::Loop { condition, body, tests_first, .. } => {
-                let body = self.exits(body);
-                let is_endless = condition.is_none_or(|condition| known(condition) == Some(true));
-                let is_tested = tests_first || body.finishes || body.continues;
-                Exits { finishes: body.breaks || (is_tested && !is_endless), ..Exits::default() }
-            }
-            StatementKind::Switch { selector, cases, .. } => {
-                let cases = &self.program.cases[cases];
-                let all = cases.iter().fold(Exits::default(), |all, case| {
-                    Exits { finishes: false, ..all }.or(self.exits(case.body))
-                });
-                // A switch on an enum is taken to name all that it can be.
-                let has_default =
-                    cases.iter().any(|case| case.value.is_none()) || self.enum_of(selector).is_some();
-                Exits { finishes: all.finishes || all.breaks || !has_default, breaks: false, ..all }
-            }
-        }
-    }
-}
-
-/// The ways, other than `return`, in which control can leave a statement.
-#[derive(Clone, Copy, Default)]
-struct Exits {
-    finishes: bool,
-    breaks: bool,
-    continues: bool,
-}
-
-impl Exits {
-    fn or(self, other: Exits) -> Exits {
-        Exits {
-            finishes: self.finishes | other.finishes,
-            breaks: self.breaks | other.breaks,
-            continues: self.continues | other.continues,
-        }
     }
 }

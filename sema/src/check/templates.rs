@@ -1,74 +1,14 @@
-//! Templates. One is kept as syntax, and is checked anew for each list of arguments, in a scope that
-//! binds its parameters to them.
+//! Declares templates and their specialisations. Each is kept as syntax until it is instantiated.
 
-use frontend::arena::{Arena, List};
-use frontend::ast::{self, DeclId, DeclKind, Modifiers, Path, TemplateArgument, TemplateParameter};
-use frontend::{Diagnostic, Span, define_id};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use frontend::arena::List;
+use frontend::ast::{self, DeclId, DeclKind, Modifiers, Name, Path, TemplateArgument, TemplateParameter};
+use frontend::{Diagnostic, Span};
 
 use super::Checker;
-use super::functions::{Callee, OverloadsId};
-use super::names::{Entity, Kind, ScopeId};
-use super::types::Declared;
-use crate::{ExprId, FunctionId, Role, Type, Variable, constant};
-
-const MAX_DEPTH: u32 = 128;
-const MAX_INSTANCES: usize = 50_000;
-/// The most expressions that instances may add.
-const MAX_GROWTH: usize = 2_000_000;
-
-define_id! { pub TemplateId }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Argument {
-    Type(Declared),
-    Value(i64),
-}
-
-pub type Arguments = SmallVec<[Argument; 3]>;
-
-/// The arguments that are known so far, one slot for each parameter.
-pub type Deduced = SmallVec<[Option<Argument>; 3]>;
-
-/// A declaration with the parameters that it may name.
-#[derive(Clone, Copy)]
-pub struct Generic {
-    pub parameters: List<TemplateParameter>,
-    pub decl: DeclId,
-    pub scope: ScopeId,
-}
-
-#[derive(Clone)]
-pub struct Template {
-    pub primary: Generic,
-    /// The parameters of the first declaration, whose defaults hold for later ones.
-    first_parameters: List<TemplateParameter>,
-    /// A struct's explicit and partial specialisations, each with the arguments that it matches.
-    specializations: Vec<(Generic, List<TemplateArgument>)>,
-    /// The like for its members that are defined outside it.
-    pub definitions: Vec<(Generic, List<TemplateArgument>)>,
-}
-
-#[derive(Clone, Default)]
-pub struct Templates {
-    pub all: Arena<TemplateId, Template>,
-    types: FxHashMap<(TemplateId, Arguments), Declared>,
-    functions: FxHashMap<(TemplateId, Arguments), FunctionId>,
-    variables: FxHashMap<(TemplateId, Arguments), Entity>,
-    /// The instances of function templates that were declared without a body.
-    pub prototypes: FxHashMap<FunctionId, (TemplateId, Arguments)>,
-    /// Instances that are called and not yet checked, with the call and its depth of instantiation.
-    called: Vec<(FunctionId, Span, u32)>,
-    /// How many expressions the finished instantiations have added.
-    growth: usize,
-    /// While one runs, how many expressions come from none.
-    plain_exprs: Option<usize>,
-    /// Where a limit was reached. Nothing is instantiated after that.
-    pub exhausted_at: Option<Span>,
-    /// The type that each struct or enum declaration made, the last time that it was checked.
-    pub defined: FxHashMap<DeclId, Declared>,
-}
+use super::entities::{Callee, Entity, Generic, OverloadsId, Position, ScopeId, Sort, TemplateId};
+use super::patterns::{Pattern, is_more_specialized};
+use super::tables::{Definition, Template};
+use crate::{Function, FunctionId, Type};
 
 impl Checker<'_> {
     pub(super) fn declare_template(
@@ -77,80 +17,181 @@ impl Checker<'_> {
         decl: DeclId,
     ) -> Option<()> {
         let ast = self.ast;
-        let generic = Generic { parameters, decl, scope: self.context.scope };
+        let generic = Generic { parameters, decl, viewpoint: self.viewpoint(self.context.scope) };
         match ast[decl].kind {
             _ if self.options.version < 2021 => {
                 return self.fail(ast[decl].span, "templates need `-HV 2021`");
             }
+            // `template<> template<>` names one instance of the struct, like any other qualifier.
+            DeclKind::Template { parameters: inner, decl } if parameters.is_empty() && inner.is_empty() => {
+                self.declare_template(inner, decl)?
+            }
             _ if self.is_outside_definition(generic) => self.add_definition(generic)?,
-            DeclKind::Function(function) => self.declare_function_template(generic, function.name)?,
-            DeclKind::Variable(ast::Variable { ty, name, qualifier: None, .. })
+            DeclKind::Function(function) => self.declare_function_template(generic, function)?,
+            DeclKind::Variable(ast::Variable { path: Some(path), .. }) => {
+                let Some(Entity::VariableTemplate(template)) = self.find_path(path, Sort::Value)? else {
+                    return self.fail(ast.last(path).name.span, "this is not a variable template");
+                };
+                self.add_specialization(template, generic, ast.last(path))?
+            }
+            DeclKind::Variable(ast::Variable { ty, name, .. })
                 if ast[ty].modifiers.contains(Modifiers::STATIC) =>
             {
-                let template = self.add_template(generic);
-                self.bind(name, Entity::VariableTemplate(template));
+                self.add_named_template(generic, name, Entity::VariableTemplate);
+            }
+            DeclKind::Variable(variable) => {
+                return self.fail(variable.name.span, "a variable template must be `static`");
             }
             DeclKind::Alias { name, .. } => {
-                let template = self.add_template(generic);
+                let template = self.add_template(generic, Vec::new());
                 self.bind(name, Entity::Template(template));
             }
             DeclKind::Struct(ast::Struct { name: Some(path), members, .. }) => {
-                let ast::Segment { name, arguments } = ast.last(path);
-                match (arguments, self.bound_here(name.symbol, Kind::Type)) {
-                    (Some(arguments), _) => {
-                        let template = self.template_named(path)?;
-                        self.templates.all[template].specializations.push((generic, arguments));
-                    }
-                    (None, Some(Entity::Template(template))) if members.is_some() => {
-                        self.templates.all[template].primary = generic
-                    }
-                    (None, Some(Entity::Template(_))) => {}
-                    (None, _) => {
-                        let template = self.add_template(generic);
-                        self.bind(name, Entity::Template(template));
-                    }
-                }
+                self.declare_struct_template(generic, path, members.is_some())?
             }
-            _ => return self.fail(ast[decl].span, "this kind of template is not supported yet"),
+            _ => return self.fail(ast[decl].span, "this cannot be a template"),
         }
         Some(())
     }
 
-    fn add_template(&mut self, primary: Generic) -> TemplateId {
-        let (specializations, definitions) = (Vec::new(), Vec::new());
-        self.templates.all.push(Template {
+    fn add_template(&mut self, primary: Generic, patterns: Vec<Pattern>) -> TemplateId {
+        self.tables.templates.push(Template {
             primary,
-            first_parameters: primary.parameters,
-            specializations,
-            definitions,
+            patterns: patterns.into(),
+            redeclarations: Vec::new(),
+            partial_specializations: Vec::new(),
+            definitions: Vec::new(),
+            records: Vec::new(),
         })
     }
 
+    /// Declares a template that can name itself.
+    fn add_named_template(&mut self, generic: Generic, name: Name, entity: fn(TemplateId) -> Entity) {
+        let template = self.add_template(generic, Vec::new());
+        self.bind(name, entity(template));
+        self.tables.templates[template].primary.viewpoint = self.viewpoint(generic.viewpoint.scope);
+    }
+
+    fn declare_struct_template(&mut self, generic: Generic, path: Path, is_definition: bool) -> Option<()> {
+        let segment = self.ast.last(path);
+        let is_new = !matches!(self.bound_here(segment.name.symbol, Sort::Type), Some(Entity::Template(_)));
+        if is_new && self.ast.simple_name(path).is_some() {
+            self.add_named_template(generic, segment.name, Entity::Template);
+            return Some(());
+        }
+        let template = self.template_named(path)?;
+        // `struct ns::S { … }` sees the names of `ns`.
+        let scope = self.tables.templates[template].primary.viewpoint.scope;
+        if segment.arguments.is_some() {
+            let scope =
+                if path.qualifier().is_some() { self.scope_within(scope) } else { self.context.scope };
+            return self.add_specialization(
+                template,
+                Generic { viewpoint: self.viewpoint(scope), ..generic },
+                segment,
+            );
+        }
+        let generic = Generic { viewpoint: self.viewpoint(scope), ..generic };
+        let Template { primary, redeclarations, .. } = &mut self.tables.templates[template];
+        let other = if is_definition { std::mem::replace(primary, generic) } else { generic };
+        redeclarations.push(other.parameters);
+        match self.ast[other.decl].kind {
+            _ if other.parameters.len() != primary.parameters.len() => {
+                *primary = if is_definition { other } else { *primary };
+                self.fail(segment.name.span, "this template was declared with another number of parameters")
+            }
+            DeclKind::Struct(ast::Struct { members: Some(_), .. }) => {
+                self.fail(segment.name.span, format!("redefinition of `{}`", self.text(segment.name.symbol)))
+            }
+            _ => Some(()),
+        }
+    }
+
+    /// A scope inside `outer` that also sees the current one, where the arguments of `ns::S<Local>` are written.
+    fn scope_within(&mut self, outer: ScopeId) -> ScopeId {
+        let scope = self.names.new_scope(outer);
+        for around in Vec::from_iter(self.names.outwards(self.context.scope)) {
+            self.names.import(scope, around, false);
+        }
+        scope
+    }
+
     pub(super) fn template_named(&mut self, path: Path) -> Option<TemplateId> {
-        match self.find_path(path, Kind::Type)? {
-            Some(Entity::Template(template)) => Some(template),
-            _ => self.fail(self.ast.last(path).name.span, "this is not a template"),
-        }
+        let template = self.find_path(path, Sort::Type)?.and_then(|entity| self.as_template(entity));
+        template.or_else(|| self.fail(self.ast.last(path).name.span, "this is not a template"))
     }
 
-    fn declare_function_template(&mut self, generic: Generic, path: Path) -> Option<()> {
-        let name = self.ast.last(path).name;
-        let scope = self.qualifier(path)?.unwrap_or(self.context.scope);
-        let (generic, set) = (Generic { scope, ..generic }, self.overloads_in(scope, name));
-        if generic.parameters.is_empty() {
-            return self.specialise_function(generic, path, set);
-        }
-        let template = self.add_template(generic);
-        self.overloads[set].push(Callee::Template(template));
-        Some(())
-    }
-
-    pub(super) fn templates_in(&self, set: OverloadsId) -> SmallVec<[TemplateId; 4]> {
-        let template = |&callee| match callee {
-            Callee::Template(template) => Some(template),
-            Callee::Function(_) => None,
+    /// Adds a specialisation of a struct or variable template, which `segment` names.
+    fn add_specialization(
+        &mut self,
+        template: TemplateId,
+        mut generic: Generic,
+        segment: ast::Segment,
+    ) -> Option<()> {
+        let (written, span) = (segment.arguments.unwrap_or_default(), segment.name.span);
+        // It has a position of its own, so that a use can tell whether it comes after.
+        generic.viewpoint.position = generic.viewpoint.position.max(self.names.stamp(self.context.scope));
+        let is_late = if generic.parameters.is_empty() {
+            let key = (template, self.actuals(template, written, span)?);
+            let is_used = match self.tables.instances.entities.get(&key) {
+                Some(Entity::Type(declared)) => {
+                    !matches!(self.facts(declared.ty)?.definition, Definition::AwaitedInstance)
+                }
+                entity => entity.is_some(),
+            };
+            if !self.is_only_declared(generic)
+                || !self.tables.instances.explicit_specializations.contains_key(&key)
+            {
+                self.tables.instances.explicit_specializations.insert(key, generic);
+            }
+            is_used && !self.is_only_declared(generic)
+        } else {
+            let specialization = self.specialization(generic, written);
+            self.tables.templates[template].partial_specializations.push(specialization);
+            self.tables.templates[template].records.clone().into_iter().any(|record| {
+                let key = self.tables.records[record].instance.clone();
+                key.and_then(|key| self.tentatively(|this| this.choose(&key, span)))
+                    .is_some_and(|(chosen, _)| chosen.decl == generic.decl)
+            })
         };
-        self.overloads[set].iter().filter_map(template).collect()
+        if is_late {
+            self.fail(span, "this specialisation comes after a use that it would apply to")
+        } else {
+            Some(())
+        }
+    }
+
+    /// Whether `generic` is a struct without its members.
+    pub(super) fn is_only_declared(&self, generic: Generic) -> bool {
+        matches!(self.ast[generic.decl].kind, DeclKind::Struct(ast::Struct { members: None, .. }))
+    }
+
+    fn declare_function_template(&mut self, generic: Generic, function: ast::Function) -> Option<()> {
+        let name = self.ast.last(function.name).name;
+        let scope = self.qualifier(function.name)?.unwrap_or(self.context.scope);
+        let set = self.overloads_in(scope, name);
+        if generic.parameters.is_empty() {
+            let (function, facts) = self.signature(generic.decl, self.viewpoint(scope))?;
+            let id = self.specialised_function(set, generic.decl, &function)?;
+            self.tables.functions[id].body = None;
+            return self.redeclare(id, Function { is_instance: true, ..function }, facts).map(drop);
+        }
+        let position = self.names.stamp(scope);
+        let generic = Generic { viewpoint: self.viewpoint(scope), ..generic };
+        let types =
+            self.ast[function.parameters].iter().filter_map(|&parameter| match self.ast[parameter].kind {
+                DeclKind::Variable(parameter) => Some(TemplateArgument::Type(parameter.ty)),
+                _ => None,
+            });
+        // A parameter is a copy, so its own `const` says nothing of the argument.
+        let patterns =
+            self.patterns(generic, &Vec::from_iter(types)).into_iter().map(|pattern| match pattern {
+                Pattern::Qualified(_, inner) => *inner,
+                pattern => pattern,
+            });
+        let template = self.add_template(generic, patterns.collect());
+        self.tables.overloads[set].push((Callee::Template(template), position));
+        Some(())
     }
 
     pub(super) fn function_of(&self, generic: Generic) -> Option<ast::Function> {
@@ -160,292 +201,86 @@ impl Checker<'_> {
         }
     }
 
-    /// `template<> float f<float>(float x) { … }`
-    fn specialise_function(&mut self, generic: Generic, path: Path, set: OverloadsId) -> Option<()> {
-        let (function, signature) =
-            self.signature(generic.decl, generic.scope, self.names.scopes[generic.scope].owner)?;
-        let declared = |&local| {
-            let Variable { ty, enumeration, .. } = self.program.locals[local];
-            Declared { enumeration, ..ty.into() }
-        };
-        let types: Vec<Declared> = function.parameters.iter().map(declared).collect();
-        let segment = self.ast.last(path);
-        for template in self.templates_in(set) {
-            let instance = self.instantiate_function(
-                template,
-                segment.arguments.unwrap_or_default(),
-                &types,
-                segment.name.span,
-            );
-            if let Some(id) =
-                instance.filter(|&id| self.has_same_parameters(&self.program.functions[id], &function))
-            {
-                self.signatures[id].body = None;
-                return self.redeclare(id, function, signature).map(drop);
-            }
-        }
-        self.fail(segment.name.span, "no function template matches this specialisation")
-    }
-
-    /// Evaluates the arguments that were written out, in the current scope.
-    pub(super) fn explicit_arguments(
+    /// The instance of a function template, or the method of an instance, that `decl` repeats the signature of.
+    fn specialised_function(
         &mut self,
-        generic: Generic,
-        written: List<TemplateArgument>,
-        span: Span,
-    ) -> Option<Deduced> {
-        if written.len() > generic.parameters.len() {
-            return self.fail(span, "too many template arguments");
-        }
-        let mut deduced = Deduced::from_elem(None, generic.parameters.len());
-        for (index, &argument) in self.ast[written].iter().enumerate() {
-            deduced[index] = Some(self.template_argument(self.ast[generic.parameters][index], argument)?);
-        }
-        Some(deduced)
-    }
-
-    fn template_argument(
-        &mut self,
-        parameter: TemplateParameter,
-        written: TemplateArgument,
-    ) -> Option<Argument> {
-        match parameter.value_type {
-            Some(_) => self.value_argument(written).map(Argument::Value),
-            None => self.type_argument(written).map(Argument::Type),
-        }
-    }
-
-    /// Fills in the defaults.
-    pub(super) fn complete(
-        &mut self,
-        template: TemplateId,
-        deduced: Deduced,
-        span: Span,
-    ) -> Option<Arguments> {
-        let Template { primary, first_parameters, .. } = self.templates.all[template];
-        let mut arguments = Arguments::new();
-        for (index, argument) in deduced.into_iter().enumerate() {
-            let with_default = [primary.parameters, first_parameters].into_iter().find_map(|parameters| {
-                let parameter = *self.ast[parameters].get(index)?;
-                Some((parameters, parameter, parameter.default?))
-            });
-            arguments.push(match (argument, with_default) {
-                (Some(argument), _) => argument,
-                (None, Some((parameters, parameter, default))) => {
-                    let scope = self.bind_parameters(Generic { parameters, ..primary }, &arguments);
-                    self.in_scope(scope, |this| this.template_argument(parameter, default))?
+        set: OverloadsId,
+        decl: DeclId,
+        function: &Function,
+    ) -> Option<FunctionId> {
+        let DeclKind::Function(written) = self.ast[decl].kind else { return None };
+        let segment = self.ast.last(written.name);
+        let types: Vec<Type> = function.parameters.iter().map(|parameter| parameter.ty).collect();
+        let mut best: Option<(FunctionId, TemplateId)> = None;
+        for callee in self.callees_in(set, Position::END) {
+            let id = match callee {
+                Callee::Function(id) => {
+                    Some(id).filter(|_| segment.arguments.is_none() && self.is_in_instance(id))
                 }
-                (None, None) => {
-                    let name = self.text(self.ast[primary.parameters][index].name.symbol);
-                    return self
-                        .fail(span, format!("the template argument `{name}` is neither given nor deduced"));
-                }
-            });
-        }
-        Some(arguments)
-    }
-
-    pub(super) fn bind_parameters(&mut self, generic: Generic, arguments: &[Argument]) -> ScopeId {
-        let scope = self.names.new_scope(generic.scope);
-        for (parameter, &argument) in self.ast[generic.parameters].iter().zip(arguments) {
-            let entity = match (argument, parameter.value_type) {
-                (Argument::Type(declared), _) => Entity::Type(declared),
-                (Argument::Value(value), written) => {
-                    let ty = written.map(|written| self.in_scope(scope, |this| this.resolve(written).ty));
-                    let scalar =
-                        ty.and_then(Type::numeric).map_or(stdlib::Scalar::Int, |numeric| numeric.scalar);
-                    Entity::Constant(
-                        Type::scalar(scalar),
-                        constant::convert(stdlib::Scalar::Int64, scalar, value as u64),
-                        None,
-                    )
+                Callee::Template(template) => {
+                    self.instantiate_function(template, segment, &types, Some(function.result.ty))
                 }
             };
-            self.names.insert(scope, parameter.name, entity);
-        }
-        scope
-    }
-
-    /// Runs `action` one instantiation deeper than `depth`, and ties its errors to `span`.
-    pub(super) fn instantiating<R>(
-        &mut self,
-        span: Span,
-        depth: u32,
-        action: impl FnOnce(&mut Self) -> Option<R>,
-    ) -> Option<R> {
-        let Templates { ref types, ref functions, ref variables, growth, plain_exprs, .. } = self.templates;
-        let plain = plain_exprs.unwrap_or(self.program.exprs.len() - growth);
-        let instances = types.len() + functions.len() + variables.len();
-        let is_large = instances >= MAX_INSTANCES || self.program.exprs.len() - plain > MAX_GROWTH;
-        if depth >= MAX_DEPTH || self.nesting >= frontend::ast::MAX_DEPTH || is_large {
-            self.templates.exhausted_at.get_or_insert(span);
-        }
-        if self.templates.exhausted_at.is_some() {
-            return None;
-        }
-        let (first, outer) = (self.diagnostics.len(), self.context.instantiation_depth);
-        self.context.instantiation_depth = depth + 1;
-        self.templates.plain_exprs = Some(plain);
-        let result = action(self);
-        (self.templates.growth, self.templates.plain_exprs) = (self.program.exprs.len() - plain, plain_exprs);
-        self.context.instantiation_depth = outer;
-        for diagnostic in self.diagnostics[first..].iter_mut().filter(|diagnostic| diagnostic.notes.len() < 4)
-        {
-            *diagnostic = Diagnostic::note(diagnostic.clone(), span, "in the template that is used here");
-        }
-        result
-    }
-
-    pub(super) fn instantiate_type(
-        &mut self,
-        template: TemplateId,
-        written: List<TemplateArgument>,
-        span: Span,
-    ) -> Option<Declared> {
-        let primary = self.templates.all[template].primary;
-        let deduced = self.explicit_arguments(primary, written, span)?;
-        let key = (template, self.complete(template, deduced, span)?);
-        if let Some(&known) = self.templates.types.get(&key) {
-            return Some(known);
-        }
-        self.instantiating(span, self.context.instantiation_depth, |this| {
-            let specializations = this.templates.all[template].specializations.clone();
-            let matches = this.matching(template, &specializations, &key.1);
-            let (generic, arguments) = matches.into_iter().next().unwrap_or((primary, key.1.clone()));
-            let scope = this.bind_parameters(generic, &arguments);
-            match this.ast[generic.decl].kind {
-                DeclKind::Struct(written) => {
-                    let name = this.ast.last(written.name?).name;
-                    let text = format!("{}<{}>", this.text(name.symbol), this.arguments_text(&key.1));
-                    let (id, ty) = this.new_record(text, Role::Struct, scope, name.span);
-                    this.records[id].instance = Some(key.clone());
-                    this.templates.types.insert(key, ty.into());
-                    this.in_scope(scope, |this| this.define_struct(id, ty, written));
-                    for (definition, _) in this.templates.all[template].definitions.clone() {
-                        this.initialise_member(id, definition);
-                    }
-                    Some(ty.into())
-                }
-                DeclKind::Alias { ty, .. } => Some(this.in_scope(scope, |this| this.resolve(ty))),
-                _ => None,
-            }
-        })
-    }
-
-    pub(super) fn instantiate_variable(
-        &mut self,
-        template: TemplateId,
-        segment: ast::Segment,
-    ) -> Option<Entity> {
-        let (generic, name) = (self.templates.all[template].primary, segment.name);
-        let deduced = self.explicit_arguments(generic, segment.arguments.unwrap_or_default(), name.span)?;
-        let key = (template, self.complete(template, deduced, name.span)?);
-        if let Some(&known) = self.templates.variables.get(&key) {
-            return Some(known);
-        }
-        self.instantiating(name.span, self.context.instantiation_depth, |this| {
-            let scope = this.bind_parameters(generic, &key.1);
-            this.in_scope(scope, |this| this.declare(generic.decl))?;
-            let variable = this.names.own(scope, name.symbol, Kind::Value)?;
-            this.templates.variables.insert(key, variable);
-            Some(variable)
-        })
-    }
-
-    fn arguments_text(&self, arguments: &[Argument]) -> String {
-        /// Keeps the names of nested instances from doubling at each level.
-        const LONGEST: usize = 200;
-        let text = |argument: &Argument| match *argument {
-            Argument::Type(declared) => self.type_name(declared.ty).chars().take(LONGEST).collect(),
-            Argument::Value(value) => value.to_string(),
-        };
-        arguments.iter().map(text).collect::<Vec<_>>().join(", ")
-    }
-
-    /// Runs `action`, and turns any error of its into `None` without reporting it.
-    pub(super) fn quietly<R>(&mut self, action: impl FnOnce(&mut Self) -> Option<R>) -> Option<R> {
-        let first = self.diagnostics.len();
-        let result = action(self);
-        let has_failed = self.diagnostics.drain(first..).any(|diagnostic| diagnostic.is_error());
-        result.filter(|_| !has_failed)
-    }
-
-    /// The instance that arguments of these types call for; `None`, silently, if there is none.
-    pub(super) fn instantiate_function(
-        &mut self,
-        template: TemplateId,
-        written: List<TemplateArgument>,
-        types: &[Declared],
-        span: Span,
-    ) -> Option<FunctionId> {
-        let (ast, generic) = (self.ast, self.templates.all[template].primary);
-        let parameters = &ast[self.function_of(generic)?.parameters];
-        let arguments = self.quietly(|this| {
-            let mut deduced = this.explicit_arguments(generic, written, span)?;
-            // A literal decides only what no other argument does.
-            let is_literal = |ty: Type| ty.numeric().is_some_and(|numeric| numeric.scalar.is_literal());
-            for takes_literals in [false, true] {
-                for (&parameter, &given) in
-                    parameters.iter().zip(types).filter(|(_, given)| is_literal(given.ty) == takes_literals)
+            let is_same = |&id: &FunctionId| {
+                let candidate = &self.program.functions[id];
+                candidate.has_same_parameters(function) && candidate.result.ty == function.result.ty
+            };
+            match (id.filter(is_same), callee) {
+                (Some(id), Callee::Function(_)) => return Some(id),
+                (Some(id), Callee::Template(template))
+                    if best.is_none_or(|best| self.is_better(template, best.1, types.len())) =>
                 {
-                    let DeclKind::Variable(parameter) = ast[parameter].kind else { continue };
-                    this.deduce(
-                        generic,
-                        TemplateArgument::Type(parameter.ty),
-                        Argument::Type(Declared { ty: this.concrete(given.ty), ..given }),
-                        &mut deduced,
-                    );
+                    best = Some((id, template));
                 }
+                _ => {}
             }
-            this.complete(template, deduced, span)
-        })?;
-        let key = (template, arguments);
-        if let Some(&known) = self.templates.functions.get(&key) {
-            return Some(known);
         }
-        let (function, signature) = self.instantiating(span, self.context.instantiation_depth, |this| {
-            let scope = this.bind_parameters(generic, &key.1);
-            this.quietly(|this| this.signature(generic.decl, scope, this.names.scopes[generic.scope].owner))
-        })?;
-        let id = self.add_function(function, signature);
-        self.templates.prototypes.extend(signature.body.is_none().then(|| (id, key.clone())));
-        self.templates.functions.insert(key, id);
-        Some(id)
+        best.map(|best| best.0)
+            .or_else(|| self.fail(segment.name.span, "no template matches this declaration"))
     }
 
-    pub(super) fn template_scope(&self, template: TemplateId) -> ScopeId {
-        self.templates.all[template].primary.scope
+    fn is_in_instance(&self, function: FunctionId) -> bool {
+        self.names.scopes[self.tables.functions[function].viewpoint.scope].is_dependent
+    }
+
+    /// Whether function template `a` is more specialised than `b` in its first `count` parameters.
+    pub(super) fn is_better(&self, a: TemplateId, b: TemplateId, count: usize) -> bool {
+        let [a, b] = [a, b].map(|template| &self.tables.templates[template].patterns[..]);
+        is_more_specialized(&a[..count.min(a.len())], b)
+    }
+
+    /// `template float twice<float>(float);` or `template struct Pair<float>;`
+    pub(super) fn instantiate_explicitly(&mut self, decl: DeclId) -> Option<()> {
+        let span = self.ast[decl].span;
+        match self.ast[decl].kind {
+            DeclKind::Struct(ast::Struct { name: Some(path), members: None, .. }) => {
+                let entity = self.find_path(path, Sort::Type)?;
+                let ty = self.type_named(path, entity)?.ty;
+                self.require_complete(ty, span)
+            }
+            DeclKind::Function(ast::Function { name, body: None, .. }) => {
+                let scope = self.qualifier(name)?.unwrap_or(self.context.scope);
+                let Some(Entity::Functions(set)) = self.find_path(name, Sort::Value)? else {
+                    return self.fail(span, "no template matches this declaration");
+                };
+                let (function, _) = self.signature(decl, self.viewpoint(scope))?;
+                let id = self.specialised_function(set, decl, &function)?;
+                self.note_call(id, span);
+                Some(())
+            }
+            DeclKind::Variable(ast::Variable { path: Some(path), initializer: None, .. }) => {
+                self.named_value(path, span).map(drop)
+            }
+            _ => {
+                let error = Diagnostic::error(span, "an explicit instantiation only names an instance");
+                self.report(error.help("a specialisation starts with `template<>`"));
+                None
+            }
+        }
     }
 
     pub(super) fn template_span(&self, template: TemplateId) -> Span {
-        self.function_of(self.templates.all[template].primary)
+        self.function_of(self.tables.templates[template].primary)
             .map_or(Span::NONE, |function| self.ast.last(function.name).name.span)
-    }
-
-    /// Notes a call, which is what makes an instance's body worth checking.
-    pub(super) fn note_call(&mut self, function: FunctionId, call: ExprId) {
-        let span = self.span(call);
-        self.calls.push((self.context.function, function, span));
-        if std::mem::take(&mut self.signatures[function].awaits_call) {
-            self.templates.called.push((function, span, self.context.instantiation_depth));
-        }
-    }
-
-    pub(super) fn check_instances(&mut self) {
-        while let Some((function, span, depth)) = self.templates.called.pop() {
-            self.instantiating(span, depth, |this| {
-                if this.signatures[function].body.is_none() {
-                    this.find_definition(function);
-                }
-                this.check_body(function);
-                Some(())
-            });
-        }
-        if let Some(span) = self.templates.exhausted_at {
-            self.error(
-                span,
-                format!("templates may nest {MAX_DEPTH} deep and have {MAX_INSTANCES} instances with {MAX_GROWTH} expressions at most"),
-            );
-        }
     }
 }

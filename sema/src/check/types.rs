@@ -5,14 +5,17 @@ use frontend::ast::{self, BaseType, DeclKind, MatrixOrder, Modifiers, Path, Segm
 use stdlib::{Form, Numeric, Scalar};
 
 use super::Checker;
-use super::names::{Builtin, Entity, Kind};
-use crate::{EnumId, Type, TypeKind};
+use super::entities::{DeclaredType, Entity, Sort};
+use super::names::Builtin;
+use super::tables::Definition;
+use crate::{Type, TypeKind};
 
 /// The most scalars that one type may hold.
 pub const MAX_SCALARS: u64 = 1 << 26;
 
-/// The modifiers that a `typedef` passes on.
+/// The modifiers that a `typedef` or a template argument passes on.
 const STICKY: Modifiers = Modifiers::CONST
+    .union(Modifiers::VOLATILE)
     .union(Modifiers::ROW_MAJOR)
     .union(Modifiers::COLUMN_MAJOR)
     .union(Modifiers::UNORM)
@@ -21,51 +24,34 @@ const STICKY: Modifiers = Modifiers::CONST
     .union(Modifiers::PRECISE);
 const ORDERS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
 
-/// A type with what was written around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Declared {
-    pub ty: Type,
-    pub modifiers: Modifiers,
-    pub enumeration: Option<EnumId>,
-}
-
-impl From<Type> for Declared {
-    fn from(ty: Type) -> Declared {
-        Declared { ty, modifiers: Modifiers::empty(), enumeration: None }
-    }
-}
-
 impl Checker<'_> {
-    pub(super) fn resolve(&mut self, id: ast::TypeId) -> Declared {
+    pub(super) fn resolve(&mut self, id: ast::TypeId) -> DeclaredType {
         self.nesting += 1;
         let declared = self.try_resolve(id);
         self.nesting -= 1;
         declared.unwrap_or(Type::ERROR.into())
     }
 
-    fn try_resolve(&mut self, id: ast::TypeId) -> Option<Declared> {
+    fn try_resolve(&mut self, id: ast::TypeId) -> Option<DeclaredType> {
         let ast = self.ast;
         let written = &ast[id];
         let mut declared = match written.base {
             BaseType::Named(path) => {
-                let entity = self.find_path(path, Kind::Type)?;
+                let entity = self.find_path(path, Sort::Type)?;
                 self.type_named(path, entity)?
             }
             BaseType::Defined(decl) => match ast[decl].kind {
                 // The first mention of a struct declares it.
                 DeclKind::Struct(mention @ ast::Struct { name: Some(path), members: None, .. }) => {
-                    if self.find_path(path, Kind::Type)?.is_none() {
+                    if self.find_path(path, Sort::Type)?.is_none() {
                         self.declare_struct(decl, mention);
                     }
-                    let entity = self.find_path(path, Kind::Type)?;
+                    let entity = self.find_path(path, Sort::Type)?;
                     self.type_named(path, entity)?
                 }
-                _ => *self.templates.defined.get(&decl)?,
+                _ => (*self.tables.defined.get(&decl)?).into(),
             },
-            BaseType::Of(value) => {
-                let value = self.value(value);
-                self.ty(value).into()
-            }
+            BaseType::Of(value) => self.type_of(value),
         };
         if declared.ty == Type::ERROR {
             return None;
@@ -95,7 +81,7 @@ impl Checker<'_> {
         matches!(self.program.types.innermost(ty).numeric(), Some(Numeric { form: Form::Matrix(..), .. }))
     }
 
-    fn apply_modifiers(&mut self, declared: &mut Declared, written: &ast::Type) -> Option<()> {
+    fn apply_modifiers(&mut self, declared: &mut DeclaredType, written: &ast::Type) -> Option<()> {
         let modifiers = written.modifiers;
         if modifiers.intersects(ORDERS) {
             if modifiers.contains(ORDERS) || !self.is_matrices(declared.ty) {
@@ -119,7 +105,7 @@ impl Checker<'_> {
         Some(())
     }
 
-    pub(super) fn order(&self, declared: Declared) -> MatrixOrder {
+    pub(super) fn order(&self, declared: DeclaredType) -> MatrixOrder {
         match declared.modifiers & ORDERS {
             Modifiers::ROW_MAJOR => MatrixOrder::RowMajor,
             Modifiers::COLUMN_MAJOR => MatrixOrder::ColumnMajor,
@@ -148,11 +134,14 @@ impl Checker<'_> {
 
     /// Reports a type that has no size.
     pub(super) fn require_complete(&mut self, ty: Type, span: Span) -> Option<()> {
+        self.define_lazily(ty, span);
+        let is_defined = |id| matches!(self.tables.records[id].definition, Definition::Complete(at) if at <= self.context.point_of_use);
         match self.program.types.kind(ty) {
             TypeKind::Error => None,
             TypeKind::Void => self.fail(span, "`void` is not the type of a value"),
             TypeKind::Array(_, None) => self.fail(span, "this array needs a length"),
-            TypeKind::Record(id) if !self.records[id].is_complete => {
+            TypeKind::Record(_) if self.tables.instances.exhausted_at.is_some() => None,
+            TypeKind::Record(id) if !is_defined(id) => {
                 self.fail(span, format!("`{}` is not defined yet", self.type_name(ty)))
             }
             _ => Some(()),
@@ -160,33 +149,25 @@ impl Checker<'_> {
     }
 
     /// The type that `path` names, given what its last segment was found to be.
-    pub(super) fn type_named(&mut self, path: Path, entity: Option<Entity>) -> Option<Declared> {
+    pub(super) fn type_named(&mut self, path: Path, entity: Option<Entity>) -> Option<DeclaredType> {
         let segment = self.ast.last(path);
         let span = segment.name.span;
         match (entity, segment.arguments) {
             (Some(Entity::Type(declared)), None) => Some(declared),
-            (Some(Entity::Template(template)), arguments) => {
-                self.instantiate_type(template, arguments.unwrap_or_default(), span)
-            }
-            (Some(Entity::Type(declared)), Some(arguments)) => {
-                // Inside a template, its own name stands for the instance.
-                match self.facts(declared.ty).and_then(|facts| facts.instance.as_ref()) {
-                    Some(&(template, _)) => self.instantiate_type(template, arguments, span),
-                    None => {
-                        self.fail(span, format!("`{}` is not a template", self.text(segment.name.symbol)))
-                    }
-                }
-            }
+            (Some(entity @ (Entity::Template(_) | Entity::Type(_))), _) => match self.as_template(entity) {
+                Some(template) => self.instantiate_type(template, segment),
+                None => self.fail(span, format!("`{}` is not a template", self.text(segment.name.symbol))),
+            },
             (None, _) if path.segments.len() == 1 => self.builtin_type(segment),
             _ => self.fail(span, format!("`{}` is not a type", self.text(segment.name.symbol))),
         }
     }
 
-    fn builtin_type(&mut self, segment: Segment) -> Option<Declared> {
+    fn builtin_type(&mut self, segment: Segment) -> Option<DeclaredType> {
         let (name, arguments) = (segment.name, &self.ast[segment.arguments.unwrap_or_default()]);
         let ty = match self.builtin(name.symbol) {
             Builtin::Resource(kind) => {
-                return self.resource_named(kind, arguments, name.span).map(Declared::from);
+                return self.resource_named(kind, arguments, name.span).map(DeclaredType::from);
             }
             Builtin::Numeric(numeric) if numeric.scalar.bits() == 16 && !self.options.native_16_bit => {
                 return self.fail(name.span, format!("`{numeric}` needs `-enable-16bit-types`"));
@@ -201,7 +182,7 @@ impl Checker<'_> {
                 text => match stdlib::STRUCTS.iter().find(|row| row.0 == text) {
                     Some(&(name, fields)) => self.predefined_struct(name, fields),
                     None => {
-                        self.undeclared(name, Kind::Type);
+                        self.undeclared(name, Sort::Type);
                         return None;
                     }
                 },
@@ -219,7 +200,7 @@ impl Checker<'_> {
         arguments: &[TemplateArgument],
         sizes: usize,
         span: Span,
-    ) -> Option<Declared> {
+    ) -> Option<DeclaredType> {
         if arguments.len() > 1 + sizes {
             return self.fail(span, "too many template arguments");
         }
@@ -238,15 +219,17 @@ impl Checker<'_> {
             };
         }
         let form = if sizes == 1 { Form::Vector(size[0]) } else { Form::Matrix(size[0], size[1]) };
-        Some(Declared { ty: Type::of(scalar, form), ..element })
+        Some(DeclaredType { ty: Type::of(scalar, form), ..element })
     }
 
-    pub(super) fn type_argument(&mut self, argument: TemplateArgument) -> Option<Declared> {
+    pub(super) fn type_argument(&mut self, argument: TemplateArgument) -> Option<DeclaredType> {
         match argument {
-            TemplateArgument::Type(ty) => self.try_resolve(ty),
+            TemplateArgument::Type(ty) => self
+                .try_resolve(ty)
+                .map(|declared| DeclaredType { modifiers: declared.modifiers & STICKY, ..declared }),
             TemplateArgument::Value(value) => match self.ast[value].kind {
                 ast::ExprKind::Path(path) => {
-                    let entity = self.find_path(path, Kind::Type)?;
+                    let entity = self.find_path(path, Sort::Type)?;
                     self.type_named(path, entity)
                 }
                 _ => self.fail(self.ast[value].span, "this template argument must be a type"),
@@ -270,7 +253,7 @@ impl Checker<'_> {
             TypeKind::Array(element, length) => {
                 self.leaf_count(element).saturating_mul(length.unwrap_or(0).into())
             }
-            TypeKind::Record(id) => self.records[id].leaves,
+            TypeKind::Record(id) => self.tables.records[id].leaves,
             TypeKind::Handle(_) | TypeKind::String => 1,
             TypeKind::Error | TypeKind::Void => 0,
         }
@@ -298,7 +281,7 @@ impl Checker<'_> {
     pub(super) fn depth(&self, ty: Type) -> u32 {
         match self.program.types.kind(ty) {
             TypeKind::Array(element, _) => self.depth(element) + 1,
-            TypeKind::Record(id) => self.records[id].depth,
+            TypeKind::Record(id) => self.tables.records[id].depth,
             _ => 0,
         }
     }

@@ -77,7 +77,7 @@ impl Describer<'_> {
     /// The function that `-E` names.
     fn named_entry(&mut self, stage: Stage) -> Option<FunctionId> {
         let (program, name) = (self.program, &self.options.entry);
-        let is_outermost = |&function: &FunctionId| program.functions[function].is_at_file_scope;
+        let is_outermost = |&function: &FunctionId| program.functions[function].is_at_file_scope();
         let has_outermost = program.functions_named(name).any(|function| is_outermost(&function));
         let mut candidates =
             program.functions_named(name).filter(|function| is_outermost(function) == has_outermost);

@@ -58,7 +58,7 @@ impl Describer<'_> {
         let function = &self.program.functions[id];
         let modifiers = function.result.modifiers;
         let is_plain =
-            function.is_at_file_scope && !modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE);
+            function.is_at_file_scope() && !modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE);
         modifiers.contains(Modifiers::EXPORT)
             || (is_plain && self.options.library.default_linkage == Linkage::External)
     }
@@ -69,7 +69,7 @@ impl Layouts {
     pub fn linked(&mut self, program: &Program, id: FunctionId, name: String) -> Result<Linked, Diagnostic> {
         let function = &program.functions[id];
         let result = (function.result.ty != Type::VOID).then_some((&function.result, Purpose::Result));
-        let parameters = function.parameters.iter().map(|&local| &program.locals[local]).map(|parameter| {
+        let parameters = function.parameters.iter().map(|parameter| {
             let is_written = parameter.modifiers.contains(Modifiers::OUT);
             (parameter, if is_written { Purpose::Reference } else { Purpose::Input })
         });

@@ -48,18 +48,17 @@ impl EntryDescriber<'_, '_> {
     /// The signature of an entry point in a ray-tracing pipeline, which has no varyings.
     pub(super) fn ray_signature(&mut self, function: FunctionId) -> Signature {
         let (program, shader) = (self.program, self.entry.stage.shader());
-        let (header, locals) = (&program.functions[function].result, &program.functions[function].parameters);
+        let (header, declared) =
+            (&program.functions[function].result, &program.functions[function].parameters);
         let (purposes, wanted) = ray_parameters(self.entry.stage);
         if header.ty != Type::VOID {
             self.error(header.span, format!("{shader} must return `void`"));
         }
-        if locals.len() != purposes.len() {
+        if declared.len() != purposes.len() {
             self.error(header.span, format!("{shader} takes {wanted}"));
         }
-        let parameters = locals
-            .iter()
-            .zip(purposes)
-            .map(|(&local, &purpose)| self.passed(&program.locals[local], purpose));
+        let parameters =
+            declared.iter().zip(purposes).map(|(parameter, &purpose)| self.passed(parameter, purpose));
         Signature { function, parameters: parameters.collect(), result: None }
     }
 

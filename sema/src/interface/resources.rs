@@ -91,7 +91,7 @@ impl<'a> Describer<'a> {
 
     fn specialization(&mut self, Global { variable, initializer, .. }: &Global) -> Option<Uniform> {
         let id = self.integer(variable.attributes, "vk::constant_id", 0)?;
-        let value = initializer.map(|initializer| self.program.exprs[initializer].kind);
+        let value = initializer.as_ref().map(|initializer| initializer.body.exprs[initializer.value].kind);
         let (Some(numeric), Some(ExprKind::Constant(default))) = (variable.ty.numeric(), value) else {
             self.error(variable.span, "a specialization constant must be a scalar with a constant default");
             return None;

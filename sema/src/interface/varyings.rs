@@ -136,9 +136,10 @@ impl EntryDescriber<'_, '_> {
 impl<'a> Walker<'a, '_, '_> {
     fn signature(&mut self, function: FunctionId, input: Ports, output: Ports) -> Signature {
         let program = self.describer.program;
-        let (header, locals) = (&program.functions[function].result, &program.functions[function].parameters);
+        let (header, declared) =
+            (&program.functions[function].result, &program.functions[function].parameters);
         let result = (header.ty != Type::VOID).then(|| self.output(header, output));
-        let parameters = locals.iter().map(|&local| self.parameter(&program.locals[local], input, output));
+        let parameters = declared.iter().map(|parameter| self.parameter(parameter, input, output));
         Signature { function, parameters: parameters.collect(), result }
     }
 

@@ -1,11 +1,16 @@
 //! Snippets in; the types and values that the checker finds, or its complaints, out.
 
+mod bodies;
+mod lookup;
+mod templates;
+
 use config::{Options, Profile, Target};
+use frontend::ast::Ast;
 use frontend::preprocessor::{Header, Includes, Input, Request};
 use frontend::{Diagnostic, Sources, Symbols};
 use stdlib::{ShaderModel, Stage};
 
-use crate::{Program, StatementKind};
+use crate::{Analysis, Program, StatementKind};
 
 struct NoIncludes;
 
@@ -15,14 +20,20 @@ impl Includes for NoIncludes {
     }
 }
 
+fn options(version: u32) -> Options {
+    Options { version, ..Options::new(Target::Spirv, Profile::Stage(Stage::Compute), ShaderModel(6)) }
+}
+
 fn analyse(source: &str, version: u32) -> (Program, Vec<Diagnostic>) {
-    analyse_with(
-        source,
-        &Options { version, ..Options::new(Target::Spirv, Profile::Stage(Stage::Compute), ShaderModel(6)) },
-    )
+    analyse_with(source, &options(version))
 }
 
 pub(crate) fn analyse_with(source: &str, options: &Options) -> (Program, Vec<Diagnostic>) {
+    let (ast, analysis, mut diagnostics) = parse(source, options);
+    (analysis.finish(&ast, Some(&options.entry), &mut diagnostics), diagnostics)
+}
+
+fn parse(source: &str, options: &Options) -> (Ast, Analysis, Vec<Diagnostic>) {
     let (mut sources, mut symbols, mut diagnostics) = (Sources::default(), Symbols::default(), Vec::new());
     let main = Header { name: "test.hlsl".into(), text: source.into(), identity: 0, differs_in_case: false };
     let input = Input {
@@ -35,10 +46,7 @@ pub(crate) fn analyse_with(source: &str, options: &Options) -> (Program, Vec<Dia
     let tokens = frontend::preprocess(input, &mut sources, &mut symbols, &mut diagnostics);
     let ast = frontend::Parser::new(stdlib::is_type_name).finish(&tokens, &mut symbols, &mut diagnostics);
     let ast = ast.unwrap_or_else(|| panic!("{source}: {diagnostics:?}"));
-    (
-        super::Analysis::new(symbols, options.dialect()).finish(&ast, &options.entry, &mut diagnostics),
-        diagnostics,
-    )
+    (ast, Analysis::new(symbols, options.dialect()), diagnostics)
 }
 
 const VARIABLES: &str =
@@ -51,12 +59,13 @@ fn check(declarations: &str, rows: &[(&str, &str)]) {
         let (program, diagnostics) =
             analyse(&format!("{declarations} void main() {{ {VARIABLES} {expression}; }}"), 2021);
         assert!(!diagnostics.iter().any(Diagnostic::is_error), "{expression}: {diagnostics:?}");
-        let body = program.functions[program.functions_named("main").next().unwrap()].body.unwrap();
-        let StatementKind::Evaluate(value) = program.statements[body].last().unwrap().kind else {
+        let body = program.functions[program.functions_named("main").next().unwrap()].body.clone().unwrap();
+        let StatementKind::Evaluate(value) = body.statements[body.root.statements].last().unwrap().kind
+        else {
             panic!("{expression}")
         };
         assert_eq!(
-            format!("{}: {}", program.types.name(program.exprs[value].ty), program.expr_text(value)),
+            format!("{}: {}", program.types.name(body.exprs[value].ty), program.expr_text(&body, value)),
             expected
         );
     }
@@ -85,6 +94,9 @@ fn literals_take_the_type_that_is_asked_of_them() {
             ("f = b ? 0xFFFFFFFF : 0", "float: f = b ? 4294967300.0 : 0.0"),
             ("f = (b ? 7 : 5) / 2", "float: f = (float)((b ? 7 : 5) / 2)"),
             ("sizeof(1ul) + sizeof(1ull)", "uint: 12u"),
+            ("5000000000L", "int64_t: (int64_t)5000000000"),
+            ("0x10000000000uL", "uint64_t: (uint64_t)1099511627776"),
+            ("5000000000u", "uint64_t: (uint64_t)5000000000"),
             ("1 << u", "uint: 1u << u"),
             ("asfloat(0x3F800000)", "float: 1.0"),
             ("firstbithigh(0x80000000)", "uint: 31u"),
@@ -130,14 +142,20 @@ fn overloads_are_ranked_by_their_conversions() {
 #[test]
 fn enums_overload_apart_from_their_integers() {
     let functions = "enum E { A }; enum F { B }; int2 g(F x); int3 g(int x); struct S { E e; } s;
+        StructuredBuffer<E> all; ByteAddressBuffer raw;
         int1 g(E x) { switch (x) { case A: return 0; } }";
     check(
         functions,
         &[
             ("g(s.e)", "int1: g(s.e)"),
-            ("g(B)", "int2: g(0)"),
+            ("g(all[1])", "int1: g(all[1u])"),
+            ("g(raw.Load<F>(0))", "int2: g((F)raw[0u])"),
+            ("g((i, b ? A : s.e))", "int1: g((i, b ? (E)0 : s.e))"),
+            ("g(b ? A : B)", "int3: g(b ? 0 : 0)"),
+            ("g(A + 1)", "int3: g(1)"),
+            ("g(B)", "int2: g((F)0)"),
             ("g((int)A)", "int3: g(0)"),
-            ("g((F)i)", "int2: g(i)"),
+            ("g((F)i)", "int2: g((F)i)"),
         ],
     );
 }
@@ -162,7 +180,7 @@ fn templates_are_deduced_and_specialised() {
         templates,
         &[
             ("wider(f2)", "float3: wider(f2)"),
-            ("same(1, u)", "uint: same(1u, u)"),
+            ("same(1, i)", "int: same(1, i)"),
             ("Rank<float[2][3]>::value", "int: 2"),
             ("Factorial<5>::value", "int: 120"),
             ("size(f)", "int2: size(f)"),
@@ -182,8 +200,8 @@ fn names_are_found_through_scopes_and_bases() {
     check(
         scopes,
         &[
-            ("near((n::S)d)", "int: near(d.S)"),
-            ("n::E::B", "uint: 4u"),
+            ("near((n::S)d)", "int: near(d.n::S)"),
+            ("n::E::B", "n::E: (n::E)4"),
             ("c.high", "uint: bits(contents(c).low, 4, 8)"),
             ("sizeof(a)", "uint: 16u"),
         ],
@@ -252,6 +270,11 @@ fn a_mistake_is_reported_once() {
         ("void f(const float2x2 m) { (float1x2)m = 1; }", "is `const`"),
         ("void f(int i) { i++ = 1; }", "not something that can be changed"),
         ("struct S { S s; };", "not defined yet"),
+        ("struct S; void f() { S s; } struct S {};", "not defined yet"),
+        ("void f(inout float x); void g(float3 v) { f(v); }", "no function matches"),
+        ("void f(inout float3 v); void g(float x) { f(x); }", "no function matches"),
+        ("struct S { uint : Missing; };", "`Missing` is not declared"),
+        ("struct S { static int f(int x = f()); }; void g() { S::f(); }", "needs itself"),
         ("template<int N> void f() { f<N + 1>(); } void main() { f<0>(); }", "templates may nest"),
         ("struct A { int x; }; struct B { int x; }; B f(A a) { return a; }", "a cast would"),
     ]);
@@ -287,4 +310,30 @@ fn hlsl_2018_is_laxer() {
         B f(A a, int2 v) { for (int i = 0; i < 2; i++) {} v = v && i ? 1 : v; for (int i = 0; i < 1; i++) {} return a; }";
     assert_eq!(analyse(source, 2018).1, []);
     assert_eq!(analyse(source, 2021).1.iter().filter(|diagnostic| diagnostic.is_error()).count(), 2);
+}
+
+#[test]
+fn a_constant_that_is_taken_for_a_semantic_draws_a_warning() {
+    let warnings =
+        analyse("static const uint W = 4; struct S { uint a : W; uint b : (W); uint c : OTHER; };", 2021).1;
+    assert!(
+        matches!(&warnings[..], [only] if only.message.contains("`W` is taken as a semantic")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn a_register_may_have_arithmetic() {
+    let (program, diagnostics) =
+        analyse("static const int N = 2; Texture2D t : register(t3[N * 2 + 1]);", 2021);
+    assert_eq!(diagnostics, []);
+    assert!(crate::dump(&program).contains("t : register(t8)"));
+}
+
+#[test]
+fn only_the_first_errors_get_suggestions() {
+    let source = format!("void f(float colour) {{ {} }}", "color;".repeat(100));
+    let errors = analyse(&source, 2021).1;
+    let helped = errors.iter().filter(|error| error.help.is_some()).count();
+    assert_eq!((errors.len(), helped), (100, super::names::MAX_SUGGESTIONS));
 }

@@ -1,0 +1,138 @@
+//! What the checker knows of the declarations, beside the typed program and the names.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use frontend::Span;
+use frontend::arena::{Arena, List};
+use frontend::ast::{self, DeclId, TemplateArgument, TemplateParameter};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::entities::{
+    Actuals, Callee, Deduced, Entity, FieldAccess, Generic, OverloadsId, Position, ScopeId, TemplateId,
+    Viewpoint,
+};
+use super::patterns::Pattern;
+use crate::{EnumId, FunctionId, RecordId, ResourceType, Type};
+
+/// Overloads, each with the position from which it is visible.
+type VisibleFrom<T> = SmallVec<[(T, Position); 1]>;
+
+#[derive(Clone, Default)]
+pub struct Tables {
+    /// One for each of the program's records.
+    pub records: Arena<RecordId, RecordFacts>,
+    /// For each of the program's enums, the scope of its enumerators.
+    pub enum_scopes: Arena<EnumId, ScopeId>,
+    /// The type that each struct or enum declaration made, the last time that it was checked.
+    pub defined: FxHashMap<DeclId, Type>,
+    /// The record of each resource type that has been named.
+    pub resources: FxHashMap<ResourceType, Type>,
+    /// For each `mips_type` or `sample_type`, the record that its subscript gives.
+    pub slices: FxHashMap<Type, Type>,
+    /// The other built-in records that have been named.
+    pub predefined: FxHashMap<&'static str, Type>,
+
+    /// How many initialisers have been given a turn.
+    pub turns: u32,
+
+    /// One for each of the program's functions.
+    pub functions: Arena<FunctionId, FunctionFacts>,
+    /// The functions of one name in one scope.
+    pub overloads: Arena<OverloadsId, VisibleFrom<Callee>>,
+    /// The functions of each set, by a hash of the types of a list of arguments that fits them exactly.
+    pub exact_fits: FxHashMap<(OverloadsId, u64), VisibleFrom<FunctionId>>,
+    /// The functions whose bodies are still to be checked, in the order of the source.
+    pub unchecked: VecDeque<FunctionId>,
+
+    pub templates: Arena<TemplateId, Template>,
+    pub instances: Instances,
+}
+
+#[derive(Clone)]
+pub struct RecordFacts {
+    pub scope: ScopeId,
+    pub definition: Definition,
+    /// The number of scalars and handles in it.
+    pub leaves: u64,
+    /// How deeply arrays and structs nest in it.
+    pub depth: u32,
+    /// The number of its fields and theirs, with an array as one element: the cost of a walk over the type.
+    pub members: u32,
+    /// The fields that a list initialises, if any of them is or holds a bit-field.
+    pub bit_fields: Vec<FieldAccess>,
+    /// The bits in use of the last field, if it holds bit-fields.
+    pub used_bits: Option<u32>,
+    /// The template that it is an instance of, and the arguments.
+    pub instance: Option<(TemplateId, Actuals)>,
+}
+
+/// How far a record is defined. The parts of a template wait until something needs their members.
+#[derive(Clone, Copy)]
+pub enum Definition {
+    /// Only declared, or in the middle of its definition.
+    Open,
+    /// An instance of a template, whose specialisation is not chosen yet.
+    AwaitedInstance,
+    /// A struct inside an instance.
+    AwaitedMember(ast::Struct, Position),
+    /// From this position on.
+    Complete(Position),
+}
+
+#[derive(Clone, Copy)]
+pub struct FunctionFacts {
+    /// Where its body stands.
+    pub viewpoint: Viewpoint,
+    pub body: Option<ast::StmtId>,
+    /// The parameters of the declaration that gives default arguments, and where that stands.
+    pub defaults: (List<DeclId>, Viewpoint),
+    /// How many parameters have no default.
+    pub required: usize,
+    /// Whether it is part of a template, and has not been called so far.
+    pub awaits_call: bool,
+}
+
+/// A declaration that applies to the instances whose arguments match `arguments`.
+#[derive(Clone)]
+pub struct Specialization {
+    pub generic: Generic,
+    pub arguments: List<TemplateArgument>,
+    pub patterns: Arc<[Pattern]>,
+}
+
+#[derive(Clone)]
+pub struct Template {
+    pub primary: Generic,
+    /// The parameters of its other declarations, which may give defaults.
+    pub redeclarations: Vec<List<TemplateParameter>>,
+    /// For a function, its parameters' types.
+    pub patterns: Arc<[Pattern]>,
+    pub partial_specializations: Vec<Specialization>,
+    /// The members that are defined outside the struct.
+    pub definitions: Vec<Specialization>,
+    /// The instances of a struct that have been defined.
+    pub records: Vec<RecordId>,
+}
+
+pub type InstanceKey = (TemplateId, Actuals);
+
+/// The instances of templates. Each is made once, for whichever declaration or body asks for it first.
+#[derive(Clone, Default)]
+pub struct Instances {
+    /// The whole list of arguments that each incomplete one has come to.
+    pub arguments: FxHashMap<(TemplateId, Deduced), Actuals>,
+    pub explicit_specializations: FxHashMap<InstanceKey, Generic>,
+    /// Those of struct, alias and variable templates.
+    pub entities: FxHashMap<InstanceKey, Entity>,
+    pub functions: FxHashMap<InstanceKey, FunctionId>,
+    /// The inverse of `functions`.
+    pub origins: FxHashMap<FunctionId, InstanceKey>,
+    /// The functions that are called and not yet checked, each with a call and its depth of instantiation.
+    pub called: Vec<(FunctionId, Span, u32)>,
+    /// How many expressions instantiations have made.
+    pub growth: usize,
+    /// Where a limit was reached. Nothing is instantiated after that.
+    pub exhausted_at: Option<Span>,
+}

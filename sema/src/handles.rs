@@ -1,0 +1,78 @@
+//! The handles by which the parts of a program name each other.
+
+use frontend::define_id;
+use stdlib::{Form, Numeric, Scalar};
+
+define_id! { pub FunctionId; pub GlobalId; pub NamespaceId; pub RecordId; pub EnumId }
+
+/// What a declaration is a member of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Home {
+    #[default]
+    File,
+    Namespace(NamespaceId),
+    /// A struct or an enum.
+    Type(Type),
+    Function(FunctionId),
+}
+
+/// A type. Equal types are equal handles.
+///
+/// A numeric type or an enum is spelt out in the handle, and any other is a row of [`crate::Types`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Type(u32);
+
+impl Type {
+    /// The type of something that has been reported, which silences follow-on errors.
+    pub const ERROR: Type = Type::of_row(0);
+    pub const VOID: Type = Type::of_row(1);
+    pub const STRING: Type = Type::of_row(2);
+    pub const BOOL: Type = Type::scalar(Scalar::Bool);
+    pub const INT: Type = Type::scalar(Scalar::Int);
+    pub const UINT: Type = Type::scalar(Scalar::Uint);
+    pub const FLOAT: Type = Type::scalar(Scalar::Float);
+
+    /// From here on each enum has a handle for each scalar that it could be based on.
+    const FIRST_ENUM: u32 = 1 << 31;
+    const SCALARS: u32 = Scalar::ALL.len() as u32;
+
+    pub const fn of(scalar: Scalar, form: Form) -> Type {
+        Type(Numeric::new(scalar, form).index())
+    }
+
+    pub const fn scalar(scalar: Scalar) -> Type {
+        Type::of(scalar, Form::Scalar)
+    }
+
+    pub(crate) const fn of_enum(id: EnumId, underlying: Scalar) -> Type {
+        Type(Type::FIRST_ENUM + id.index() as u32 * Type::SCALARS + underlying as u32)
+    }
+
+    pub(crate) const fn of_row(row: usize) -> Type {
+        Type(Numeric::COUNT + row as u32)
+    }
+
+    /// The inverse of [`Type::of_row`].
+    pub(crate) const fn row(self) -> usize {
+        (self.0 - Numeric::COUNT) as usize
+    }
+
+    /// The scalar, vector or matrix that this is. To arithmetic and layouts, an enum is its underlying integer.
+    #[inline]
+    pub const fn numeric(self) -> Option<Numeric> {
+        match self.0.checked_sub(Type::FIRST_ENUM) {
+            None => Numeric::from_index(self.0),
+            Some(rest) => Some(Numeric::new(Scalar::ALL[(rest % Type::SCALARS) as usize], Form::Scalar)),
+        }
+    }
+
+    pub fn enumeration(self) -> Option<EnumId> {
+        self.0.checked_sub(Type::FIRST_ENUM).map(|rest| EnumId::new((rest / Type::SCALARS) as usize))
+    }
+}
+
+impl From<Numeric> for Type {
+    fn from(numeric: Numeric) -> Type {
+        Type(numeric.index())
+    }
+}
