@@ -31,9 +31,9 @@ impl Shader {
         sources: &Sources,
     ) -> Result<Self, Vec<Diagnostic>> {
         let code = match options.target {
-            Target::Dxil => Code::Dxil(dxil::emit(&module, options)?.into()),
+            Target::Dxil => Code::Dxil(dxil::emit(&module, options).into()),
             Target::Spirv => Code::Spirv(spirv::emit(&module, options, sources)?.into()),
-            Target::Amdgpu(chip) => Code::Amdgpu(amdgpu::emit(&module, options, chip)?),
+            Target::Amdgpu(chip) => Code::Amdgpu(amdgpu::emit(&module, options, chip)),
         };
         Ok(Self { code, interface: module.interface })
     }

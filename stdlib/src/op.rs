@@ -380,6 +380,10 @@ impl Op {
         self == Op::CallImport || self.slots().contains(&Slot::Payload)
     }
 
+    pub fn is_atomic(self) -> bool {
+        self != Op::Store && self.effect() == Effect::Writes && self.slots().first() == Some(&Slot::Pointer)
+    }
+
     /// Whether the shader ends with it.
     pub fn ends_shader(self) -> bool {
         matches!(self, Op::IgnoreHit | Op::AcceptHit)

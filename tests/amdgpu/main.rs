@@ -136,8 +136,8 @@ fn image_instruction(tools: &Tools, resource: &str, access: &str, chip: &str, le
 
 fn refusals() -> Result<()> {
     let rows = [
-        ("vs_6_0", "float4 main() : SV_Position { return 0; }", "not yet vertex"),
-        ("ps_6_0", "float main(float x : X) : SV_Target { return WaveActiveSum(x); }", "`wave.sum`"),
+        ("vs_6_0", "float4 main() : SV_Position { return 0; }", "not vertex"),
+        ("ps_6_0", "float main(float x : X) : SV_Target { return WaveActiveSum(x); }", "`WaveActiveSum`"),
         (
             "ps_6_0",
             "Buffer b; uint main() : SV_Target { uint s; b.Load(0, s); return CheckAccessFullyMapped(s); }",

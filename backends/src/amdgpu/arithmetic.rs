@@ -69,7 +69,7 @@ impl Body<'_> {
             Op::SplitDouble => {
                 let pair = self.vector_type(Type::I32, 2);
                 let words = self.code.b.cast(CastOp::Bitcast, x, pair);
-                return Some(self.split(words));
+                return Some(self.code.b.components(words));
             }
             _ => return None,
         }])

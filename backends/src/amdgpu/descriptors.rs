@@ -7,7 +7,7 @@ use config::Chip;
 use rustc_hash::FxHashMap;
 use stdlib::{Family, Slot};
 
-use super::{Body, Emitted, unsupported};
+use super::Body;
 use crate::llvm::{self, Code, Dialect, Type, Value};
 
 const SLOT_BYTES: u32 = 32;
@@ -50,16 +50,16 @@ pub fn header(interface: &Interface, chip: Chip) -> Vec<ListedLine> {
         .collect()
 }
 
-pub struct Table {
+pub struct DescriptorTable {
     pointer: Value,
     offsets: FxHashMap<ResourceId, u32>,
 }
 
-impl Table {
+impl DescriptorTable {
     /// Declares the function's first parameter.
-    pub fn new(code: &mut Code) -> Table {
+    pub fn new(code: &mut Code) -> DescriptorTable {
         let ty = code.b.pointer_type(Type::I8, Dialect::Amdgpu.constant_space());
-        Table {
+        DescriptorTable {
             pointer: code.b.parameter("table", ty, true),
             offsets: slots(&code.module.interface).collect(),
         }
@@ -74,9 +74,9 @@ impl Body<'_> {
     }
 
     /// Loads the descriptor of an instruction's handle or sampler, from `skipped` bytes into its slot.
-    pub(super) fn descriptor(&mut self, value: ir::Value, slot: Slot, skipped: u32) -> Emitted<Value> {
+    pub(super) fn descriptor(&mut self, value: ir::Value, slot: Slot, skipped: u32) -> Value {
         let handle = self.code.function.slot(value, slot).expect("the operation has such a handle");
-        let (resource, index) = self.element_of(handle)?;
+        let (resource, index) = self.element_of(handle);
         let (mut base, mut offset) = (self.table.pointer, self.code.b.i32(self.table.offsets[&resource]));
         if let Some(index) = index {
             base = self.load_from(base, offset, self.code.b.type_of(base));
@@ -87,7 +87,7 @@ impl Body<'_> {
         let offset = self.code.multiply_add(offset, 1, skipped);
         let is_image = slot == Slot::Handle && self.resource(value).kind.shape().is_some();
         let ty = self.vector_type(Type::I32, if is_image { 8 } else { 4 });
-        Ok(self.load_from(base, offset, ty))
+        self.load_from(base, offset, ty)
     }
 
     fn load_from(&mut self, table: Value, offset: Value, ty: Type) -> Value {
@@ -99,19 +99,16 @@ impl Body<'_> {
     }
 
     /// A handle's resource, and its position there if that is an array, with all dimensions as one.
-    fn element_of(&mut self, handle: ir::Value) -> Emitted<(ResourceId, Option<Value>)> {
+    fn element_of(&mut self, handle: ir::Value) -> (ResourceId, Option<Value>) {
         let function = self.code.function;
         match (function[handle].opcode, function.operands(handle)) {
-            (Opcode::Binding(resource), _) => Ok((resource, None)),
+            (Opcode::Binding(resource), _) => (resource, None),
             (Opcode::Extract, &[array, index]) => {
-                let ((resource, outer), index) = (self.element_of(array)?, self.code.index(index));
+                let ((resource, outer), index) = (self.element_of(array), self.code.index(index));
                 let length = self.code.module.types.part_count(function[array].ty).unwrap_or(0);
-                Ok((
-                    resource,
-                    Some(outer.map_or(index, |outer| self.code.multiply_add(outer, length, index))),
-                ))
+                (resource, Some(outer.map_or(index, |outer| self.code.multiply_add(outer, length, index))))
             }
-            _ => unsupported("descriptor heaps"),
+            _ => unreachable!("the rules refuse descriptor heaps"),
         }
     }
 }

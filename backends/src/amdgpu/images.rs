@@ -5,16 +5,13 @@ use config::Chip;
 use smallvec::smallvec;
 use stdlib::{Op, Scalar, Shape, Slot};
 
+use super::Body;
 use super::fold::{Address, dimension};
-use super::{Body, Emitted, unsupported};
 use crate::llvm::{Annotation, BinaryOp, Instruction, Scalars, Type, Value, scalar_type};
 
 /// The scalar in which the hardware hands over a texel of `scalar`.
-fn in_register(scalar: Scalar) -> Emitted<Scalar> {
-    match scalar.bits() {
-        64 => unsupported("64-bit texels"),
-        _ => Ok(crate::llvm::by_kind(scalar, [Scalar::Float, Scalar::Int, Scalar::Uint])),
-    }
+fn in_register(scalar: Scalar) -> Scalar {
+    crate::llvm::by_kind(scalar, [Scalar::Float, Scalar::Int, Scalar::Uint])
 }
 
 impl Body<'_> {
@@ -40,24 +37,24 @@ impl Body<'_> {
     }
 
     /// The operands that end a call on a texel.
-    pub(super) fn image_operands(&mut self, value: ir::Value, address: &Address) -> Emitted<Vec<Value>> {
-        let (image, zero) = (self.descriptor(value, Slot::Handle, 0)?, self.code.b.i32(0));
-        Ok(address.parts().chain([image, zero, zero]).collect())
+    pub(super) fn image_operands(&mut self, value: ir::Value, address: &Address) -> Vec<Value> {
+        let (image, zero) = (self.descriptor(value, Slot::Handle, 0), self.code.b.i32(0));
+        address.parts().chain([image, zero, zero]).collect()
     }
 
     /// A load or a store.
-    pub(super) fn texel(&mut self, value: ir::Value, op: Op) -> Emitted {
+    pub(super) fn texel(&mut self, value: ir::Value, op: Op) -> Scalars {
         let stored = self.code.function.slot(value, Slot::Value);
         let (texel, verb) = stored.map_or((value, "load"), |stored| (stored, "store"));
         let (scalar, count) =
             (self.code.scalar_of(texel), self.code.scalar_count(self.code.function[texel].ty));
-        let mut arguments = Vec::from_iter(stored.map(|stored| self.texel_data(stored)).transpose()?);
+        let mut arguments = Vec::from_iter(stored.map(|stored| self.texel_data(stored)));
         let (name, remark) = if self.resource(value).kind.shape().is_some() {
             let mut address = self.texel_address(value);
             let folds = if self.options.optimise { address.fold(&self.code.b) } else { Vec::new() };
             address.narrow(&mut self.code.b);
             arguments.push(self.code.b.i32((1 << count) - 1));
-            arguments.extend(self.image_operands(value, &address)?);
+            arguments.extend(self.image_operands(value, &address));
             let name = format!(
                 "amdgcn.image.{verb}{}.{}",
                 if address.level.is_some() { ".mip" } else { "" },
@@ -71,7 +68,7 @@ impl Body<'_> {
                 .chain(["image"]);
             (name, remark(stored.map(|_| "data").into_iter().chain(names), &folds))
         } else {
-            arguments.extend(self.element_address(value)?);
+            arguments.extend(self.element_address(value));
             (
                 format!("amdgcn.struct.buffer.{verb}.format"),
                 remark(stored.map(|_| "data").into_iter().chain(["buffer", "index"]), &[]),
@@ -84,7 +81,7 @@ impl Body<'_> {
             self.intrinsic(&name, ty, &arguments)
         };
         self.note(call, remark);
-        if op == Op::StoreTexel { Ok(Scalars::new()) } else { self.channels(call, scalar) }
+        if op == Op::StoreTexel { Scalars::new() } else { self.channels(call, scalar) }
     }
 
     fn note(&mut self, call: Value, remark: Remark) {
@@ -93,45 +90,45 @@ impl Body<'_> {
     }
 
     /// The intrinsics carry every texel as floats' bits.
-    fn texel_data(&mut self, texel: ir::Value) -> Emitted<Value> {
+    fn texel_data(&mut self, texel: ir::Value) -> Value {
         let scalar = self.code.scalar_of(texel);
-        let (wide, parts) = (in_register(scalar)?, self.code.get_all(texel));
+        let (wide, parts) = (in_register(scalar), self.code.get_all(texel));
         let widen = |part| {
             let part = self.code.convert(part, scalar, wide);
             self.code.bitcast(part, Type::F32)
         };
         let parts: Scalars = parts.into_iter().map(widen).collect();
-        Ok(self.join(&parts))
+        self.join(&parts)
     }
 
-    fn channels(&mut self, texel: Value, scalar: Scalar) -> Emitted {
-        let (wide, parts) = (in_register(scalar)?, self.split(texel));
+    fn channels(&mut self, texel: Value, scalar: Scalar) -> Scalars {
+        let (wide, parts) = (in_register(scalar), self.code.b.components(texel));
         let narrow = |part| {
             let part = self.code.bitcast(part, scalar_type(wide));
             self.code.convert(part, wide, scalar)
         };
-        Ok(parts.into_iter().map(narrow).collect())
+        parts.into_iter().map(narrow).collect()
     }
 
     /// A sample, a gather or a question about the level.
-    pub(super) fn sample(&mut self, value: ir::Value, op: Op) -> Emitted {
-        let first = self.sample_at(value, op, Slot::Offset)?;
+    pub(super) fn sample(&mut self, value: ir::Value, op: Op) -> Scalars {
+        let first = self.sample_at(value, op, Slot::Offset);
         match op {
-            Op::Lod => Ok(smallvec![first[0]]),
-            Op::LodUnclamped => Ok(smallvec![first[1]]),
+            Op::Lod => smallvec![first[0]],
+            Op::LodUnclamped => smallvec![first[1]],
             // With an offset for each texel it takes four gathers, of which each gives one.
             Op::Gather if self.code.function.slot(value, Slot::Offset1).is_some() => {
                 let rest = [Slot::Offset1, Slot::Offset2, Slot::Offset3].into_iter().zip(1..);
-                [Ok(first[0])]
+                [first[0]]
                     .into_iter()
-                    .chain(rest.map(|(slot, index)| Ok(self.sample_at(value, op, slot)?[index])))
+                    .chain(rest.map(|(slot, index)| self.sample_at(value, op, slot)[index]))
                     .collect()
             }
-            _ => Ok(first),
+            _ => first,
         }
     }
 
-    fn sample_at(&mut self, value: ir::Value, op: Op, offset: Slot) -> Emitted {
+    fn sample_at(&mut self, value: ir::Value, op: Op, offset: Slot) -> Scalars {
         let (shape, function) = (self.shape(value), self.code.function);
         let [bias, compare, mut level, clamp] =
             [Slot::Bias, Slot::Compare, Slot::Level, Slot::Clamp].map(|slot| self.code.slot(value, slot));
@@ -172,8 +169,8 @@ impl Body<'_> {
             ("location", coordinates),
             ("level", level),
             ("clamp", clamp),
-            ("image", smallvec![self.descriptor(value, Slot::Handle, 0)?]),
-            ("sampler", smallvec![self.descriptor(value, Slot::Sampler, 0)?]),
+            ("image", smallvec![self.descriptor(value, Slot::Handle, 0)]),
+            ("sampler", smallvec![self.descriptor(value, Slot::Sampler, 0)]),
         ];
         let tail = [self.code.b.i1(false), self.code.b.i32(0), self.code.b.i32(0)];
         let arguments: Vec<Value> =
@@ -217,16 +214,16 @@ impl Body<'_> {
         Some(packed).into_iter().filter(|&packed| self.code.b.as_bits(packed) != Some(0)).collect()
     }
 
-    pub(super) fn query(&mut self, value: ir::Value, op: Op) -> Emitted {
+    pub(super) fn query(&mut self, value: ir::Value, op: Op) -> Scalars {
         let Some(shape) = self.resource(value).kind.shape() else { return self.buffer_size(value) };
-        let (image, zero) = (self.descriptor(value, Slot::Handle, 0)?, self.code.b.i32(0));
+        let (image, zero) = (self.descriptor(value, Slot::Handle, 0), self.code.b.i32(0));
         if op == Op::Samples {
             // A multisampled descriptor keeps their logarithm where another keeps its last level.
             let (shift, mask) = if self.chip == Chip::Gfx1030 { (16, 15) } else { (15, 31) };
-            let word = self.split(image)[3];
+            let word = self.code.b.components(image)[3];
             let field = self.code.with_constant(BinaryOp::LShr, word, shift);
             let (one, logarithm) = (self.code.b.i32(1), self.code.with_constant(BinaryOp::And, field, mask));
-            return Ok(smallvec![self.code.b.binary(BinaryOp::Shl, one, logarithm)]);
+            return smallvec![self.code.b.binary(BinaryOp::Shl, one, logarithm)];
         }
         let level = self.code.slot(value, Slot::Level).first().copied().unwrap_or(zero);
         let (all, ty) = (self.code.b.i32(15), self.vector_type(Type::F32, 4));
@@ -235,15 +232,15 @@ impl Body<'_> {
             ty,
             &[all, level, image, zero, zero],
         );
-        let mut answer = self.channels(answer, Scalar::Uint)?;
+        let mut answer = self.channels(answer, Scalar::Uint);
         if op == Op::Levels {
-            return Ok(smallvec![answer[3]]);
+            return smallvec![answer[3]];
         }
         if shape.is_cube() {
             answer[2] = self.code.with_constant(BinaryOp::UDiv, answer[2], 6);
         }
         answer.truncate(shape.extents().into());
-        Ok(answer)
+        answer
     }
 }
 

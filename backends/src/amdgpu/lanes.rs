@@ -2,35 +2,34 @@
 
 use codegen::ir;
 use smallvec::smallvec;
-use stdlib::{Op, Stage};
+use stdlib::{BarrierSemantics, Op, Stage};
 
-use super::{Body, Emitted, unsupported};
+use super::Body;
 use crate::llvm::{self, BinaryOp, Predicate, Scalars, Type, Value};
 
 const WAVE_SIZE: u32 = 32;
 
 impl Body<'_> {
-    pub(super) fn across_lanes(&mut self, value: ir::Value, op: Op) -> Option<Scalars> {
+    pub(super) fn across_lanes(&mut self, value: ir::Value, op: Op) -> Scalars {
         let function = self.code.function;
         let operands: Scalars =
             function.operands(value).iter().flat_map(|&operand| self.code.get_all(operand)).collect();
-        let is_wide_enough = operands.first().is_some_and(|&x| self.code.b.type_of(x) != Type::I1);
         let zero = self.code.b.i32(0);
-        Some(smallvec![match (op, &operands[..]) {
+        smallvec![match (op, &operands[..]) {
             (Op::Ddx | Op::DdxCoarse, &[x]) => self.difference(x, [1, 1, 1, 1], [0, 0, 0, 0]),
             (Op::Ddy | Op::DdyCoarse, &[x]) => self.difference(x, [2, 2, 2, 2], [0, 0, 0, 0]),
             (Op::DdxFine, &[x]) => self.difference(x, [1, 1, 3, 3], [0, 0, 2, 2]),
             (Op::DdyFine, &[x]) => self.difference(x, [2, 3, 2, 3], [0, 1, 0, 1]),
-            (Op::QuadReadAcrossX, &[x]) if is_wide_enough => self.permute_quad(x, [1, 0, 3, 2]),
-            (Op::QuadReadAcrossY, &[x]) if is_wide_enough => self.permute_quad(x, [2, 3, 0, 1]),
-            (Op::QuadReadAcrossDiagonal, &[x]) if is_wide_enough => self.permute_quad(x, [3, 2, 1, 0]),
-            (Op::WaveReadFirst, _) if is_wide_enough => self.like("amdgcn.readfirstlane", &operands),
+            (Op::QuadReadAcrossX, &[x]) => self.permute_quad(x, [1, 0, 3, 2]),
+            (Op::QuadReadAcrossY, &[x]) => self.permute_quad(x, [2, 3, 0, 1]),
+            (Op::QuadReadAcrossDiagonal, &[x]) => self.permute_quad(x, [3, 2, 1, 0]),
+            (Op::WaveReadFirst, _) => self.like("amdgcn.readfirstlane", &operands),
             (Op::WaveLaneCount, _) => self.code.b.i32(WAVE_SIZE),
             (Op::WaveLaneIndex, _) => {
                 let all = self.code.b.i32(u32::MAX);
                 self.like("amdgcn.mbcnt.lo", &[all, zero])
             }
-            (Op::WaveBallot, &[x]) => return Some(smallvec![self.ballot(x), zero, zero, zero]),
+            (Op::WaveBallot, &[x]) => return smallvec![self.ballot(x), zero, zero, zero],
             (Op::WaveCountBits, &[x]) => {
                 let lanes = self.ballot(x);
                 self.like("ctpop", &[lanes])
@@ -50,8 +49,8 @@ impl Body<'_> {
                 let lanes = self.ballot(fails);
                 self.code.b.compare(Predicate::Eq, lanes, zero)
             }
-            _ => return None,
-        }])
+            _ => unreachable!("the rules refuse `{}`", op.name()),
+        }]
     }
 
     fn ballot(&mut self, condition: Value) -> Value {
@@ -79,22 +78,19 @@ impl Body<'_> {
         if self.entry.stage == Stage::Pixel { self.like("amdgcn.wqm", &[moved]) } else { moved }
     }
 
-    pub(super) fn barrier(&mut self, value: ir::Value) -> Emitted {
-        const GROUP_SYNC: u64 = 1;
-        const DEVICE_SCOPE: u64 = 4;
-        let Some(semantics) = self.code.function.constant(self.code.function.operands(value)[1]) else {
-            return unsupported("a barrier whose flags are not constants");
-        };
-        let scope = if semantics & DEVICE_SCOPE == 0 { "workgroup" } else { "agent" };
+    pub(super) fn barrier(&mut self, value: ir::Value) -> Scalars {
+        let semantics = self.code.function.constant(self.code.function.operands(value)[1]).unwrap_or(0);
+        let semantics = BarrierSemantics::from_bits_truncate(semantics as u8);
+        let scope = if semantics.contains(BarrierSemantics::DEVICE_SCOPE) { "agent" } else { "workgroup" };
         let fence =
             |body: &mut Self, order| body.code.b.push(llvm::Op::Fence { scope, order }, Type::VOID, &[]);
-        if semantics & GROUP_SYNC == 0 {
+        if !semantics.contains(BarrierSemantics::GROUP_SYNC) {
             fence(self, "acq_rel");
         } else {
             fence(self, "release");
             self.effect("amdgcn.s.barrier", Type::VOID, &[]);
             fence(self, "acquire");
         }
-        Ok(Scalars::new())
+        Scalars::new()
     }
 }

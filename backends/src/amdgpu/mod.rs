@@ -11,19 +11,21 @@ mod descriptors;
 mod fold;
 mod images;
 mod lanes;
+mod legality;
 mod varyings;
 
 use codegen::ir::listing::ListedLine;
-use codegen::ir::{self, Diagnostic, Hint, Opcode, Span};
+use codegen::ir::{self, Hint, Opcode, Span};
 use config::{Chip, Options};
 use rustc_hash::FxHashMap;
-use stdlib::{Effect, Op, Stage};
+use stdlib::{Op, Stage};
 
-use self::descriptors::Table;
+use self::descriptors::DescriptorTable;
 pub use self::descriptors::{describe_handle, slot_offset};
 use self::images::Remark;
+pub use self::legality::RULES;
 use self::varyings::Hardware;
-use crate::llvm::{self, Code, Dialect, Module, Scalars, Target, Type, TypeKind, Value};
+use crate::llvm::{self, Code, Dialect, Emitter, Module, Scalars, Type, TypeKind, Value};
 
 /// A compiled shader.
 pub struct Shader {
@@ -36,17 +38,11 @@ impl Shader {
     }
 }
 
-pub fn emit(source: &ir::Module, options: &Options, chip: Chip) -> Result<Shader, Vec<Diagnostic>> {
-    let (interface, (id, entry)) = (&source.interface, crate::only_entry(source)?);
-    let convention = match entry.stage {
-        Stage::Compute => "amdgpu_cs",
-        Stage::Pixel => "amdgpu_ps",
-        stage => {
-            let message =
-                format!("the AMDGPU back end takes compute and pixel shaders, not yet {} ones", stage.name());
-            return Err(vec![Diagnostic::error(entry.span, message)]);
-        }
-    };
+/// Writes a module that has passed [`RULES`], and so has one entry point: a compute or a pixel shader.
+pub fn emit(source: &ir::Module, options: &Options, chip: Chip) -> Shader {
+    let interface = &source.interface;
+    let (id, entry) = interface.entry_points.iter().next().expect("it is no library");
+    let convention = if entry.stage == Stage::Pixel { "amdgpu_ps" } else { "amdgpu_cs" };
     let mut module = Module::new("amdgcn-amd-amdpal", "");
     module.dialect = Dialect::Amdgpu;
     let function = module.declare(&entry.name, Type::VOID, &[], llvm::Effect::Writes);
@@ -58,19 +54,17 @@ pub fn emit(source: &ir::Module, options: &Options, chip: Chip) -> Result<Shader
     }
 
     let mut code = Code::new(&mut module, function, source, &source.functions[source.entry_code[id].main]);
-    let table = Table::new(&mut code);
+    let table = DescriptorTable::new(&mut code);
     let hardware = Hardware::declare(&mut code, entry.stage, chip);
     let header = descriptors::header(interface, chip);
     let mut body = Body { code, entry, options, chip, table, hardware, remarks: FxHashMap::default() };
     llvm::translate(&mut body);
+    body.code.b.return_void();
     body.export();
-    let Body { code: Code { errors, .. }, remarks, .. } = body;
-    if !errors.is_empty() {
-        return Err(errors);
-    }
+    let remarks = body.remarks;
     module.remove_dead_code();
     let annotate = |call: &llvm::Instruction| Some(remarks.get(&(call.op, call.span))?.annotation(call));
-    Ok(Shader { lines: [header, llvm::print(&module, annotate)].concat() })
+    Shader { lines: [header, llvm::print(&module, annotate)].concat() }
 }
 
 struct Body<'a> {
@@ -78,13 +72,13 @@ struct Body<'a> {
     entry: &'a ir::EntryPoint,
     options: &'a Options,
     chip: Chip,
-    table: Table,
+    table: DescriptorTable,
     hardware: Hardware,
     /// What the listing says beside a call, by its callee and source.
     remarks: FxHashMap<(llvm::Op, Span), Remark>,
 }
 
-impl<'a> Target<'a> for Body<'a> {
+impl<'a> Emitter<'a> for Body<'a> {
     fn code(&mut self) -> &mut Code<'a> {
         &mut self.code
     }
@@ -96,13 +90,7 @@ impl<'a> Target<'a> for Body<'a> {
             // The users of a varying's part, and of an element of a resource array, read through to it.
             _ => return,
         };
-        match scalars {
-            Ok(scalars) => self.code.define(value, &scalars),
-            Err(Unsupported(what)) => {
-                self.code.error(format!("the AMDGPU back end does not support {what} yet"));
-                self.code.define_zero(value);
-            }
-        }
+        self.code.define(value, &scalars);
     }
 
     fn discard_if(&mut self, condition: Value) {
@@ -118,28 +106,10 @@ impl<'a> Target<'a> for Body<'a> {
     }
 }
 
-/// What this back end leaves out.
-struct Unsupported(String);
-
-type Emitted<T = Scalars> = Result<T, Unsupported>;
-
-fn unsupported<T>(what: impl Into<String>) -> Emitted<T> {
-    Err(Unsupported(what.into()))
-}
-
 impl Body<'_> {
-    fn operation(&mut self, value: ir::Value, op: Op) -> Emitted {
-        let [_, height, depth] = self.entry.execution.threads;
-        if op.effect() == Effect::Derivative && height * depth > 1 {
-            return unsupported("derivatives in a thread group of several dimensions");
-        }
-        let is_tuple =
-            matches!(self.code.module.types.kind(self.code.function[value].ty), ir::TypeKind::Struct { .. });
-        if is_tuple && !op.slots().is_empty() {
-            return unsupported("the status of a load or sample");
-        }
+    fn operation(&mut self, value: ir::Value, op: Op) -> Scalars {
         match op {
-            Op::BytePointer | Op::TexelPointer => Ok(Scalars::new()),
+            Op::BytePointer | Op::TexelPointer => Scalars::new(),
             Op::Load => self.load_varying(value),
             Op::Store => self.store_varying(value),
             Op::LoadRow => self.load_row(value),
@@ -155,13 +125,10 @@ impl Body<'_> {
             Op::Discard => {
                 let always = self.code.b.i1(true);
                 self.discard_if(always);
-                Ok(Scalars::new())
+                Scalars::new()
             }
-            _ if op.slots().first() == Some(&stdlib::Slot::Pointer) => self.atomic(value, op),
-            _ => match self.arithmetic(value, op).or_else(|| self.across_lanes(value, op)) {
-                Some(scalars) => Ok(scalars),
-                None => unsupported(format!("`{}`", op.name())),
-            },
+            _ if op.is_atomic() => self.atomic(value, op),
+            _ => self.arithmetic(value, op).unwrap_or_else(|| self.across_lanes(value, op)),
         }
     }
 
@@ -191,24 +158,6 @@ impl Body<'_> {
     }
 
     fn join(&mut self, scalars: &[Value]) -> Value {
-        let &[first, _, ..] = scalars else { return scalars[0] };
-        let ty = self.vector_type(self.code.b.type_of(first), scalars.len());
-        let b = &mut self.code.b;
-        scalars.iter().zip(0..).fold(b.undef(ty), |vector, (&scalar, index)| {
-            let index = b.i32(index);
-            b.push(llvm::Op::InsertElement, ty, &[vector, scalar, index])
-        })
-    }
-
-    fn split(&mut self, vector: Value) -> Scalars {
-        let b = &mut self.code.b;
-        let TypeKind::Vector(element, count) = b[b.type_of(vector)] else {
-            return Scalars::from_slice(&[vector]);
-        };
-        let component = |index| {
-            let index = b.i32(index);
-            b.push(llvm::Op::ExtractElement, element, &[vector, index])
-        };
-        (0..count).map(component).collect()
+        if let &[scalar] = scalars { scalar } else { self.code.b.vector(scalars) }
     }
 }

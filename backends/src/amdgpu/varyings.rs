@@ -11,7 +11,7 @@ use config::Chip;
 use smallvec::smallvec;
 use stdlib::{Scalar, Stage, SystemValue};
 
-use super::{Body, Emitted, unsupported};
+use super::Body;
 use crate::llvm::{BinaryOp, BlockId, Code, Scalars, Type, TypeKind, Value, by_kind, scalar_type};
 
 /// Each parameter's name and scalar type, its width, and whether it is in a scalar register.
@@ -52,7 +52,7 @@ pub struct Hardware {
     parameters: Vec<(&'static str, Value)>,
     /// The channels that were written, by export target.
     exports: BTreeMap<u32, [Option<Value>; 4]>,
-    /// Where they were written.
+    /// The block that wrote `exports`.
     export_block: Option<BlockId>,
 }
 
@@ -75,35 +75,32 @@ impl Hardware {
     }
 }
 
-/// An attribute for each row of a varying, and an element of an array has as many.
+/// How many attributes a varying takes: one for each row of each element.
 fn attribute_count(varying: &Varying) -> u32 {
     u32::from(varying.numeric.form.size().0) * varying.length.unwrap_or(1)
 }
 
 impl Body<'_> {
     /// The varying that a pointer leads into, and the row and column there.
-    fn component(&self, mut pointer: ir::Value) -> Emitted<(VaryingId, u32, usize)> {
+    fn component(&self, mut pointer: ir::Value) -> (VaryingId, u32, usize) {
         let (types, function) = (&self.code.module.types, self.code.function);
         let mut position = 0;
         while let &[whole, index] = function.operands(pointer) {
-            let Some(index) = function.constant(index) else {
-                return unsupported("a run-time index into an input or output");
-            };
+            let index = function.constant(index).expect("the rules refuse a run-time index");
             position += index as usize
                 * types.pointer(function[pointer].ty).map_or(0, |part| self.code.scalar_count(part.pointee));
             pointer = whole;
         }
         let Opcode::Varying(id) = function[pointer].opcode else { unreachable!("other memory is lowered") };
         let columns = usize::from(self.entry.varyings[id].numeric.form.size().1);
-        Ok((id, (position / columns) as u32, position % columns))
+        (id, (position / columns) as u32, position % columns)
     }
 
-    pub(super) fn load_varying(&mut self, value: ir::Value) -> Emitted {
-        let (id, row, column) = self.component(self.code.function.operands(value)[0])?;
+    pub(super) fn load_varying(&mut self, value: ir::Value) -> Scalars {
+        let (id, row, column) = self.component(self.code.function.operands(value)[0]);
         let (varyings, scalar) = (&self.entry.varyings, self.code.scalar_of(value));
         let (loaded, from) = match varyings[id].system_value {
-            Some(system_value) => self.system_value(system_value, column)?,
-            None if scalar.bits() == 64 => return unsupported("a 64-bit input"),
+            Some(system_value) => self.system_value(system_value, column),
             None => {
                 let earlier = varyings
                     .values()
@@ -117,10 +114,10 @@ impl Body<'_> {
                 (self.code.bitcast(bits, scalar_type(from)), from)
             }
         };
-        Ok(smallvec![self.code.convert(loaded, from, scalar)])
+        smallvec![self.code.convert(loaded, from, scalar)]
     }
 
-    fn system_value(&mut self, system_value: SystemValue, axis: usize) -> Emitted<(Value, Scalar)> {
+    fn system_value(&mut self, system_value: SystemValue, axis: usize) -> (Value, Scalar) {
         let threads = self.entry.execution.threads;
         let value = match system_value {
             SystemValue::GroupId => self.group_id(axis),
@@ -139,14 +136,14 @@ impl Body<'_> {
             SystemValue::Position => {
                 // The hardware gives the reciprocal of Direct3D's w.
                 let position = self.hardware.parameter(&format!("pos.{}", AXES[axis]));
-                return Ok((
+                return (
                     if axis == 3 { self.like("amdgcn.rcp", &[position]) } else { position },
                     Scalar::Float,
-                ));
+                );
             }
-            _ => return unsupported(format!("the input `{}`", system_value.name())),
+            _ => unreachable!("the rules refuse {system_value:?}"),
         };
-        Ok((value, Scalar::Uint))
+        (value, Scalar::Uint)
     }
 
     fn bit_field(&mut self, word: Value, offset: u64, width: u32) -> Value {
@@ -180,7 +177,7 @@ impl Body<'_> {
         let weights =
             format!("{}.{}", if mode.no_perspective { "linear" } else { "persp" }, place.unwrap_or("center"));
         let weights = (!mode.flat && varying.numeric.scalar.is_float())
-            .then(|| self.split(self.hardware.parameter(&weights)));
+            .then(|| self.code.b.components(self.hardware.parameter(&weights)));
         let call = |body: &mut Self, name: &str, arguments: &[Value]| {
             body.intrinsic(&format!("amdgcn.{name}"), Type::F32, arguments)
         };
@@ -201,30 +198,26 @@ impl Body<'_> {
     }
 
     /// Keeps the value for [`Body::export`].
-    pub(super) fn store_varying(&mut self, value: ir::Value) -> Emitted {
+    pub(super) fn store_varying(&mut self, value: ir::Value) -> Scalars {
         let &[pointer, stored] = self.code.function.operands(value) else {
             unreachable!("a store has two operands")
         };
-        let (id, row, column) = self.component(pointer)?;
+        let (id, row, column) = self.component(pointer);
         let (varying, scalar) = (&self.entry.varyings[id], self.code.scalar_of(stored));
         let (target, channel) = match varying.system_value {
-            Some(SystemValue::Target) if scalar.bits() < 64 => (varying.indices[0] + row, column),
             Some(SystemValue::Depth | SystemValue::DepthLessEqual | SystemValue::DepthGreaterEqual) => {
                 (DEPTH_TARGET, 0)
             }
             Some(SystemValue::StencilRef) => (DEPTH_TARGET, 1),
             Some(SystemValue::Coverage) => (DEPTH_TARGET, 2),
-            _ => return unsupported(format!("the output `{}`", varying.semantic)),
+            _ => (varying.indices[0] + row, column),
         };
-        let block = self.code.b.current_block();
-        if *self.hardware.export_block.get_or_insert(block) != block {
-            return unsupported("outputs that are written in several places");
-        }
+        self.hardware.export_block = Some(self.code.b.current_block());
         let stored = self.code.get(stored);
         let wide =
             self.code.convert(stored, scalar, by_kind(scalar, [Scalar::Float, Scalar::Int, Scalar::Uint]));
         self.hardware.exports.entry(target).or_default()[channel] = Some(self.code.bitcast(wide, Type::F32));
-        Ok(Scalars::new())
+        Scalars::new()
     }
 
     /// A pixel shader ends with an export that is marked as its last, even if it has nothing to say.

@@ -38,6 +38,33 @@ impl Bytes {
     }
 }
 
+/// Reads little-endian words, as far as the bytes go.
+#[derive(Clone)]
+pub struct Words<'a>(&'a [u8]);
+
+impl<'a> Words<'a> {
+    pub fn at(bytes: &'a [u8], offset: u32) -> Option<Words<'a>> {
+        bytes.get(offset as usize..).map(Words)
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Option<[u32; N]> {
+        let mut words = [0; N];
+        words.iter_mut().try_for_each(|word| self.next().map(|next| *word = next))?;
+        Some(words)
+    }
+}
+
+impl Iterator for Words<'_> {
+    type Item = u32;
+
+    fn next(&mut self) -> Option<u32> {
+        let (word, rest) = self.0.split_first_chunk()?;
+        self.0 = rest;
+        Some(u32::from_le_bytes(*word))
+    }
+}
+
+/// A part's name and contents.
 pub type Part = (&'static [u8; 4], Bytes);
 
 /// Where the bytes under the digest start: just after it.
@@ -88,11 +115,16 @@ pub fn hash_part(bitcode: &[u8]) -> Part {
     (b"HASH", part)
 }
 
+/// A kind of shader and shader model 6.`minor` as one word.
+pub fn program_version(shader_kind: u32, minor: u32) -> u32 {
+    shader_kind << 16 | 6 << 4 | minor
+}
+
 /// The `DXIL` part, for shader model 6.`minor`.
 pub fn program_part(shader_kind: u32, minor: u32, bitcode: &[u8]) -> Part {
     const BITCODE_OFFSET: u32 = 16;
     let size = bitcode.len() as u32;
-    let mut part = Bytes::from_words(&[shader_kind << 16 | 6 << 4 | minor, 6 + size / 4]);
+    let mut part = Bytes::from_words(&[program_version(shader_kind, minor), 6 + size / 4]);
     part.words(&[u32::from_le_bytes(*b"DXIL"), 1 << 8 | minor, BITCODE_OFFSET, size]);
     part.bytes(bitcode);
     (b"DXIL", part)

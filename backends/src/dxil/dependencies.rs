@@ -17,39 +17,48 @@ use super::signature::{Access, Signatures};
 use crate::llvm::{BlockId, FunctionId, Instruction, Module, Op, Value};
 
 /// Which components of one signature depend on which of another.
-pub struct Table {
+pub struct DependencyTable {
     pub outputs: u32,
     /// Bit masks of the outputs, in whole words. The first is empty if the shader has no use for the view.
     pub of_view: Vec<u32>,
     pub of_inputs: Vec<Vec<u32>>,
 }
 
+/// What `dx.viewIdState` and the `PSV0` part say.
+#[derive(Default)]
 pub struct Dependencies {
+    /// How many components the inputs and the patch constants have.
     pub inputs: u32,
     pub patch_constants: Option<u32>,
-    /// One for each stream, then for a hull or domain shader one to or from the patch constants.
-    pub tables: Vec<Table>,
+    /// One for each stream, then for a hull, domain or mesh shader one to or from the patch constants.
+    pub tables: Vec<DependencyTable>,
 }
 
 impl Dependencies {
-    pub fn new(module: &Module, signatures: &Signatures, stage: Stage, uses_view: bool) -> Dependencies {
-        let mut flow = Flow::new(module, signatures);
-        if stage != Stage::Compute {
-            module.definitions().for_each(|function| flow.run(function));
+    pub fn new(
+        module: &Module,
+        functions: &[FunctionId],
+        signatures: &Signatures,
+        stage: Stage,
+    ) -> Dependencies {
+        let uses_view = module.code().any(|id| DxOp::of(module, &module[id]) == Some(DxOp::ViewId));
+        let mut propagation = Propagation::new(module, signatures);
+        if !matches!(stage, Stage::Compute | Stage::Amplification) {
+            functions.iter().for_each(|&function| propagation.run(function));
         }
         let count = |direction, stream| signatures[direction].component_count(stream);
         let table = |from: Direction, to: Direction, stream: u32| {
             let outputs = count(to, stream);
-            let mask = |depends: &dyn Fn(Sources) -> bool| {
+            let mask = |depends: &dyn Fn(Origins) -> bool| {
                 let mut words = vec![0; outputs.div_ceil(32) as usize];
                 for output in 0..outputs {
-                    let sources = flow.outputs.get(&(to, stream, output)).copied().unwrap_or_default();
+                    let sources = propagation.outputs.get(&(to, stream, output)).copied().unwrap_or_default();
                     words[output as usize / 32] |= u32::from(depends(sources)) << (output % 32);
                 }
                 words
             };
             let has_view = uses_view && from == Direction::Input;
-            Table {
+            DependencyTable {
                 outputs,
                 of_view: if has_view { mask(&|sources| sources.view) } else { Vec::new() },
                 of_inputs: (0..count(from, 0))
@@ -61,12 +70,12 @@ impl Dependencies {
         let mut tables: Vec<_> =
             (0..streams).map(|stream| table(Direction::Input, Direction::Output, stream)).collect();
         tables.extend(match stage {
-            Stage::Hull => Some(table(Direction::Input, Direction::PatchConstant, 0)),
+            Stage::Hull | Stage::Mesh => Some(table(Direction::Input, Direction::PatchConstant, 0)),
             Stage::Domain => Some(table(Direction::PatchConstant, Direction::Output, 0)),
             _ => None,
         });
-        let patch_constants =
-            matches!(stage, Stage::Hull | Stage::Domain).then(|| count(Direction::PatchConstant, 0));
+        let patch_constants = matches!(stage, Stage::Hull | Stage::Domain | Stage::Mesh)
+            .then(|| count(Direction::PatchConstant, 0));
         Dependencies { inputs: count(Direction::Input, 0), patch_constants, tables }
     }
 
@@ -83,47 +92,53 @@ impl Dependencies {
 
 /// What a value depends on. A signature has at most 128 components.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Sources {
+struct Origins {
     inputs: u128,
     patch_constants: u128,
     view: bool,
 }
 
-impl Sources {
+impl Origins {
     fn of(&mut self, direction: Direction) -> &mut u128 {
         if direction == Direction::Input { &mut self.inputs } else { &mut self.patch_constants }
     }
 
     /// Adds `more`, and says whether that changed anything.
-    fn grow(&mut self, more: Sources) -> bool {
+    fn grow(&mut self, more: Origins) -> bool {
         let before = *self;
         *self |= more;
         *self != before
     }
 }
 
-impl BitOrAssign for Sources {
-    fn bitor_assign(&mut self, other: Sources) {
+impl BitOrAssign for Origins {
+    fn bitor_assign(&mut self, other: Origins) {
         self.inputs |= other.inputs;
         self.patch_constants |= other.patch_constants;
         self.view |= other.view;
     }
 }
 
-struct Flow<'a> {
+struct Propagation<'a> {
     module: &'a Module,
     signatures: &'a Signatures,
-    /// By instruction. A terminator's are what decides whether each of its edges is taken.
-    values: Vec<Sources>,
-    variables: FxHashMap<Value, Sources>,
-    /// By signature, stream and component.
-    outputs: FxHashMap<(Direction, u32, u32), Sources>,
+    /// The origins of each instruction. A terminator's are what decides whether each of its edges is taken.
+    values: Vec<Origins>,
+    variables: FxHashMap<Value, Origins>,
+    /// The origins of each output, by signature, stream and component.
+    outputs: FxHashMap<(Direction, u32, u32), Origins>,
 }
 
-impl<'a> Flow<'a> {
+impl<'a> Propagation<'a> {
     fn new(module: &'a Module, signatures: &'a Signatures) -> Self {
-        let values = vec![Sources::default(); module.instruction_count()];
-        Flow { module, signatures, values, variables: FxHashMap::default(), outputs: FxHashMap::default() }
+        let values = vec![Origins::default(); module.instruction_count()];
+        Propagation {
+            module,
+            signatures,
+            values,
+            variables: FxHashMap::default(),
+            outputs: FxHashMap::default(),
+        }
     }
 
     fn run(&mut self, function: FunctionId) {
@@ -142,15 +157,15 @@ impl<'a> Flow<'a> {
     }
 
     /// What the branches that end these blocks depend on.
-    fn decisions(&self, blocks: &[BlockId]) -> Sources {
-        let mut sources = Sources::default();
+    fn decisions(&self, blocks: &[BlockId]) -> Origins {
+        let mut sources = Origins::default();
         for terminator in blocks.iter().filter_map(|&block| self.module[block].instructions.last()) {
             sources |= self.values[terminator.index()];
         }
         sources
     }
 
-    fn instruction(&mut self, instruction: &Instruction, mut sources: Sources) -> Sources {
+    fn instruction(&mut self, instruction: &Instruction, mut sources: Origins) -> Origins {
         for operand in &instruction.operands {
             if let Value::Instruction(id) = operand {
                 sources |= self.values[id.index()];
@@ -169,7 +184,7 @@ impl<'a> Flow<'a> {
         sources
     }
 
-    fn access(&mut self, access: &Access, sources: &mut Sources) {
+    fn access(&mut self, access: &Access, sources: &mut Origins) {
         let element = &self.signatures[access.direction].elements[access.element];
         for component in element.components(access.row, access.column) {
             let key = (access.direction, element.stream, component);
@@ -184,7 +199,7 @@ impl<'a> Flow<'a> {
     }
 
     /// What has been stored anywhere in the variable that `pointer` leads into.
-    fn variable(&mut self, mut pointer: Value) -> &mut Sources {
+    fn variable(&mut self, mut pointer: Value) -> &mut Origins {
         let base = |pointer| match pointer {
             Value::Instruction(id) if self.module[id].op != Op::Alloca => self.module[id].operands.first(),
             Value::Constant(id) => self.module[id].operands().first(),

@@ -1,18 +1,20 @@
 //! The shader's flags. The validator works them out again from the code and demands the same, so they are
 //! computed from the finished module, by its rules.
 
+use codegen::ir::ResourceId;
 use codegen::ir::interface::{Direction, Interface};
-use codegen::ir::{EntryPoint, ResourceId};
-use config::Options;
-use stdlib::{Class, ShaderModel, Stage, SystemValue};
+use config::{Options, Profile};
+use rustc_hash::FxHashMap;
+use stdlib::{Class, ShaderModel, Stage, Stages, SystemValue};
 
+use super::barrier;
 use super::op::DxOp;
 use super::resources::{Kind, Properties, Range, Resources};
 use super::signature::Signatures;
-use crate::llvm::{BinaryOp, CastOp, FunctionId, Instruction, Module, Op, Type, Value};
+use crate::llvm::{BinaryOp, CastOp, FunctionId, Instruction, Module, Op, SHARED, Type, TypeKind, Value};
 
 bitflags::bitflags! {
-    /// With the bits that they have in metadata.
+    /// What a shader uses and how it was compiled, with the bits that metadata gives them.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Flags: u64 {
         const NOT_OPTIMISED = 1 << 0;
@@ -37,8 +39,11 @@ bitflags::bitflags! {
         const BARYCENTRICS = 1 << 22;
         const NATIVE_16_BIT = 1 << 23;
         const SHADING_RATE = 1 << 24;
+        const RAY_TRACING_1_1 = 1 << 25;
+        const SAMPLER_FEEDBACK = 1 << 26;
         const ATOMIC64_TYPED = 1 << 27;
         const ATOMIC64_SHARED = 1 << 28;
+        const DERIVATIVES_IN_MESHES = 1 << 29;
         const RESOURCE_HEAP = 1 << 30;
         const SAMPLER_HEAP = 1 << 31;
         const ATOMIC64_HEAP = 1 << 32;
@@ -47,6 +52,9 @@ bitflags::bitflags! {
         const WRITABLE_MULTISAMPLED = 1 << 35;
         const COMPARE_WITH_GRADIENT_OR_BIAS = 1 << 37;
         const START_LOCATIONS = 1 << 38;
+        /// Only for one function of a library, as is the next.
+        const DERIVATIVES = 1 << 39;
+        const THREAD_GROUP = 1 << 40;
     }
 }
 
@@ -70,8 +78,11 @@ const FEATURES: &[(Flags, u32, &str)] = &[
     (Flags::BARYCENTRICS, 17, "Barycentrics"),
     (Flags::NATIVE_16_BIT, 18, "Use native low precision"),
     (Flags::SHADING_RATE, 19, "Shading Rate"),
+    (Flags::RAY_TRACING_1_1, 20, "Raytracing tier 1.1 features"),
+    (Flags::SAMPLER_FEEDBACK, 21, "Sampler feedback"),
     (Flags::ATOMIC64_TYPED, 22, "64-bit Atomics on Typed Resources"),
     (Flags::ATOMIC64_SHARED, 23, "64-bit Atomics on Group Shared"),
+    (Flags::DERIVATIVES_IN_MESHES, 24, "Derivatives in mesh and amplification shaders"),
     (Flags::RESOURCE_HEAP, 25, "Resource descriptor heap indexing"),
     (Flags::SAMPLER_HEAP, 26, "Sampler descriptor heap indexing"),
     (Flags::ATOMIC64_HEAP, 28, "64-bit Atomics on Heap Resources"),
@@ -79,6 +90,8 @@ const FEATURES: &[(Flags, u32, &str)] = &[
     (Flags::WRITABLE_MULTISAMPLED, 30, "Writeable MSAA Textures"),
     (Flags::COMPARE_WITH_GRADIENT_OR_BIAS, 31, "SampleCmp with gradient or bias"),
     (Flags::START_LOCATIONS, 32, "Extended command info"),
+    (Flags::DERIVATIVES, 40, "Derivatives"),
+    (Flags::THREAD_GROUP, 41, "A thread group"),
 ];
 
 impl Flags {
@@ -93,26 +106,40 @@ impl Flags {
         self.remove(if is_native { Flags::LOW_PRECISION } else { Flags::NATIVE_16_BIT });
         FEATURES.iter().filter(move |(flag, ..)| self.contains(*flag)).map(|&(_, bit, name)| (bit, name))
     }
+
+    /// The features as the `SFI0` and `RDAT` parts hold them.
+    pub fn feature_bits(self) -> u64 {
+        self.features().map(|(bit, _)| 1 << bit).sum()
+    }
 }
 
-/// Gives the flags, and the resources on which there are 64-bit atomics.
-pub fn collect(
+/// The N of the validator 1.N whose formats and rules we follow. The oldest one that will do loads the most widely,
+/// and 1.8 covers all shader models up to 6.8 with one set of formats.
+pub fn validator(model: ShaderModel) -> u32 {
+    model.0.max(8).into()
+}
+
+/// The flags of a whole module, and the resources on which there are 64-bit atomics.
+pub fn of_module<'a>(
     module: &Module,
     interface: &Interface,
-    entry: &EntryPoint,
     options: &Options,
-    signatures: &Signatures,
+    entries: impl Iterator<Item = (Stage, &'a Signatures)>,
     resources: &Resources,
 ) -> (Flags, Vec<ResourceId>) {
-    let mut scan = Scan { module, interface, resources, atomic64: Vec::new() };
-    let mut flags = module.definitions().map(|function| scan.function(function)).collect::<Flags>()
-        | of_signatures(signatures, entry.stage)
-        | of_resources(resources, interface, entry.stage)
+    let mut scan = Scan::new(module, interface, resources, options.model);
+    let mut flags = of_resources(resources, interface, options.profile)
         | Flags::NOT_OPTIMISED.when(!options.optimise)
         | Flags::ALL_RESOURCES_BOUND.when(options.all_resources_bound)
-        | Flags::NATIVE_16_BIT.when(options.native_16_bit)
-        | Flags::EARLY_DEPTH_STENCIL.when(entry.stage == Stage::Pixel && entry.execution.early_depth_stencil);
-    flags.remove(Flags::UAVS_DO_NOT_ALIAS.when(options.model < ShaderModel(7)));
+        | Flags::NATIVE_16_BIT.when(options.native_16_bit);
+    let mut entries: FxHashMap<_, _> = (interface.entry_points.values().zip(entries))
+        .map(|(point, entry)| (&*point.symbol, entry))
+        .collect();
+    for function in module.definitions() {
+        flags |= scan.function(function, entries.remove(module.function_name(function)));
+    }
+    let may_alias = options.resources_may_alias || options.model < ShaderModel(7);
+    flags.remove(Flags::UAVS_DO_NOT_ALIAS.when(may_alias) | Flags::DERIVATIVES | Flags::THREAD_GROUP);
     (flags, scan.atomic64)
 }
 
@@ -128,39 +155,65 @@ fn of_signatures(signatures: &Signatures, stage: Stage) -> Flags {
         | Flags::STENCIL_REF.when(outputs.has(StencilRef))
 }
 
-fn of_resources(resources: &Resources, interface: &Interface, stage: Stage) -> Flags {
+fn of_resources(resources: &Resources, interface: &Interface, profile: Profile) -> Flags {
+    const BEFORE_RASTERISING: Stages =
+        Stages::VERTEX.union(Stages::HULL).union(Stages::DOMAIN).union(Stages::GEOMETRY);
+    const FEW_UAVS: u64 = 8;
     let mut handles = resources.all().map(|range| interface.resources[range.resource].handle);
     let uavs = resources.list(Class::Uav);
-    let slots: u64 = uavs.iter().map(|range| range.registers.count().map_or(9, u64::from)).sum();
+    let slots: u64 = uavs.iter().map(|range| range.count.unwrap_or(u32::MAX)).map(u64::from).sum();
     let is_ordered = |range: &Range| interface.resources[range.resource].handle.kind.rasterizer_ordered;
     Flags::RAW_BUFFERS.when(handles.any(|handle| Kind::of(handle).is_untyped_buffer()))
         | Flags::RASTERIZER_ORDERED.when(uavs.iter().any(is_ordered))
-        | Flags::MANY_UAVS.when(slots > 8)
-        | Flags::UAVS_AT_EVERY_STAGE.when(slots > 0 && !matches!(stage, Stage::Pixel | Stage::Compute))
+        | Flags::MANY_UAVS.when(slots > FEW_UAVS)
+        | Flags::UAVS_AT_EVERY_STAGE
+            .when(slots > 0 && matches!(profile, Profile::Stage(stage) if BEFORE_RASTERISING.has(stage)))
 }
 
-struct Scan<'a> {
+/// Reads flags off the code.
+pub struct Scan<'a> {
     module: &'a Module,
     interface: &'a Interface,
     resources: &'a Resources,
+    model: ShaderModel,
     atomic64: Vec<ResourceId>,
 }
 
 impl<'a> Scan<'a> {
-    fn function(&mut self, function: FunctionId) -> Flags {
+    pub fn new(
+        module: &'a Module,
+        interface: &'a Interface,
+        resources: &'a Resources,
+        model: ShaderModel,
+    ) -> Self {
+        Scan { module, interface, resources, model, atomic64: Vec::new() }
+    }
+
+    /// The flags of one function. `entry` has its stage and signatures, if it is an entry point.
+    pub fn function(&mut self, function: FunctionId, entry: Option<(Stage, &Signatures)>) -> Flags {
         use DxOp::*;
         let module = self.module;
         let mut flags = Flags::empty();
         for instruction in module.body(function).map(|id| &module[id]) {
+            let op = DxOp::of(module, instruction);
+            // The validator overlooks these.
+            if op.is_none() && matches!(instruction.op, Op::Call(_) | Op::InsertElement | Op::ExtractElement)
+            {
+                continue;
+            }
             flags |= self.types(instruction);
-            let Some(op) = DxOp::of(module, instruction) else { continue };
-            flags |= self.call(op, instruction);
+            let Some(op) = op else { continue };
+            flags |= self.call(op, instruction) | Flags::DERIVATIVES.when(op.is_derivative());
             // The validator lets the last sample of a function decide this one, and refuses anything else.
             if matches!(op, Sample | SampleBias | SampleGrad | SampleCmp | SampleCmpBias | SampleCmpGrad) {
                 flags.set(Flags::COMPARE_WITH_GRADIENT_OR_BIAS, matches!(op, SampleCmpBias | SampleCmpGrad));
             }
         }
+        let Some((stage, signatures)) = entry else { return flags };
+        let is_of_mesh = matches!(stage, Stage::Mesh | Stage::Amplification);
         flags
+            | of_signatures(signatures, stage)
+            | Flags::DERIVATIVES_IN_MESHES.when(is_of_mesh && flags.contains(Flags::DERIVATIVES))
     }
 
     /// The flags that follow from the types of an instruction's result and operands.
@@ -174,7 +227,7 @@ impl<'a> Scan<'a> {
             Type::F64 => Flags::DOUBLES | Flags::DOUBLE_EXTENSIONS.when(is_extended),
             Type::I64 => Flags::INT64 | Flags::ATOMIC64_SHARED.when(is_atomic),
             Type::F16 | Type::I16 => Flags::LOW_PRECISION,
-            _ => Flags::empty(),
+            _ => Flags::THREAD_GROUP.when(matches!(self.module[ty], TypeKind::Pointer { space: SHARED, .. })),
         };
         operands.chain([instruction.ty]).map(of_type).collect()
     }
@@ -207,13 +260,21 @@ impl<'a> Scan<'a> {
             SampleCmpLevel | TextureGatherRaw | TextureStoreSample => Flags::ADVANCED_TEXTURE_OPS,
             AtomicBinOp | AtomicCompareExchange if call.ty == Type::I64 => self.wide_atomic(call),
             CheckAccessFullyMapped => Flags::TILED_RESOURCES,
+            AllocateRayQuery | AllocateRayQuery2 | GeometryIndex => Flags::RAY_TRACING_1_1,
             Fma => Flags::DOUBLE_EXTENSIONS,
             Msad => Flags::MSAD,
             InnerCoverage => Flags::INNER_COVERAGE,
             ViewId => Flags::VIEW_ID,
             AttributeAtVertex => Flags::BARYCENTRICS,
             StartVertexLocation | StartInstanceLocation => Flags::START_LOCATIONS,
-            _ => Flags::WAVES.when(matches!(op as u32, 110..=123 | 135 | 136 | 165..=167 | 222)),
+            WriteSamplerFeedback
+            | WriteSamplerFeedbackBias
+            | WriteSamplerFeedbackLevel
+            | WriteSamplerFeedbackGrad => Flags::SAMPLER_FEEDBACK.when(validator(self.model) > 8),
+            Barrier | BarrierByMemoryType => {
+                Flags::THREAD_GROUP.when(barrier::needs_group(self.module, call))
+            }
+            _ => Flags::WAVES.when(op.definition().is_wave),
         }
     }
 
@@ -225,15 +286,23 @@ impl<'a> Scan<'a> {
     fn wide_atomic(&mut self, call: &Instruction) -> Flags {
         let annotation = self.handle(call);
         let creation = self.handle(annotation);
-        let is_from_heap = DxOp::of(self.module, creation) == Some(DxOp::CreateHandleFromHeap);
-        if !is_from_heap {
-            let [first, _, space] = self.fields(creation.operands[1]);
-            let is_it = |range: &&Range| (range.registers.space, range.registers.first) == (space, first);
-            self.atomic64
-                .extend(self.resources.list(Class::Uav).iter().find(is_it).map(|range| range.resource));
-        }
-        Flags::ATOMIC64_HEAP.when(is_from_heap)
+        let range = match DxOp::of(self.module, creation) {
+            Some(DxOp::CreateHandleFromBinding) => {
+                let [first, _, space] = self.fields(creation.operands[1]);
+                let is_it = |range: &&Range| (range.registers.space, range.registers.first) == (space, first);
+                self.resources.list(Class::Uav).iter().find(is_it)
+            }
+            Some(DxOp::CreateHandleForLib) => self.loaded_range(creation),
+            _ => None,
+        };
+        self.atomic64.extend(range.map(|range| range.resource));
+        Flags::ATOMIC64_HEAP.when(range.is_none())
             | Flags::ATOMIC64_TYPED.when(self.properties(annotation).texel_width().is_some())
+    }
+
+    /// The resource of a `createHandleForLib`. Like the validator, this finds none for an element of an array.
+    fn loaded_range(&self, creation: &Instruction) -> Option<&'a Range> {
+        self.resources.behind(self.module, self.module.as_instruction(creation.operands[1])?.operands[0])
     }
 
     /// The call that gave the handle on which `call` works.
@@ -241,14 +310,19 @@ impl<'a> Scan<'a> {
         self.module.as_instruction(call.operands[1]).expect("a handle comes from a call")
     }
 
-    /// What a `createHandle` or `annotateHandle` says of its resource.
+    /// What the call that makes or annotates a handle says of its resource.
     fn properties(&self, handle: &Instruction) -> Properties {
-        if DxOp::of(self.module, handle) == Some(DxOp::AnnotateHandle) {
-            return Properties(self.fields(handle.operands[2]));
-        }
-        let [class, id] = [1, 2].map(|index| self.number(handle.operands[index]) as usize);
-        let range = &self.resources.list([Class::Srv, Class::Uav, Class::Cbv, Class::Sampler][class])[id];
-        Properties::of(&self.interface.resources[range.resource], &self.interface.layouts)
+        let range = match DxOp::of(self.module, handle) {
+            Some(DxOp::AnnotateHandle) => return Properties(self.fields(handle.operands[2])),
+            Some(DxOp::CreateHandleForLib) => self.loaded_range(handle),
+            _ => {
+                let [class, id] = [1, 2].map(|index| self.number(handle.operands[index]) as usize);
+                self.resources.list([Class::Srv, Class::Uav, Class::Cbv, Class::Sampler][class]).get(id)
+            }
+        };
+        let of_range =
+            |it: &Range| Properties::of(&self.interface.resources[it.resource], &self.interface.layouts);
+        range.map_or(Properties([0; 2]), of_range)
     }
 
     fn number(&self, constant: Value) -> u32 {

@@ -1,13 +1,15 @@
-//! A shader's listing: required features, signatures and bindings in DXC's layout, and then the annotated code.
+//! A shader's listing: required features, signatures and bindings in DXC's layout, the parts that the module
+//! does not repeat, and then the annotated code.
 
-use codegen::ir::interface::Direction;
+use codegen::ir::interface::{Direction, Domain};
 use codegen::ir::listing::ListedLine;
-use stdlib::Class;
+use stdlib::{Class, Stage};
 
-use super::Description;
+use super::manifest::{Entry, Manifest};
 use super::op::DxOp;
 use super::resources::{self, Kind, Range};
-use super::signature::{self, Entry};
+use super::signature::{self, ElementRow};
+use super::{root_signature, runtime_data};
 use crate::llvm::{self, Annotation, Constant, Instruction, Module, TypeKind, Value};
 
 const SIGNATURE_HEADINGS: [&str; 2] = [
@@ -52,33 +54,55 @@ fn annotation(module: &Module, call: &Instruction) -> Option<Annotation> {
     Some(Annotation { remark, operands: operands.collect(), notes: Vec::new() })
 }
 
-/// The comments before the code.
-pub fn header(shader: &Description) -> Vec<ListedLine> {
-    let mut lines = Vec::new();
-    let mut section = |title: &str, headings: &[&str], rows: Vec<ListedLine>| {
-        if !rows.is_empty() {
-            lines.extend([title, ""].iter().chain(headings).map(ListedLine::unplaced).chain(rows));
-            lines.push(ListedLine::default());
-        }
-    };
+/// The comments that open a listing.
+pub fn header(shader: &Manifest) -> Vec<ListedLine> {
     let features = shader.flags.features().map(|(_, name)| ListedLine::unplaced(format!("      {name}")));
-    section("Note: shader requires additional functionality:", &[], features.collect());
-    for (direction, name) in [
-        (Direction::PatchConstant, "Patch Constant"),
-        (Direction::Input, "Input"),
-        (Direction::Output, "Output"),
-    ] {
-        let entries = shader.signatures[direction].entries();
-        let has_streams = entries.iter().any(|entry| entry.element.stream > 0);
-        let rows = entries.into_iter().map(|entry| signature_row(shader, entry, has_streams));
-        section(&format!("{name} signature:"), &SIGNATURE_HEADINGS, rows.collect());
+    let mut lines = section("Note: shader requires additional functionality:", &[], features.collect());
+    shader.entries.iter().for_each(|entry| lines.extend(signatures(shader, entry)));
+    let bindings = shader.resources.all().map(|range| binding_row(shader, range));
+    lines.extend(section("Resource Bindings:", &BINDING_HEADINGS, bindings.collect()));
+    lines
+}
+
+/// What a part holds that neither the header nor the module shows. `None` if it is damaged.
+pub fn part(name: &[u8], contents: &[u8]) -> Option<Vec<ListedLine>> {
+    let sections = match name {
+        b"RTS0" => {
+            let (version, clauses) = root_signature::describe(contents)?;
+            vec![(format!("Root signature, version {version}:"), clauses)]
+        }
+        b"RDAT" => runtime_data::describe(contents)?,
+        _ => Vec::new(),
+    };
+    let lines = |(title, rows): (String, Vec<_>)| {
+        section(&title, &[], rows.iter().map(ListedLine::unplaced).collect())
+    };
+    Some(sections.into_iter().flat_map(lines).collect())
+}
+
+/// A title, headings and rows as comments; nothing if there are no rows.
+fn section(title: &str, headings: &[&str], rows: Vec<ListedLine>) -> Vec<ListedLine> {
+    if rows.is_empty() {
+        return rows;
     }
-    section(
-        "Resource Bindings:",
-        &BINDING_HEADINGS,
-        shader.resources.all().map(|it| binding_row(shader, it)).collect(),
-    );
-    lines.iter().map(|line| ListedLine::new(format!("; {line}").trim_end(), line.span)).collect()
+    let lines = [title, ""].into_iter().chain(headings.iter().copied()).map(ListedLine::unplaced);
+    let lines = lines.chain(rows).chain([ListedLine::default()]);
+    lines.map(|line| ListedLine::new(format!("; {line}").trim_end(), line.span)).collect()
+}
+
+fn signatures(shader: &Manifest, entry: &Entry) -> Vec<ListedLine> {
+    let point = shader.point(entry);
+    let owner = if shader.interface.is_library { format!(" of {}", point.name) } else { String::new() };
+    let third = if point.stage == Stage::Mesh { "Primitive" } else { "Patch Constant" };
+    let signature = |(direction, name)| {
+        let rows = entry.signatures[direction].entries();
+        let has_streams = rows.iter().any(|row| row.element.stream > 0);
+        let rows = rows.into_iter().map(|row| signature_row(row, point.execution.domain, has_streams));
+        section(&format!("{name} signature{owner}:"), &SIGNATURE_HEADINGS, rows.collect())
+    };
+    let names =
+        [(Direction::PatchConstant, third), (Direction::Input, "Input"), (Direction::Output, "Output")];
+    names.into_iter().flat_map(signature).collect()
 }
 
 fn lanes(mask: u8) -> String {
@@ -89,7 +113,7 @@ fn lanes(mask: u8) -> String {
         .collect()
 }
 
-fn signature_row(shader: &Description, entry: Entry, has_streams: bool) -> ListedLine {
+fn signature_row(entry: ElementRow, domain: Option<Domain>, has_streams: bool) -> ListedLine {
     let (element, (mask, used)) = (entry.element, entry.masks());
     let name =
         if has_streams { format!("m{}:{}", element.stream, element.name) } else { element.name.clone() };
@@ -97,7 +121,7 @@ fn signature_row(shader: &Description, entry: Entry, has_streams: bool) -> Liste
         Some(register) => (lanes(mask), register.to_string(), lanes(used)),
         None => ("N/A".into(), "special".into(), if used == 0 { "NO" } else { "YES" }.into()),
     };
-    let (_, system_value) = entry.system_value(shader.entry.execution.domain);
+    let (_, system_value) = entry.system_value(domain);
     let (_, format) = signature::component_code(element.scalar);
     let index = entry.index();
     let text =
@@ -105,7 +129,7 @@ fn signature_row(shader: &Description, entry: Entry, has_streams: bool) -> Liste
     ListedLine::new(text, element.span)
 }
 
-fn binding_row(shader: &Description, range: &Range) -> ListedLine {
+fn binding_row(shader: &Manifest, range: &Range) -> ListedLine {
     const TEXTURES: [&str; 10] =
         ["1d", "2d", "2dMS", "3d", "cube", "1darray", "2darray", "2darrayMS", "cubearray", "buf"];
     let (resource, registers) = (&shader.interface.resources[range.resource], range.registers);
@@ -119,15 +143,20 @@ fn binding_row(shader: &Description, range: &Range) -> ListedLine {
     let (format, dimension) = match (Kind::of(resource.handle), resources::texel_type(resource.handle)) {
         (Kind::Feedback2D, _) => ("NA", "fbtex2d"),
         (Kind::Feedback2DArray, _) => ("NA", "fbtex2darray"),
+        (Kind::AccelerationStructure, _) => ("i32", "ras"),
         (Kind::RawBuffer, _) => ("byte", access),
         (Kind::StructuredBuffer, _) => ("struct", access),
         (kind, Some((_, format))) => (format, *TEXTURES.get(kind as usize - 1).unwrap_or(&"tbuffer")),
         (_, None) => ("NA", "NA"),
     };
-    let space = if registers.space == 0 { String::new() } else { format!(",space{}", registers.space) };
-    let (id, bind) =
-        (format!("{prefix}{}", range.id), format!("{}{}{space}", prefix.to_lowercase(), registers.first));
-    let count = registers.count().map_or("unbounded".into(), |count| count.to_string());
+    let space = if matches!(registers.space, 0 | u32::MAX) {
+        String::new()
+    } else {
+        format!(",space{}", registers.space)
+    };
+    let first = if registers.first == u32::MAX { "?".into() } else { registers.first.to_string() };
+    let (id, bind) = (format!("{prefix}{}", range.id), format!("{}{first}{space}", prefix.to_lowercase()));
+    let count = range.count.map_or("unbounded".into(), |count| count.to_string());
     let name = &resource.name;
     let text = format!("{name:<30} {class:>10} {format:>7} {dimension:>11} {id:>7} {bind:>14} {count:>6}");
     ListedLine::new(text, resource.span)

@@ -1,49 +1,97 @@
-//! The module's `dx.*` metadata: versions, resources, signatures and the entry point's properties.
+//! The module's `dx.*` metadata: versions, resources, signatures and the entry points' properties.
 
-use codegen::ir::interface::{HandleType, Resource};
-use stdlib::{Class, Family, Scalar, ShaderModel, Stage};
+use codegen::ir::interface::{EntryPoint, Interface, PayloadAccess};
+use stdlib::{Class, Family, ShaderModel, Stage};
 
-use super::Description;
-use super::body::Functions;
+use super::flags::Flags;
+use super::manifest::{Entry, Manifest};
+use super::passed::{Vectors, memory_type};
 use super::resources::{self, Kind, Range};
 use super::signature::{DIRECTIONS, Element};
 use super::stage::Codes;
-use crate::llvm::{MetadataId, Module, Type, TypeKind, Value};
-
-/// The version of the validator whose formats and rules we follow. It covers shader models 6.0 to 6.8.
-const VALIDATOR_VERSION: [u32; 2] = [1, 8];
+use crate::llvm::{MetadataId, Module, Type, Value};
 
 /// An operand of a node, which may be null.
 type Field = Option<MetadataId>;
 
-pub fn write(module: &mut Module, shader: &Description, functions: &Functions) {
-    let mut writer = Writer { module, shader };
+/// Gives the name and the symbol that a resource is listed with.
+pub type Symbols<'a> = &'a dyn Fn(&mut Module, &Range) -> (String, Value);
+
+/// The tags of an entry point's properties.
+#[derive(Clone, Copy)]
+enum Property {
+    Flags = 0,
+    Geometry = 1,
+    Domain = 2,
+    Hull = 3,
+    Threads = 4,
+    BindingSpace = 5,
+    PayloadSize = 6,
+    AttributeSize = 7,
+    Stage = 8,
+    Mesh = 9,
+    Amplification = 10,
+    WaveSize = 11,
+    RootSignature = 12,
+    WaveSizeRange = 23,
+}
+
+/// Adds the metadata to a module that defines or declares the manifest's functions.
+pub fn write(module: &mut Module, shader: &Manifest, symbols: Symbols) {
+    let mut writer = Writer { module, shader, symbols };
     let minor = shader.model.0.into();
     let identity = [writer.string(concat!("hlslc ", env!("CARGO_PKG_VERSION")))];
-    let model = [writer.string(shader.entry.stage.prefix()), writer.i32(6), writer.i32(minor)];
+    let model = [writer.string(shader.profile.prefix()), writer.i32(6), writer.i32(minor)];
     let resources = writer.resources();
-    let entry = [
-        writer.value(Value::Function(functions.entry)),
-        writer.string(&shader.entry.name),
-        writer.signatures(),
-        resources,
-        writer.properties(functions),
-    ];
+    let entries = match shader.main() {
+        Some(entry) => vec![writer.entry(entry, resources, shader.flags)],
+        None => writer.library_entries(resources),
+    };
     let named = [
         ("llvm.ident", writer.node(&identity)),
         ("dx.version", writer.numbers(&[1, minor])),
-        ("dx.valver", writer.numbers(&VALIDATOR_VERSION)),
+        ("dx.valver", writer.numbers(&[1, shader.validator()])),
         ("dx.shaderModel", writer.node(&model)),
         ("dx.resources", resources),
-        ("dx.viewIdState", writer.dependencies()),
-        ("dx.entryPoints", writer.node(&entry)),
+        ("dx.viewIdState", shader.main().and_then(|entry| writer.dependencies(entry))),
     ];
     module.named_metadata.extend(named.into_iter().filter_map(|(name, node)| Some((name, vec![node?]))));
+    module.named_metadata.push(("dx.entryPoints", entries.into_iter().flatten().collect()));
+}
+
+/// Adds which stages may read and write each member of the `[raypayload]` structs.
+pub fn write_payload_access(module: &mut Module, interface: &Interface) {
+    const STRUCTS: u32 = 0;
+    const ACCESS: u32 = 0;
+    if interface.qualified_payloads.is_empty() || !interface.is_library {
+        return;
+    }
+    let mut fields = vec![Some(module.metadata_i32(STRUCTS))];
+    for payload in &interface.qualified_payloads {
+        let ty = memory_type(module, &interface.layouts, payload.layout, Vectors::Native);
+        let instance = module.undef(ty);
+        let member = |&access| {
+            let pair = [ACCESS, access_mask(access)].map(|number| Some(module.metadata_i32(number)));
+            Some(module.metadata_node(&pair))
+        };
+        let members: Vec<_> = payload.members.iter().map(member).collect();
+        fields.extend([module.metadata_value(instance), module.metadata_node(&members)].map(Some));
+    }
+    let node = module.metadata_node(&fields);
+    module.named_metadata.push(("dx.dxrPayloadAnnotations", vec![node]));
+}
+
+/// Four bits for each stage, of which the lowest says that it reads and the next that it writes.
+fn access_mask(PayloadAccess { readers, writers }: PayloadAccess) -> u32 {
+    let stages = [Stage::RayGeneration, Stage::ClosestHit, Stage::Miss, Stage::AnyHit];
+    let bits = |stage| u32::from(readers.has(stage)) | u32::from(writers.has(stage)) << 1;
+    stages.into_iter().rev().fold(0, |mask, stage| mask << 4 | bits(stage))
 }
 
 struct Writer<'a> {
     module: &'a mut Module,
-    shader: &'a Description,
+    shader: &'a Manifest,
+    symbols: Symbols<'a>,
 }
 
 impl Writer<'_> {
@@ -79,6 +127,54 @@ impl Writer<'_> {
         self.numbers(&pairs.iter().filter(|[_, number]| *number != 0).flatten().copied().collect::<Vec<_>>())
     }
 
+    fn function(&mut self, symbol: &str) -> Field {
+        self.value(Value::Function(self.module.find_function(symbol)?))
+    }
+
+    /// A node that holds one constant array.
+    fn array(&mut self, element: Type, numbers: &[impl Into<u64> + Copy]) -> Field {
+        let ty = self.module.array_type(element, numbers.len() as u32);
+        let members: Vec<_> =
+            numbers.iter().map(|&number| self.module.scalar(element, number.into())).collect();
+        let array = self.module.aggregate(ty, &members);
+        let field = self.value(array);
+        self.node(&[field])
+    }
+
+    /// A nameless entry for the library as a whole, then its entry points by name.
+    fn library_entries(&mut self, resources: Field) -> Vec<Field> {
+        let shader = self.shader;
+        let whole = [None, self.string(""), None, resources, self.properties(shader.flags, Vec::new())];
+        let mut entries: Vec<_> = shader.entries.iter().collect();
+        entries.sort_by_key(|entry| &entry.symbol);
+        let mut nodes = vec![self.node(&whole)];
+        nodes.extend(entries.into_iter().map(|entry| self.entry(entry, None, Flags::empty())));
+        nodes
+    }
+
+    fn entry(&mut self, entry: &Entry, resources: Field, mut flags: Flags) -> Field {
+        let point = self.shader.point(entry);
+        flags.set(Flags::EARLY_DEPTH_STENCIL, point.execution.early_depth_stencil);
+        let mut fields =
+            vec![self.function(&entry.symbol), self.string(&entry.symbol), self.signatures(entry), resources];
+        let is_library = self.shader.interface.is_library;
+        let mut properties =
+            Vec::from_iter(is_library.then(|| (Property::Stage, self.i32(point.stage as u32))));
+        properties.extend(self.stage_properties(entry, point));
+        properties.extend(point.execution.wave_size.map(|sizes| match self.shader.model {
+            ShaderModel(8..) => (Property::WaveSizeRange, self.numbers(&sizes)),
+            _ => (Property::WaveSize, self.numbers(&sizes[..1])),
+        }));
+        if is_library {
+            properties.push((Property::BindingSpace, self.numbers(&[0])));
+            properties.extend(
+                entry.root_signature.iter().map(|it| (Property::RootSignature, self.array(Type::I8, &it.0))),
+            );
+        }
+        fields.push(self.properties(flags, properties));
+        self.node(&fields)
+    }
+
     fn resources(&mut self) -> Field {
         let lists = [Class::Srv, Class::Uav, Class::Cbv, Class::Sampler].map(|class| {
             let records: Vec<_> =
@@ -98,9 +194,10 @@ impl Writer<'_> {
         let handle = resource.handle;
         let (kind, size) = (Kind::of(handle), resources::contents_size(handle, &interface.layouts));
 
-        let mut fields = vec![self.i32(range.id), self.symbol(resource, range, size), self.string("")];
+        let (name, symbol) = (self.symbols)(self.module, range);
+        let mut fields = vec![self.i32(range.id), self.value(symbol), self.string(&name)];
         fields.extend(
-            [registers.space, registers.first, registers.count().unwrap_or(u32::MAX)].map(|it| self.i32(it)),
+            [registers.space, registers.first, range.count.unwrap_or(u32::MAX)].map(|it| self.i32(it)),
         );
         match registers.class {
             Class::Srv => fields.extend([self.i32(kind as u32), self.i32(handle.samples)]),
@@ -126,33 +223,9 @@ impl Writer<'_> {
         self.node(&fields)
     }
 
-    /// A resource's symbol: an undefined pointer, of which only the type matters. That is a struct whose
-    /// first field is the texel or has the size of the contents, inside an array if the resource is one.
-    fn symbol(&mut self, resource: &Resource, range: &Range, size: u32) -> Field {
-        let HandleType { kind, texel, .. } = resource.handle;
-        let (name, field) = match texel {
-            Some(texel) => {
-                let (component, width) = (component(texel.scalar), texel.form.count().into());
-                let vector = self.module.intern_type(TypeKind::Vector(component, width));
-                (format!("class.{}<{texel}>", kind.name), if width == 1 { component } else { vector })
-            }
-            None if size > 0 => {
-                (format!("class.{}.{size}", kind.name), self.module.array_type(Type::I32, size.div_ceil(4)))
-            }
-            None => (format!("struct.{}", kind.name), Type::I32),
-        };
-        let mut ty = self.module.struct_type(&name, &[field]);
-        if !resource.dimensions.is_empty() {
-            ty = self.module.array_type(ty, range.registers.count().unwrap_or(0));
-        }
-        let pointer = self.module.pointer_type(ty, 0);
-        let symbol = self.module.undef(pointer);
-        self.value(symbol)
-    }
-
-    fn signatures(&mut self) -> Field {
+    fn signatures(&mut self, entry: &Entry) -> Field {
         let signatures = DIRECTIONS.map(|direction| {
-            let elements = (0..).zip(&self.shader.signatures[direction].elements);
+            let elements = (0..).zip(&entry.signatures[direction].elements);
             let records: Vec<_> = elements.map(|(id, element)| self.element(id, element)).collect();
             self.node(&records)
         });
@@ -184,38 +257,22 @@ impl Writer<'_> {
         self.node(&fields)
     }
 
-    fn dependencies(&mut self) -> Field {
-        let words = self.shader.dependencies.serialize();
-        if words.iter().all(|&word| word == 0) {
-            return None;
-        }
-        let ty = self.module.array_type(Type::I32, words.len() as u32);
-        let words: Vec<_> = words.into_iter().map(|word| self.module.i32(word)).collect();
-        let array = self.module.aggregate(ty, &words);
-        let field = self.value(array);
-        self.node(&[field])
+    fn dependencies(&mut self, entry: &Entry) -> Field {
+        let words = entry.dependencies.serialize();
+        if words.iter().all(|&word| word == 0) { None } else { self.array(Type::I32, &words) }
     }
 
-    fn properties(&mut self, functions: &Functions) -> Field {
-        const FLAGS: u32 = 0;
-        const WAVE_SIZE: u32 = 11;
-        const WAVE_SIZE_RANGE: u32 = 23;
-        let mut properties = Vec::new();
-        if !self.shader.flags.is_empty() {
-            properties.push((FLAGS, self.scalar(Type::I64, self.shader.flags.bits())));
-        }
-        properties.extend(self.stage_state(functions));
-        properties.extend(self.shader.entry.execution.wave_size.map(|sizes| match self.shader.model {
-            ShaderModel(8..) => (WAVE_SIZE_RANGE, self.numbers(&sizes)),
-            _ => (WAVE_SIZE, self.numbers(&sizes[..1])),
-        }));
-        let fields: Vec<_> = properties.into_iter().flat_map(|(tag, value)| [self.i32(tag), value]).collect();
+    /// A list of tags and their values, which starts with the flags if there are any.
+    fn properties(&mut self, flags: Flags, others: Vec<(Property, Field)>) -> Field {
+        let flags = (!flags.is_empty()).then(|| (Property::Flags, self.scalar(Type::I64, flags.bits())));
+        let all = flags.into_iter().chain(others);
+        let fields: Vec<_> = all.flat_map(|(tag, value)| [self.i32(tag as u32), value]).collect();
         self.node(&fields)
     }
 
-    /// The tag and value of the property that holds the stage's own attributes.
-    fn stage_state(&mut self, functions: &Functions) -> Option<(u32, Field)> {
-        let execution = &self.shader.entry.execution;
+    /// The properties that hold the attributes of the entry point's own stage.
+    fn stage_properties(&mut self, entry: &Entry, point: &EntryPoint) -> Vec<(Property, Field)> {
+        let execution = &point.execution;
         let Codes {
             input_primitive,
             topology,
@@ -224,41 +281,42 @@ impl Writer<'_> {
             domain,
             partitioning,
             tessellator_output,
+            mesh_topology,
         } = Codes::of(execution);
         let outputs = execution.output_control_points;
-        Some(match self.shader.entry.stage {
-            Stage::Geometry => (
-                1,
-                self.numbers(&[
-                    input_primitive,
-                    execution.max_vertices,
-                    stream_mask,
-                    topology,
-                    execution.instances,
-                ]),
-            ),
-            Stage::Domain => (2, self.numbers(&[domain, input_points])),
+        match point.stage {
+            Stage::Geometry => {
+                let state =
+                    [input_primitive, execution.max_vertices, stream_mask, topology, execution.instances];
+                vec![(Property::Geometry, self.numbers(&state))]
+            }
+            Stage::Domain => vec![(Property::Domain, self.numbers(&[domain, input_points]))],
             Stage::Hull => {
-                let mut fields = vec![self.value(Value::Function(functions.patch_constants?))];
+                let mut fields = vec![entry.patch_symbol.as_ref().and_then(|symbol| self.function(symbol))];
                 fields.extend(
                     [input_points, outputs, domain, partitioning, tessellator_output].map(|it| self.i32(it)),
                 );
                 fields.push(self.scalar(Type::F32, execution.max_tess_factor.unwrap_or(64.0).to_bits()));
-                (3, self.node(&fields))
+                vec![(Property::Hull, self.node(&fields))]
             }
-            Stage::Compute => (4, self.numbers(&execution.threads)),
-            _ => return None,
-        })
-    }
-}
-
-fn component(scalar: Scalar) -> Type {
-    match (scalar.is_float(), if scalar.is_min_precision() { 16 } else { scalar.bits() }) {
-        (true, 16) => Type::F16,
-        (true, 32) => Type::F32,
-        (true, _) => Type::F64,
-        (false, 16) => Type::I16,
-        (false, 32) => Type::I32,
-        (false, _) => Type::I64,
+            Stage::Compute => vec![(Property::Threads, self.numbers(&execution.threads))],
+            Stage::Mesh => {
+                let mut fields = vec![self.numbers(&execution.threads)];
+                let counts =
+                    [execution.max_vertices, execution.max_primitives, mesh_topology, entry.payload_bytes];
+                fields.extend(counts.map(|it| self.i32(it)));
+                vec![(Property::Mesh, self.node(&fields))]
+            }
+            Stage::Amplification => {
+                let fields = [self.numbers(&execution.threads), self.i32(entry.payload_bytes)];
+                vec![(Property::Amplification, self.node(&fields))]
+            }
+            Stage::AnyHit | Stage::ClosestHit => vec![
+                (Property::PayloadSize, self.i32(entry.payload_bytes)),
+                (Property::AttributeSize, self.i32(entry.attribute_bytes)),
+            ],
+            Stage::Miss | Stage::Callable => vec![(Property::PayloadSize, self.i32(entry.payload_bytes))],
+            Stage::Vertex | Stage::Pixel | Stage::RayGeneration | Stage::Intersection => Vec::new(),
+        }
     }
 }

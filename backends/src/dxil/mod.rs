@@ -1,170 +1,170 @@
 //! The DXIL back end: LLVM 3.7 bitcode in a signed container, which Direct3D 12 loads as it is.
 //!
-//! Signatures and resource lists are laid out first, since the code refers to positions in them. `body`
-//! then translates the functions. What describes the code (flags, usage masks, dependencies) is read off
-//! the finished LLVM module, as the validator will read it. Users have no validator behind us, so whatever
-//! it would refuse is an error here.
+//! Users have no validator behind us, so whatever it would refuse is an error of [`RULES`], and writing
+//! cannot fail. Signatures and resource lists are laid out first, since the code refers to positions in them.
+//! `body` then translates the functions. What describes the code (flags, usage masks, dependencies) is read
+//! off the finished LLVM module, as the validator will read it.
 
+mod barrier;
 mod body;
 mod container;
 mod dependencies;
 mod flags;
+mod legality;
 mod listing;
+mod manifest;
 mod metadata;
 mod op;
+mod op_row;
+mod parts;
+mod passed;
 mod pipeline_state;
 mod resources;
 mod root_signature;
+mod rows;
+mod runtime_data;
 mod signature;
 mod stage;
+mod symbols;
 
-use codegen::ir::interface::Direction;
+use codegen::ir::interface::{Purpose, SubobjectKind};
 use codegen::ir::listing::{ListedLine, render};
-use codegen::ir::{self, Diagnostic, EntryId, EntryPoint, Interface, ResourceId};
+use codegen::ir::{self, EntryId};
 use config::Options;
-use stdlib::{ShaderModel, Stage};
-
-use crate::llvm;
-use container::{Bytes, Part};
-use dependencies::Dependencies;
-use flags::Flags;
+pub use legality::RULES;
 pub use resources::describe_handle;
-use resources::{Kind, Resources};
-use root_signature::{RootSignature, Version};
-use signature::Signatures;
+
+use self::body::Unit;
+use self::dependencies::Dependencies;
+use self::manifest::{Entry, Manifest};
+use self::resources::Resources;
+use self::root_signature::{RootSignature, Scope};
+use self::signature::Signatures;
+use crate::llvm::{self, NATIVE_LAYOUT, PADDED_LAYOUT, SHARED};
 
 const TRIPLE: &str = "dxil-ms-dx";
-/// Without native 16-bit types, every scalar in memory takes at least 32 bits.
-const PADDED_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
-const NATIVE_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
 
-/// A compiled shader.
+/// A compiled shader or library.
 pub struct Shader {
     module: llvm::Module,
-    description: Description,
-    root_signature: Option<Bytes>,
+    manifest: Manifest,
 }
 
-/// What the metadata, the container's parts and the listing's header each say in their own way.
-struct Description {
-    entry: EntryPoint,
-    model: ShaderModel,
-    interface: Interface,
-    signatures: Signatures,
-    resources: Resources,
-    flags: Flags,
-    /// The resources on which there are 64-bit atomics.
-    atomic64: Vec<ResourceId>,
-    dependencies: Dependencies,
-}
+/// Writes a module that has passed [`RULES`].
+pub fn emit(source: &ir::Module, options: &Options) -> Shader {
+    let interface = &source.interface;
+    let mut module = llvm::Module::new(TRIPLE, llvm::data_layout(options.native_16_bit));
+    let mut resources = Resources::new(interface);
+    let mut entries: Vec<_> = interface.entry_points.ids().map(|id| entry(source, id, options)).collect();
 
-pub fn emit(source: &ir::Module, options: &Options) -> Result<Shader, Vec<Diagnostic>> {
-    compile(source, crate::only_entry(source)?.0, options).map_err(|error| vec![error])
-}
-
-fn compile(source: &ir::Module, id: EntryId, options: &Options) -> Result<Shader, Diagnostic> {
-    let (interface, entry) = (&source.interface, &source.interface.entry_points[id]);
-    let stage = entry.stage;
-    let mut signatures = Signatures::new(entry, options)?;
-    let resources = Resources::new(interface, stage)?;
-    let root_signature = compile_root_signature(interface, entry, &resources, options)?;
-
-    let mut module =
-        llvm::Module::new(TRIPLE, if options.native_16_bit { NATIVE_LAYOUT } else { PADDED_LAYOUT });
-    let functions = body::translate(&mut module, source, id, options, &signatures, &resources)?;
+    let unit = Unit { source, options, resources: &resources };
+    entries.iter().for_each(|entry| unit.define_entry(&mut module, entry));
+    interface.exports.ids().for_each(|export| unit.define_export(&mut module, export));
     module.remove_dead_code();
-    module[functions.entry].attributes = stage::function_attributes(entry, options)?;
 
-    stage::check_shared_memory(&module, entry, options)?;
-    signatures.mark_usage(&module, stage)?;
-    let (flags, atomic64) = flags::collect(&module, interface, entry, options, &signatures, &resources);
-    let dependencies = Dependencies::new(&module, &signatures, stage, flags.contains(Flags::VIEW_ID));
-    let (model, interface) = (options.model, interface.clone());
-    let description = Description {
-        entry: entry.clone(),
+    if interface.is_library {
+        resources.keep(&symbols::used_resources(&module, &resources, module.code()));
+    }
+    entries.iter_mut().for_each(|entry| read_off_code(entry, &module, source));
+    let signatures = entries.iter().map(|entry| (interface.entry_points[entry.id].stage, &entry.signatures));
+    let (flags, atomic64) = flags::of_module(&module, interface, options, signatures, &resources);
+    let shared = module.used_globals().filter(|global| global.space == SHARED);
+    let shared_bytes = shared.map(|global| module.size(global.ty) as u32).sum();
+    let root_signatures = (interface.subobjects.iter())
+        .map(|subobject| match &subobject.kind {
+            SubobjectKind::RootSignature { is_local, text } => {
+                Some(root_signature(text, Scope::of(*is_local), options))
+            }
+            _ => None,
+        })
+        .collect();
+    let (profile, model, interface) = (options.profile, options.model, interface.clone());
+    let manifest = Manifest {
+        profile,
         model,
         interface,
-        signatures,
+        entries,
         resources,
         flags,
         atomic64,
-        dependencies,
+        shared_bytes,
+        root_signatures,
     };
-    metadata::write(&mut module, &description, &functions);
-    Ok(Shader { module, description, root_signature })
+    metadata::write(&mut module, &manifest, &|module, range| symbols::listed(module, &manifest, range));
+    metadata::write_payload_access(&mut module, &manifest.interface);
+    Shader { module, manifest }
 }
 
-/// Gives the `RTS0` part if the shader has a root signature, which must reach all its resources.
-fn compile_root_signature(
-    interface: &Interface,
-    entry: &EntryPoint,
-    resources: &Resources,
-    options: &Options,
-) -> Result<Option<Bytes>, Diagnostic> {
-    let Some((text, span)) = &entry.root_signature else { return Ok(None) };
-    let version = if options.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 };
-    let signature = RootSignature::compile(text, version)
-        .map_err(|fault| Diagnostic::error(*span, format!("in the root signature, {fault}")))?;
-    for range in resources.all() {
-        let resource = &interface.resources[range.resource];
-        let is_address = matches!(
-            Kind::of(resource.handle),
-            Kind::CBuffer | Kind::RawBuffer | Kind::StructuredBuffer | Kind::AccelerationStructure
-        );
-        let needs_table = !is_address || resource.has_counter;
-        signature.check_covers(stage::visibility(entry.stage), range.registers, needs_table).map_err(
-            |fault| {
-                let resources::Registers { class, space, first, .. } = range.registers;
-                let binding = format!("`{}` ({}{first}, space{space})", resource.name, class.letter());
-                Diagnostic::error(
-                    resource.span,
-                    format!("the root signature does not bind {binding}: {fault}"),
-                )
-                .note(*span, "the root signature is here")
-            },
-        )?;
+fn root_signature(text: &str, scope: Scope, options: &Options) -> container::Bytes {
+    RootSignature::compile(text, options, scope).expect("the rules have checked it").serialize()
+}
+
+/// What can be said about an entry point before its code is written.
+fn entry(source: &ir::Module, id: EntryId, options: &Options) -> Entry {
+    let point = &source.interface.entry_points[id];
+    let size = |is_attributes| {
+        let mut all = point.passed.iter().chain(&point.dispatched);
+        let passed = all.find(|passed| (passed.purpose == Purpose::HitAttributes) == is_attributes);
+        passed.map_or(0, |passed| passed::size(passed, &source.interface.layouts, options))
+    };
+    Entry {
+        id,
+        symbol: point.symbol.clone(),
+        patch_symbol: source.entry_code[id].patch_constants.map(|_| format!("{}.patch", point.name)),
+        signatures: Signatures::new(point, options),
+        dependencies: Dependencies::default(),
+        root_signature: point
+            .root_signature
+            .as_ref()
+            .map(|(text, _)| root_signature(text, Scope::Global, options)),
+        payload_bytes: size(false),
+        attribute_bytes: size(true),
     }
-    Ok(Some(signature.serialize()))
+}
+
+/// Fills in what an entry point's finished code does with its inputs and outputs.
+fn read_off_code(entry: &mut Entry, module: &llvm::Module, source: &ir::Module) {
+    let symbols = [&entry.symbol].into_iter().chain(&entry.patch_symbol);
+    let functions: Vec<_> = symbols.filter_map(|symbol| module.find_function(symbol)).collect();
+    entry.signatures.mark_usage(module, &functions);
+    if !source.interface.is_library {
+        let stage = source.interface.entry_points[entry.id].stage;
+        entry.dependencies = Dependencies::new(module, &functions, &entry.signatures, stage);
+    }
 }
 
 /// A container's parts, and its module as in a listing. An `Err` says why it cannot be read.
 pub fn disassemble(bytes: &[u8]) -> Result<String, &'static str> {
     const CUT_SHORT: &str = "the container is cut short";
     let parts = container::parts(bytes).ok_or(CUT_SHORT)?;
-    let (_, program) = parts.iter().find(|(name, _)| name == b"DXIL").ok_or("it has no DXIL part")?;
-    let bitcode = container::bitcode(program).ok_or(CUT_SHORT)?;
-    let module = llvm::read(bitcode, TRIPLE, &[PADDED_LAYOUT, NATIVE_LAYOUT])?;
     let size = |(name, part): &(&[u8], &[u8])| format!("; {}: {} bytes", name.escape_ascii(), part.len());
-    let sizes = parts.iter().map(size).map(ListedLine::unplaced);
-    Ok(render(&sizes.chain(listing::code(&module)).collect::<Vec<_>>()))
+    let mut lines: Vec<_> = parts.iter().map(size).map(ListedLine::unplaced).collect();
+    for (name, part) in &parts {
+        lines.extend(listing::part(name, part).ok_or("one of its parts is damaged")?);
+    }
+    match parts.iter().find(|(name, _)| name == b"DXIL") {
+        Some((_, program)) => {
+            let bitcode = container::bitcode(program).ok_or(CUT_SHORT)?;
+            lines.extend(listing::code(&llvm::read(bitcode, TRIPLE, &[PADDED_LAYOUT, NATIVE_LAYOUT])?));
+        }
+        None if parts.iter().any(|(name, _)| name == b"RTS0") => {}
+        None => return Err("it has no DXIL part"),
+    }
+    Ok(render(&lines))
 }
 
 impl Shader {
     /// The signed container.
     pub fn bytes(&self) -> Vec<u8> {
-        let shader = &self.description;
-        let signature = |direction, is_read| {
-            shader.signatures[direction].serialize(is_read, shader.entry.execution.domain)
-        };
-        let features: u64 = shader.flags.features().map(|(bit, _)| 1 << bit).sum();
-        let bitcode = llvm::bitcode::write(&self.module);
-
-        let mut parts: Vec<Part> = vec![
-            (b"SFI0", Bytes(features.to_le_bytes().into())),
-            (b"ISG1", signature(Direction::Input, true)),
-            (b"OSG1", signature(Direction::Output, false)),
-        ];
-        if !shader.signatures[Direction::PatchConstant].elements.is_empty() {
-            parts.push((b"PSG1", signature(Direction::PatchConstant, shader.entry.stage == Stage::Domain)));
-        }
-        parts.push((b"PSV0", pipeline_state::serialize(shader)));
-        parts.extend(self.root_signature.clone().map(|part| (b"RTS0", part)));
-        parts.push(container::hash_part(&bitcode));
-        parts.push(container::program_part(shader.entry.stage as u32, shader.model.0.into(), &bitcode));
-        container::assemble(&parts)
+        container::assemble(&parts::all(&self.module, &self.manifest))
     }
 
     pub fn lines(&self) -> Vec<ListedLine> {
-        [listing::header(&self.description), listing::code(&self.module)].concat()
+        let mut lines = listing::header(&self.manifest);
+        for (name, part) in parts::descriptive(&self.module, &self.manifest) {
+            lines.extend(listing::part(name, &part.0).unwrap_or_default());
+        }
+        lines.extend(listing::code(&self.module));
+        lines
     }
 }

@@ -1,92 +1,10 @@
 //! DXIL's operations, which are calls to `dx.op.*` functions with the operation's number first.
 
-use stdlib::ShaderModel;
+use stdlib::Stages;
 
-use crate::llvm::{Effect, Instruction, Module, Op, Type};
-
-pub struct Definition {
-    /// The function's name, which operations of one signature share.
-    pub class: &'static str,
-    /// The types that it is defined for; none if it has one form only.
-    pub overloads: &'static [Type],
-    pub effect: Effect,
-    pub returns: Returns,
-    pub model: ShaderModel,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Returns {
-    Overload,
-    Plain(Type),
-    Handle,
-    /// Four of the overload and a status.
-    Texel,
-    /// Sixteen bytes of the overload.
-    Row,
-    /// Four of the overload.
-    Four,
-    Struct(&'static str, &'static [Type]),
-}
-
-use Returns::*;
-
-const NONE: &[Type] = &[];
-const BOOL: &[Type] = &[Type::I1];
-const I32: &[Type] = &[Type::I32];
-const F32: &[Type] = &[Type::F32];
-const F64: &[Type] = &[Type::F64];
-const SHORT_FLOATS: &[Type] = &[Type::F16, Type::F32];
-const SHORT_INTS: &[Type] = &[Type::I16, Type::I32];
-const LONG_INTS: &[Type] = &[Type::I32, Type::I64];
-const SHORT: &[Type] = &[Type::F16, Type::F32, Type::I16, Type::I32];
-const FLOATS: &[Type] = &[Type::F16, Type::F32, Type::F64];
-const INTS: &[Type] = &[Type::I16, Type::I32, Type::I64];
-const NUMBERS: &[Type] = &[Type::F16, Type::F32, Type::F64, Type::I16, Type::I32, Type::I64];
-const ANY: &[Type] = &[Type::F16, Type::F32, Type::F64, Type::I1, Type::I16, Type::I32, Type::I64];
-
-const FOUR_INTS: Returns = Struct("dx.types.fouri32", &[Type::I32; 4]);
-const DIMENSIONS: Returns = Struct("dx.types.Dimensions", &[Type::I32; 4]);
-const POSITION: Returns = Struct("dx.types.SamplePos", &[Type::F32; 2]);
-const WORDS: Returns = Struct("dx.types.splitdouble", &[Type::I32; 2]);
-
-const fn pure(class: &'static str, overloads: &'static [Type]) -> Definition {
-    Definition { class, overloads, effect: Effect::ReadNone, returns: Overload, model: ShaderModel(0) }
-}
-
-const fn reads(class: &'static str, overloads: &'static [Type]) -> Definition {
-    Definition { effect: Effect::ReadOnly, ..pure(class, overloads) }
-}
-
-const fn texel(class: &'static str, overloads: &'static [Type]) -> Definition {
-    reads(class, overloads).returns(Texel)
-}
-
-/// Wave operations count as writing too: that keeps them where they are.
-const fn writes(class: &'static str, overloads: &'static [Type]) -> Definition {
-    Definition { effect: Effect::Writes, ..pure(class, overloads) }
-}
-
-const fn command(class: &'static str, overloads: &'static [Type]) -> Definition {
-    writes(class, overloads).gives(Type::VOID)
-}
-
-const fn barrier(class: &'static str, overloads: &'static [Type]) -> Definition {
-    Definition { effect: Effect::NoDuplicate, ..command(class, overloads) }
-}
-
-impl Definition {
-    const fn returns(self, returns: Returns) -> Definition {
-        Definition { returns, ..self }
-    }
-
-    const fn gives(self, ty: Type) -> Definition {
-        self.returns(Plain(ty))
-    }
-
-    const fn since(self, model: u8) -> Definition {
-        Definition { model: ShaderModel(model), ..self }
-    }
-}
+use super::op_row::Returns::*;
+use super::op_row::*;
+use crate::llvm::{Instruction, Module, Op, Type};
 
 macro_rules! operations {
     ($($op:ident = $number:literal: $definition:expr, $parameters:literal;)*) => {
@@ -163,15 +81,15 @@ operations! {
     CreateHandle = 57: reads("createHandle", NONE).returns(Handle),
         "resourceClass,rangeId,index,nonUniformIndex";
     CBufferLoadLegacy = 59: reads("cbufferLoadLegacy", NUMBERS).returns(Row), "handle,regIndex";
-    Sample = 60: texel("sample", SHORT),
+    Sample = 60: texel("sample", SHORT).only(IN_QUADS),
         "srv,sampler,coord0,coord1,coord2,coord3,offset0,offset1,offset2,clamp";
-    SampleBias = 61: texel("sampleBias", SHORT),
+    SampleBias = 61: texel("sampleBias", SHORT).only(IN_QUADS),
         "srv,sampler,coord0,coord1,coord2,coord3,offset0,offset1,offset2,bias,clamp";
     SampleLevel = 62: texel("sampleLevel", SHORT),
         "srv,sampler,coord0,coord1,coord2,coord3,offset0,offset1,offset2,LOD";
     SampleGrad = 63: texel("sampleGrad", SHORT),
         "srv,sampler,coord0,coord1,coord2,coord3,offset0,offset1,offset2,ddx0,ddx1,ddx2,ddy0,ddy1,ddy2,clamp";
-    SampleCmp = 64: texel("sampleCmp", SHORT_FLOATS),
+    SampleCmp = 64: texel("sampleCmp", SHORT_FLOATS).only(IN_QUADS),
         "srv,sampler,coord0,coord1,coord2,coord3,offset0,offset1,offset2,compareValue,clamp";
     SampleCmpLevelZero = 65: texel("sampleCmpLevelZero", SHORT_FLOATS),
         "srv,sampler,coord0,coord1,coord2,coord3,offset0,offset1,offset2,compareValue";
@@ -190,20 +108,20 @@ operations! {
         "srv,sampler,coord0,coord1,coord2,coord3,offset0,offset1,channel,compareValue";
     Texture2DMsGetSamplePosition = 75: reads("texture2DMSGetSamplePosition", NONE).returns(POSITION),
         "srv,index";
-    RenderTargetGetSamplePosition = 76: reads("renderTargetGetSamplePosition", NONE).returns(POSITION),
+    RenderTargetGetSamplePosition = 76: reads("renderTargetGetSamplePosition", NONE).returns(POSITION).only(Stages::PIXEL),
         "index";
-    RenderTargetGetSampleCount = 77: reads("renderTargetGetSampleCount", NONE).gives(Type::I32), "";
+    RenderTargetGetSampleCount = 77: reads("renderTargetGetSampleCount", NONE).gives(Type::I32).only(Stages::PIXEL), "";
     AtomicBinOp = 78: writes("atomicBinOp", LONG_INTS), "handle,atomicOp,offset0,offset1,offset2,newValue";
     AtomicCompareExchange = 79: writes("atomicCompareExchange", LONG_INTS),
         "handle,offset0,offset1,offset2,compareValue,newValue";
     Barrier = 80: barrier("barrier", NONE), "barrierMode";
-    CalculateLod = 81: reads("calculateLOD", F32).gives(Type::F32),
+    CalculateLod = 81: reads("calculateLOD", F32).gives(Type::F32).only(IN_QUADS),
         "handle,sampler,coord0,coord1,coord2,clamped";
-    Discard = 82: command("discard", NONE), "condition";
-    DerivCoarseX = 83: pure("unary", SHORT_FLOATS), "value";
-    DerivCoarseY = 84: pure("unary", SHORT_FLOATS), "value";
-    DerivFineX = 85: pure("unary", SHORT_FLOATS), "value";
-    DerivFineY = 86: pure("unary", SHORT_FLOATS), "value";
+    Discard = 82: command("discard", NONE).only(Stages::PIXEL), "condition";
+    DerivCoarseX = 83: pure("unary", SHORT_FLOATS).only(IN_QUADS), "value";
+    DerivCoarseY = 84: pure("unary", SHORT_FLOATS).only(IN_QUADS), "value";
+    DerivFineX = 85: pure("unary", SHORT_FLOATS).only(IN_QUADS), "value";
+    DerivFineY = 86: pure("unary", SHORT_FLOATS).only(IN_QUADS), "value";
     EvalSnapped = 87: pure("evalSnapped", SHORT_FLOATS),
         "inputSigId,inputRowIndex,inputColIndex,offsetX,offsetY";
     EvalSampleIndex = 88: pure("evalSampleIndex", SHORT_FLOATS),
@@ -221,52 +139,129 @@ operations! {
     GsInstanceId = 100: pure("gsInstanceID", I32), "";
     MakeDouble = 101: pure("makeDouble", F64), "lo,hi";
     SplitDouble = 102: pure("splitDouble", F64).returns(WORDS), "value";
-    LoadOutputControlPoint = 103: pure("loadOutputControlPoint", SHORT), "inputSigId,row,col,index";
-    LoadPatchConstant = 104: pure("loadPatchConstant", SHORT), "inputSigId,row,col";
+    LoadOutputControlPoint = 103: pure("loadOutputControlPoint", SHORT).only(Stages::HULL.union(Stages::DOMAIN)), "inputSigId,row,col,index";
+    LoadPatchConstant = 104: pure("loadPatchConstant", SHORT).only(Stages::HULL.union(Stages::DOMAIN)), "inputSigId,row,col";
     DomainLocation = 105: pure("domainLocation", F32), "component";
-    StorePatchConstant = 106: command("storePatchConstant", SHORT), "outputSigID,row,col,value";
-    OutputControlPointId = 107: pure("outputControlPointID", I32), "";
+    StorePatchConstant = 106: command("storePatchConstant", SHORT).only(Stages::HULL), "outputSigID,row,col,value";
+    OutputControlPointId = 107: pure("outputControlPointID", I32).only(Stages::HULL), "";
     PrimitiveId = 108: pure("primitiveID", I32), "";
-    WaveIsFirstLane = 110: writes("waveIsFirstLane", NONE).gives(Type::I1), "";
-    WaveGetLaneIndex = 111: reads("waveGetLaneIndex", NONE).gives(Type::I32), "";
-    WaveGetLaneCount = 112: pure("waveGetLaneCount", NONE).gives(Type::I32), "";
-    WaveAnyTrue = 113: writes("waveAnyTrue", NONE).gives(Type::I1), "cond";
-    WaveAllTrue = 114: writes("waveAllTrue", NONE).gives(Type::I1), "cond";
-    WaveActiveAllEqual = 115: writes("waveActiveAllEqual", ANY).gives(Type::I1), "value";
-    WaveActiveBallot = 116: writes("waveActiveBallot", NONE).returns(FOUR_INTS), "cond";
-    WaveReadLaneAt = 117: writes("waveReadLaneAt", ANY), "value,lane";
-    WaveReadLaneFirst = 118: writes("waveReadLaneFirst", ANY), "value";
-    WaveActiveOp = 119: writes("waveActiveOp", ANY), "value,op,sop";
-    WaveActiveBit = 120: writes("waveActiveBit", INTS), "value,op";
-    WavePrefixOp = 121: writes("wavePrefixOp", NUMBERS), "value,op,sop";
-    QuadReadLaneAt = 122: writes("quadReadLaneAt", ANY), "value,quadLane";
-    QuadOp = 123: writes("quadOp", NUMBERS), "value,op";
+    WaveIsFirstLane = 110: wave("waveIsFirstLane", NONE).gives(Type::I1), "";
+    WaveGetLaneIndex = 111: reads("waveGetLaneIndex", NONE).gives(Type::I32).of_wave(), "";
+    WaveGetLaneCount = 112: pure("waveGetLaneCount", NONE).gives(Type::I32).of_wave(), "";
+    WaveAnyTrue = 113: wave("waveAnyTrue", NONE).gives(Type::I1), "cond";
+    WaveAllTrue = 114: wave("waveAllTrue", NONE).gives(Type::I1), "cond";
+    WaveActiveAllEqual = 115: wave("waveActiveAllEqual", ANY).gives(Type::I1), "value";
+    WaveActiveBallot = 116: wave("waveActiveBallot", NONE).returns(FOUR_INTS), "cond";
+    WaveReadLaneAt = 117: wave("waveReadLaneAt", ANY), "value,lane";
+    WaveReadLaneFirst = 118: wave("waveReadLaneFirst", ANY), "value";
+    WaveActiveOp = 119: wave("waveActiveOp", ANY), "value,op,sop";
+    WaveActiveBit = 120: wave("waveActiveBit", INTS), "value,op";
+    WavePrefixOp = 121: wave("wavePrefixOp", NUMBERS), "value,op,sop";
+    QuadReadLaneAt = 122: wave("quadReadLaneAt", ANY).only(IN_QUADS), "value,quadLane";
+    QuadOp = 123: wave("quadOp", NUMBERS).only(IN_QUADS), "value,op";
     LegacyF32ToF16 = 130: pure("legacyF32ToF16", NONE).gives(Type::I32), "value";
     LegacyF16ToF32 = 131: pure("legacyF16ToF32", NONE).gives(Type::F32), "value";
-    WaveAllBitCount = 135: writes("waveAllOp", NONE).gives(Type::I32), "value";
-    WavePrefixBitCount = 136: writes("wavePrefixOp", NONE).gives(Type::I32), "value";
+    WaveAllBitCount = 135: wave("waveAllOp", NONE).gives(Type::I32), "value";
+    WavePrefixBitCount = 136: wave("wavePrefixOp", NONE).gives(Type::I32), "value";
     AttributeAtVertex = 137: pure("attributeAtVertex", SHORT).since(1),
         "inputSigId,inputRowIndex,inputColIndex,VertexID";
     ViewId = 138: pure("viewID", I32).since(1), "";
     RawBufferLoad = 139: texel("rawBufferLoad", NUMBERS).since(2), "srv,index,elementOffset,mask,alignment";
     RawBufferStore = 140: command("rawBufferStore", NUMBERS).since(2),
         "uav,index,elementOffset,value0,value1,value2,value3,mask,alignment";
+    InstanceId = 141: of_ray("instanceID", I32, Stages::HITS), "";
+    InstanceIndex = 142: of_ray("instanceIndex", I32, Stages::HITS), "";
+    HitKind = 143: of_ray("hitKind", I32, Stages::HITS), "";
+    RayFlags = 144: of_ray("rayFlags", I32, ON_RAY), "";
+    DispatchRaysIndex = 145: of_ray("dispatchRaysIndex", I32, Stages::RAYS), "col";
+    DispatchRaysDimensions = 146: of_ray("dispatchRaysDimensions", I32, Stages::RAYS), "col";
+    WorldRayOrigin = 147: of_ray("worldRayOrigin", F32, ON_RAY), "col";
+    WorldRayDirection = 148: of_ray("worldRayDirection", F32, ON_RAY), "col";
+    ObjectRayOrigin = 149: of_ray("objectRayOrigin", F32, Stages::HITS), "col";
+    ObjectRayDirection = 150: of_ray("objectRayDirection", F32, Stages::HITS), "col";
+    ObjectToWorld = 151: of_ray("objectToWorld", F32, Stages::HITS), "row,col";
+    WorldToObject = 152: of_ray("worldToObject", F32, Stages::HITS), "row,col";
+    RayTMin = 153: of_ray("rayTMin", F32, ON_RAY), "";
+    RayTCurrent = 154: reads("rayTCurrent", F32).for_rays(ON_RAY), "";
+    IgnoreHit = 155: ending("ignoreHit"), "";
+    AcceptHitAndEndSearch = 156: ending("acceptHitAndEndSearch"), "";
+    TraceRay = 157: command("traceRay", NONE).for_structs().for_rays(Stages::TRACING),
+        "AccelerationStructure,RayFlags,InstanceInclusionMask,RayContributionToHitGroupIndex,\
+         MultiplierForGeometryContributionToShaderIndex,MissShaderIndex,\
+         Origin_X,Origin_Y,Origin_Z,TMin,Direction_X,Direction_Y,Direction_Z,TMax,payload";
+    ReportHit = 158: writes("reportHit", NONE).gives(Type::I1).for_structs().for_rays(Stages::INTERSECTION),
+        "THit,HitKind,Attributes";
+    CallShader = 159: command("callShader", NONE).for_structs().for_rays(Stages::TRACING.union(Stages::CALLABLE)),
+        "ShaderIndex,Parameter";
+    CreateHandleForLib = 160: reads("createHandleForLib", NONE).returns(Handle).for_structs().since(3), "Resource";
+    PrimitiveIndex = 161: of_ray("primitiveIndex", I32, Stages::HITS), "";
     Dot2AddHalf = 162: pure("dot2AddHalf", F32).since(4), "acc,ax,ay,bx,by";
     Dot4AddI8Packed = 163: pure("dot4AddPacked", I32).since(4), "acc,a,b";
     Dot4AddU8Packed = 164: pure("dot4AddPacked", I32).since(4), "acc,a,b";
-    WaveMatch = 165: writes("waveMatch", NUMBERS).returns(FOUR_INTS).since(5), "value";
-    WaveMultiPrefixOp = 166: writes("waveMultiPrefixOp", NUMBERS).since(5),
+    WaveMatch = 165: wave("waveMatch", NUMBERS).returns(FOUR_INTS).since(5), "value";
+    WaveMultiPrefixOp = 166: wave("waveMultiPrefixOp", NUMBERS).since(5),
         "value,mask0,mask1,mask2,mask3,op,sop";
-    WaveMultiPrefixBitCount = 167: writes("waveMultiPrefixBitCount", NONE).gives(Type::I32).since(5),
+    WaveMultiPrefixBitCount = 167: wave("waveMultiPrefixBitCount", NONE).gives(Type::I32).since(5),
         "value,mask0,mask1,mask2,mask3";
-    WriteSamplerFeedback = 174: command("writeSamplerFeedback", NONE).since(5),
+    SetMeshOutputCounts = 168: command("setMeshOutputCounts", NONE).for_meshes(), "numVertices,numPrimitives";
+    EmitIndices = 169: command("emitIndices", NONE).for_meshes(),
+        "PrimitiveIndex,VertexIndex0,VertexIndex1,VertexIndex2";
+    GetMeshPayload = 170: reads("getMeshPayload", NONE).for_structs().for_meshes(), "";
+    StoreVertexOutput = 171: command("storeVertexOutput", SHORT).for_meshes(),
+        "outputSigId,rowIndex,colIndex,value,vertexIndex";
+    StorePrimitiveOutput = 172: command("storePrimitiveOutput", SHORT).for_meshes(),
+        "outputSigId,rowIndex,colIndex,value,primitiveIndex";
+    DispatchMesh = 173: command("dispatchMesh", NONE).for_structs().only(Stages::AMPLIFICATION).since(5),
+        "threadGroupCountX,threadGroupCountY,threadGroupCountZ,payload";
+    WriteSamplerFeedback = 174: command("writeSamplerFeedback", NONE).since(5).only(Stages::PIXEL.union(EXPORTED)),
         "feedbackTex,sampledTex,sampler,c0,c1,c2,c3,clamp";
-    WriteSamplerFeedbackBias = 175: command("writeSamplerFeedbackBias", NONE).since(5),
+    WriteSamplerFeedbackBias = 175: command("writeSamplerFeedbackBias", NONE).since(5).only(Stages::PIXEL.union(EXPORTED)),
         "feedbackTex,sampledTex,sampler,c0,c1,c2,c3,bias,clamp";
     WriteSamplerFeedbackLevel = 176: command("writeSamplerFeedbackLevel", NONE).since(5),
         "feedbackTex,sampledTex,sampler,c0,c1,c2,c3,lod";
     WriteSamplerFeedbackGrad = 177: command("writeSamplerFeedbackGrad", NONE).since(5),
         "feedbackTex,sampledTex,sampler,c0,c1,c2,c3,ddx0,ddx1,ddx2,ddy0,ddy1,ddy2,clamp";
+    AllocateRayQuery = 178: writes("allocateRayQuery", NONE).gives(Type::I32).since(5), "constRayFlags";
+    QueryTraceRayInline = 179: query_step("rayQuery_TraceRayInline"),
+        "rayQueryHandle,accelerationStructure,rayFlags,instanceInclusionMask,\
+         origin_X,origin_Y,origin_Z,tMin,direction_X,direction_Y,direction_Z,tMax";
+    QueryProceed = 180: writes("rayQuery_Proceed", BOOL).since(5), "rayQueryHandle";
+    QueryAbort = 181: query_step("rayQuery_Abort"), "rayQueryHandle";
+    QueryCommitNonOpaqueTriangleHit = 182: query_step("rayQuery_CommitNonOpaqueTriangleHit"), "rayQueryHandle";
+    QueryCommitProceduralPrimitiveHit = 183: query_step("rayQuery_CommitProceduralPrimitiveHit"),
+        "rayQueryHandle,t";
+    CommittedStatus = 184: query_scalar(I32), "rayQueryHandle";
+    CandidateType = 185: query_scalar(I32), "rayQueryHandle";
+    CandidateObjectToWorld = 186: QUERY_MATRIX, "rayQueryHandle,row,col";
+    CandidateWorldToObject = 187: QUERY_MATRIX, "rayQueryHandle,row,col";
+    CommittedObjectToWorld = 188: QUERY_MATRIX, "rayQueryHandle,row,col";
+    CommittedWorldToObject = 189: QUERY_MATRIX, "rayQueryHandle,row,col";
+    CandidateNonOpaque = 190: query_scalar(BOOL), "rayQueryHandle";
+    CandidateFrontFace = 191: query_scalar(BOOL), "rayQueryHandle";
+    CommittedFrontFace = 192: query_scalar(BOOL), "rayQueryHandle";
+    CandidateBarycentrics = 193: QUERY_VECTOR, "rayQueryHandle,component";
+    CommittedBarycentrics = 194: QUERY_VECTOR, "rayQueryHandle,component";
+    QueryRayFlags = 195: query_scalar(I32), "rayQueryHandle";
+    QueryWorldRayOrigin = 196: QUERY_VECTOR, "rayQueryHandle,component";
+    QueryWorldRayDirection = 197: QUERY_VECTOR, "rayQueryHandle,component";
+    QueryRayTMin = 198: query_scalar(F32), "rayQueryHandle";
+    CandidateRayT = 199: query_scalar(F32), "rayQueryHandle";
+    CommittedRayT = 200: query_scalar(F32), "rayQueryHandle";
+    CandidateInstanceIndex = 201: query_scalar(I32), "rayQueryHandle";
+    CandidateInstanceId = 202: query_scalar(I32), "rayQueryHandle";
+    CandidateGeometryIndex = 203: query_scalar(I32), "rayQueryHandle";
+    CandidatePrimitiveIndex = 204: query_scalar(I32), "rayQueryHandle";
+    CandidateObjectRayOrigin = 205: QUERY_VECTOR, "rayQueryHandle,component";
+    CandidateObjectRayDirection = 206: QUERY_VECTOR, "rayQueryHandle,component";
+    CommittedInstanceIndex = 207: query_scalar(I32), "rayQueryHandle";
+    CommittedInstanceId = 208: query_scalar(I32), "rayQueryHandle";
+    CommittedGeometryIndex = 209: query_scalar(I32), "rayQueryHandle";
+    CommittedPrimitiveIndex = 210: query_scalar(I32), "rayQueryHandle";
+    CommittedObjectRayOrigin = 211: QUERY_VECTOR, "rayQueryHandle,component";
+    CommittedObjectRayDirection = 212: QUERY_VECTOR, "rayQueryHandle,component";
+    GeometryIndex = 213: of_ray("geometryIndex", I32, Stages::HITS).since(5), "";
+    CandidateHitGroup = 214: query_scalar(I32), "rayQueryHandle";
+    CommittedHitGroup = 215: query_scalar(I32), "rayQueryHandle";
     AnnotateHandle = 216: pure("annotateHandle", NONE).returns(Handle).since(6), "res,props";
     CreateHandleFromBinding = 217: pure("createHandleFromBinding", NONE).returns(Handle).since(6),
         "bind,index,nonUniformIndex";
@@ -275,7 +270,7 @@ operations! {
     Unpack4x8 = 219: pure("unpack4x8", SHORT_INTS).returns(Four).since(6), "unpackMode,pk";
     Pack4x8 = 220: pure("pack4x8", SHORT_INTS).gives(Type::I32).since(6), "packMode,x,y,z,w";
     IsHelperLane = 221: reads("isHelperLane", BOOL).since(6), "";
-    QuadVote = 222: writes("quadVote", BOOL).gives(Type::I1).since(7), "cond,op";
+    QuadVote = 222: wave("quadVote", BOOL).gives(Type::I1).since(7).only(IN_QUADS), "cond,op";
     TextureGatherRaw = 223: texel("textureGatherRaw", INTS).since(7),
         "srv,sampler,coord0,coord1,coord2,coord3,offset0,offset1";
     SampleCmpLevel = 224: texel("sampleCmpLevel", SHORT_FLOATS).since(7),
@@ -285,16 +280,30 @@ operations! {
     BarrierByMemoryType = 244: barrier("barrierByMemoryType", NONE).since(8), "MemoryTypeFlags,SemanticFlags";
     SampleCmpGrad = 254: texel("sampleCmpGrad", SHORT_FLOATS).since(8),
         "srv,sampler,coord0,coord1,coord2,coord3,offset0,offset1,offset2,compareValue,ddx0,ddx1,ddx2,ddy0,ddy1,ddy2,clamp";
-    SampleCmpBias = 255: texel("sampleCmpBias", SHORT_FLOATS).since(8),
+    SampleCmpBias = 255: texel("sampleCmpBias", SHORT_FLOATS).since(8).only(IN_QUADS),
         "srv,sampler,coord0,coord1,coord2,coord3,offset0,offset1,offset2,compareValue,bias,clamp";
     StartVertexLocation = 256: pure("startVertexLocation", I32).since(8), "";
     StartInstanceLocation = 257: pure("startInstanceLocation", I32).since(8), "";
+    AllocateRayQuery2 = 258: writes("allocateRayQuery2", NONE).gives(Type::I32).since(9),
+        "constRayFlags,constRayQueryFlags";
 }
 
 impl DxOp {
-    /// The operation that an instruction calls, if it is a call.
+    /// Whether it takes differences across a quad.
+    pub fn is_derivative(self) -> bool {
+        self.definition().callers == IN_QUADS && !self.definition().is_wave
+    }
+
+    /// The operation that an instruction calls, if it calls one.
     pub fn of(module: &Module, instruction: &Instruction) -> Option<DxOp> {
-        let Op::Call(_) = instruction.op else { return None };
+        let Op::Call(callee) = instruction.op else { return None };
+        module.function_name(callee).strip_prefix("dx.op.")?;
         DxOp::numbered(module.as_bits(*instruction.operands.first()?)?)
     }
+}
+
+/// `%dx.types.Handle`
+pub fn handle_type(module: &mut Module) -> Type {
+    let pointer = module.pointer_type(Type::I8, 0);
+    module.struct_type("dx.types.Handle", &[pointer])
 }

@@ -1,11 +1,11 @@
 //! The `PSV0` part, version 3: what Direct3D checks when it builds a pipeline, without reading the bitcode.
 
-use codegen::ir::interface::Direction;
+use codegen::ir::interface::{Direction, EntryPoint};
 use stdlib::{Class, Stage, SystemValue};
 
-use super::Description;
 use super::container::Bytes;
 use super::flags::Flags;
+use super::manifest::{Entry, Manifest};
 use super::resources::{Kind, Range};
 use super::signature::{self, DIRECTIONS, Element};
 use super::stage::Codes;
@@ -13,15 +13,15 @@ use super::stage::Codes;
 const RESOURCE_SIZE: u32 = 24;
 const ELEMENT_SIZE: u32 = 16;
 
-pub fn serialize(shader: &Description) -> Bytes {
+pub fn serialize(shader: &Manifest, entry: &Entry) -> Bytes {
     let mut elements = Elements::default();
     elements.strings.string("");
     DIRECTIONS
         .iter()
-        .flat_map(|&direction| &shader.signatures[direction].elements)
+        .flat_map(|&direction| &entry.signatures[direction].elements)
         .for_each(|it| elements.add(it));
-    let mut info = runtime_info(shader);
-    info.words(&[elements.strings.string(&shader.entry.name)]);
+    let mut info = runtime_info(shader, entry);
+    info.words(&[elements.strings.string(&shader.point(entry).name)]);
     elements.strings.pad_to_word();
 
     let mut part = Bytes::from_words(&[info.size()]);
@@ -41,8 +41,8 @@ pub fn serialize(shader: &Description) -> Bytes {
         part.bytes(&elements.records.0);
     }
 
-    shader.dependencies.tables.iter().for_each(|table| part.words(&table.of_view));
-    for table in &shader.dependencies.tables {
+    entry.dependencies.tables.iter().for_each(|table| part.words(&table.of_view));
+    for table in &entry.dependencies.tables {
         table.of_inputs.iter().for_each(|mask| part.words(mask));
         // Here inputs come in whole registers.
         let spare_inputs = table.of_inputs.len().next_multiple_of(4) - table.of_inputs.len();
@@ -52,18 +52,16 @@ pub fn serialize(shader: &Description) -> Bytes {
 }
 
 /// All of the header but its last field, the entry point's name.
-fn runtime_info(shader: &Description) -> Bytes {
-    let execution = &shader.entry.execution;
-    let [inputs, outputs, constants] = DIRECTIONS.map(|direction| &shader.signatures[direction]);
-    let mut info = Bytes::from_words(&stage_info(shader));
+fn runtime_info(shader: &Manifest, entry: &Entry) -> Bytes {
+    let EntryPoint { stage, ref execution, .. } = *shader.point(entry);
+    let [inputs, outputs, constants] = DIRECTIONS.map(|direction| &entry.signatures[direction]);
+    let mut info = Bytes::from_words(&stage_info(shader, entry));
     info.words(&execution.wave_size.map_or([0, u32::MAX], |[least, most, _]| [least, most.max(least)]));
-    info.bytes(&[shader.entry.stage as u8, shader.flags.contains(Flags::VIEW_ID).into()]);
-    let vertices_or_registers = if shader.entry.stage == Stage::Geometry {
-        execution.max_vertices
-    } else {
-        constants.register_count(0)
-    };
-    info.bytes(&(vertices_or_registers as u16).to_le_bytes());
+    info.bytes(&[stage as u8, shader.flags.contains(Flags::VIEW_ID).into()]);
+    info.bytes(&match stage {
+        Stage::Geometry => (execution.max_vertices as u16).to_le_bytes(),
+        _ => [constants.register_count(0) as u8, Codes::of(execution).mesh_topology as u8],
+    });
     info.bytes(&[inputs, outputs, constants].map(|signature| signature.elements.len() as u8));
     info.bytes(&[inputs.register_count(0) as u8]);
     info.bytes(&[0, 1, 2, 3].map(|stream| outputs.register_count(stream) as u8));
@@ -71,13 +69,14 @@ fn runtime_info(shader: &Description) -> Bytes {
     info
 }
 
-fn stage_info(shader: &Description) -> [u32; 4] {
-    let execution = &shader.entry.execution;
+/// The first four words of the header, which each stage fills in its own way.
+fn stage_info(shader: &Manifest, entry: &Entry) -> [u32; 4] {
+    let EntryPoint { stage, ref execution, .. } = *shader.point(entry);
     let codes = Codes::of(execution);
-    let (inputs, outputs) = (&shader.signatures[Direction::Input], &shader.signatures[Direction::Output]);
+    let (inputs, outputs) = (&entry.signatures[Direction::Input], &entry.signatures[Direction::Output]);
     let writes_position = outputs.has(SystemValue::Position).into();
     let points = codes.input_points;
-    match shader.entry.stage {
+    match stage {
         Stage::Vertex => [writes_position, 0, 0, 0],
         Stage::Hull => [points, execution.output_control_points, codes.domain, codes.tessellator_output],
         Stage::Domain => [points, writes_position, codes.domain, 0],
@@ -86,11 +85,18 @@ fn stage_info(shader: &Description) -> [u32; 4] {
             let writes_depth = outputs.elements.iter().any(Element::is_depth);
             [u32::from_le_bytes([writes_depth.into(), inputs.is_per_sample().into(), 0, 0]), 0, 0, 0]
         }
+        Stage::Mesh => [
+            shader.shared_bytes,
+            0,
+            entry.payload_bytes,
+            execution.max_vertices | execution.max_primitives << 16,
+        ],
+        Stage::Amplification => [entry.payload_bytes, 0, 0, 0],
         _ => [0; 4],
     }
 }
 
-fn resource(shader: &Description, range: &Range) -> [u32; 6] {
+fn resource(shader: &Manifest, range: &Range) -> [u32; 6] {
     let (resource, registers) = (&shader.interface.resources[range.resource], range.registers);
     let kind = Kind::of(resource.handle);
     // Views are numbered typed, raw, structured, and structured with a counter.

@@ -1,8 +1,11 @@
 //! The used resources as DXIL lists them, and how it describes a handle.
 
 use codegen::ir::interface::{HandleType, Interface, Layout, LayoutId, Layouts, Resource};
-use codegen::ir::{Diagnostic, Norm, ResourceId};
-use stdlib::{Class, Dimension, Family, Scalar, Stage};
+use codegen::ir::{Norm, ResourceId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use stdlib::{Class, Dimension, Family, Scalar};
+
+use crate::llvm::{Module, Value};
 
 /// DXIL's `ResourceKind`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +73,9 @@ impl Kind {
 
 /// What DXIL's metadata says of a handle, for people.
 pub fn describe_handle(handle: HandleType) -> String {
+    if handle.kind.family == Family::RayQuery {
+        return "i32, the number that `allocateRayQuery` gives".into();
+    }
     let (kind, class) = (Kind::of(handle), format!("{:?}", handle.kind.class).to_uppercase());
     let family = if handle.kind.shape().is_some() { "dx.Texture" } else { "resource" };
     let texel = texel_type(handle).map_or(String::new(), |(_, name)| format!(", with {name} components"));
@@ -95,7 +101,11 @@ pub fn texel_type(handle: HandleType) -> Option<(u8, &'static str)> {
         (Some(Scalar::Float | Scalar::Half), Some(Norm::Signed)) => Some((13, "snorm_f32")),
         (Some(Scalar::Float | Scalar::Half), Some(Norm::Unsigned)) => Some((14, "unorm_f32")),
         (Some(scalar), _) => Some(component_type(scalar)),
-        (None, _) => (Kind::of(handle) == Kind::TBuffer).then(|| component_type(Scalar::Uint)),
+        (None, _) => match Kind::of(handle) {
+            Kind::TBuffer => Some(component_type(Scalar::Uint)),
+            Kind::AccelerationStructure => Some(component_type(Scalar::Int)),
+            _ => None,
+        },
     }
 }
 
@@ -107,7 +117,7 @@ pub fn contents_size(handle: HandleType, layouts: &Layouts) -> u32 {
     }
 }
 
-/// The largest size of a scalar in it.
+/// The size of the largest scalar in a layout.
 fn alignment(layout: LayoutId, layouts: &Layouts) -> u32 {
     match &layouts[layout] {
         Layout::Scalar(scalar) => scalar.bytes(),
@@ -123,17 +133,22 @@ fn alignment(layout: LayoutId, layouts: &Layouts) -> u32 {
 pub struct Properties(pub [u32; 2]);
 
 impl Properties {
+    const ALIGNMENT_SHIFT: u32 = 8;
     const UAV: u32 = 1 << 12;
+    const RASTERIZER_ORDERED: u32 = 1 << 13;
+    const COHERENT: u32 = 1 << 14;
+    const COUNTS_OR_COMPARES: u32 = 1 << 15;
 
     pub fn new(handle: HandleType, is_coherent: bool, has_counter: bool, layouts: &Layouts) -> Properties {
         let kind = Kind::of(handle);
         let compares = handle.kind.family == Family::Sampler { comparison: true };
         let element = handle.contents.filter(|_| kind == Kind::StructuredBuffer);
+        let bit = |is_set, bit| if is_set { bit } else { 0 };
         let basic = kind as u32
-            | element.map_or(0, |element| alignment(element, layouts).ilog2()) << 8
-            | if handle.kind.is_writable() { Properties::UAV | u32::from(is_coherent) << 14 } else { 0 }
-            | u32::from(handle.kind.rasterizer_ordered) << 13
-            | u32::from(has_counter || compares) << 15;
+            | element.map_or(0, |element| alignment(element, layouts).ilog2()) << Self::ALIGNMENT_SHIFT
+            | bit(handle.kind.is_writable(), Self::UAV | bit(is_coherent, Self::COHERENT))
+            | bit(handle.kind.rasterizer_ordered, Self::RASTERIZER_ORDERED)
+            | bit(has_counter || compares, Self::COUNTS_OR_COMPARES);
         let detail = match handle.texel.zip(texel_type(handle)) {
             Some((texel, (code, _))) => {
                 u32::from_le_bytes([code, texel.form.count(), handle.samples as u8, 0])
@@ -182,11 +197,6 @@ impl Registers {
     pub fn contains(self, other: Registers) -> bool {
         self.overlaps(other) && self.first <= other.first && other.last <= self.last
     }
-
-    /// `None` if there is no bound.
-    pub fn count(self) -> Option<u32> {
-        (self.last != u32::MAX).then(|| self.last - self.first + 1)
-    }
 }
 
 /// A used resource with its registers.
@@ -196,67 +206,81 @@ pub struct Range {
     /// Its position in the list of its class.
     pub id: u32,
     pub registers: Registers,
+    /// How many registers it has; `None` if there is no bound.
+    pub count: Option<u32>,
+    /// In a library, the name of its global.
+    pub symbol: String,
 }
 
-#[derive(Clone, Debug)]
+/// The resources that the code uses.
+#[derive(Clone, Debug, Default)]
 pub struct Resources {
     /// By [`Class`], in the order of declaration.
     lists: [Vec<Range>; 4],
-    ranges: Vec<Option<Range>>,
+    /// Where in `lists` each resource is.
+    positions: FxHashMap<ResourceId, (Class, usize)>,
+    /// In a library, the resource that each global stands for.
+    symbols: FxHashMap<String, ResourceId>,
 }
 
 impl Resources {
-    pub fn new(interface: &Interface, stage: Stage) -> Result<Resources, Diagnostic> {
-        let mut resources =
-            Resources { lists: Default::default(), ranges: vec![None; interface.resources.len()] };
-        for (index, (id, resource)) in interface.resources.iter().enumerate() {
+    pub fn new(interface: &Interface) -> Resources {
+        let mut resources = Resources::default();
+        for (id, resource) in interface.resources.iter() {
             let Some(place) = resource.place else { continue };
-            if let Some(fault) = fault(resource, &interface.layouts, stage) {
-                return Err(Diagnostic::error(resource.span, format!("`{}` {fault}", resource.name)));
-            }
-            let count =
-                resource.dimensions.iter().try_fold(1u32, |count, &length| count.checked_mul(length?));
-            let last = count.map_or(u32::MAX, |count| place.binding.saturating_add(count.saturating_sub(1)));
+            let count = resource.count();
+            // What a library leaves unbound starts at the last register, and the validator lets its end wrap.
+            let last = count.map_or(u32::MAX, |count| place.binding.wrapping_add(count.saturating_sub(1)));
             let registers =
                 Registers { class: resource.handle.kind.class, space: place.set, first: place.binding, last };
-            let list = &mut resources.lists[registers.class as usize];
-            let range = Range { resource: id, id: list.len() as u32, registers };
-            resources.ranges[index] = Some(range.clone());
-            list.push(range);
+            let symbol =
+                if interface.is_library { resources.free_symbol(interface, id) } else { String::new() };
+            resources.push(Range { resource: id, id: 0, registers, count, symbol });
         }
-        Ok(resources)
+        resources
+    }
+
+    /// A resource's own name, unless an entry point or an earlier resource has that too.
+    fn free_symbol(&self, interface: &Interface, id: ResourceId) -> String {
+        let name = &interface.resources[id].name;
+        let is_taken =
+            self.symbols.contains_key(name) || interface.entry_points.values().any(|it| it.name == *name);
+        if is_taken { format!("{name}.resource.{}", id.index()) } else { name.clone() }
+    }
+
+    fn push(&mut self, range: Range) {
+        let list = &mut self.lists[range.registers.class as usize];
+        self.positions.insert(range.resource, (range.registers.class, list.len()));
+        if !range.symbol.is_empty() {
+            self.symbols.insert(range.symbol.clone(), range.resource);
+        }
+        list.push(Range { id: list.len() as u32, ..range });
+    }
+
+    /// Drops all other resources, and renumbers these.
+    pub fn keep(&mut self, kept: &FxHashSet<ResourceId>) {
+        let all = std::mem::take(self).lists.into_iter().flatten();
+        all.filter(|range| kept.contains(&range.resource)).for_each(|range| self.push(range));
+    }
+
+    /// The range of the resource whose global `pointer` is, in a library.
+    pub fn behind(&self, module: &Module, pointer: Value) -> Option<&Range> {
+        let Value::Global(global) = pointer else { return None };
+        Some(self.range(*self.symbols.get(&module[global].name)?))
     }
 
     /// The range of a resource that the code uses.
     pub fn range(&self, resource: ResourceId) -> &Range {
-        self.ranges[resource.index()].as_ref().expect("a used resource has registers")
+        let (class, position) = self.positions[&resource];
+        &self.list(class)[position]
     }
 
     pub fn list(&self, class: Class) -> &[Range] {
         &self.lists[class as usize]
     }
 
-    /// In the order of the `PSV0` part and of listings.
+    /// Every range, in the order of the `PSV0` and `RDAT` parts and of listings.
     pub fn all(&self) -> impl Iterator<Item = &Range> {
         [Class::Cbv, Class::Sampler, Class::Srv, Class::Uav].into_iter().flat_map(|class| self.list(class))
     }
-}
-
-/// What the validator would find wrong with a resource.
-fn fault(resource: &Resource, layouts: &Layouts, stage: Stage) -> Option<&'static str> {
-    let handle = resource.handle;
-    let (kind, size) = (Kind::of(handle), contents_size(handle, layouts));
-    let faults = [
-        (matches!(handle.kind.family, Family::Subpass { .. }), "is a subpass input, which only Vulkan has"),
-        (
-            handle.kind.rasterizer_ordered && stage != Stage::Pixel,
-            "is rasterizer-ordered, so for pixel shaders only",
-        ),
-        (
-            resource.has_counter && resource.is_coherent,
-            "cannot both have a counter and be `globallycoherent`",
-        ),
-        (kind == Kind::StructuredBuffer && size > 2048, "has elements larger than 2048 bytes"),
-    ];
-    faults.into_iter().find_map(|(is_wrong, fault)| is_wrong.then_some(fault))
 }

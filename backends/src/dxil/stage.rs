@@ -1,16 +1,10 @@
-//! DXIL's numbers for the stages and their attributes, and the limit on a group's memory.
+//! DXIL's numbers for the stages and their attributes.
 
 use codegen::ir::interface::{EntryPoint, Execution, Primitive};
-use codegen::ir::{Diagnostic, Span};
 use config::Options;
-use stdlib::{ShaderModel, Stage, Topology};
+use stdlib::{Stage, Topology};
 
-use crate::llvm::Module;
-
-const SHARED_SPACE: u32 = 3;
-const MAX_SHARED_BYTES: u64 = 32768;
-
-/// DXIL's numbers, where 0 is "undefined".
+/// DXIL's numbers for an entry point's attributes, where 0 is "undefined".
 pub struct Codes {
     pub input_primitive: u32,
     pub topology: u32,
@@ -19,6 +13,7 @@ pub struct Codes {
     pub domain: u32,
     pub partitioning: u32,
     pub tessellator_output: u32,
+    pub mesh_topology: u32,
 }
 
 impl Codes {
@@ -44,6 +39,11 @@ impl Codes {
             domain: execution.domain.map_or(0, |domain| domain as u32 + 1),
             partitioning: execution.partitioning.map_or(0, |partitioning| partitioning as u32 + 1),
             tessellator_output: execution.tessellator_output.map_or(0, |output| output as u32 + 1),
+            mesh_topology: match execution.mesh_topology {
+                Some(Topology::Lines) => 1,
+                Some(Topology::Triangles) => 2,
+                _ => 0,
+            },
         }
     }
 }
@@ -62,33 +62,9 @@ pub fn visibility(stage: Stage) -> u32 {
     }
 }
 
-/// What the entry function's LLVM attributes tell the driver.
-pub fn function_attributes(
-    entry: &EntryPoint,
-    options: &Options,
-) -> Result<Vec<(&'static str, String)>, Diagnostic> {
-    if options.denormals.is_some() && options.model < ShaderModel(2) {
-        return Err(Diagnostic::error(Span::NONE, "`-denorm` needs shader model 6.2"));
-    }
+/// What a function's LLVM attributes tell the driver. `entry` is the entry point, if the function is its main one.
+pub fn function_attributes(entry: Option<&EntryPoint>, options: &Options) -> Vec<(&'static str, String)> {
     let denormals = options.denormals.map(|mode| ("fp32-denorm-mode", mode.into()));
-    let helpers = entry.execution.wave_ops_include_helper_lanes;
-    Ok(denormals
-        .into_iter()
-        .chain(helpers.then(|| ("waveops-include-helper-lanes", String::new())))
-        .collect())
-}
-
-/// Checks the size of the `groupshared` variables that the code uses.
-pub fn check_shared_memory(module: &Module, entry: &EntryPoint, options: &Options) -> Result<(), Diagnostic> {
-    let least = if options.native_16_bit { 2 } else { 4 };
-    let shared = module.used_globals().filter(|global| global.space == SHARED_SPACE);
-    let bytes: u64 = shared
-        .map(|global| module.scalar_count(global.ty) * u64::from(module.alignment(global.ty).max(least)))
-        .sum();
-    if bytes > MAX_SHARED_BYTES {
-        let message =
-            format!("`groupshared` variables take {bytes} bytes, but a group has {MAX_SHARED_BYTES}");
-        return Err(Diagnostic::error(entry.span, message));
-    }
-    Ok(())
+    let helpers = entry.filter(|entry| entry.execution.wave_ops_include_helper_lanes);
+    denormals.into_iter().chain(helpers.map(|_| ("waveops-include-helper-lanes", String::new()))).collect()
 }

@@ -4,84 +4,12 @@
 //! function being written. An instruction names an operand by its distance back from its own number.
 
 use super::bitstream::Bitstream;
+pub(super) use super::codes::*;
 use super::usage::Usage;
 use super::{
-    Constant, Effect, Function, FunctionId, Instruction, Metadata, MetadataId, Module, Op, Type, TypeKind,
-    Value,
+    CastOp, Constant, Effect, Function, FunctionId, Instruction, Metadata, MetadataId, Module, Op, Type,
+    TypeKind, Value,
 };
-
-const MODULE_BLOCK: u64 = 8;
-pub(super) const ATTRIBUTE_BLOCK: u64 = 9;
-pub(super) const ATTRIBUTE_GROUP_BLOCK: u64 = 10;
-pub(super) const CONSTANT_BLOCK: u64 = 11;
-pub(super) const FUNCTION_BLOCK: u64 = 12;
-pub(super) const SYMBOL_BLOCK: u64 = 14;
-pub(super) const METADATA_BLOCK: u64 = 15;
-pub(super) const ATTACHMENT_BLOCK: u64 = 16;
-pub(super) const TYPE_BLOCK: u64 = 17;
-
-/// The codes of records, which have meaning only within their block.
-pub(super) mod code {
-    pub const VERSION: u64 = 1;
-    pub const TRIPLE: u64 = 2;
-    pub const DATA_LAYOUT: u64 = 3;
-    pub const GLOBAL: u64 = 7;
-    pub const FUNCTION: u64 = 8;
-
-    pub const ATTRIBUTE_LIST: u64 = 2;
-    pub const ATTRIBUTE_GROUP: u64 = 3;
-    pub const SYMBOL: u64 = 1;
-
-    pub const TYPE_COUNT: u64 = 1;
-    pub const VOID: u64 = 2;
-    pub const FLOAT: u64 = 3;
-    pub const DOUBLE: u64 = 4;
-    pub const INTEGER: u64 = 7;
-    pub const POINTER: u64 = 8;
-    pub const HALF: u64 = 10;
-    pub const ARRAY: u64 = 11;
-    pub const VECTOR: u64 = 12;
-    pub const LITERAL_STRUCT: u64 = 18;
-    pub const STRUCT_NAME: u64 = 19;
-    pub const NAMED_STRUCT: u64 = 20;
-    pub const FUNCTION_TYPE: u64 = 21;
-
-    pub const SET_TYPE: u64 = 1;
-    pub const ZERO: u64 = 2;
-    pub const UNDEF: u64 = 3;
-    pub const INTEGER_VALUE: u64 = 4;
-    pub const FLOAT_VALUE: u64 = 6;
-    pub const AGGREGATE: u64 = 7;
-    pub const ADDRESS: u64 = 20;
-    pub const DATA: u64 = 22;
-
-    pub const STRING: u64 = 1;
-    pub const VALUE: u64 = 2;
-    pub const NODE: u64 = 3;
-    pub const NAME: u64 = 4;
-    pub const DISTINCT_NODE: u64 = 5;
-    pub const KIND: u64 = 6;
-    pub const NAMED_NODE: u64 = 10;
-    pub const ATTACHMENT: u64 = 11;
-
-    pub const BLOCK_COUNT: u64 = 1;
-    pub const BINARY: u64 = 2;
-    pub const CAST: u64 = 3;
-    pub const RETURN: u64 = 10;
-    pub const BRANCH: u64 = 11;
-    pub const SWITCH: u64 = 12;
-    pub const PHI: u64 = 16;
-    pub const ALLOCA: u64 = 19;
-    pub const LOAD: u64 = 20;
-    pub const EXTRACT_VALUE: u64 = 26;
-    pub const COMPARE: u64 = 28;
-    pub const SELECT: u64 = 29;
-    pub const CALL: u64 = 34;
-    pub const ATOMIC: u64 = 38;
-    pub const GET_ELEMENT_PTR: u64 = 43;
-    pub const STORE: u64 = 44;
-    pub const COMPARE_EXCHANGE: u64 = 46;
-}
 
 const ALL_FAST_MATH_FLAGS: u64 = 31;
 const SEQUENTIALLY_CONSISTENT: u64 = 6;
@@ -119,12 +47,14 @@ fn attributes(function: &Function) -> Vec<u64> {
     const NO_UNWIND: [u64; 2] = [0, 18];
     const READ_NONE: [u64; 2] = [0, 20];
     const READ_ONLY: [u64; 2] = [0, 21];
+    const NO_RETURN: [u64; 2] = [0, 17];
     const KEY_AND_VALUE: u64 = 4;
     let mut fields = match function.effect {
         Effect::ReadNone => [NO_UNWIND, READ_NONE].concat(),
         Effect::ReadOnly => [NO_UNWIND, READ_ONLY].concat(),
         Effect::Writes => NO_UNWIND.into(),
         Effect::NoDuplicate => [NO_DUPLICATE, NO_UNWIND].concat(),
+        Effect::NoReturn => [NO_RETURN, NO_UNWIND].concat(),
     };
     for (key, value) in &function.attributes {
         fields.push(KEY_AND_VALUE);
@@ -327,6 +257,10 @@ impl<'m> Writer<'m> {
                 out.extend(operands.iter().flat_map(|&operand| [self.type_of(operand), self.value(operand)]));
                 code::ADDRESS
             }
+            &Constant::Bitcast(_, operand) => {
+                out.extend([CastOp::Bitcast as u64, self.type_of(operand), self.value(operand)]);
+                code::CAST_VALUE
+            }
         }
     }
 
@@ -375,7 +309,7 @@ impl<'m> Writer<'m> {
         blocks.iter().zip(0..).for_each(|(block, number)| self.blocks[block.index()] = number);
         let mut next =
             (self.usage.globals.len() + self.usage.functions.len() + self.usage.constants.len()) as u32;
-        for id in module.body(function) {
+        for id in module.parameters(function).chain(module.body(function)) {
             self.results[id.index()] = next;
             next += u32::from(module[id].ty != Type::VOID);
         }
@@ -454,14 +388,17 @@ impl<'m> Writer<'m> {
             Op::Branch => put(code::BRANCH, &[block(0), block(1), operand(0)]),
             Op::Switch => put(code::SWITCH, &[self.type_of(operands[0]), operand(0), block(0)]),
             Op::Return => code::RETURN,
-            Op::Parameter { .. } | Op::InsertElement | Op::ExtractElement | Op::Fence { .. } => {
-                unreachable!("only DXIL is written as bitcode")
-            }
+            Op::Unreachable => code::UNREACHABLE,
+            Op::InsertElement => code::INSERT_ELEMENT,
+            Op::ExtractElement => code::EXTRACT_ELEMENT,
+            Op::Parameter { .. } | Op::Fence { .. } => unreachable!("no block of DXIL has a {op:?}"),
         };
         // What follows the fixed fields.
         let indices = 0..operands.len();
         match op {
-            Op::Call(_) | Op::GetElementPtr => out.extend(indices.map(operand)),
+            Op::Call(_) | Op::GetElementPtr | Op::Return | Op::InsertElement | Op::ExtractElement => {
+                out.extend(indices.map(operand))
+            }
             Op::Phi => out.extend(
                 indices.flat_map(|i| [signed(here as i64 - self.value(operands[i]) as i64), block(i)]),
             ),

@@ -7,6 +7,9 @@ use super::{
     MetadataId, Module, Op, Predicate, Span, Type, TypeKind, Value,
 };
 
+/// The LLVM values that stand for one value of the IR: its scalars, in order.
+pub type Scalars = smallvec::SmallVec<[Value; 4]>;
+
 /// A cursor in one function. It dereferences to the module, for types and constants.
 pub struct Builder<'m> {
     module: &'m mut Module,
@@ -52,6 +55,10 @@ impl<'m> Builder<'m> {
             self.module[self.function].blocks.push(block);
         }
         self.block = block;
+    }
+
+    pub fn function(&self) -> FunctionId {
+        self.function
     }
 
     pub fn current_block(&self) -> BlockId {
@@ -210,9 +217,87 @@ impl<'m> Builder<'m> {
         self.push(Op::Return, Type::VOID, &[])
     }
 
+    /// A vector of these scalars, which is a constant if they all are.
+    pub fn vector(&mut self, scalars: &[Value]) -> Value {
+        let element = self.type_of(scalars[0]);
+        let ty = self.intern_type(TypeKind::Vector(element, scalars.len() as u32));
+        if scalars.iter().all(|&scalar| self.is_undef(scalar)) {
+            return self.undef(ty);
+        }
+        if scalars.iter().all(|&scalar| self.as_constant(scalar).is_some()) {
+            return self.aggregate(ty, scalars);
+        }
+        if let Some(vector) = self.source_vector(scalars).filter(|&vector| self.type_of(vector) == ty) {
+            return vector;
+        }
+        let mut vector = self.undef(ty);
+        for (&scalar, index) in scalars.iter().zip(0..) {
+            if !self.is_undef(scalar) {
+                let index = self.i32(index);
+                vector = self.push(Op::InsertElement, ty, &[vector, scalar, index]);
+            }
+        }
+        vector
+    }
+
+    /// The vector whose first components, in order, these scalars were extracted from.
+    fn source_vector(&self, scalars: &[Value]) -> Option<Value> {
+        let mut sources = scalars.iter().zip(0..).map(|(&scalar, index)| {
+            let made = self.as_instruction(scalar).filter(|made| made.op == Op::ExtractElement)?;
+            (self.as_bits(made.operands[1]) == Some(index)).then_some(made.operands[0])
+        });
+        let first = sources.next()??;
+        sources.all(|source| source == Some(first)).then_some(first)
+    }
+
+    /// The components of a vector; or the value itself, if it is a scalar.
+    pub fn components(&mut self, vector: Value) -> Scalars {
+        let TypeKind::Vector(_, count) = self[self.type_of(vector)] else {
+            return Scalars::from_slice(&[vector]);
+        };
+        let component = |index| {
+            let index = self.i32(index);
+            self.component(vector, index)
+        };
+        (0..count).map(component).collect()
+    }
+
+    /// One component of a vector: the scalar that was put there, if that is known.
+    pub fn component(&mut self, mut vector: Value, index: Value) -> Value {
+        if let Some(number) = self.as_bits(index) {
+            while let Some(made) = self.as_instruction(vector).filter(|made| made.op == Op::InsertElement) {
+                if made.operands[2] == index {
+                    return made.operands[1];
+                }
+                vector = made.operands[0];
+            }
+            if let Some(constant) = self.as_constant(vector) {
+                let (known, ty) =
+                    (constant.operands().get(number as usize).copied(), self.element_type(constant.ty()));
+                return known.unwrap_or_else(|| self.undef(ty));
+            }
+        }
+        self.push(Op::ExtractElement, self.element_type(self.type_of(vector)), &[vector, index])
+    }
+
+    /// Takes back an instruction of the current block that nothing uses.
+    pub fn remove(&mut self, instruction: Value) {
+        let instructions = &mut self.module[self.block].instructions;
+        if let Some(position) = instructions.iter().rposition(|&id| Value::Instruction(id) == instruction) {
+            instructions.remove(position);
+        }
+    }
+
     /// Attaches `!kind node` to an instruction.
     pub fn attach(&mut self, instruction: Value, kind: &'static str, node: MetadataId) {
         self.instruction_mut(instruction).attachments.push(Attachment { kind, node });
+    }
+
+    /// Attaches `!kind !{i32 1}`, which is how DXIL sets a flag on an instruction.
+    pub fn mark(&mut self, instruction: Value, kind: &'static str) {
+        let one = self.metadata_i32(1);
+        let node = self.metadata_node(&[Some(one)]);
+        self.attach(instruction, kind, node);
     }
 
     fn instruction_mut(&mut self, value: Value) -> &mut Instruction {

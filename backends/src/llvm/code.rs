@@ -5,42 +5,26 @@
 
 use std::ops::Range;
 
-use codegen::ir::{self, Diagnostic, Flags, Opcode, Space, TypeKind, constant};
-use smallvec::{SmallVec, smallvec};
+use codegen::ir::{self, Flags, Opcode, Space, TypeKind, constant};
+use smallvec::smallvec;
 use stdlib::{Op, Scalar, Slot};
 
 use super::{
-    AtomicOp, BinaryOp, Builder, CastOp, FunctionId, Global, Linkage, Module, Predicate, Type, Value,
+    AtomicOp, BinaryOp, Builder, CastOp, FunctionId, Global, Linkage, Module, Predicate, Scalars, Type,
+    Value, by_kind, scalar_count, scalar_in, scalar_type,
 };
 
-pub type Scalars = SmallVec<[Value; 4]>;
-
 /// The address space of `groupshared` memory.
-const SHARED: u32 = 3;
+pub const SHARED: u32 = 3;
 
 /// One function on its way from the IR to LLVM.
 pub struct Code<'a> {
     pub b: Builder<'a>,
     pub module: &'a ir::Module,
     pub function: &'a ir::Function,
-    /// After an error the code is finished all the same, and thrown away.
-    pub errors: Vec<Diagnostic>,
-    span: ir::Span,
     /// Where each IR value's scalars lie in `scalars`.
     defined: Vec<Option<Range<u32>>>,
     scalars: Vec<Value>,
-}
-
-pub fn scalar_type(scalar: Scalar) -> Type {
-    match (scalar.is_float(), scalar.bits()) {
-        _ if scalar == Scalar::Bool => Type::I1,
-        (true, 16) => Type::F16,
-        (true, 64) => Type::F64,
-        (true, _) => Type::F32,
-        (false, 16) => Type::I16,
-        (false, 64) => Type::I64,
-        (false, _) => Type::I32,
-    }
 }
 
 impl<'a> Code<'a> {
@@ -52,47 +36,22 @@ impl<'a> Code<'a> {
     ) -> Self {
         let span = module.entry_of(function).map(|entry| entry.span).unwrap_or_default();
         let (b, defined) = (Builder::new(llvm, id, span), vec![None; function.insts.len()]);
-        Code { b, module, function, errors: Vec::new(), span, defined, scalars: Vec::new() }
+        Code { b, module, function, defined, scalars: Vec::new() }
     }
 
     /// Makes what is emitted from now on come from `value`.
     pub fn start(&mut self, value: ir::Value) {
         let inst = &self.function[value];
-        self.span = inst.span;
         self.b.span = inst.span;
         self.b.fast = !inst.flags.contains(Flags::PRECISE);
     }
 
-    /// Reports an error at the current instruction, once for all its components.
-    pub fn error(&mut self, message: impl Into<String>) {
-        let error = Diagnostic::error(self.span, message);
-        if self.errors.last() != Some(&error) {
-            self.errors.push(error);
-        }
-    }
-
-    /// The first scalar type in `ty`, which for a pointer or a tuple is the one that it is about.
-    pub fn scalar_in(&self, ty: ir::Type) -> Scalar {
-        match self.module.types.kind(ty) {
-            TypeKind::Numeric(numeric) => numeric.scalar,
-            TypeKind::Pointer(pointer) => self.scalar_in(pointer.pointee),
-            TypeKind::Array(..) | TypeKind::Struct { .. } => self.scalar_in(self.module.types.part(ty, 0)),
-            TypeKind::Void | TypeKind::Handle(_) => Scalar::Uint,
-        }
-    }
-
     pub fn scalar_of(&self, value: ir::Value) -> Scalar {
-        self.scalar_in(self.function[value].ty)
+        scalar_in(&self.module.types, self.function[value].ty)
     }
 
     pub fn scalar_count(&self, ty: ir::Type) -> usize {
-        match self.module.types.kind(ty) {
-            TypeKind::Void => 0,
-            TypeKind::Numeric(numeric) => numeric.form.count().into(),
-            TypeKind::Array(element, length) => self.scalar_count(element) * length.unwrap_or(0) as usize,
-            TypeKind::Struct { members, .. } => members.iter().map(|&member| self.scalar_count(member)).sum(),
-            TypeKind::Handle(_) | TypeKind::Pointer(_) => 1,
-        }
+        scalar_count(&self.module.types, ty)
     }
 
     pub fn define(&mut self, value: ir::Value, scalars: &[Value]) {
@@ -101,7 +60,7 @@ impl<'a> Code<'a> {
         self.defined[value.index()] = Some(start..self.scalars.len() as u32);
     }
 
-    /// Gives `value` zeros: the result of what failed, or was out of bounds.
+    /// Gives `value` zeros: the result of an access that is out of bounds.
     pub fn define_zero(&mut self, value: ir::Value) {
         let ty = self.function[value].ty;
         let mut zeros = self.undefined(ty);
@@ -113,7 +72,7 @@ impl<'a> Code<'a> {
         if let TypeKind::Struct { members, .. } = self.module.types.kind(ty) {
             return members.iter().flat_map(|&member| self.undefined(member)).collect();
         }
-        let scalar = scalar_type(self.scalar_in(ty));
+        let scalar = scalar_type(scalar_in(&self.module.types, ty));
         smallvec![self.b.undef(scalar); self.scalar_count(ty)]
     }
 
@@ -135,7 +94,7 @@ impl<'a> Code<'a> {
                 smallvec![self.global(name, value, SHARED, None)]
             }
             Opcode::Table => {
-                let name = format!("{}.table.{}", self.function.name, value.index());
+                let name = format!("{}.table.{}", self.b.function_name(self.b.function()), value.index());
                 let contents = self.get_all(self.function.operands(value)[0]);
                 smallvec![self.global(name, value, self.b.dialect.constant_space(), Some(&contents))]
             }
@@ -251,7 +210,7 @@ impl<'a> Code<'a> {
             }
             Opcode::Access if in_memory => self.element(operands[0], operands[1]).into_iter().collect(),
             Opcode::Op(op) if in_memory => {
-                self.access_memory(value, op, space == Some(Space::Shared));
+                self.access_memory(value, op);
                 return true;
             }
             Opcode::Op(op) => match self.arithmetic(value, op) {
@@ -264,7 +223,7 @@ impl<'a> Code<'a> {
         true
     }
 
-    /// `None` for an element of an array of resources.
+    /// The scalars of a part of `whole`, or `None` for an element of an array of resources.
     fn extract(&mut self, whole: ir::Value, index: ir::Value) -> Option<Scalars> {
         let (types, ty) = (&self.module.types, self.function[whole].ty);
         if matches!(types.kind(ty), TypeKind::Array(..)) {
@@ -276,7 +235,7 @@ impl<'a> Code<'a> {
         Some(self.unsettled(whole)[start..start + count].into())
     }
 
-    /// `None` if a constant index is out of bounds, which unrolling can leave in code that never runs.
+    /// A pointer into an array, or `None` if a constant index is out of bounds, which unrolling can leave in code that never runs.
     fn element(&mut self, array: ir::Value, index: ir::Value) -> Option<Value> {
         let types = &self.module.types;
         let length = types.part_count(types.pointer(self.function[array].ty)?.pointee)?;
@@ -285,7 +244,7 @@ impl<'a> Code<'a> {
         (!is_outside).then(|| self.b.element_pointer(array, &[zero, index]))
     }
 
-    fn access_memory(&mut self, value: ir::Value, op: Op, is_shared: bool) {
+    fn access_memory(&mut self, value: ir::Value, op: Op) {
         let Some(&pointer) = self.slot(value, Slot::Pointer).first() else { return self.define_zero(value) };
         let result = match op {
             Op::Load => self.b.load(pointer),
@@ -296,17 +255,13 @@ impl<'a> Code<'a> {
                 }
                 return;
             }
-            _ if is_shared => self.atomic(value, op, pointer),
-            _ => {
-                self.error("an atomic operation needs groupshared memory or an unordered-access resource");
-                return self.define_zero(value);
-            }
+            _ => self.atomic(value, op, pointer),
         };
         self.define(value, &[result]);
     }
 
-    /// Floats can only be exchanged, and are so as their bits.
-    fn atomic(&mut self, value: ir::Value, op: Op, pointer: Value) -> Value {
+    /// Emits an atomic on `groupshared` memory. A float can only be exchanged, and is so as its bits.
+    pub fn atomic(&mut self, value: ir::Value, op: Op, pointer: Value) -> Value {
         let scalar = self.scalar_of(self.function.operands(value)[1]);
         let bits = if scalar.is_float() { Type::I32 } else { scalar_type(scalar) };
         let pointer_type = self.b.pointer_type(bits, SHARED);
@@ -374,7 +329,7 @@ impl<'a> Code<'a> {
         }
     }
 
-    /// Converts by value.
+    /// Converts a scalar by its value, not its bits.
     pub fn convert(&mut self, value: Value, from: Scalar, to: Scalar) -> Value {
         let ty = scalar_type(to);
         if scalar_type(from) == ty {
@@ -413,6 +368,13 @@ impl<'a> Code<'a> {
     }
 }
 
+/// Whether [`Code::plain`] emits `op`, given operands that are numbers.
+pub fn is_plain(op: Op) -> bool {
+    binary_op(op, Scalar::Int).is_some()
+        || predicate(op, Scalar::Int).is_some()
+        || matches!(op, Op::Neg | Op::Not | Op::Select | Op::Convert | Op::Bitcast | Op::NonUniform)
+}
+
 fn binary_op(op: Op, scalar: Scalar) -> Option<BinaryOp> {
     let has_sign = scalar.is_float() || scalar.is_signed();
     Some(match op {
@@ -445,13 +407,4 @@ fn predicate(op: Op, scalar: Scalar) -> Option<Predicate> {
         _ => return None,
     };
     Some(by_kind(scalar, choices))
-}
-
-/// Picks among the choices for a float, a signed and an unsigned integer.
-pub fn by_kind<T>(scalar: Scalar, [float, signed, unsigned]: [T; 3]) -> T {
-    match (scalar.is_float(), scalar.is_signed()) {
-        (true, _) => float,
-        (false, true) => signed,
-        (false, false) => unsigned,
-    }
 }

@@ -8,17 +8,19 @@ use std::mem::take;
 
 use codegen::ir::{self, Hint, Label, Opcode};
 use rustc_hash::FxHashMap;
-use stdlib::{Effect, Op};
+use stdlib::Op;
 
+use super::waves::WaveLoops;
 use super::{BlockId, Code, Scalars, Value};
 
 /// What a back end adds to the control flow and the plain instructions.
-pub trait Target<'a> {
+pub trait Emitter<'a> {
     fn code(&mut self) -> &mut Code<'a>;
 
     /// Emits an instruction that is not control flow.
     fn instruction(&mut self, value: ir::Value);
 
+    /// Emits `if (condition) discard;`.
     fn discard_if(&mut self, condition: Value);
 
     /// Marks the branch of an `if` or `switch`, or a loop's back edge.
@@ -28,14 +30,18 @@ pub trait Target<'a> {
     fn opaque_true(&mut self) -> Value;
 }
 
-/// Emits the whole body of the target's function.
-pub fn translate<'a>(target: &mut impl Target<'a>) {
+/// Emits the body of the target's function, up to its `ret`. Returns false if no path gets that far.
+pub fn translate<'a>(target: &mut impl Emitter<'a>) -> bool {
     let code = target.code();
     let (function, edges) = (code.function, vec![Edge::end_of(code.b.current_block())]);
-    let mut flow = Flow { target, function, edges, carried: None, frames: Vec::new(), is_convergent: false };
-    flow.block(ir::Function::BODY);
-    flow.open();
-    flow.target.code().b.return_void();
+    let (frames, wave_loops) = (Vec::new(), WaveLoops::of(function));
+    let mut walk = Walk { target, function, edges, carried: None, frames, wave_loops, wave_loop: None };
+    walk.block(ir::Function::BODY);
+    let returns = !walk.edges.is_empty();
+    if returns {
+        walk.open();
+    }
+    returns
 }
 
 /// A way to a place that has no block yet.
@@ -65,25 +71,33 @@ struct Frame {
     repeats: Option<Vec<Edge>>,
 }
 
-struct Flow<'a, 't, T> {
+/// The walk over one function's constructs.
+struct Walk<'a, 't, T> {
     target: &'t mut T,
     function: &'a ir::Function,
+    /// The edges that reach the walk's position. None do after a call that never returns.
     edges: Vec<Edge>,
     /// The construct whose results `edges` carry, while they still lack their phis.
     carried: Option<Label>,
     frames: Vec<Frame>,
-    /// Whether the current region has had a wave operation.
-    is_convergent: bool,
+    wave_loops: WaveLoops,
+    /// The last-opened loop on whose wave operations the code of the current region so far depends.
+    wave_loop: Option<Label>,
 }
 
-impl<'a, T: Target<'a>> Flow<'a, '_, T> {
+impl<'a, T: Emitter<'a>> Walk<'a, '_, T> {
     fn code(&mut self) -> &mut Code<'a> {
         self.target.code()
     }
 
     fn region(&mut self, region: &[ir::Value]) {
-        let outer = take(&mut self.is_convergent);
+        let mut own = self.wave_loop;
         for &value in region {
+            if self.edges.is_empty() {
+                break;
+            }
+            // What came before is out of its loop only if no path leads on from here to the next iteration.
+            self.wave_loop = own.filter(|_| region.last() == Some(&value) && self.always_leaves_loop(value));
             self.code().start(value);
             match self.function[value].opcode {
                 Opcode::Block(label) => self.block(label),
@@ -95,17 +109,32 @@ impl<'a, T: Target<'a>> Flow<'a, '_, T> {
                     let edges = self.leave(value);
                     self.innermost_loop().expect("`repeat` is in its loop").extend(edges);
                 }
-                opcode => {
+                _ => {
                     if self.carried.is_some() || !self.code().is_free(value) {
                         self.open();
                     }
-                    self.is_convergent |=
-                        matches!(opcode, Opcode::Op(op) if op.effect() == Effect::Convergent);
+                    self.wave_loop = self.wave_loops.get(value);
                     self.target.instruction(value);
+                    let b = &self.target.code().b;
+                    if b.terminator(b.current_block()).is_some_and(|last| last.op == super::Op::Unreachable) {
+                        self.edges.clear();
+                    }
                 }
             }
+            own = own.max(self.wave_loop);
         }
-        self.is_convergent |= outer;
+        self.wave_loop = own;
+    }
+
+    /// Whether no exit inside `value` ends a construct between it and the innermost loop.
+    fn always_leaves_loop(&self, value: ir::Value) -> bool {
+        let Some(own) = self.function[value].opcode.construct() else { return true };
+        let Some(innermost) = self.frames.iter().rfind(|frame| frame.repeats.is_some()) else { return false };
+        let mut leaves = true;
+        self.function.walk(&[value], &mut |inner| {
+            leaves &= !matches!(self.function[inner].opcode, Opcode::Exit(to) if innermost.label < to && to < own)
+        });
+        leaves
     }
 
     /// Makes sure that there is one block to emit into, and gives it.
@@ -245,12 +274,13 @@ impl<'a, T: Target<'a>> Flow<'a, '_, T> {
     /// Walks each region of a construct from the edges that enter it.
     fn arms(&mut self, label: Label, entries: impl Iterator<Item = Vec<Edge>>) {
         self.push(label, None);
+        let (before, mut after) = (self.wave_loop, self.wave_loop);
         for (region, edges) in self.function.constructs[label].regions.iter().zip(entries) {
-            self.edges = edges;
-            if !self.edges.is_empty() {
-                self.region(region);
-            }
+            (self.edges, self.wave_loop) = (edges, before);
+            self.region(region);
+            after = after.max(self.wave_loop);
         }
+        self.wave_loop = after;
         self.close();
     }
 
@@ -302,16 +332,18 @@ impl<'a, T: Target<'a>> Flow<'a, '_, T> {
     fn exit(&mut self, value: ir::Value, label: Label) {
         let depth =
             self.frames.iter().rposition(|frame| frame.label == label).expect("its construct is open");
-        let innermost = self.frames[depth..].iter().rfind(|frame| frame.repeats.is_some());
-        if let Some(frame) = innermost.filter(|_| self.is_convergent) {
-            self.stay_in_loop(frame.label);
+        let mut left = self.frames[depth..].iter().filter(|it| it.repeats.is_some()).map(|it| it.label);
+        if let Some(outermost) = left.next().filter(|&outermost| self.wave_loop >= Some(outermost)) {
+            let innermost = left.next_back().unwrap_or(outermost);
+            self.stay_in_loop(innermost);
         }
         let edges = self.leave(value);
         self.frames[depth].exits.extend(edges);
     }
 
     /// Code that always leaves a loop is no part of it to LLVM, and a driver may run it once for the lanes of
-    /// all iterations together. That changes what a wave operation sees, so add a back edge that is never taken.
+    /// all iterations together. That changes what a wave operation sees, and makes what one gave differ
+    /// between lanes. So this adds a back edge that is never taken.
     fn stay_in_loop(&mut self, label: Label) {
         let (from, parameters) = (self.open(), &self.function.constructs[label].parameters);
         let condition = self.target.opaque_true();

@@ -50,17 +50,20 @@ pub enum Op {
     Branch,
     /// The selector and the default block, then a constant and a block for each case.
     Switch,
+    /// Takes the function's result, if it has one.
     Return,
-
-    // These are only in AMDGPU's dialect.
-    /// In no block. It is `inreg` if it is the same for all lanes.
+    Unreachable,
+    /// A function's parameter, which stands in no block. It is numbered like a result if it has no name,
+    /// and is `inreg` for AMDGPU if it is the same for all lanes.
     Parameter {
         name: &'static str,
         is_uniform: bool,
     },
     /// Vector, scalar, index.
     InsertElement,
+    /// Vector, index.
     ExtractElement,
+    /// Only in AMDGPU's dialect.
     Fence {
         scope: &'static str,
         order: &'static str,
@@ -69,7 +72,7 @@ pub enum Op {
 
 impl Op {
     pub fn is_terminator(self) -> bool {
-        matches!(self, Op::Branch | Op::Switch | Op::Return)
+        matches!(self, Op::Branch | Op::Switch | Op::Return | Op::Unreachable)
     }
 }
 

@@ -8,24 +8,31 @@ pub mod bitcode;
 mod bitstream;
 mod builder;
 mod code;
+mod codes;
 mod flow;
 mod instruction;
+mod interned;
+mod layout;
 mod module;
 mod print;
 mod prune;
 mod read;
+mod scalars;
 #[cfg(test)]
 mod tests;
 mod usage;
+mod waves;
 
-pub use builder::Builder;
-pub use code::{Code, Scalars, by_kind, scalar_type};
+pub use builder::{Builder, Scalars};
+pub use code::{Code, SHARED, is_plain};
 use codegen::ir::Span;
-pub use flow::{Target, translate};
+pub use flow::{Emitter, translate};
 pub use instruction::{AtomicOp, Attachment, BinaryOp, CastOp, Instruction, Op, Predicate};
+pub use layout::{NATIVE_LAYOUT, PADDED_LAYOUT, data_layout};
 pub use module::{
     Block, BlockId, Constant, ConstantId, Dialect, Effect, Function, FunctionId, Global, GlobalId,
     InstructionId, Linkage, Metadata, MetadataId, Module, Type, TypeKind, Value,
 };
 pub use print::{Annotation, print};
 pub use read::read;
+pub use scalars::{by_kind, scalar_count, scalar_in, scalar_type};

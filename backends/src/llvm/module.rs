@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Instruction;
 
@@ -111,11 +111,14 @@ pub enum Constant {
     Aggregate(Type, Box<[Value]>),
     /// A constant `getelementptr inbounds`: a global, then the indices.
     Address(Type, Box<[Value]>),
+    /// A global's address as another type of pointer.
+    Bitcast(Type, Value),
 }
 
 impl Constant {
     pub fn ty(&self) -> Type {
-        let (Self::Scalar(ty, _) | Self::Undef(ty) | Self::Aggregate(ty, _) | Self::Address(ty, _)) = self;
+        use Constant::*;
+        let (Scalar(ty, _) | Undef(ty) | Aggregate(ty, _) | Address(ty, _) | Bitcast(ty, _)) = self;
         *ty
     }
 
@@ -123,6 +126,7 @@ impl Constant {
         match self {
             Self::Scalar(..) | Self::Undef(_) => &[],
             Self::Aggregate(_, operands) | Self::Address(_, operands) => operands,
+            Self::Bitcast(_, operand) => std::slice::from_ref(operand),
         }
     }
 }
@@ -153,6 +157,8 @@ pub enum Effect {
     Writes,
     /// A barrier: `noduplicate`.
     NoDuplicate,
+    /// The call ends the shader, and `unreachable` follows it.
+    NoReturn,
 }
 
 #[derive(Clone, Debug)]
@@ -162,11 +168,11 @@ pub struct Function {
     /// The type of the function's address.
     pub(super) pointer: Type,
     pub effect: Effect,
-    /// Empty for the default one.
+    /// The calling convention; empty for the default one.
     pub convention: &'static str,
-    /// Of a definition; they are not part of `ty`.
+    /// The values by which a definition reads its arguments. For AMDGPU, `ty` does not list them.
     pub parameters: Vec<Value>,
-    /// Those of the form `"key"="value"`. The value may be empty.
+    /// The attributes of the form `"key"="value"`. The value may be empty.
     pub attributes: Vec<(&'static str, String)>,
     /// The body in layout order; empty for a declaration.
     pub blocks: Vec<BlockId>,
@@ -214,11 +220,12 @@ pub struct Module {
     pub data_layout: &'static str,
     pub named_metadata: Vec<(&'static str, Vec<MetadataId>)>,
     pub(super) types: Interner<TypeKind>,
+    struct_names: FxHashMap<String, Type>,
     pub(super) constants: Interner<Constant>,
     pub(super) metadata: Interner<Metadata>,
     pub(super) globals: Vec<Global>,
-    /// The type of each global's address.
-    global_pointers: Vec<Type>,
+    /// The name of each global, with the type of its address.
+    global_pointers: IndexMap<String, Type, FxBuildHasher>,
     pub(super) functions: IndexMap<Box<str>, Function, FxBuildHasher>,
     pub(super) blocks: Vec<Block>,
     pub(super) instructions: Vec<Instruction>,
@@ -232,10 +239,11 @@ impl Module {
             data_layout,
             named_metadata: Vec::new(),
             types: SCALAR_TYPES.into_iter().collect(),
+            struct_names: FxHashMap::default(),
             constants: Interner::default(),
             metadata: Interner::default(),
             globals: Vec::new(),
-            global_pointers: Vec::new(),
+            global_pointers: IndexMap::default(),
             functions: IndexMap::default(),
             blocks: Vec::new(),
             instructions: Vec::new(),
@@ -254,9 +262,20 @@ impl Module {
         self.intern_type(TypeKind::Array(element, length))
     }
 
-    /// A named struct, or a literal one if `name` is empty. Different structs need different names.
+    /// A named struct, or a literal one if `name` is empty. A name that another struct has gets a number.
     pub fn struct_type(&mut self, name: &str, fields: &[Type]) -> Type {
-        self.intern_type(TypeKind::Struct { name: name.into(), fields: fields.into() })
+        let (mut free, mut number) = (name.to_owned(), 0);
+        while let Some(&known) = self.struct_names.get(&free) {
+            if matches!(&self[known], TypeKind::Struct { fields: its, .. } if **its == *fields) {
+                return known;
+            }
+            (free, number) = (format!("{name}.{number}"), number + 1);
+        }
+        let ty = self.intern_type(TypeKind::Struct { name: free.as_str().into(), fields: fields.into() });
+        if !name.is_empty() {
+            self.struct_names.insert(free, ty);
+        }
+        ty
     }
 
     pub fn type_of(&self, value: Value) -> Type {
@@ -286,93 +305,16 @@ impl Module {
         }
     }
 
-    /// The alignment in bytes of a variable of this type. Variables are scalars or arrays of them.
-    pub fn alignment(&self, ty: Type) -> u32 {
-        match self[ty] {
-            TypeKind::Int(bits) | TypeKind::Float(bits) if bits >= 16 => bits / 8,
-            TypeKind::Array(element, _) => self.alignment(element),
-            TypeKind::Vector(element, length) => self.alignment(element) * length,
-            _ => 4,
-        }
-    }
-
-    /// The number of scalars in a variable of this type.
-    pub fn scalar_count(&self, ty: Type) -> u64 {
-        match self[ty] {
-            TypeKind::Array(element, length) => u64::from(length) * self.scalar_count(element),
-            _ => 1,
-        }
-    }
-
-    pub fn constant(&mut self, constant: Constant) -> Value {
-        Value::Constant(ConstantId(self.constants.insert_full(constant).0 as u32))
-    }
-
-    /// The integer or float of type `ty` with the low bits of `bits`.
-    pub fn scalar(&mut self, ty: Type, bits: u64) -> Value {
-        let (TypeKind::Int(width) | TypeKind::Float(width)) = self[ty] else {
-            unreachable!("{:?} is not a scalar", self[ty])
-        };
-        self.constant(Constant::Scalar(ty, bits & (u64::MAX >> (64 - width))))
-    }
-
-    pub fn i1(&mut self, value: bool) -> Value {
-        self.scalar(Type::I1, value.into())
-    }
-
-    pub fn i8(&mut self, value: u8) -> Value {
-        self.scalar(Type::I8, value.into())
-    }
-
-    pub fn i32(&mut self, value: u32) -> Value {
-        self.scalar(Type::I32, value.into())
-    }
-
-    pub fn f32(&mut self, value: f32) -> Value {
-        self.scalar(Type::F32, value.to_bits().into())
-    }
-
-    pub fn undef(&mut self, ty: Type) -> Value {
-        self.constant(Constant::Undef(ty))
-    }
-
-    /// A constant array, vector or struct.
-    pub fn aggregate(&mut self, ty: Type, members: &[Value]) -> Value {
-        self.constant(Constant::Aggregate(ty, members.into()))
-    }
-
-    pub fn as_constant(&self, value: Value) -> Option<&Constant> {
-        match value {
-            Value::Constant(id) => Some(&self[id]),
-            _ => None,
-        }
-    }
-
-    /// The zero-extended bits of a scalar constant.
-    pub fn as_bits(&self, value: Value) -> Option<u64> {
-        match self.as_constant(value)? {
-            Constant::Scalar(_, bits) => Some(*bits),
-            _ => None,
-        }
-    }
-
-    pub fn is_undef(&self, value: Value) -> bool {
-        matches!(self.as_constant(value), Some(Constant::Undef(_)))
-    }
-
-    pub fn as_instruction(&self, value: Value) -> Option<&Instruction> {
-        match value {
-            Value::Instruction(id) => Some(&self[id]),
-            _ => None,
-        }
-    }
-
-    /// Adds a global, whose name must be unique, and gives its address. It is written out only if used.
+    /// The address of the global of this name, added now if it is new. It is written out only if used.
     pub fn add_global(&mut self, global: Global) -> Value {
         let pointer = self.pointer_type(global.ty, global.space);
-        self.global_pointers.push(pointer);
-        self.globals.push(global);
-        Value::Global(GlobalId(self.globals.len() as u32 - 1))
+        let entry = self.global_pointers.entry(global.name.clone());
+        let index = entry.index();
+        entry.or_insert_with(|| {
+            self.globals.push(global);
+            pointer
+        });
+        Value::Global(GlobalId(index as u32))
     }
 
     /// The function of this name, declared now if it is new. A declaration is written out only if used.
@@ -405,7 +347,7 @@ impl Module {
         effect: Effect,
     ) -> FunctionId {
         let ty = self.intern_type(TypeKind::Function { result, parameters: parameters.into() });
-        self.declare(&format!("{name} {}", ty.index()), result, parameters, effect)
+        self.declare(&format!("{name}\0{}", ty.index()), result, parameters, effect)
     }
 
     pub fn find_function(&self, name: &str) -> Option<FunctionId> {
@@ -413,7 +355,8 @@ impl Module {
     }
 
     pub fn function_name(&self, function: FunctionId) -> &str {
-        self.functions.get_index(function.index()).map_or("", |(key, _)| key.split(' ').next().unwrap_or(key))
+        let key = self.functions.get_index(function.index()).map_or("", |(key, _)| key);
+        if self.dialect == Dialect::Dxil { key } else { key.split('\0').next().unwrap_or(key) }
     }
 
     /// The result and parameter types of a function.
@@ -427,6 +370,14 @@ impl Module {
     /// The functions that have a body.
     pub fn definitions(&self) -> impl Iterator<Item = FunctionId> {
         (0..self.functions.len() as u32).map(FunctionId).filter(|&id| !self[id].blocks.is_empty())
+    }
+
+    /// The [`Op::Parameter`](super::Op::Parameter)s of a definition.
+    pub fn parameters(&self, function: FunctionId) -> impl Iterator<Item = InstructionId> {
+        self[function].parameters.iter().filter_map(|&parameter| match parameter {
+            Value::Instruction(id) => Some(id),
+            _ => None,
+        })
     }
 
     /// A function's instructions in layout order.
@@ -455,32 +406,5 @@ impl Module {
 
     pub fn successors(&self, block: BlockId) -> &[BlockId] {
         self.terminator(block).map_or(&[], |terminator| &terminator.blocks)
-    }
-
-    fn intern_metadata(&mut self, metadata: Metadata) -> MetadataId {
-        MetadataId(self.metadata.insert_full(metadata).0 as u32)
-    }
-
-    pub fn metadata_string(&mut self, text: &str) -> MetadataId {
-        self.intern_metadata(Metadata::String(text.into()))
-    }
-
-    pub fn metadata_value(&mut self, value: Value) -> MetadataId {
-        self.intern_metadata(Metadata::Value(value))
-    }
-
-    pub fn metadata_i32(&mut self, value: u32) -> MetadataId {
-        let value = self.i32(value);
-        self.metadata_value(value)
-    }
-
-    pub fn metadata_node(&mut self, operands: &[Option<MetadataId>]) -> MetadataId {
-        self.intern_metadata(Metadata::Node(operands.into()))
-    }
-
-    /// A new node whose first operand is itself, followed by `operands`.
-    pub fn distinct_node(&mut self, operands: &[Option<MetadataId>]) -> MetadataId {
-        let itself = MetadataId(self.metadata.len() as u32);
-        self.intern_metadata(Metadata::Distinct(itself, operands.into()))
     }
 }

@@ -14,11 +14,12 @@ use super::{
 };
 
 /// The attributes of each effect, at the effect's discriminant.
-const ATTRIBUTES: [(Effect, &str); 4] = [
+const ATTRIBUTES: [(Effect, &str); 5] = [
     (Effect::ReadNone, "nounwind readnone"),
     (Effect::ReadOnly, "nounwind readonly"),
     (Effect::Writes, "nounwind"),
     (Effect::NoDuplicate, "noduplicate nounwind"),
+    (Effect::NoReturn, "noreturn nounwind"),
 ];
 
 /// What a back end has to say about an instruction. The fields end up in those of its [`ListedLine`].
@@ -99,7 +100,7 @@ fn mnemonic(op: impl fmt::Debug) -> String {
     format!("{op:?}").to_lowercase()
 }
 
-/// As LLVM does: decimal if six places keep the value, else the bits of the double.
+/// A float as LLVM prints it: decimal if six places keep the value, else the bits of the double.
 fn float(value: f64) -> String {
     let decimal = format!("{value:.6e}");
     match decimal.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?)))
@@ -120,6 +121,10 @@ impl<'m> Printer<'m> {
         };
         for function in module.definitions() {
             let mut next = 0;
+            for id in module.parameters(function) {
+                printer.results[id.index()] = next;
+                next += u32::from(matches!(module[id].op, Op::Parameter { name: "", .. }));
+            }
             for &block in &module[function].blocks {
                 printer.labels[block.index()] = next;
                 next += 1;
@@ -181,7 +186,7 @@ impl<'m> Printer<'m> {
             Value::Global(id) => format!("@{}", Name(&self.module[id].name)),
             Value::Function(id) => format!("@{}", Name(self.module.function_name(id))),
             Value::Instruction(id) => match self.module[id].op {
-                Op::Parameter { name, .. } => format!("%{name}"),
+                Op::Parameter { name, .. } if !name.is_empty() => format!("%{name}"),
                 _ => format!("%{}", Sequence::Values.mention(self.results[id.index()])),
             },
         }
@@ -213,6 +218,9 @@ impl<'m> Printer<'m> {
                 TypeKind::Vector(..) => format!("<{}>", self.typed(members)),
                 _ => format!("{{ {} }}", self.typed(members)),
             },
+            Constant::Bitcast(ty, operand) => {
+                format!("bitcast ({} to {})", self.typed(&[operand]), self.ty(ty))
+            }
             Constant::Address(_, ref operands) => {
                 format!(
                     "getelementptr inbounds ({}, {})",
@@ -244,12 +252,10 @@ impl<'m> Printer<'m> {
     fn prototype(&self, function: FunctionId) -> String {
         let (result, parameters) = self.module.signature(function);
         let (name, attributes) = (self.value(Value::Function(function)), self.module[function].effect as u32);
-        let parameters = list(
-            parameters
-                .iter()
-                .map(|&ty| self.ty(ty))
-                .chain(self.module[function].parameters.iter().map(|&it| self.parameter(it))),
-        );
+        let parameters = match &self.module[function].parameters[..] {
+            [] => self.types(parameters),
+            values => list(values.iter().map(|&value| self.parameter(value))),
+        };
         let convention = self.module[function].convention;
         let mut text = format!("{convention} {} {name}({parameters}) #{attributes}", self.ty(result))
             .trim_start()
@@ -356,7 +362,9 @@ impl<'m> Printer<'m> {
                 let cases: Vec<_> = (0..operands.len()).map(case).collect();
                 format!("switch {} [ {} ]", cases[0], cases[1..].join("  "))
             }
-            Op::Return => "ret void".into(),
+            Op::Return if operands.is_empty() => "ret void".into(),
+            Op::Return => format!("ret {all}"),
+            Op::Unreachable => "unreachable".into(),
             Op::Parameter { .. } => unreachable!("a parameter is in no block"),
             Op::InsertElement | Op::ExtractElement => format!("{} {all}", mnemonic(op)),
             Op::Fence { scope, order } => format!("fence syncscope({}) {order}", Quoted(scope)),

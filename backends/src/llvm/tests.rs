@@ -127,6 +127,9 @@ fn constant_addresses_are_no_instructions() {
         let entry = b.element_pointer(table, &[zero, index]);
         let (value, local) = (b.load(entry), b.alloca(Type::I32));
         b.store(local, value);
+        let (copy, unread) = (b.load(local), b.alloca(Type::I32));
+        b.store(unread, copy);
+        b.store(slot, copy);
     });
     assert_snapshot!(text, @r#"
     @table = internal constant [2 x i32] [i32 1, i32 0], align 4
@@ -141,6 +144,8 @@ fn constant_addresses_are_no_instructions() {
       %5 = getelementptr inbounds [2 x i32], [2 x i32]* @table, i32 0, i32 %4
       %6 = load i32, i32* %5, align 4
       store i32 %6, i32* %1, align 4
+      %7 = load i32, i32* %1, align 4
+      store i32 %7, i32 addrspace(3)* getelementptr inbounds ([2 x i32], [2 x i32] addrspace(3)* @"group shared", i32 0, i32 1), align 4
       ret void
     }
 

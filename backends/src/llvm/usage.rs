@@ -111,10 +111,10 @@ impl Module {
         used.into_iter().map(|id| &self[id])
     }
 
-    /// Whether this is an array of plain 32- or 64-bit numbers, which bitcode stores in place.
+    /// Whether a constant is an array of plain bytes or 32- or 64-bit numbers, which bitcode stores in place.
     pub(super) fn is_data(&self, constant: &Constant) -> bool {
         let Constant::Aggregate(ty, members) = constant else { return false };
-        matches!(self[*ty], TypeKind::Array(Type::I32 | Type::I64 | Type::F32 | Type::F64, _))
+        matches!(self[*ty], TypeKind::Array(Type::I8 | Type::I32 | Type::I64 | Type::F32 | Type::F64, _))
             && members.iter().all(|&member| self.as_bits(member).is_some())
     }
 
@@ -125,7 +125,7 @@ impl Module {
             Constant::Aggregate(_, members) => members
                 .iter()
                 .all(|&member| self.as_constant(member).is_some_and(|member| self.is_zero(member))),
-            Constant::Undef(_) | Constant::Address(..) => false,
+            Constant::Undef(_) | Constant::Address(..) | Constant::Bitcast(..) => false,
         }
     }
 

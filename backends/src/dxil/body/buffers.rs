@@ -6,10 +6,42 @@ use stdlib::{Class, Op, Scalar, Slot};
 
 use super::Body;
 use super::call::Arguments;
-use super::rows::{Argument, HANDLE, TEXEL};
 use crate::dxil::op::DxOp;
 use crate::dxil::resources::contents_size;
+use crate::dxil::rows::{Argument, HANDLE, TEXEL};
 use crate::llvm::{Scalars, Type, Value, scalar_type};
+
+/// What `atomicBinOp` does, with DXIL's numbers.
+#[derive(Clone, Copy)]
+enum AtomicCode {
+    Add,
+    And,
+    Or,
+    Xor,
+    SignedMin,
+    SignedMax,
+    UnsignedMin,
+    UnsignedMax,
+    Exchange,
+}
+
+impl AtomicCode {
+    /// `None` for a compare-exchange, which is an operation of its own.
+    fn of(op: Op, scalar: Scalar) -> Option<AtomicCode> {
+        Some(match (op, scalar.is_signed()) {
+            (Op::AtomicAdd, _) => AtomicCode::Add,
+            (Op::AtomicAnd, _) => AtomicCode::And,
+            (Op::AtomicOr, _) => AtomicCode::Or,
+            (Op::AtomicXor, _) => AtomicCode::Xor,
+            (Op::AtomicMin, true) => AtomicCode::SignedMin,
+            (Op::AtomicMax, true) => AtomicCode::SignedMax,
+            (Op::AtomicMin, false) => AtomicCode::UnsignedMin,
+            (Op::AtomicMax, false) => AtomicCode::UnsignedMax,
+            (Op::AtomicExchange, _) => AtomicCode::Exchange,
+            _ => return None,
+        })
+    }
+}
 
 impl Body<'_> {
     pub(super) fn load_row(&mut self, value: ir::Value) {
@@ -48,7 +80,7 @@ impl Body<'_> {
         self.code.b.i8((1 << count) - 1)
     }
 
-    /// A raw buffer's address is only known to be a multiple of four.
+    /// The alignment that an access states. A raw buffer's address is only known to be a multiple of four.
     fn alignment(&mut self, value: ir::Value, overload: Type) -> Value {
         let is_structured = self.code.function.slot(value, Slot::Index).is_some();
         let bytes = self.code.b.alignment(overload);
@@ -95,42 +127,23 @@ impl Body<'_> {
         }
     }
 
-    /// Floats can only be exchanged, and are so as their bits.
+    /// Emits an atomic on a resource. A float can only be exchanged, and is so as its bits.
     pub(super) fn atomic(&mut self, value: ir::Value, op: Op) {
         let function = self.code.function;
         let (pointer, scalar) =
             (function.operands(value)[0], self.code.scalar_of(function.operands(value)[1]));
-        let is_writable = self.resource(pointer).is_some_and(|handle| handle.kind.is_writable());
         let mut arguments = match function[pointer].opcode {
-            Opcode::Op(Op::BytePointer) if is_writable => self.byte_address(pointer, 0),
-            Opcode::Op(Op::TexelPointer) if is_writable => self.arguments(pointer, &[HANDLE, TEXEL]),
-            _ => {
-                self.code
-                    .error("an atomic operation needs groupshared memory or an unordered-access resource");
-                return self.code.define_zero(value);
-            }
+            Opcode::Op(Op::BytePointer) => self.byte_address(pointer, 0),
+            _ => self.arguments(pointer, &[HANDLE, TEXEL]),
         };
-        if self.resource(pointer).and_then(|handle| handle.kind.shape()).is_some_and(|it| it.multisampled) {
-            self.code.error("DXIL has no atomic operations on a multisampled texture");
-        }
         arguments.resize(1 + 3, self.code.b.undef(Type::I32));
         let overload = if scalar.is_float() { Type::I32 } else { scalar_type(scalar) };
         for &operand in &function.operands(value)[1..] {
             let operand = self.code.get(operand);
             arguments.push(self.code.bitcast(operand, overload));
         }
-        let unsigned = 2 * u32::from(!scalar.is_signed());
-        let code = match op {
-            Op::AtomicAdd => Some(0),
-            Op::AtomicAnd => Some(1),
-            Op::AtomicOr => Some(2),
-            Op::AtomicXor => Some(3),
-            Op::AtomicMin => Some(4 + unsigned),
-            Op::AtomicMax => Some(5 + unsigned),
-            Op::AtomicExchange => Some(8),
-            _ => None,
-        };
-        arguments.insert_many(1, code.map(|code| self.code.b.i32(code)));
+        let code = AtomicCode::of(op, scalar);
+        arguments.insert_many(1, code.map(|code| self.code.b.i32(code as u32)));
         let op = if code.is_some() { DxOp::AtomicBinOp } else { DxOp::AtomicCompareExchange };
         let old = self.call(op, overload, &arguments);
         let old = self.code.bitcast(old, scalar_type(scalar));

@@ -2,32 +2,35 @@
 
 use codegen::ir;
 use smallvec::{SmallVec, smallvec};
-use stdlib::{Scalar, Slot};
+use stdlib::{Form, Scalar, Slot};
 
 use super::Body;
-use super::rows::Argument;
-use crate::dxil::op::{DxOp, Returns};
-use crate::llvm::{FunctionId, Scalars, Type, TypeKind, Value, scalar_type};
+use crate::dxil::op::{DxOp, handle_type};
+use crate::dxil::op_row::Returns;
+use crate::dxil::rows::{Argument, Call};
+use crate::llvm::{Effect, FunctionId, Module, Op, Scalars, Type, TypeKind, Value, scalar_type};
 
 pub type Arguments = SmallVec<[Value; 18]>;
 
-/// Each overload, with its suffix and its name in HLSL.
-const OVERLOADS: [(Type, &str, &str); 7] = [
-    (Type::I1, "i1", "bool"),
-    (Type::I16, "i16", "16-bit integers"),
-    (Type::I32, "i32", "32-bit integers"),
-    (Type::I64, "i64", "64-bit integers"),
-    (Type::F16, "f16", "half"),
-    (Type::F32, "f32", "float"),
-    (Type::F64, "f64", "double"),
-];
+/// An overload as the names of functions and types spell it.
+fn suffix(module: &Module, overload: Type) -> String {
+    match &module[overload] {
+        TypeKind::Int(bits) => format!("i{bits}"),
+        TypeKind::Float(bits) => format!("f{bits}"),
+        TypeKind::Pointer { pointee, .. } => suffix(module, *pointee),
+        TypeKind::Vector(element, length) => format!("v{length}{}", suffix(module, *element)),
+        TypeKind::Struct { name, .. } => name.to_string(),
+        _ => String::new(),
+    }
+}
 
 impl Body<'_> {
-    /// `overload` is ignored if the operation has one form only.
+    /// Calls `op`. `overload` is ignored if the operation has one form only.
     pub(super) fn call(&mut self, op: DxOp, overload: Type, arguments: &[Value]) -> Value {
         let mut all: Arguments = smallvec![self.code.b.i32(op as u32)];
         all.extend_from_slice(arguments);
-        let overload = if op.definition().overloads.is_empty() { Type::VOID } else { overload };
+        let has_overloads = !op.definition().overloads.is_empty() || op.definition().takes_struct;
+        let overload = if has_overloads { overload } else { Type::VOID };
         let function = self.made.functions.get(&(op, overload)).copied();
         let function = function.unwrap_or_else(|| self.declare(op, overload, &all));
         let call = self.code.b.call(function, &all);
@@ -35,26 +38,17 @@ impl Body<'_> {
         let b = &mut self.code.b;
         let is_relaxed = !self.options.native_16_bit && matches!(overload, Type::F16 | Type::I16);
         if !b.fast && !is_relaxed && b.type_of(call) != Type::VOID && overload.is_float() {
-            let one = b.metadata_i32(1);
-            let node = b.metadata_node(&[Some(one)]);
-            b.attach(call, "dx.precise", node);
+            b.mark(call, "dx.precise");
         }
         call
     }
 
     fn declare(&mut self, op: DxOp, overload: Type, arguments: &[Value]) -> FunctionId {
         let definition = op.definition();
-        if !self.has(op) {
-            self.require_model(definition.model.0, &format!("DXIL's `{op:?}`"));
-        }
-        let (mut name, mut suffix) = (format!("dx.op.{}", definition.class), "");
-        if let Some(&(_, overload_suffix, words)) = OVERLOADS.iter().find(|row| row.0 == overload) {
-            (name, suffix) = (format!("{name}.{overload_suffix}"), overload_suffix);
-            if !definition.overloads.contains(&overload) {
-                self.code.error(format!("DXIL has no `{op:?}` operation for {words}"));
-            }
-        }
-        let result = self.result_type(definition.returns, overload, suffix);
+        debug_assert!(self.has(op), "the rules refuse {op:?} in this shader model");
+        let suffix = suffix(&self.code.b, overload);
+        let name = format!("dx.op.{}{}{suffix}", definition.class, if suffix.is_empty() { "" } else { "." });
+        let result = self.result_type(definition.returns, overload, &suffix);
         let b = &mut self.code.b;
         let parameters: SmallVec<[Type; 18]> = arguments.iter().map(|&it| b.type_of(it)).collect();
         let function = b.declare(&name, result, &parameters, definition.effect);
@@ -67,10 +61,7 @@ impl Body<'_> {
         match returns {
             Returns::Overload => overload,
             Returns::Plain(ty) => ty,
-            Returns::Handle => {
-                let pointer = b.pointer_type(Type::I8, 0);
-                b.struct_type("dx.types.Handle", &[pointer])
-            }
+            Returns::Handle => handle_type(b),
             Returns::Texel => {
                 let fields = [overload, overload, overload, overload, Type::I32];
                 b.struct_type(&format!("dx.types.ResRet.{suffix}"), &fields)
@@ -97,28 +88,51 @@ impl Body<'_> {
     }
 
     /// Makes `value` the result of one call.
-    pub(super) fn define_by_call(&mut self, value: ir::Value, op: DxOp, mut arguments: Arguments) {
-        let (definition, function) = (op.definition(), self.code.function);
-        let result = self.code.scalar_of(value);
-        let first = function.operands(value).first().map_or(result, |&first| self.code.scalar_of(first));
-        let mut overload = match definition.returns {
-            Returns::Texel => return self.define_texel(value, op, &arguments),
-            Returns::Overload | Returns::Four => scalar_type(result),
-            _ if op == DxOp::CalculateLod => Type::F32,
-            _ => scalar_type(first),
-        };
-        // Waves move a `bool` as an integer where they cannot move it as it is.
-        let widens = overload == Type::I1 && !definition.overloads.contains(&overload);
-        if widens && definition.overloads.contains(&Type::I32) {
+    pub(super) fn define_by_call(&mut self, value: ir::Value, &Call { op, arguments, mut overload }: &Call) {
+        let (function, result) = (self.code.function, self.code.scalar_of(value));
+        let mut arguments = self.arguments(value, arguments);
+        if op.definition().returns == Returns::Texel {
+            return self.define_texel(value, op, &arguments);
+        }
+        let is_moved = op.definition().is_wave && !op.definition().overloads.is_empty();
+        if is_moved && overload == Type::I32 && self.code.b.type_of(arguments[0]) == Type::I1 {
             arguments[0] = self.code.convert(arguments[0], Scalar::Bool, Scalar::Uint);
-            overload = Type::I32;
+        }
+        if let Some(payload) = function.slot(value, Slot::Payload) {
+            let pointer = self.code.get(payload);
+            overload = self.code.b.type_of(pointer);
+            self.known.forget_contents();
+        }
+        let form = function[value].ty.numeric().map_or(Form::Scalar, |numeric| numeric.form);
+        if op.definition().returns == Returns::Overload && form != Form::Scalar {
+            return self.define_by_components(value, op, form, arguments);
         }
         let call = self.call(op, overload, &arguments);
+        if op.definition().effect == Effect::NoReturn {
+            self.code.b.push(Op::Unreachable, Type::VOID, &[]);
+        }
         let mut scalars = self.fields(call, self.code.scalar_count(function[value].ty));
         for scalar in scalars.iter_mut().filter(|_| result != Scalar::Uint) {
             if self.code.b.type_of(*scalar) == Type::I32 {
                 *scalar = self.code.convert(*scalar, Scalar::Int, result);
             }
+        }
+        self.code.define(value, &scalars);
+    }
+
+    /// Makes `value` the results of a call for each component. DXIL's matrices are the IR's, transposed.
+    fn define_by_components(&mut self, value: ir::Value, op: DxOp, form: Form, arguments: Arguments) {
+        let (overload, (rows, columns)) = (scalar_type(self.code.scalar_of(value)), form.size());
+        let mut scalars = Scalars::new();
+        for index in 0..rows * columns {
+            let (b, mut arguments) = (&mut self.code.b, arguments.clone());
+            match form {
+                Form::Matrix(..) => {
+                    arguments.extend([b.i32((index % columns).into()), b.i8(index / columns)])
+                }
+                _ => arguments.push(b.i8(index)),
+            }
+            scalars.push(self.call(op, overload, &arguments));
         }
         self.code.define(value, &scalars);
     }
@@ -134,6 +148,7 @@ impl Body<'_> {
                 }
                 Argument::Ints(slot, count) => arguments.extend(self.padded(value, slot, Scalar::Int, count)),
                 Argument::Offsets => arguments.extend(self.offsets(value)),
+                Argument::Payload => arguments.extend(self.code.slot(value, Slot::Payload)),
                 Argument::Bias => arguments.push(self.bias(value)),
                 Argument::Byte(byte) => arguments.push(self.code.b.i8(byte)),
                 Argument::Flag(flag) => arguments.push(self.code.b.i1(flag)),

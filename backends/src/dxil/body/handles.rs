@@ -1,16 +1,18 @@
-//! Makes handles: from a resource's range before shader model 6.6, from its binding or a heap since.
+//! Makes handles: from a resource's range before shader model 6.6, from its binding or a heap since, and in a
+//! library from its global.
 
-use codegen::ir::{self, Opcode, ResourceId};
-use stdlib::{Class, Op};
+use codegen::ir::{self, Flags, Opcode, ResourceId};
+use stdlib::Class;
 
 use super::Body;
 use crate::dxil::op::DxOp;
 use crate::dxil::resources::{Properties, Registers};
+use crate::dxil::symbols;
 use crate::llvm::{Type, Value};
 
 impl Body<'_> {
     /// The resource that a handle is from, unless it is from a heap.
-    pub(super) fn binding_of(&self, handle: ir::Value) -> Option<ResourceId> {
+    fn binding_of(&self, handle: ir::Value) -> Option<ResourceId> {
         match self.code.function[handle].opcode {
             Opcode::Binding(resource) => Some(resource),
             Opcode::Extract => self.binding_of(self.code.function.operands(handle)[0]),
@@ -34,20 +36,29 @@ impl Body<'_> {
             return;
         }
         let resource = self.binding_of(value).expect("the passes trace every handle");
-        let (index, registers) = (self.flat_index(value), self.resources.range(resource).registers);
+        let (index, range) = (self.flat_index(value), self.resources.range(resource));
         let handle = match self.code.b.as_bits(index) {
             Some(number) => {
                 // In an unbounded array, a negative index would wrap to a register below the range.
-                let number = number.min((registers.last - registers.first).into());
+                let room = if self.code.module.interface.is_library {
+                    u32::MAX
+                } else {
+                    u32::MAX - range.registers.first
+                };
+                let number = number.min(range.count.map_or(room, |count| count.saturating_sub(1)).into());
                 let handle = self.made.handles.get(&(resource, number)).copied().unwrap_or_else(|| {
                     let index = self.code.b.i32(number as u32);
                     self.in_entry_block(|body| body.bound_handle(resource, index, false))
                 });
                 *self.made.handles.entry((resource, number)).or_insert(handle)
             }
-            None => self.bound_handle(resource, index, self.uses.is_non_uniform[value.index()]),
+            None => self.bound_handle(resource, index, self.is_non_uniform(value)),
         };
         self.code.define(value, &[handle]);
+    }
+
+    fn is_non_uniform(&self, handle: ir::Value) -> bool {
+        self.code.function[handle].flags.contains(Flags::NON_UNIFORM)
     }
 
     /// The position of an element in its array of resources, with all dimensions counted as one.
@@ -60,6 +71,32 @@ impl Body<'_> {
     }
 
     fn bound_handle(&mut self, resource: ResourceId, index: Value, is_non_uniform: bool) -> Value {
+        let interface = &self.code.module.interface;
+        let handle = match interface.is_library {
+            true => self.loaded_handle(resource, index, is_non_uniform),
+            false => self.register_handle(resource, index, is_non_uniform),
+        };
+        if !self.has(DxOp::AnnotateHandle) {
+            return handle;
+        }
+        self.annotate(handle, Properties::of(&interface.resources[resource], &interface.layouts))
+    }
+
+    fn loaded_handle(&mut self, resource: ResourceId, index: Value, is_non_uniform: bool) -> Value {
+        let (interface, b) = (&self.code.module.interface, &mut self.code.b);
+        let mut pointer = symbols::global(b, interface, self.resources.range(resource), self.options.model);
+        if !interface.resources[resource].dimensions.is_empty() {
+            let zero = b.i32(0);
+            pointer = b.element_pointer(pointer, &[zero, index]);
+        }
+        if is_non_uniform {
+            b.mark(pointer, "dx.nonuniform");
+        }
+        let loaded = b.load(pointer);
+        self.call(DxOp::CreateHandleForLib, self.code.b.type_of(loaded), &[loaded])
+    }
+
+    fn register_handle(&mut self, resource: ResourceId, index: Value, is_non_uniform: bool) -> Value {
         let range = self.resources.range(resource);
         let Registers { class, space, first, last } = range.registers;
         let b = &mut self.code.b;
@@ -70,10 +107,7 @@ impl Body<'_> {
             return self.call(DxOp::CreateHandle, Type::VOID, &[class, id, register, is_non_uniform]);
         }
         let binding = self.constant_struct("dx.types.ResBind", &[first, last, space, class]);
-        let handle =
-            self.call(DxOp::CreateHandleFromBinding, Type::VOID, &[binding, register, is_non_uniform]);
-        let interface = &self.code.module.interface;
-        self.annotate(handle, Properties::of(&interface.resources[resource], &interface.layouts))
+        self.call(DxOp::CreateHandleFromBinding, Type::VOID, &[binding, register, is_non_uniform])
     }
 
     pub(super) fn heap_handle(&mut self, value: ir::Value) {
@@ -81,7 +115,8 @@ impl Body<'_> {
         let ty = module.types.handle(function[value].ty).expect("a heap holds handles");
         let index = self.code.index(function.operands(value)[0]);
         let is_sampler = self.code.b.i1(ty.kind.class == Class::Sampler);
-        let is_non_uniform = self.code.b.i1(self.uses.is_non_uniform[value.index()]);
+        let is_non_uniform = self.is_non_uniform(value);
+        let is_non_uniform = self.code.b.i1(is_non_uniform);
         let handle = self.call(DxOp::CreateHandleFromHeap, Type::VOID, &[index, is_sampler, is_non_uniform]);
         let (is_coherent, has_counter) =
             (module.interface.coherent_types.contains(&ty), self.uses.counted.contains(&value));
@@ -101,15 +136,5 @@ impl Body<'_> {
         let types: Vec<Type> = fields.iter().map(|&field| b.type_of(field)).collect();
         let ty = b.struct_type(name, &types);
         b.aggregate(ty, fields)
-    }
-
-    /// The validator has this rule only for the handles before shader model 6.6.
-    pub(super) fn check_counter(&mut self, value: ir::Value, op: Op) {
-        if self.options.model.0 < 6
-            && let Some(resource) = self.binding_of(self.code.function.operands(value)[0])
-            && *self.made.counters.entry(resource).or_insert(op) != op
-        {
-            self.code.error("a shader may either increment or decrement a buffer's counter, but not both");
-        }
     }
 }

@@ -1,82 +1,113 @@
 //! Translates the IR's functions into LLVM instructions and `dx.op` calls.
 //!
 //! Control flow and plain instructions come from [`crate::llvm`]. Of the rest, most operations are a row
-//! of [`rows`]. Code that the validator would refuse is repaired where its meaning is clear, and is
-//! otherwise an error at its source.
+//! of [`super::rows`]. Code that the validator would refuse, and that the rules let through because its
+//! meaning is clear, is repaired here.
 
 mod arithmetic;
 mod buffers;
 mod call;
 mod handles;
-mod rows;
+mod linking;
+mod passed;
 mod stages;
 mod textures;
 mod varyings;
 
-use codegen::ir::interface::HandleType;
-use codegen::ir::{self, Diagnostic, Hint, Opcode, ResourceId, Space};
+use codegen::ir::interface::{ExportId, HandleType};
+use codegen::ir::{self, Hint, Opcode, ResourceId};
 use config::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stdlib::{Effect, Family, Op, Scalar, Slot, Stage};
+use stdlib::{Effect, Op, Scalar, Slot, Stage};
 
+use super::manifest::Entry;
 use super::op::DxOp;
 use super::resources::Resources;
+use super::rows::Call;
 use super::signature::Signatures;
-use crate::llvm::{self, BlockId, Code, FunctionId, Global, Linkage, Module, Predicate, Target, Type, Value};
-use rows::Form;
+use super::stage::function_attributes;
+use crate::llvm::{
+    self, BlockId, Code, Emitter, FunctionId, Global, Linkage, Module, Predicate, Type, Value,
+};
 
-/// The functions that were defined.
-pub struct Functions {
-    pub entry: FunctionId,
-    pub patch_constants: Option<FunctionId>,
+/// What all the functions of a module are translated against.
+pub struct Unit<'a> {
+    pub source: &'a ir::Module,
+    pub options: &'a Options,
+    pub resources: &'a Resources,
 }
 
-pub fn translate(
-    module: &mut Module,
-    source: &ir::Module,
-    id: ir::EntryId,
-    options: &Options,
-    signatures: &Signatures,
-    resources: &Resources,
-) -> Result<Functions, Diagnostic> {
-    let (entry, entry_code) = (&source.interface.entry_points[id], source.entry_code[id]);
-    let mut define = |function: ir::FunctionId, name: &str| {
-        let id = module.declare(name, Type::VOID, &[], llvm::Effect::Writes);
-        let code = Code::new(module, id, source, &source.functions[function]);
-        let uses = Uses::of(code.function);
-        let mut body =
-            Body { code, entry, entry_code, options, signatures, resources, uses, made: Made::default() };
-        llvm::translate(&mut body);
-        body.code.errors.into_iter().next().map_or(Ok(id), Err)
-    };
-    let name = &entry.name;
-    let entry = define(entry_code.main, name)?;
-    let patch_constants =
-        entry_code.patch_constants.map(|it| define(it, &format!("{name}.patch"))).transpose()?;
-    Ok(Functions { entry, patch_constants })
+impl Unit<'_> {
+    /// Defines an entry point's function, and a hull shader's patch constant function.
+    pub fn define_entry(&self, module: &mut Module, entry: &Entry) {
+        let (point, code) = (&self.source.interface.entry_points[entry.id], self.source.entry_code[entry.id]);
+        let main = (code.main, &entry.symbol, Some(point));
+        let patch =
+            code.patch_constants.zip(entry.patch_symbol.as_ref()).map(|(id, symbol)| (id, symbol, None));
+        for (function, symbol, attributed) in [main].into_iter().chain(patch) {
+            let parameters = linking::entry_parameters(module, self.source, point);
+            let id = module.declare(symbol, Type::VOID, &parameters, llvm::Effect::Writes);
+            module[id].attributes = function_attributes(attributed, self.options);
+            let mut body = self.body(module, id, function, Some(&entry.signatures));
+            body.receive(point);
+            if let Some(shared) =
+                body.uses.dispatched.filter(|&it| !body.code.function[it].opcode.is_placed())
+            {
+                body.allocate(shared);
+            }
+            if llvm::translate(&mut body) {
+                body.code.b.return_void();
+            }
+        }
+    }
+
+    pub fn define_export(&self, module: &mut Module, export: ExportId) {
+        let interface = &self.source.interface;
+        let passings = super::passed::passings(module, &interface.layouts, &interface.exports[export]);
+        let id = super::passed::declare(module, &interface.exports[export], &passings);
+        module[id].attributes = function_attributes(None, self.options);
+        self.body(module, id, self.source.export_code[export], None).export(&passings);
+    }
+
+    fn body<'b>(
+        &'b self,
+        module: &'b mut Module,
+        id: FunctionId,
+        function: ir::FunctionId,
+        signatures: Option<&'b Signatures>,
+    ) -> Body<'b> {
+        let Unit { source, options, resources } = *self;
+        let function = &source.functions[function];
+        let (code, stage) =
+            (Code::new(module, id, source, function), source.entry_of(function).map(|it| it.stage));
+        let (made, known, by_value) = Default::default();
+        Body { code, stage, signatures, options, resources, uses: Uses::of(function), made, known, by_value }
+    }
 }
 
+/// One function on its way to DXIL.
 struct Body<'a> {
     code: Code<'a>,
-    entry: &'a ir::EntryPoint,
-    entry_code: ir::EntryCode,
+    /// `None`, like `signatures`, in a function that a library exports.
+    stage: Option<Stage>,
+    signatures: Option<&'a Signatures>,
     options: &'a Options,
-    signatures: &'a Signatures,
     resources: &'a Resources,
     uses: Uses,
     made: Made,
+    known: passed::Known,
+    /// The scalars and vectors that an exported function takes by value, by the IR's pointer to each.
+    by_value: FxHashMap<ir::Value, Value>,
 }
 
-/// What has been emitted that later instructions share or must agree with.
+/// What has been emitted that later instructions share.
 #[derive(Default)]
 struct Made {
     functions: FxHashMap<(DxOp, Type), FunctionId>,
     /// The handles of constant registers, which stand in the entry block.
     handles: FxHashMap<(ResourceId, u64), Value>,
-    /// By block, handle and level.
+    /// The calls of `getDimensions`, by block, handle and level.
     dimensions: FxHashMap<(BlockId, Value, Value), Value>,
-    /// Whether each counter goes up or down.
-    counters: FxHashMap<ResourceId, Op>,
     opaque_true: Option<Value>,
     helper_flag: Option<Value>,
 }
@@ -85,18 +116,17 @@ struct Made {
 #[derive(Default)]
 struct Uses {
     /// For each vector, how many leading components are read.
-    widths: Vec<u8>,
-    /// For each value, whether it comes from `NonUniformResourceIndex`.
-    is_non_uniform: Vec<bool>,
+    widths: Vec<u16>,
     /// The handles whose counter is used.
     counted: FxHashSet<ir::Value>,
     asks_for_helpers: bool,
+    /// The pointer that `DispatchMesh` takes.
+    dispatched: Option<ir::Value>,
 }
 
 impl Uses {
     fn of(function: &ir::Function) -> Uses {
-        let count = function.insts.len();
-        let mut uses = Uses { widths: vec![0; count], is_non_uniform: vec![false; count], ..Uses::default() };
+        let mut uses = Uses { widths: vec![0; function.insts.len()], ..Uses::default() };
         function.walk(function.body(), &mut |user| uses.note(function, user));
         uses
     }
@@ -106,36 +136,33 @@ impl Uses {
         let component = (opcode == Opcode::Extract).then(|| function.constant(operands[1])).flatten();
         match opcode {
             Opcode::Op(Op::IsHelperLane) => self.asks_for_helpers = true,
-            Opcode::Op(Op::NonUniform) => self.is_non_uniform[user.index()] = true,
+            Opcode::Op(Op::DispatchMesh) => self.dispatched = function.slot(user, Slot::Payload),
             Opcode::Op(Op::IncrementCounter | Op::DecrementCounter) => _ = self.counted.insert(operands[0]),
             _ => {}
         }
-        for (position, operand) in operands.iter().enumerate().filter(|(_, it)| **it != ir::Value::ABSENT) {
+        for operand in operands.iter().filter(|&&operand| operand != ir::Value::ABSENT) {
             let width = &mut self.widths[operand.index()];
-            *width = component.map_or(u8::MAX, |index| index.min(3) as u8 + 1).max(*width);
-            let heir = match opcode {
-                Opcode::Exit(label) => function.constructs[label].results.get(position),
-                Opcode::Loop(label) => function.constructs[label].parameters.get(position),
-                _ => Some(&user).filter(|_| opcode.effect() == Effect::Pure),
-            };
-            if let Some(heir) = heir {
-                self.is_non_uniform[heir.index()] |= self.is_non_uniform[operand.index()];
-            }
+            *width = component
+                .map_or(u16::MAX, |index| index.saturating_add(1).min(u16::MAX.into()) as u16)
+                .max(*width);
         }
     }
 }
 
-impl<'a> Target<'a> for Body<'a> {
+impl<'a> Emitter<'a> for Body<'a> {
     fn code(&mut self) -> &mut Code<'a> {
         &mut self.code
     }
 
     fn instruction(&mut self, value: ir::Value) {
         let opcode = self.code.function[value].opcode;
-        if let Some(pointer) = self.code.function.slot(value, Slot::Pointer) {
-            self.check_access(value, pointer);
-        }
+        let pointer = self.code.function.slot(value, Slot::Pointer);
         match opcode {
+            // A load or store follows the whole chain itself.
+            Opcode::Access if self.is_passed(value) => {}
+            Opcode::Op(op) if pointer.is_some_and(|pointer| self.is_passed(pointer)) => {
+                self.access_passed(value, op)
+            }
             _ if self.code.plain(value) => {}
             Opcode::Op(op) => self.operation(value, op),
             // The users of a varying's part, and of an element of a resource array, read through to it.
@@ -167,7 +194,7 @@ impl<'a> Target<'a> for Body<'a> {
         b.attach(branch, kind, node);
     }
 
-    /// Drivers know this variable by its name, and do not fold it.
+    /// Tests `dx.break.cond`, a variable that drivers know by its name and do not fold.
     fn opaque_true(&mut self) -> Value {
         let condition = self.made.opaque_true.unwrap_or_else(|| {
             self.in_entry_block(|body| {
@@ -188,9 +215,6 @@ impl<'a> Target<'a> for Body<'a> {
 
 impl Body<'_> {
     fn operation(&mut self, value: ir::Value, op: Op) {
-        if op.effect() == Effect::Derivative && self.entry.stage == Stage::Compute {
-            self.require_quads();
-        }
         self.define_bound_handles(value);
         let scalar = self.code.scalar_of(value);
         match op {
@@ -215,7 +239,7 @@ impl Body<'_> {
             Op::Size | Op::Levels | Op::Samples => self.dimensions(value, op),
             Op::Load => self.load_varying(value),
             Op::Store => self.store_varying(value),
-            _ if is_atomic(op) => self.atomic(value, op),
+            _ if op.is_atomic() => self.atomic(value, op),
             Op::EvaluateCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped | Op::AttributeAtVertex => {
                 self.evaluate(value, op)
             }
@@ -226,6 +250,8 @@ impl Body<'_> {
             Op::IsHelperLane if !self.has(DxOp::IsHelperLane) => self.is_helper(value),
             Op::QuadAny | Op::QuadAll if !self.has(DxOp::QuadVote) => self.quad_vote(value, op),
             Op::Barrier => self.barrier(value),
+            Op::Allocate => self.allocate(value),
+            Op::CallImport => self.call_import(value),
             Op::EmitVertex => self.stream_command(value, DxOp::EmitStream),
             Op::RestartStrip => self.stream_command(value, DxOp::CutStream),
             _ => self.call_row(value, op),
@@ -233,78 +259,29 @@ impl Body<'_> {
     }
 
     fn call_row(&mut self, value: ir::Value, op: Op) {
-        let form = self.form(value);
-        let Some((dx, arguments)) = rows::row(op, &form) else {
-            self.code.error(match op {
-                Op::LoadSubpass => "subpass inputs exist only in Vulkan: compile with `-spirv`".into(),
-                _ => format!("DXIL has no `{}` operation for these operands", op.name()),
-            });
-            return self.code.define_zero(value);
-        };
+        let call = Call::of(&self.code.module.types, self.code.function, value, op);
+        let call = call.unwrap_or_else(|| unreachable!("the scalar form has no `{}`", op.name()));
+        let is_half = || self.code.scalar_of(self.code.function.operands(value)[0]) == Scalar::Float16;
         match op {
-            Op::IsNan | Op::IsInf | Op::IsFinite | Op::IsNormal if form.operand == Scalar::Float16 => {
-                return self.classify_half(value, dx);
+            Op::IsNan | Op::IsInf | Op::IsFinite | Op::IsNormal if is_half() => {
+                self.classify_half(value, call.op)
             }
-            Op::Sample | Op::SampleLevel | Op::SampleGrad => self.check_sampled_type(value),
-            Op::Lod | Op::LodUnclamped => self.check_lod_sampler(value),
-            Op::IncrementCounter | Op::DecrementCounter => self.check_counter(value, op),
-            _ => {}
+            _ => self.define_by_call(value, &call),
         }
-        let arguments = self.arguments(value, arguments);
-        self.define_by_call(value, dx, arguments);
     }
 
     fn has_constant_operand(&self, value: ir::Value) -> bool {
         self.code.function.is_constant(self.code.function.operands(value)[0])
     }
 
-    fn form(&self, value: ir::Value) -> Form {
-        let function = self.code.function;
-        let first = function.operands(value).first().copied().unwrap_or(value);
-        let level = function.slot(value, Slot::Level).and_then(|level| function.constant(level));
-        Form {
-            operand: self.code.scalar_of(first),
-            width: self.code.scalar_count(function[first].ty),
-            result: self.code.scalar_of(value),
-            is_buffer: self.resource(value).is_some_and(|handle| handle.kind.family == Family::TypedBuffer),
-            compares: function.slot(value, Slot::Compare).is_some(),
-            is_biased: function.slot(value, Slot::Bias).is_some(),
-            is_level_zero: level == Some(0),
-        }
-    }
-
     /// The type of the resource that an instruction works on.
     fn resource(&self, value: ir::Value) -> Option<HandleType> {
-        self.handle_in(value, Slot::Handle)
-    }
-
-    fn handle_in(&self, value: ir::Value, slot: Slot) -> Option<HandleType> {
-        self.code.module.types.handle(self.code.function[self.code.function.slot(value, slot)?].ty)
-    }
-
-    /// Checks a load, store or atomic against the stage and the shader model.
-    fn check_access(&mut self, value: ir::Value, pointer: ir::Value) {
-        let (function, types) = (self.code.function, &self.code.module.types);
-        if types.space(function[pointer].ty) == Some(Space::Shared) && self.entry.stage != Stage::Compute {
-            self.code.error("only a compute shader has `groupshared` memory");
-        }
-        if matches!(function[value].opcode, Opcode::Op(op) if is_atomic(op))
-            && self.code.scalar_of(pointer).bits() == 64
-        {
-            self.require_model(6, "a 64-bit atomic operation");
-        }
+        self.code.module.types.handle(self.code.function[self.code.function.slot(value, Slot::Handle)?].ty)
     }
 
     /// Whether the shader model has `op`.
     fn has(&self, op: DxOp) -> bool {
         self.options.model >= op.definition().model
-    }
-
-    /// Reports `what` unless the shader model is at least 6.`minor`.
-    fn require_model(&mut self, minor: u8, what: &str) {
-        if self.options.model.0 < minor {
-            self.code.error(format!("{what} needs shader model 6.{minor} or later"));
-        }
     }
 
     /// Emits at the end of the entry block, from where a value reaches every use.
@@ -315,8 +292,4 @@ impl Body<'_> {
         self.code.b.enter(current);
         value
     }
-}
-
-fn is_atomic(op: Op) -> bool {
-    op != Op::Store && op.effect() == Effect::Writes && op.slots().first() == Some(&Slot::Pointer)
 }

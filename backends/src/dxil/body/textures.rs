@@ -1,12 +1,12 @@
 //! Texels: what samples, gathers, loads and stores need beyond their rows, and the size queries.
 
 use codegen::ir;
-use stdlib::{Class, Family, Op, Scalar, Slot};
+use stdlib::{Class, Op, Scalar, Slot};
 
 use super::Body;
 use super::call::Arguments;
-use super::rows::{Argument, COORD, HANDLE, SAMPLER, TEXEL};
 use crate::dxil::op::DxOp;
+use crate::dxil::rows::{Argument, COORD, HANDLE, SAMPLER, TEXEL};
 use crate::llvm::{BinaryOp, Scalars, Type, Value, scalar_type};
 
 /// The field of a load's result that tells whether all it read was mapped.
@@ -41,15 +41,12 @@ impl Body<'_> {
             return (self.fields(call, count), call);
         }
         let (call, word_count) = (self.call(op, Type::I32, arguments), count * scalar.bytes() as usize / 4);
-        if word_count > 4 {
-            self.code.error("a texel cannot be wider than 128 bits");
-        }
-        let words: Scalars =
-            (0..word_count as u32).map(|it| self.code.b.extract_value(call, it % 4)).collect();
+        let words: Scalars = (0..word_count as u32).map(|it| self.code.b.extract_value(call, it)).collect();
         (self.decode(scalar, &words), call)
     }
 
-    /// A status may feed nothing but this check, so the program gets the check's answer in its place.
+    /// The status of a load. DXIL lets one feed nothing but `checkAccessFullyMapped`, so the program gets that
+    /// check's answer in its place.
     pub(super) fn status(&mut self, call: Value) -> Value {
         let status = self.code.b.extract_value(call, STATUS);
         let is_mapped = self.call(DxOp::CheckAccessFullyMapped, Type::I32, &[status]);
@@ -76,7 +73,7 @@ impl Body<'_> {
         self.code.define(value, &scalars);
     }
 
-    /// With four offsets, each gives one texel of the result.
+    /// Emits a gather. With four offsets that is four calls, of which each gives one texel of the result.
     pub(super) fn gather(&mut self, value: ir::Value) {
         let function = self.code.function;
         let compare =
@@ -106,19 +103,12 @@ impl Body<'_> {
         self.code.define(value, &scalars);
     }
 
-    /// All `undef` if there is no offset, or it is zero.
+    /// The three offsets of a load or sample: all `undef` if there is none, or it is zero.
     pub(super) fn offsets(&mut self, value: ir::Value) -> Scalars {
         let mut offsets = self.padded(value, Slot::Offset, Scalar::Int, 3);
         let b = &mut self.code.b;
-        let given = offsets.iter().filter(|&&offset| !b.is_undef(offset));
-        let constants: Option<Vec<i32>> = given.map(|&offset| Some(b.as_bits(offset)? as i32)).collect();
-        match constants {
-            Some(constants) if constants.iter().all(|&offset| offset == 0) => {
-                offsets.fill(b.undef(Type::I32))
-            }
-            Some(constants) if constants.iter().all(|offset| (-8..8).contains(offset)) => {}
-            Some(_) => self.require_model(7, "a texel offset outside -8 to 7"),
-            None => {}
+        if offsets.iter().all(|&offset| b.is_undef(offset) || b.as_bits(offset) == Some(0)) {
+            offsets.fill(b.undef(Type::I32));
         }
         offsets
     }
@@ -127,23 +117,6 @@ impl Body<'_> {
         let bias = self.padded(value, Slot::Bias, Scalar::Float, 1)[0];
         let b = &mut self.code.b;
         b.as_bits(bias).map_or(bias, |bits| b.f32(f32::from_bits(bits as u32).clamp(-16.0, 15.99)))
-    }
-
-    pub(super) fn check_sampled_type(&mut self, value: ir::Value) {
-        let Some(texel) = self.resource(value).and_then(|handle| handle.texel) else { return };
-        let compares = self.code.function.slot(value, Slot::Compare).is_some();
-        if texel.scalar.bits() == 64 || compares && !texel.scalar.is_float() {
-            self.code.error(format!("a texture of `{texel}` cannot be sampled in this way"));
-        } else if !texel.scalar.is_float() {
-            self.require_model(7, "sampling a texture of integers");
-        }
-    }
-
-    pub(super) fn check_lod_sampler(&mut self, value: ir::Value) {
-        let family = self.handle_in(value, Slot::Sampler).map(|sampler| sampler.kind.family);
-        if family == Some(Family::Sampler { comparison: true }) {
-            self.require_model(8, "the level of detail for a comparison sampler");
-        }
     }
 
     /// The scalars that a store writes, as words if `op` needs that, and their type.

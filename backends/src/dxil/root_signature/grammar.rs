@@ -4,6 +4,13 @@
 
 use stdlib::Class;
 
+/// A version of the format, with the number that the part has for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    V1_0 = 1,
+    V1_1 = 2,
+}
+
 /// How a field's value is written. Names are matched without regard to case.
 #[derive(Clone, Copy)]
 pub enum Syntax {
@@ -34,7 +41,7 @@ const fn field(key: &'static str, syntax: Syntax, default: u32) -> Field {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum ClauseRole {
     Flags,
     Table,
     Range(Class),
@@ -43,31 +50,66 @@ pub enum Role {
     StaticSampler,
 }
 
-pub struct Form {
+impl ClauseRole {
+    pub fn class(self) -> Option<Class> {
+        match self {
+            ClauseRole::Flags | ClauseRole::Table => None,
+            ClauseRole::Range(class) | ClauseRole::Descriptor(class) => Some(class),
+            ClauseRole::Constants => Some(Class::Cbv),
+            ClauseRole::StaticSampler => Some(Class::Sampler),
+        }
+    }
+
+    /// Direct3D's `D3D12_ROOT_PARAMETER_TYPE`, if such a clause is a root parameter.
+    pub fn parameter_code(self) -> Option<u32> {
+        match self {
+            ClauseRole::Table => Some(0),
+            ClauseRole::Constants => Some(1),
+            ClauseRole::Descriptor(Class::Cbv) => Some(2),
+            ClauseRole::Descriptor(Class::Srv) => Some(3),
+            ClauseRole::Descriptor(_) => Some(4),
+            ClauseRole::Flags | ClauseRole::Range(_) | ClauseRole::StaticSampler => None,
+        }
+    }
+}
+
+/// One word that can start a clause, and the fields between its brackets.
+pub struct ClauseKind {
     pub name: &'static str,
-    pub role: Role,
+    pub role: ClauseRole,
     pub fields: &'static [Field],
 }
 
-const fn form(name: &'static str, role: Role, fields: &'static [Field]) -> Form {
-    Form { name, role, fields }
+impl ClauseKind {
+    /// Whether a field is stored with the clause. A root parameter's visibility is in its header instead.
+    pub fn stores(&self, field: &Field, version: Version) -> bool {
+        match field.key {
+            key if key == FLAGS.key => version == Version::V1_1,
+            key if key == VISIBILITY.key => self.role == ClauseRole::StaticSampler,
+            _ => true,
+        }
+    }
 }
 
-pub const TOP_LEVEL: &[Form] = &[
-    form("RootFlags", Role::Flags, &[ROOT_FLAGS]),
-    form("DescriptorTable", Role::Table, &[VISIBILITY]),
-    form("RootConstants", Role::Constants, &[REGISTER, SPACE, CONSTANT_COUNT, VISIBILITY]),
-    form("CBV", Role::Descriptor(Class::Cbv), DESCRIPTOR),
-    form("SRV", Role::Descriptor(Class::Srv), DESCRIPTOR),
-    form("UAV", Role::Descriptor(Class::Uav), DESCRIPTOR),
-    form("StaticSampler", Role::StaticSampler, STATIC_SAMPLER),
+const fn form(name: &'static str, role: ClauseRole, fields: &'static [Field]) -> ClauseKind {
+    ClauseKind { name, role, fields }
+}
+
+pub const TOP_LEVEL: &[ClauseKind] = &[
+    form("RootFlags", ClauseRole::Flags, &[ROOT_FLAGS]),
+    form("DescriptorTable", ClauseRole::Table, &[VISIBILITY]),
+    form("RootConstants", ClauseRole::Constants, &[REGISTER, SPACE, CONSTANT_COUNT, VISIBILITY]),
+    form("CBV", ClauseRole::Descriptor(Class::Cbv), DESCRIPTOR),
+    form("SRV", ClauseRole::Descriptor(Class::Srv), DESCRIPTOR),
+    form("UAV", ClauseRole::Descriptor(Class::Uav), DESCRIPTOR),
+    form("StaticSampler", ClauseRole::StaticSampler, STATIC_SAMPLER),
 ];
 
-pub const IN_TABLE: &[Form] = &[
-    form("CBV", Role::Range(Class::Cbv), RANGE),
-    form("SRV", Role::Range(Class::Srv), RANGE),
-    form("UAV", Role::Range(Class::Uav), RANGE),
-    form("Sampler", Role::Range(Class::Sampler), RANGE),
+pub const IN_TABLE: &[ClauseKind] = &[
+    form("CBV", ClauseRole::Range(Class::Cbv), RANGE),
+    form("SRV", ClauseRole::Range(Class::Srv), RANGE),
+    form("UAV", ClauseRole::Range(Class::Uav), RANGE),
+    form("Sampler", ClauseRole::Range(Class::Sampler), RANGE),
 ];
 
 const DESCRIPTOR: &[Field] = &[REGISTER, SPACE, field(FLAGS.key, Syntax::Flags(DATA_FLAGS), 0), VISIBILITY];
@@ -140,6 +182,7 @@ const RANGE_FLAGS: &[(&str, u32)] = &[
 ];
 const DATA_FLAGS: &[(&str, u32)] = RANGE_FLAGS.split_at(3).0;
 
+pub const LOCAL: u32 = 0x80;
 /// The flag that denies a classic stage is 1 shifted by the stage's visibility.
 const ROOT_FLAG_NAMES: &[(&str, u32)] = &[
     ("ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT", 0x1),
@@ -149,6 +192,7 @@ const ROOT_FLAG_NAMES: &[(&str, u32)] = &[
     ("DENY_GEOMETRY_SHADER_ROOT_ACCESS", 0x10),
     ("DENY_PIXEL_SHADER_ROOT_ACCESS", 0x20),
     ("ALLOW_STREAM_OUTPUT", 0x40),
+    ("LOCAL_ROOT_SIGNATURE", LOCAL),
     ("DENY_AMPLIFICATION_SHADER_ROOT_ACCESS", 0x100),
     ("DENY_MESH_SHADER_ROOT_ACCESS", 0x200),
     ("CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED", 0x400),

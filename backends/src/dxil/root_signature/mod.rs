@@ -1,23 +1,48 @@
 //! Compiles the text of a root signature into the `RTS0` part, and checks it as Direct3D would.
 
+mod describe;
 mod grammar;
 mod parse;
 #[cfg(test)]
 mod tests;
 
+use codegen::ir::{Diagnostic, Span};
+use config::Options;
+pub use describe::describe;
 use stdlib::Class;
 
 use super::container::Bytes;
 use super::resources::Registers;
 use grammar::{
-    ANISOTROPY, ANY_DATA_FLAG, COMPARING_FILTER, COMPARISON, COUNT, DATA_STATIC, DESCRIPTORS_VOLATILE,
-    FILTER, FLAGS, Field, Form, LOD_BIAS, OFFSET, REGISTER, ROOT_FLAGS, Role, SPACE, VISIBILITY,
+    ANISOTROPY, ANY_DATA_FLAG, COMPARING_FILTER, COMPARISON, COUNT, ClauseKind, ClauseRole, DATA_STATIC,
+    DESCRIPTORS_VOLATILE, FILTER, FLAGS, Field, LOCAL, LOD_BIAS, OFFSET, REGISTER, ROOT_FLAGS, SPACE,
+    VISIBILITY, Version,
 };
 
+/// Whether a root signature is for a whole pipeline, or for one record of a shader table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Version {
-    V1_0 = 1,
-    V1_1 = 2,
+pub enum Scope {
+    Global,
+    Local,
+}
+
+impl Scope {
+    pub fn of(is_local: bool) -> Scope {
+        if is_local { Scope::Local } else { Scope::Global }
+    }
+}
+
+/// What is wrong with a root signature.
+#[derive(Debug)]
+pub struct Faults(Vec<String>);
+
+impl Faults {
+    /// The errors for a root signature that is written at `span`.
+    pub fn at(self, span: Span) -> impl Iterator<Item = Diagnostic> {
+        self.0
+            .into_iter()
+            .map(move |fault| Diagnostic::error(span, format!("in the root signature, {fault}")))
+    }
 }
 
 const VISIBLE_TO_ALL: u32 = 0;
@@ -26,39 +51,18 @@ const FIRST_RESERVED_SPACE: u32 = 0xFFFF_FFF0;
 
 pub struct RootSignature<'a> {
     version: Version,
+    scope: Scope,
     clauses: Vec<Clause<'a>>,
 }
 
 /// Something of the form `Name(arguments)`.
 struct Clause<'a> {
     text: &'a str,
-    form: &'static Form,
+    form: &'static ClauseKind,
     /// One for each of the form's fields.
     values: Vec<u32>,
     /// The ranges of a descriptor table.
     ranges: Vec<Clause<'a>>,
-}
-
-impl Role {
-    fn class(self) -> Option<Class> {
-        match self {
-            Role::Flags | Role::Table => None,
-            Role::Range(class) | Role::Descriptor(class) => Some(class),
-            Role::Constants => Some(Class::Cbv),
-            Role::StaticSampler => Some(Class::Sampler),
-        }
-    }
-
-    fn parameter_code(self) -> Option<u32> {
-        match self {
-            Role::Table => Some(0),
-            Role::Constants => Some(1),
-            Role::Descriptor(Class::Cbv) => Some(2),
-            Role::Descriptor(Class::Srv) => Some(3),
-            Role::Descriptor(_) => Some(4),
-            Role::Flags | Role::Range(_) | Role::StaticSampler => None,
-        }
-    }
 }
 
 impl Clause<'_> {
@@ -120,36 +124,28 @@ impl Clause<'_> {
         })
     }
 
-    /// The fields that are stored with the clause. A root parameter's visibility is in its header instead.
     fn stored_values(&self, version: Version) -> Vec<u32> {
-        let is_stored = |field: &Field| match field.key {
-            key if key == FLAGS.key => version == Version::V1_1,
-            key if key == VISIBILITY.key => self.form.role == Role::StaticSampler,
-            _ => true,
-        };
-        self.form
-            .fields
-            .iter()
-            .zip(&self.values)
-            .filter(|(field, _)| is_stored(field))
-            .map(|(_, &value)| value)
-            .collect()
+        let fields = self.form.fields.iter().zip(&self.values);
+        fields.filter(|(field, _)| self.form.stores(field, version)).map(|(_, &value)| value).collect()
     }
 }
 
 impl<'a> RootSignature<'a> {
-    pub fn compile(text: &'a str, version: Version) -> Result<Self, String> {
-        let signature = RootSignature { version, clauses: parse::parse(text, version)? };
-        signature.check()?;
-        Ok(signature)
+    pub fn compile(text: &'a str, options: &Options, scope: Scope) -> Result<Self, Faults> {
+        let version = if options.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 };
+        let clauses = parse::parse(text, version).map_err(|fault| Faults(vec![fault]))?;
+        let signature = RootSignature { version, scope, clauses };
+        let faults = signature.faults();
+        if faults.is_empty() { Ok(signature) } else { Err(Faults(faults)) }
     }
 
-    fn with_role(&self, role: Role) -> impl Iterator<Item = &Clause<'a>> {
+    fn with_role(&self, role: ClauseRole) -> impl Iterator<Item = &Clause<'a>> {
         self.clauses.iter().filter(move |clause| clause.form.role == role)
     }
 
     fn flags(&self) -> u32 {
-        self.with_role(Role::Flags).next().map_or(0, |clause| clause.get(ROOT_FLAGS))
+        let written = self.with_role(ClauseRole::Flags).next().map_or(0, |clause| clause.get(ROOT_FLAGS));
+        if self.scope == Scope::Local { written | LOCAL } else { written }
     }
 
     /// Every clause, nested ones too, with its visibility.
@@ -163,28 +159,31 @@ impl<'a> RootSignature<'a> {
         self.all_clauses().filter_map(|(clause, visibility)| Some((clause, visibility, clause.registers()?)))
     }
 
-    fn check(&self) -> Result<(), String> {
-        if self.with_role(Role::Flags).count() > 1 {
-            return Err("`RootFlags` appears more than once".into());
+    fn faults(&self) -> Vec<String> {
+        let mut faults = Vec::new();
+        if self.with_role(ClauseRole::Flags).count() > 1 {
+            faults.push("`RootFlags` appears more than once".into());
         }
-        if let Some((text, fault)) =
-            self.all_clauses().find_map(|(clause, _)| Some((clause.text, clause.fault()?)))
-        {
-            return Err(format!("`{text}` is invalid: {fault}"));
+        if self.scope == Scope::Global && self.flags() & LOCAL != 0 {
+            faults.push("only a `LocalRootSignature` can have the flag `LOCAL_ROOT_SIGNATURE`".into());
         }
+        let invalid =
+            |(clause, _): (&Clause, _)| Some(format!("`{}` is invalid: {}", clause.text, clause.fault()?));
+        faults.extend(self.all_clauses().filter_map(invalid));
+        // An invalid clause may have no registers to compare.
+        if faults.is_empty() { self.overlaps() } else { faults }
+    }
+
+    fn overlaps(&self) -> Vec<String> {
         let bindings: Vec<_> = self.bindings().collect();
-        for (index, &(clause, visibility, registers)) in bindings.iter().enumerate() {
-            for &(earlier, other, taken) in &bindings[..index] {
+        let overlap = |(index, &(clause, visibility, registers)): (usize, &(&Clause, u32, Registers))| {
+            let (earlier, ..) = bindings[..index].iter().find(|&&(_, other, taken)| {
                 let share_a_stage = visibility == other || [visibility, other].contains(&VISIBLE_TO_ALL);
-                if share_a_stage && registers.overlaps(taken) {
-                    return Err(format!(
-                        "the registers of `{}` overlap those of `{}`",
-                        clause.text, earlier.text
-                    ));
-                }
-            }
-        }
-        Ok(())
+                share_a_stage && registers.overlaps(taken)
+            })?;
+            Some(format!("the registers of `{}` overlap those of `{}`", clause.text, earlier.text))
+        };
+        bindings.iter().enumerate().filter_map(overlap).collect()
     }
 
     /// Checks that a shader of the given visibility can reach a resource. `needs_table` says that the
@@ -201,7 +200,7 @@ impl<'a> RootSignature<'a> {
         });
         match covering {
             None => Err("no one range that this stage can see holds all its registers".into()),
-            Some((clause, ..)) if needs_table && matches!(clause.form.role, Role::Descriptor(_)) => {
+            Some((clause, ..)) if needs_table && matches!(clause.form.role, ClauseRole::Descriptor(_)) => {
                 Err(format!(
                     "the root descriptor `{}` can only be a raw or structured buffer with no counter",
                     clause.text
@@ -225,7 +224,7 @@ impl<'a> RootSignature<'a> {
             let offset = payloads_at + payloads.size();
             headers.words(&[code, parameter.get(VISIBILITY), offset]);
             payloads.words(&parameter.stored_values(self.version));
-            if parameter.form.role == Role::Table {
+            if parameter.form.role == ClauseRole::Table {
                 payloads.words(&[parameter.ranges.len() as u32, offset + 8]);
             }
             for range in &parameter.ranges {
@@ -234,12 +233,12 @@ impl<'a> RootSignature<'a> {
             }
         }
 
-        let sampler_count = self.with_role(Role::StaticSampler).count() as u32;
+        let sampler_count = self.with_role(ClauseRole::StaticSampler).count() as u32;
         let mut part = Bytes::from_words(&[self.version as u32, parameters.len() as u32, HEADER_SIZE]);
         part.words(&[sampler_count, payloads_at + payloads.size(), self.flags()]);
         part.bytes(&headers.0);
         part.bytes(&payloads.0);
-        self.with_role(Role::StaticSampler).for_each(|sampler| part.words(&sampler.values));
+        self.with_role(ClauseRole::StaticSampler).for_each(|sampler| part.words(&sampler.values));
         part
     }
 }

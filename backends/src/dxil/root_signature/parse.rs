@@ -1,10 +1,10 @@
 //! Parses a root signature's text into clauses, led by the tables of `grammar`.
 
-use super::grammar::{self, Field, Form, Role, Syntax};
-use super::{Clause, Version};
+use super::Clause;
+use super::grammar::{self, ClauseKind, ClauseRole, Field, Syntax, Version};
 
 pub fn parse(text: &str, version: Version) -> Result<Vec<Clause<'_>>, String> {
-    let mut parser = Parser { rest: text, next_len: 0, version };
+    let mut parser = ClauseParser { rest: text, next_len: 0, version };
     parser.advance();
     let mut clauses = Vec::new();
     while !parser.rest.is_empty() {
@@ -18,7 +18,7 @@ pub fn parse(text: &str, version: Version) -> Result<Vec<Clause<'_>>, String> {
     Ok(clauses)
 }
 
-struct Parser<'a> {
+struct ClauseParser<'a> {
     /// The text not yet read, which never starts with a space.
     rest: &'a str,
     /// The length of the token that it starts with.
@@ -35,7 +35,7 @@ fn look_up(names: &[(&str, u32)], word: &str) -> Option<u32> {
     names.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, value)| value)
 }
 
-impl<'a> Parser<'a> {
+impl<'a> ClauseParser<'a> {
     /// The next token: a word, a number or one other character.
     fn peek(&self) -> &'a str {
         &self.rest[..self.next_len]
@@ -67,18 +67,18 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn form(&self, forms: &'static [Form]) -> Option<&'static Form> {
+    fn form(&self, forms: &'static [ClauseKind]) -> Option<&'static ClauseKind> {
         forms.iter().find(|form| form.name.eq_ignore_ascii_case(self.peek()))
     }
 
-    fn clause(&mut self, form: &'static Form) -> Result<Clause<'a>, String> {
+    fn clause(&mut self, form: &'static ClauseKind) -> Result<Clause<'a>, String> {
         let start = self.rest;
         self.advance();
         self.expect("(")?;
         let (mut given, mut ranges) = (vec![None; form.fields.len()], Vec::new());
         loop {
             match self.form(grammar::IN_TABLE) {
-                Some(range) if form.role == Role::Table => ranges.push(self.clause(range)?),
+                Some(range) if form.role == ClauseRole::Table => ranges.push(self.clause(range)?),
                 _ => {
                     let index = self.key(form)?;
                     let field = &form.fields[index];
@@ -102,11 +102,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads `key =`, if the next argument has a key, and gives the field's position.
-    fn key(&mut self, form: &Form) -> Result<usize, String> {
+    fn key(&mut self, form: &ClauseKind) -> Result<usize, String> {
         let word = self.peek();
         let find = |key: &str| form.fields.iter().position(|field| field.key.eq_ignore_ascii_case(key));
         let is_register = word.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
-        if form.role == Role::Flags {
+        if form.role == ClauseRole::Flags {
             return Ok(0);
         }
         let index = find(if is_register { grammar::REGISTER.key } else { word })
@@ -121,7 +121,7 @@ impl<'a> Parser<'a> {
         Ok(index)
     }
 
-    fn value(&mut self, form: &Form, field: &Field) -> Result<u32, String> {
+    fn value(&mut self, form: &ClauseKind, field: &Field) -> Result<u32, String> {
         let mut value = 0;
         loop {
             value |=
@@ -139,7 +139,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The value of the next token.
-    fn word(&self, form: &Form, syntax: Syntax) -> Option<u32> {
+    fn word(&self, form: &ClauseKind, syntax: Syntax) -> Option<u32> {
         let word = self.peek();
         match syntax {
             Syntax::Register => word.strip_prefix(form.role.class()?.letter())?.parse().ok(),

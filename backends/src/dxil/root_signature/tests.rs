@@ -1,13 +1,19 @@
 use super::*;
 
+fn compile(text: &str, version: Version) -> Result<RootSignature<'_>, Faults> {
+    let mut options = Options::new(config::Target::Dxil, config::Profile::Library, stdlib::ShaderModel(3));
+    options.root_signature_1_0 = version == Version::V1_0;
+    RootSignature::compile(text, &options, Scope::Global)
+}
+
 fn words(text: &str, version: Version) -> Vec<u32> {
-    let bytes = RootSignature::compile(text, version).unwrap().serialize().0;
+    let bytes = compile(text, version).unwrap().serialize().0;
     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }
 
 #[track_caller]
 fn check_refused(text: &str, reason: &str) {
-    let message = RootSignature::compile(text, Version::V1_1).err().expect("an error");
+    let message = compile(text, Version::V1_1).err().expect("an error").0.join("\n");
     assert!(message.contains(reason), "{message}");
 }
 
@@ -26,7 +32,7 @@ fn parameters_are_laid_out_after_their_headers() {
 #[test]
 fn version_1_0_has_no_flags() {
     assert_eq!(words("CBV(b1)", Version::V1_0), [1, 1, 24, 0, 44, 0, 2, 0, 36, 1, 0]);
-    assert!(RootSignature::compile("CBV(b1, flags = 0)", Version::V1_0).is_err());
+    assert!(compile("CBV(b1, flags = 0)", Version::V1_0).is_err());
 }
 
 #[test]
@@ -65,7 +71,7 @@ fn what_direct3d_would_refuse_is_refused() {
 fn a_resource_needs_one_visible_range() {
     let text = "SRV(t0, visibility = SHADER_VISIBILITY_VERTEX), RootFlags(DENY_HULL_SHADER_ROOT_ACCESS), \
                 DescriptorTable(SRV(t0, numDescriptors = 2), SRV(t2), visibility = SHADER_VISIBILITY_PIXEL), SRV(t9)";
-    let signature = RootSignature::compile(text, Version::V1_1).unwrap();
+    let signature = compile(text, Version::V1_1).unwrap();
     let covers = |visibility, first, last, needs_table| {
         signature
             .check_covers(visibility, Registers { class: Class::Srv, space: 0, first, last }, needs_table)
@@ -77,4 +83,19 @@ fn a_resource_needs_one_visible_range() {
     assert!(!covers(vertex, 1, 1, false), "the table is the pixel shader's");
     assert!(!covers(vertex, 0, 0, true), "a texture is no root descriptor");
     assert!(covers(pixel, 9, 9, false) && !covers(hull, 9, 9, false));
+}
+
+#[test]
+fn a_description_compiles_to_the_part_that_it_describes() {
+    let text = "RootFlags(ALLOW_STREAM_OUTPUT), RootConstants(b4, num32BitConstants = 7), UAV(u1, flags = DATA_STATIC), \
+                DescriptorTable(SRV(t3, numDescriptors = unbounded, space = 2), CBV(b0, offset = 9), \
+                visibility = SHADER_VISIBILITY_MESH), \
+                StaticSampler(s2, filter = FILTER_COMPARISON_MIN_MAG_MIP_LINEAR, mipLODBias = -0.5)";
+    let part = compile(text, Version::V1_1).unwrap().serialize().0;
+    let (version, lines) = describe(&part).unwrap();
+    let separated =
+        lines.iter().map(|line| if line.ends_with(')') { format!("{line},") } else { line.clone() });
+    assert_eq!(version, "1.1");
+    assert_eq!(compile(&separated.collect::<String>(), Version::V1_1).unwrap().serialize().0, part);
+    assert_eq!(describe(&part[..part.len() - 1]), None);
 }

@@ -1,18 +1,21 @@
 //! The input, output and patch constant signatures: which varyings are in them, and in which registers.
 
+mod component;
 mod packing;
 mod part;
 mod rules;
 
 use codegen::ir::interface::{Direction, EntryPoint, Varying};
-use codegen::ir::{Diagnostic, Span, VaryingId};
+use codegen::ir::{Span, VaryingId};
 use config::Options;
 use stdlib::{Scalar, Stage, SystemValue};
 
 use super::op::DxOp;
-use crate::llvm::{Instruction, Module};
-use packing::{Block, Packer};
-pub use part::{Entry, component_code};
+use crate::llvm::{FunctionId, Instruction, Module};
+pub use component::Component;
+use packing::{Footprint, Packer};
+pub use part::{ElementRow, component_code};
+pub use rules::check;
 
 /// How an element is given its register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +39,9 @@ impl Role {
     }
 }
 
-/// With DXIL's numbers.
+/// How an element is interpolated, with DXIL's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Interpolation {
+pub enum InterpolationMode {
     Undefined,
     Constant,
     Linear,
@@ -49,12 +52,14 @@ pub enum Interpolation {
     NoPerspectiveSample,
 }
 
+/// The register and the component where an element starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Place {
+pub struct GridPlace {
     pub row: u32,
     pub column: u32,
 }
 
+/// A varying as a signature lists it.
 #[derive(Clone, Debug)]
 pub struct Element {
     pub varying: VaryingId,
@@ -66,9 +71,10 @@ pub struct Element {
     /// `uint` for a `bool`.
     pub scalar: Scalar,
     pub columns: u32,
-    pub interpolation: Interpolation,
+    pub interpolation: InterpolationMode,
     pub stream: u32,
-    pub place: Option<Place>,
+    /// `None` if it needs no register, or if none was left.
+    pub place: Option<GridPlace>,
     /// Masks of the columns that the code touches at all, and of those whose row it picks at run time.
     pub used: u8,
     pub indexed: u8,
@@ -114,7 +120,7 @@ impl Signature {
 
     /// Whether these inputs make a pixel shader run once for each sample.
     pub fn is_per_sample(&self) -> bool {
-        use Interpolation::{NoPerspectiveSample, Sample};
+        use InterpolationMode::{NoPerspectiveSample, Sample};
         self.has(SystemValue::SampleIndex)
             || self.elements.iter().any(|input| matches!(input.interpolation, Sample | NoPerspectiveSample))
     }
@@ -140,7 +146,7 @@ impl Signature {
         for element in self.elements.iter_mut().filter(|element| element.role.has_register()) {
             let row = if element.role == Role::Target { element.indices[0] } else { next_row };
             next_row = row + element.rows();
-            element.place = (next_row <= packing::ROWS).then_some(Place { row, column: 0 });
+            element.place = (next_row <= packing::ROWS).then_some(GridPlace { row, column: 0 });
         }
     }
 
@@ -148,7 +154,8 @@ impl Signature {
     fn pack(&mut self, stream: u32, options: &Options) -> Packer {
         let mut packer = Packer::default();
         let elements = self.elements.iter_mut().filter(|it| it.role.has_register() && it.stream == stream);
-        let (blocks, places): (Vec<_>, Vec<_>) = elements.map(|it| (Block::of(it), &mut it.place)).unzip();
+        let (blocks, places): (Vec<_>, Vec<_>) =
+            elements.map(|it| (Footprint::of(it), &mut it.place)).unzip();
         let found = if options.pack_optimized {
             packer.pack_tightly(&blocks)
         } else {
@@ -172,7 +179,7 @@ impl std::ops::Index<Direction> for Signatures {
 }
 
 impl Signatures {
-    pub fn new(entry: &EntryPoint, options: &Options) -> Result<Signatures, Diagnostic> {
+    pub fn new(entry: &EntryPoint, options: &Options) -> Signatures {
         let mut signatures = Signatures(Default::default());
         for (id, varying) in entry.varyings.iter() {
             signatures.0[varying.direction as usize].elements.extend(elements(id, varying, entry.stage));
@@ -182,15 +189,12 @@ impl Signatures {
                 (Stage::Vertex, Direction::Input) | (Stage::Pixel, Direction::Output) => {
                     signature.place_in_order()
                 }
-                (Stage::Pixel, Direction::Input) => rules::check_view(entry, signature.pack(0, options))?,
                 _ => (0..entry.execution.streams.len().max(1) as u32).for_each(|stream| {
                     signature.pack(stream, options);
                 }),
             }
-            rules::check_placed(signature)?;
         }
-        rules::check_depth(&signatures[Direction::Input], &signatures[Direction::Output])?;
-        Ok(signatures)
+        signatures
     }
 
     /// A varying's element and its id, unless it is a system value that an operation of its own reads.
@@ -200,15 +204,14 @@ impl Signatures {
         all.find(|(_, element)| element.varying == varying && element.role != Role::Shadow)
     }
 
-    /// Records which columns the finished code touches, and checks that it writes all that it must.
-    pub fn mark_usage(&mut self, module: &Module, stage: Stage) -> Result<(), Diagnostic> {
-        for access in module.code().filter_map(|id| Access::of(module, &module[id])) {
+    /// Records which columns the finished functions touch.
+    pub fn mark_usage(&mut self, module: &Module, functions: &[FunctionId]) {
+        let code = functions.iter().flat_map(|&function| module.body(function));
+        for access in code.filter_map(|id| Access::of(module, &module[id])) {
             let element = &mut self.0[access.direction as usize].elements[access.element];
             element.used |= 1 << access.column;
             element.indexed |= u8::from(access.row.is_none()) << access.column;
         }
-        let written = if stage == Stage::Hull { Direction::PatchConstant } else { Direction::Output };
-        rules::check_written(&self[written])
     }
 }
 
@@ -230,9 +233,9 @@ impl Access {
                 (Direction::Input, false)
             }
             LoadOutputControlPoint => (Direction::Output, false),
-            StoreOutput => (Direction::Output, true),
+            StoreOutput | StoreVertexOutput => (Direction::Output, true),
             LoadPatchConstant => (Direction::PatchConstant, false),
-            StorePatchConstant => (Direction::PatchConstant, true),
+            StorePatchConstant | StorePrimitiveOutput => (Direction::PatchConstant, true),
             _ => return None,
         };
         let [element, row, column] =
@@ -263,6 +266,11 @@ fn elements(id: VaryingId, varying: &Varying, stage: Stage) -> Vec<Element> {
     varying.indices.chunks(if role == Role::Target { 1 } else { usize::MAX }).map(element).collect()
 }
 
+/// Whether the code reads a varying from its element, and not with an operation of its own.
+pub fn is_loaded(varying: &Varying, stage: Stage) -> bool {
+    role(varying, stage).is_some_and(|role| role != Role::Shadow)
+}
+
 fn role(varying: &Varying, stage: Stage) -> Option<Role> {
     use SystemValue::*;
     let Some(value) = varying.system_value else { return Some(Role::User) };
@@ -279,6 +287,7 @@ fn role(varying: &Varying, stage: Stage) -> Option<Role> {
         SampleIndex => Some(Role::Shadow),
         PrimitiveId if matches!(stage, Stage::Hull | Stage::Domain) => None,
         PrimitiveId if stage == Stage::Geometry && is_input => Some(Role::Shadow),
+        PrimitiveId if stage == Stage::Mesh => Some(Role::System),
         PrimitiveId | IsFrontFace => Some(Role::Generated),
         OutputControlPointId
         | DomainLocation
@@ -294,8 +303,9 @@ fn role(varying: &Varying, stage: Stage) -> Option<Role> {
     }
 }
 
-fn interpolation(varying: &Varying, stage: Stage) -> Interpolation {
+fn interpolation(varying: &Varying, stage: Stage) -> InterpolationMode {
     let is_per_vertex = match (stage, varying.direction) {
+        (Stage::Mesh, Direction::PatchConstant) => return InterpolationMode::Constant,
         (Stage::Vertex, Direction::Input)
         | (Stage::Pixel, Direction::Output)
         | (_, Direction::PatchConstant) => false,
@@ -305,13 +315,13 @@ fn interpolation(varying: &Varying, stage: Stage) -> Interpolation {
     let declared = varying.interpolation;
     let no_perspective = declared.no_perspective || varying.system_value == Some(SystemValue::Position);
     match (no_perspective, declared.sample, declared.centroid) {
-        _ if !is_per_vertex => Interpolation::Undefined,
-        _ if declared.flat => Interpolation::Constant,
-        (false, true, _) => Interpolation::Sample,
-        (false, _, true) => Interpolation::Centroid,
-        (false, ..) => Interpolation::Linear,
-        (true, true, _) => Interpolation::NoPerspectiveSample,
-        (true, _, true) => Interpolation::NoPerspectiveCentroid,
-        (true, ..) => Interpolation::NoPerspective,
+        _ if !is_per_vertex => InterpolationMode::Undefined,
+        _ if declared.flat => InterpolationMode::Constant,
+        (false, true, _) => InterpolationMode::Sample,
+        (false, _, true) => InterpolationMode::Centroid,
+        (false, ..) => InterpolationMode::Linear,
+        (true, true, _) => InterpolationMode::NoPerspectiveSample,
+        (true, _, true) => InterpolationMode::NoPerspectiveCentroid,
+        (true, ..) => InterpolationMode::NoPerspective,
     }
 }

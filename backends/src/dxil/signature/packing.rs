@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Element, Place, Role};
+use super::{Element, GridPlace, Role};
 
 pub const ROWS: u32 = 32;
 
@@ -20,7 +20,7 @@ enum Rank {
 
 /// What packing needs to know of an element.
 #[derive(Clone, Copy)]
-pub struct Block {
+pub struct Footprint {
     pub role: Role,
     pub rows: u32,
     pub columns: u32,
@@ -28,10 +28,10 @@ pub struct Block {
     pub format: (u8, bool),
 }
 
-impl Block {
-    pub fn of(element: &Element) -> Block {
+impl Footprint {
+    pub fn of(element: &Element) -> Footprint {
         let format = (element.interpolation as u8, element.scalar.bits() == 16);
-        Block { role: element.role, rows: element.rows(), columns: element.columns, format }
+        Footprint { role: element.role, rows: element.rows(), columns: element.columns, format }
     }
 
     fn rank(self) -> Rank {
@@ -49,7 +49,7 @@ impl Block {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Row {
+struct GridRow {
     cells: [Option<Rank>; 4],
     format: Option<(u8, bool)>,
     links: u8,
@@ -57,8 +57,8 @@ struct Row {
     has_fixed_links: bool,
 }
 
-impl Row {
-    fn accepts(&self, block: Block, links: u8, column: u32) -> bool {
+impl GridRow {
+    fn accepts(&self, block: Footprint, links: u8, column: u32) -> bool {
         let links_fit = match block.role {
             Role::System | Role::Generated => self.links == 0,
             Role::TessFactor => self.links & !links == 0,
@@ -76,10 +76,10 @@ impl Row {
 }
 
 /// Puts a block in the first place that fits, at or after `from` in both directions.
-fn place(grid: &mut [Row], block: Block, from: Place) -> Option<Place> {
+fn place(grid: &mut [GridRow], block: Footprint, from: GridPlace) -> Option<GridPlace> {
     let rows = from.row..=(grid.len() as u32).checked_sub(block.rows)?;
     let mut places =
-        rows.flat_map(|row| (from.column..=4 - block.columns).map(move |column| Place { row, column }));
+        rows.flat_map(|row| (from.column..=4 - block.columns).map(move |column| GridPlace { row, column }));
     let found = places.find(|place| {
         (0..block.rows).all(|i| grid[(place.row + i) as usize].accepts(block, block.links(i), place.column))
     })?;
@@ -96,24 +96,26 @@ fn place(grid: &mut [Row], block: Block, from: Place) -> Option<Place> {
 /// The free space of one signature, or of one stream of it.
 #[derive(Default)]
 pub struct Packer {
-    grid: [Row; ROWS as usize],
-    distances: [Row; 2],
+    grid: [GridRow; ROWS as usize],
+    distances: [GridRow; 2],
     /// The rows of `grid` that are set aside for `distances`.
     distance_rows: Vec<u32>,
 }
 
 impl Packer {
-    pub fn pack(&mut self, block: Block) -> Option<Place> {
+    pub fn pack(&mut self, block: Footprint) -> Option<GridPlace> {
         match block.role {
             Role::Distance => self.pack_distance(block),
-            Role::TessFactor if block.rows > 1 => place(&mut self.grid, block, Place { row: 0, column: 3 }),
-            _ => place(&mut self.grid, block, Place::default()),
+            Role::TessFactor if block.rows > 1 => {
+                place(&mut self.grid, block, GridPlace { row: 0, column: 3 })
+            }
+            _ => place(&mut self.grid, block, GridPlace::default()),
         }
     }
 
     /// Packs as `-pack-optimized` asks: not in the order given, but the most awkward first.
-    pub fn pack_tightly(&mut self, blocks: &[Block]) -> Vec<Option<Place>> {
-        let turn = |block: Block| match block.role {
+    pub fn pack_tightly(&mut self, blocks: &[Footprint]) -> Vec<Option<GridPlace>> {
+        let turn = |block: Footprint| match block.role {
             Role::User | Role::System if block.columns == 4 => 0,
             Role::TessFactor if block.rows > 1 => 1,
             Role::User => 2,
@@ -136,44 +138,50 @@ impl Packer {
     }
 
     /// Fits all the distances into the gaps of two rows, which are adjacent if one of them needs that.
-    fn pack_distances_together(&mut self, blocks: &[Block]) -> Option<Vec<Place>> {
-        let place_all = |rows: &mut [Row]| -> Option<Vec<Place>> {
-            blocks.iter().map(|&block| place(rows, block, Place::default())).collect()
+    fn pack_distances_together(&mut self, blocks: &[Footprint]) -> Option<Vec<GridPlace>> {
+        let place_all = |rows: &mut [GridRow]| -> Option<Vec<GridPlace>> {
+            blocks.iter().map(|&block| place(rows, block, GridPlace::default())).collect()
         };
         if blocks.iter().any(|block| block.rows > 1) {
             let first = self.grid.windows(2).position(|pair| place_all(&mut pair.to_vec()).is_some())?;
             let places = place_all(&mut self.grid[first..first + 2])?;
-            return Some(places.into_iter().map(|it| Place { row: it.row + first as u32, ..it }).collect());
+            return Some(
+                places.into_iter().map(|it| GridPlace { row: it.row + first as u32, ..it }).collect(),
+            );
         }
         let inner = place_all(&mut self.distances)?;
         let mut starts = Vec::new();
         for row in self.distances {
             let Some(format) = row.format else { break };
             let columns = row.cells.iter().flatten().count() as u32;
-            starts.push(place(&mut self.grid, Block { columns, format, ..blocks[0] }, Place::default())?);
+            starts.push(place(
+                &mut self.grid,
+                Footprint { columns, format, ..blocks[0] },
+                GridPlace::default(),
+            )?);
         }
-        let moved = |it: Place| Place {
+        let moved = |it: GridPlace| GridPlace {
             column: starts[it.row as usize].column + it.column,
             ..starts[it.row as usize]
         };
         Some(inner.into_iter().map(moved).collect())
     }
 
-    fn pack_distance(&mut self, block: Block) -> Option<Place> {
-        let inner = place(&mut self.distances, block, Place::default())?;
+    fn pack_distance(&mut self, block: Footprint) -> Option<GridPlace> {
+        let inner = place(&mut self.distances, block, GridPlace::default())?;
         let missing = (inner.row + block.rows).saturating_sub(self.distance_rows.len() as u32);
         if missing > 0 {
             let row = self.distance_rows.first().filter(|_| block.rows > 1).map_or(0, |first| first + 1);
             let first = place(
                 &mut self.grid,
-                Block { rows: missing, columns: 4, ..block },
-                Place { row, column: 0 },
+                Footprint { rows: missing, columns: 4, ..block },
+                GridPlace { row, column: 0 },
             )?
             .row;
             self.distance_rows.extend(first..first + missing);
         }
         let is_contiguous = block.rows == 1 || self.distance_rows[0] + 1 == self.distance_rows[1];
-        is_contiguous.then(|| Place { row: self.distance_rows[inner.row as usize], column: inner.column })
+        is_contiguous.then(|| GridPlace { row: self.distance_rows[inner.row as usize], column: inner.column })
     }
 }
 
@@ -185,8 +193,9 @@ mod tests {
     #[track_caller]
     fn check(blocks: &[(Role, u32, u32, u8)], expected: &[Option<(u32, u32)>]) {
         let mut packer = Packer::default();
-        let pack =
-            |&(role, rows, columns, mode)| packer.pack(Block { role, rows, columns, format: (mode, false) });
+        let pack = |&(role, rows, columns, mode)| {
+            packer.pack(Footprint { role, rows, columns, format: (mode, false) })
+        };
         let places: Vec<_> =
             blocks.iter().map(pack).map(|place| place.map(|it| (it.row, it.column))).collect();
         assert_eq!(places, expected);
@@ -227,8 +236,8 @@ mod tests {
     #[test]
     fn tight_packing_starts_with_the_widest_and_puts_distances_in_gaps() {
         let blocks = [(Role::Distance, 1), (Role::User, 1), (Role::User, 2), (Role::System, 4)]
-            .map(|(role, columns)| Block { role, rows: 1, columns, format: (2, false) });
-        let expected = [(1, 3), (1, 2), (1, 0), (0, 0)].map(|(row, column)| Some(Place { row, column }));
+            .map(|(role, columns)| Footprint { role, rows: 1, columns, format: (2, false) });
+        let expected = [(1, 3), (1, 2), (1, 0), (0, 0)].map(|(row, column)| Some(GridPlace { row, column }));
         assert_eq!(Packer::default().pack_tightly(&blocks), expected);
     }
 

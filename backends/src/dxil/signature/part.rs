@@ -8,8 +8,9 @@ use stdlib::{Scalar, SystemValue};
 use super::super::container::Bytes;
 use super::{Element, Signature};
 
+/// One row of an element, which is one entry of the part.
 #[derive(Clone, Copy)]
-pub struct Entry<'a> {
+pub struct ElementRow<'a> {
     pub element: &'a Element,
     /// Which of the element's rows this is.
     row: u32,
@@ -17,7 +18,7 @@ pub struct Entry<'a> {
     name: usize,
 }
 
-impl Entry<'_> {
+impl ElementRow<'_> {
     pub fn index(self) -> u32 {
         self.element.indices[self.row as usize]
     }
@@ -101,15 +102,15 @@ impl Signature {
         (text, offsets)
     }
 
-    pub fn entries(&self) -> Vec<Entry<'_>> {
+    pub fn entries(&self) -> Vec<ElementRow<'_>> {
         let (_, names) = self.names();
         let mut entries = Vec::new();
         for element in &self.elements {
             let name = names.get_index_of(&*element.name).expect("every name is listed");
-            entries.extend((0..element.rows()).map(|row| Entry { element, row, name }));
+            entries.extend((0..element.rows()).map(|row| ElementRow { element, row, name }));
         }
         partition_as_the_validator_does(&mut entries);
-        entries.sort_by_key(Entry::order);
+        entries.sort_by_key(ElementRow::order);
         entries
     }
 
@@ -140,7 +141,7 @@ impl Signature {
 /// The validator sorts entries with `std::sort` and compares bytes, so entries that tie (two `TEXCOORD`s in
 /// one register) must end up where that leaves them. GCC's is this quicksort down to 16 entries, and then
 /// a stable sort. Direct3D itself takes ties in any order.
-fn partition_as_the_validator_does(entries: &mut [Entry]) {
+fn partition_as_the_validator_does(entries: &mut [ElementRow]) {
     if entries.len() <= 16 {
         return;
     }

@@ -1,53 +1,55 @@
 //! What DXIL's validator demands of signatures beyond what the interface has been checked for.
 
+use codegen::ir::interface::Direction;
 use codegen::ir::{Diagnostic, EntryPoint};
-use stdlib::SystemValue;
+use config::Options;
+use stdlib::{Stage, SystemValue};
 
-use super::packing::{Block, Packer};
-use super::{Element, Interpolation, Role, Signature};
+use super::packing::Footprint;
+use super::{DIRECTIONS, Element, InterpolationMode, Role, Signature, Signatures};
 
-fn refuse(culprit: Option<&Element>, fault: &str) -> Result<(), Diagnostic> {
-    culprit
-        .map_or(Ok(()), |element| Err(Diagnostic::error(element.span, format!("`{}` {fault}", element.name))))
+/// Reports each fault of an entry point's signatures.
+pub fn check(entry: &EntryPoint, options: &Options, errors: &mut Vec<Diagnostic>) {
+    let signatures = Signatures::new(entry, options);
+    for direction in DIRECTIONS {
+        errors.extend(signatures[direction].elements.iter().filter_map(check_placed));
+    }
+    if entry.stage == Stage::Pixel {
+        let inputs = &signatures[Direction::Input];
+        errors.extend(check_view(entry, inputs, options));
+        errors.extend(check_depth(inputs, &signatures[Direction::Output]));
+    }
 }
 
-pub fn check_placed(signature: &Signature) -> Result<(), Diagnostic> {
-    let culprit =
-        signature.elements.iter().find(|element| element.role.has_register() && element.place.is_none());
-    match culprit.map(|element| element.role) {
-        Some(Role::Distance) => refuse(culprit, "does not fit: clip and cull distances have two registers"),
-        _ => refuse(culprit, "does not fit: a signature has 32 registers of four components"),
-    }
+fn refuse(element: &Element, fault: &str) -> Diagnostic {
+    Diagnostic::error(element.span, format!("`{}` {fault}", element.name))
+}
+
+fn check_placed(element: &Element) -> Option<Diagnostic> {
+    (element.role.has_register() && element.place.is_none()).then(|| match element.role {
+        Role::Distance => refuse(element, "does not fit: clip and cull distances have two registers"),
+        _ => refuse(element, "does not fit: a signature has 32 registers of four components"),
+    })
 }
 
 /// A driver may pass the view to a pixel shader as one more input, so there must be room for that.
-pub fn check_view(entry: &EntryPoint, mut free: Packer) -> Result<(), Diagnostic> {
-    let slot =
-        Block { role: Role::Generated, rows: 1, columns: 1, format: (Interpolation::Constant as u8, false) };
-    match entry.varyings.values().find(|varying| varying.system_value == Some(SystemValue::ViewId)) {
-        Some(view) if free.pack(slot).is_none() => {
-            Err(Diagnostic::error(view.span, "`SV_ViewID` does not fit among the inputs"))
-        }
-        _ => Ok(()),
-    }
+fn check_view(entry: &EntryPoint, inputs: &Signature, options: &Options) -> Option<Diagnostic> {
+    let view = entry.varyings.values().find(|varying| varying.system_value == Some(SystemValue::ViewId))?;
+    let format = (InterpolationMode::Constant as u8, false);
+    let place = inputs.clone().pack(0, options).pack(Footprint {
+        role: Role::Generated,
+        rows: 1,
+        columns: 1,
+        format,
+    });
+    place.is_none().then(|| Diagnostic::error(view.span, "`SV_ViewID` does not fit among the inputs"))
 }
 
 /// A conservative depth is compared with the depth of a covered sample, so the position must be one too.
-pub fn check_depth(inputs: &Signature, outputs: &Signature) -> Result<(), Diagnostic> {
+fn check_depth(inputs: &Signature, outputs: &Signature) -> Option<Diagnostic> {
     let is_conservative =
         outputs.has(SystemValue::DepthLessEqual) || outputs.has(SystemValue::DepthGreaterEqual);
-    let is_at_centre = |input: &&Element| {
-        input.is(SystemValue::Position) && input.interpolation == Interpolation::NoPerspective
-    };
-    let culprit =
-        inputs.elements.iter().find(is_at_centre).filter(|_| is_conservative && !inputs.is_per_sample());
-    refuse(culprit, "must be `centroid` or `sample` when the depth output is conservative")
-}
-
-/// The code must write every component of the system values but targets.
-pub fn check_written(outputs: &Signature) -> Result<(), Diagnostic> {
-    let is_partial = |output: &&Element| {
-        !matches!(output.role, Role::User | Role::Target) && output.used.count_ones() < output.columns
-    };
-    refuse(outputs.elements.iter().find(is_partial), "is not completely written")
+    let position = inputs.elements.iter().find(|input| input.is(SystemValue::Position))?;
+    (is_conservative && position.interpolation == InterpolationMode::NoPerspective && !inputs.is_per_sample())
+        .then(|| refuse(position, "must be `centroid` or `sample` when the depth output is conservative"))
 }

@@ -1,0 +1,280 @@
+//! Loads and stores of passed memory: payloads, a hit's attributes and the arguments of linked functions.
+//!
+//! The IR reaches one scalar at a time, and drivers are used to whole vectors. So within a block a vector is loaded
+//! once, and stores that fill one are joined.
+
+use codegen::ir::interface::{Layout, LayoutId};
+use codegen::ir::{self, Opcode, Space};
+use rustc_hash::FxHashMap;
+use stdlib::{Op, Scalar, Slot};
+
+use super::Body;
+use crate::dxil::passed::{MatrixShape, Vectors, memory_type};
+use crate::llvm::{BinaryOp, BlockId, Global, Linkage, SHARED, Scalars, Type, TypeKind, Value};
+
+/// What the current block has established about passed memory.
+#[derive(Default)]
+pub struct Known {
+    block: Option<BlockId>,
+    /// The result of each `getelementptr`, by its operands.
+    addresses: FxHashMap<Scalars, Value>,
+    /// What the scalars and vectors at constant addresses hold.
+    contents: FxHashMap<Value, Value>,
+    /// The vector whose components the latest accesses stored.
+    filling: Option<(Value, Vec<Option<Stored>>)>,
+}
+
+/// A component's value, and its `store` unless the value is undefined.
+type Stored = (Value, Option<Value>);
+
+impl Known {
+    /// To be called when other code may read or write passed memory.
+    pub fn forget_contents(&mut self) {
+        self.contents.clear();
+        self.filling = None;
+    }
+}
+
+/// One scalar of passed memory.
+struct Leaf {
+    /// A pointer to the scalar, or to the vector that it is in.
+    pointer: Value,
+    component: Option<Value>,
+    /// Whether no other pointer reaches the same memory, and no other lane writes it.
+    is_exclusive: bool,
+}
+
+impl Body<'_> {
+    /// Whether `pointer` leads into passed memory.
+    pub(super) fn is_passed(&self, pointer: ir::Value) -> bool {
+        let function = self.code.function;
+        match self.code.module.types.pointer(function[pointer].ty).map(|pointer| pointer.space) {
+            Some(Space::Shared) => self.uses.dispatched == Some(function.root(pointer)),
+            space => matches!(space, Some(Space::Passed | Space::Received)),
+        }
+    }
+
+    /// The layout of all the memory that `root` points to.
+    fn layout_of(&self, root: ir::Value) -> LayoutId {
+        let (module, function) = (self.code.module, self.code.function);
+        let dispatched = || Some(module.entry_of(function)?.dispatched.as_ref()?.layout);
+        let own = module.types.pointer(function[root].ty).and_then(|pointer| pointer.layout);
+        own.or_else(dispatched).expect("passed memory has a layout")
+    }
+
+    /// Gives memory to an `allocate`, or to the `groupshared` variable that `DispatchMesh` passes on.
+    pub(super) fn allocate(&mut self, root: ir::Value) {
+        let (module, layout) = (self.code.module, self.layout_of(root));
+        let vectors = if self.uses.dispatched == Some(root) { Vectors::AsArrays } else { Vectors::Native };
+        let b = &mut self.code.b;
+        let ty = memory_type(b, &module.interface.layouts, layout, vectors);
+        let pointer = match self.code.function[root].opcode {
+            Opcode::Global(id) => {
+                let (name, initializer) = (format!("{}.payload", module.globals[id].name), Some(b.undef(ty)));
+                b.add_global(Global {
+                    name,
+                    ty,
+                    space: SHARED,
+                    linkage: Linkage::External,
+                    is_constant: false,
+                    initializer,
+                })
+            }
+            _ => b.alloca(ty),
+        };
+        self.code.define(root, &[pointer]);
+    }
+
+    /// Emits a load, a store or an atomic.
+    pub(super) fn access_passed(&mut self, value: ir::Value, op: Op) {
+        let function = self.code.function;
+        let Some(leaf) = self.leaf(function.operands(value)[0]) else { return self.code.define_zero(value) };
+        let result = match op {
+            Op::Load => {
+                let scalar = self.code.scalar_of(value);
+                let loaded = self.load_leaf(&leaf);
+                let is_stored_bool = scalar == Scalar::Bool && self.code.b.type_of(loaded) != Type::I1;
+                if is_stored_bool { self.code.convert(loaded, Scalar::Uint, scalar) } else { loaded }
+            }
+            Op::Store => {
+                let stored = function.slot(value, Slot::Value).expect("a store has a value");
+                let scalar = self.code.unsettled(stored)[0];
+                let scalar = self.bit_to_word(scalar);
+                return self.store_leaf(&leaf, scalar);
+            }
+            _ => self.code.atomic(value, op, leaf.pointer),
+        };
+        self.code.define(value, &[result]);
+    }
+
+    /// A scalar as memory holds it.
+    pub(super) fn bit_to_word(&mut self, scalar: Value) -> Value {
+        match self.code.b.type_of(scalar) {
+            Type::I1 if self.code.b.is_undef(scalar) => self.code.b.undef(Type::I32),
+            Type::I1 => self.code.convert(scalar, Scalar::Bool, Scalar::Uint),
+            _ => scalar,
+        }
+    }
+
+    /// Where a chain of `access`es leads. `None` if a constant index is out of bounds.
+    fn leaf(&mut self, pointer: ir::Value) -> Option<Leaf> {
+        let root = self.code.function.root(pointer);
+        let mut operands = Scalars::from_slice(&[self.code.get(root), self.code.b.i32(0)]);
+        let mut path = self.path(pointer)?;
+        let mut layout = self.layout_of(root);
+        while let Some(index) = path.pop() {
+            layout = self.step(layout, index, &mut path, &mut operands);
+        }
+        let b = &self.code.b;
+        let whole = self
+            .by_value
+            .get(&root)
+            .map_or_else(|| b.element_type(b.type_of(operands[0])), |&it| b.type_of(it));
+        let last = operands[2..].split_last().map(|(_, outer)| outer);
+        let step = |ty, &index| b.member_type(ty, b.as_bits(index).unwrap_or(0) as u32);
+        let is_in_vector =
+            last.is_some_and(|outer| matches!(b[outer.iter().fold(whole, step)], TypeKind::Vector(..)));
+        let component = if is_in_vector { operands.pop() } else { None };
+        let is_exclusive = !matches!(operands[0], Value::Global(_))
+            && operands[1..].iter().all(|&index| b.as_bits(index).is_some());
+        let pointer = self.by_value.get(&root).copied().unwrap_or_else(|| self.address(operands));
+        Some(Leaf { pointer, component, is_exclusive })
+    }
+
+    /// The indices of a chain of `access`es, innermost first.
+    fn path(&mut self, mut pointer: ir::Value) -> Option<Scalars> {
+        let (function, types, mut path) = (self.code.function, &self.code.module.types, Scalars::new());
+        while let (Opcode::Access, &[whole, index]) = (function[pointer].opcode, function.operands(pointer)) {
+            let count = types.part_count(types.pointer(function[whole].ty)?.pointee)?;
+            let index = self.code.index(index);
+            if self.code.b.as_bits(index).is_some_and(|index| index >= count.into()) {
+                return None;
+            }
+            path.push(index);
+            pointer = whole;
+        }
+        Some(path)
+    }
+
+    /// Appends LLVM's indices for one step into `layout`, and gives the layout that it reaches. A step into a matrix
+    /// or an array of arrays takes further indices from `path`.
+    fn step(
+        &mut self,
+        layout: LayoutId,
+        mut index: Value,
+        path: &mut Scalars,
+        operands: &mut Scalars,
+    ) -> LayoutId {
+        let layouts = &self.code.module.interface.layouts;
+        let mut next = || path.pop().expect("an access goes down to a scalar");
+        if let Some(MatrixShape { component, rows, columns, is_column_major }) =
+            MatrixShape::of(layouts, layout)
+        {
+            let (mut row, mut column) = (index, next());
+            if is_column_major {
+                let position = self.code.multiply_add(column, rows, row);
+                (row, column) = self.divide(position, columns);
+            }
+            operands.extend([self.code.b.i32(0), row, column]);
+            return component;
+        }
+        let number = self.code.b.as_bits(index).unwrap_or(0) as u32;
+        let (mut part, _) = layouts[layout].part(number).expect("the index is in bounds");
+        while let (Layout::Array { .. }, &Layout::Array { element, length, .. }) =
+            (&layouts[layout], &layouts[part])
+        {
+            (index, part) = (self.code.multiply_add(index, length.unwrap_or(0), next()), element);
+        }
+        operands.push(index);
+        part
+    }
+
+    /// The quotient and the remainder.
+    fn divide(&mut self, value: Value, divisor: u32) -> (Value, Value) {
+        match self.code.b.as_bits(value).map(|bits| bits as u32) {
+            Some(bits) => (self.code.b.i32(bits / divisor), self.code.b.i32(bits % divisor)),
+            None => [BinaryOp::UDiv, BinaryOp::URem]
+                .map(|op| self.code.with_constant(op, value, divisor.into()))
+                .into(),
+        }
+    }
+
+    /// What is known in the block that is being written.
+    fn known(&mut self) -> &mut Known {
+        let block = Some(self.code.b.current_block());
+        if self.known.block != block {
+            self.known = Known { block, ..Known::default() };
+        }
+        &mut self.known
+    }
+
+    fn address(&mut self, operands: Scalars) -> Value {
+        if let &[whole, _] = &operands[..] {
+            return whole;
+        }
+        let known = self.known().addresses.get(&operands).copied();
+        let address = known.unwrap_or_else(|| self.code.b.element_pointer(operands[0], &operands[1..]));
+        *self.known.addresses.entry(operands).or_insert(address)
+    }
+
+    fn load_leaf(&mut self, leaf: &Leaf) -> Value {
+        let is_memory = matches!(self.code.b[self.code.b.type_of(leaf.pointer)], TypeKind::Pointer { .. });
+        let whole = match (is_memory, leaf.is_exclusive) {
+            (false, _) => leaf.pointer,
+            (true, true) => self.load_whole(leaf.pointer),
+            (true, false) => {
+                self.known().filling = None;
+                self.code.b.load(leaf.pointer)
+            }
+        };
+        leaf.component.map_or(whole, |component| self.code.b.component(whole, component))
+    }
+
+    /// The scalar, vector or matrix at a constant address.
+    pub(super) fn load_whole(&mut self, pointer: Value) -> Value {
+        self.known().filling = None;
+        *self.known.contents.entry(pointer).or_insert_with(|| self.code.b.load(pointer))
+    }
+
+    pub(super) fn store_whole(&mut self, pointer: Value, value: Value) {
+        if !self.code.b.is_undef(value) {
+            self.code.b.store(pointer, value);
+            self.known().contents.insert(pointer, value);
+        }
+    }
+
+    fn store_leaf(&mut self, leaf: &Leaf, scalar: Value) {
+        let number = leaf.component.map(|component| self.code.b.as_bits(component));
+        if !leaf.is_exclusive || number == Some(None) {
+            self.known().forget_contents();
+        }
+        let Some(component) = leaf.component else { return self.store_whole(leaf.pointer, scalar) };
+        let zero = self.code.b.i32(0);
+        let pointer = self.address(Scalars::from_slice(&[leaf.pointer, zero, component]));
+        let store = (!self.code.b.is_undef(scalar)).then(|| self.code.b.store(pointer, scalar));
+        self.known.contents.remove(&leaf.pointer);
+        if let Some(Some(number)) = number {
+            self.fill(leaf.pointer, number as usize, (scalar, store));
+        }
+    }
+
+    /// Notes the store of one component. Once a vector has all of them, replaces their stores by one.
+    fn fill(&mut self, vector: Value, number: usize, stored: Stored) {
+        let b = &mut self.code.b;
+        let TypeKind::Vector(_, width) = b[b.element_type(b.type_of(vector))] else { return };
+        let filling = self.known.filling.take().filter(|(pointer, _)| *pointer == vector);
+        let (_, mut components) = filling.unwrap_or_else(|| (vector, vec![None; width as usize]));
+        components[number] = Some(stored);
+        // Comparing every component each time would take quadratic time, and stores come in order.
+        let is_last = number + 1 == components.len();
+        let Some(all) = is_last.then(|| components.iter().copied().collect::<Option<Vec<_>>>()).flatten()
+        else {
+            self.known.filling = Some((vector, components));
+            return;
+        };
+        all.iter().filter_map(|&(_, store)| store).for_each(|store| b.remove(store));
+        let scalars: Scalars = all.iter().map(|&(scalar, _)| scalar).collect();
+        let whole = b.vector(&scalars);
+        self.store_whole(vector, whole);
+    }
+}

@@ -1,0 +1,82 @@
+//! The rules for resources, and for the root signatures that must bind them.
+
+use codegen::ir::interface::{Interface, Resource, SubobjectKind};
+use codegen::ir::{Diagnostic, EntryPoint, Module, Span};
+use config::{Options, Profile};
+use stdlib::{Family, Stage};
+
+use crate::dxil::resources::{Kind, Registers, Resources, contents_size};
+use crate::dxil::root_signature::{RootSignature, Scope};
+use crate::dxil::stage;
+
+/// The most bytes in an element of a structured buffer.
+const ELEMENT_BYTES: u32 = 2048;
+
+pub fn check_resources(module: &Module, options: &Options, errors: &mut Vec<Diagnostic>) {
+    let interface = &module.interface;
+    for resource in interface.resources.values().filter(|resource| resource.place.is_some()) {
+        if let Some(fault) = fault(resource, interface, options.profile) {
+            errors.push(Diagnostic::error(resource.span, format!("`{}` {fault}", resource.name)));
+        }
+    }
+}
+
+fn fault(resource: &Resource, interface: &Interface, profile: Profile) -> Option<String> {
+    let kind = resource.handle.kind;
+    Some(if matches!(kind.family, Family::Subpass { .. }) {
+        "is a subpass input, which only Vulkan has".into()
+    } else if kind.rasterizer_ordered && matches!(profile, Profile::Stage(stage) if stage != Stage::Pixel) {
+        "is rasterizer-ordered, so for pixel shaders only".into()
+    } else if resource.has_counter && resource.is_coherent {
+        "cannot both have a counter and be `globallycoherent`".into()
+    } else if kind.is_structured() && contents_size(resource.handle, &interface.layouts) > ELEMENT_BYTES {
+        format!("has elements larger than {ELEMENT_BYTES} bytes")
+    } else {
+        return None;
+    })
+}
+
+pub fn check_root_signatures(module: &Module, options: &Options, errors: &mut Vec<Diagnostic>) {
+    let interface = &module.interface;
+    for subobject in &interface.subobjects {
+        if let SubobjectKind::RootSignature { is_local, text } = &subobject.kind
+            && let Err(faults) = RootSignature::compile(text, options, Scope::of(*is_local))
+        {
+            errors.extend(faults.at(subobject.span));
+        }
+    }
+    for entry in interface.entry_points.values() {
+        let Some((text, span)) = &entry.root_signature else { continue };
+        match RootSignature::compile(text, options, Scope::Global) {
+            // A library's resources may be for other entry points, or be bound only when it is linked.
+            Ok(_) if interface.is_library => {}
+            Ok(signature) => check_coverage(&signature, *span, interface, entry, errors),
+            Err(faults) => errors.extend(faults.at(*span)),
+        }
+    }
+}
+
+fn check_coverage(
+    signature: &RootSignature,
+    span: Span,
+    interface: &Interface,
+    entry: &EntryPoint,
+    errors: &mut Vec<Diagnostic>,
+) {
+    for range in Resources::new(interface).all() {
+        let resource = &interface.resources[range.resource];
+        let is_address = matches!(
+            Kind::of(resource.handle),
+            Kind::CBuffer | Kind::RawBuffer | Kind::StructuredBuffer | Kind::AccelerationStructure
+        );
+        let needs_table = !is_address || resource.has_counter;
+        if let Err(fault) =
+            signature.check_covers(stage::visibility(entry.stage), range.registers, needs_table)
+        {
+            let Registers { class, space, first, .. } = range.registers;
+            let binding = format!("`{}` ({}{first}, space{space})", resource.name, class.letter());
+            let message = format!("the root signature does not bind {binding}: {fault}");
+            errors.push(Diagnostic::error(resource.span, message).note(span, "the root signature is here"));
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The rules for thread groups: their barriers, quads and memory.
+
+use codegen::ir::{Diagnostic, Opcode, Value};
+use codegen::legality::Review;
+use rustc_hash::FxHashSet;
+use stdlib::{BarrierSemantics, Effect, Op, ShaderModel, Stage, Stages};
+
+use crate::dxil::barrier::Barrier;
+use crate::dxil::op::DxOp;
+use crate::dxil::passed;
+use crate::llvm::{scalar_count, scalar_in};
+
+const SHARED_BYTES: usize = 32 * 1024;
+const SHARED_BYTES_FOR_MESHES: usize = 28 * 1024;
+const REORDERING: ShaderModel = ShaderModel(9);
+
+pub fn check_groups(review: &mut Review) {
+    let group = review.entry.filter(|entry| Stages::GROUPS.has(entry.stage));
+    for (value, op) in review.operations() {
+        if op == Op::Barrier {
+            check_barrier(review, value);
+        }
+        if op.effect() == Effect::Derivative && group.is_some_and(|it| !forms_quads(it.execution.threads)) {
+            review.refuse(value, "derivatives need `numthreads` to be (4n, 1, 1) or even in both x and y");
+        }
+    }
+    let Some(entry) = group else { return };
+    let most = if entry.stage == Stage::Mesh { SHARED_BYTES_FOR_MESHES } else { SHARED_BYTES };
+    let bytes = shared_bytes(review);
+    if bytes > most {
+        let message = format!("`groupshared` variables take {bytes} bytes, but a group has {most}");
+        review.report(Diagnostic::error(entry.span, message));
+    }
+}
+
+fn forms_quads(threads: [u32; 3]) -> bool {
+    match threads {
+        [x, 1, 1] => x % 4 == 0,
+        [x, y, _] => x % 2 == 0 && y % 2 == 0,
+    }
+}
+
+fn check_barrier(review: &mut Review, value: Value) {
+    let has_group = review.stage().is_none_or(|stage| Stages::GROUPS.has(stage));
+    let Some(barrier) = Barrier::of(review.function, value, has_group) else {
+        review.refuse(value, "the flags of a barrier must be constants");
+        return;
+    };
+    if !has_group && barrier.needs_group() {
+        review.refuse(value, "outside a thread group a barrier can only order device memory");
+    } else if barrier.semantics.contains(BarrierSemantics::REORDER_SCOPE) {
+        review.require_model(value, REORDERING, "`REORDER_SCOPE`");
+        if review.stage().is_some_and(|stage| stage != Stage::RayGeneration) {
+            review.refuse(value, "only a raygeneration shader has `REORDER_SCOPE`");
+        }
+    } else if barrier.mode().is_none() {
+        review.require_model(
+            value,
+            DxOp::BarrierByMemoryType.definition().model,
+            "a barrier with these flags",
+        );
+    }
+}
+
+/// The size of the `groupshared` variables that the function uses.
+fn shared_bytes(review: &Review) -> usize {
+    let (function, types) = (review.function, &review.module.types);
+    let operands = review.instructions().flat_map(|value| function.operands(value));
+    let globals = operands.filter_map(|&operand| match function.insts.get(operand)?.opcode {
+        Opcode::Global(id) => Some(id),
+        _ => None,
+    });
+    let least = if review.options.native_16_bit { 2 } else { 4 };
+    let size = |id| {
+        let ty = types.pointer(review.module.globals[id].ty)?.pointee;
+        if let Some(payload) = review.entry?.dispatched.as_ref().filter(|_| types.members(ty).is_some()) {
+            return Some(passed::size(payload, &review.module.interface.layouts, review.options) as usize);
+        }
+        Some(scalar_count(types, ty) * scalar_in(types, ty).bytes().max(least) as usize)
+    };
+    globals.collect::<FxHashSet<_>>().into_iter().filter_map(size).sum()
+}
