@@ -35,7 +35,7 @@ mod options;
 mod parallel;
 mod pipeline;
 mod prefixes;
-mod reflection;
+pub mod reflection;
 mod shader;
 #[cfg(feature = "cli")]
 mod write;

@@ -39,6 +39,13 @@ impl Output {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
+
+    /// The table of [`timings`](Self::timings) that `-ftime-report` prints, which is empty without that flag.
+    pub fn time_report(&self) -> String {
+        let total = self.timings.iter().map(|&(_, time)| time).reduce(|sum, time| sum + time);
+        let rows = self.timings.iter().copied().chain(total.map(|total| ("total", total)));
+        rows.map(|(phase, time)| format!("{:>10.3} ms  {phase}\n", time.as_secs_f64() * 1000.0)).collect()
+    }
 }
 
 /// Compiles the file at `path`, which is read from `files` like those that it includes.
@@ -171,9 +178,6 @@ impl<'a> Compilation<'a> {
             stages.optimised = Some(module.clone());
         }
         self.stop_at(Emit::OptimisedIr, |_| module.to_string())?;
-        if self.options.strips_root_signature {
-            module.interface.entry_points.iter_mut().for_each(|(_, entry)| entry.root_signature = None);
-        }
         let shader = Shader::emit(module, options, &self.sources);
         self.output.shader = self.end_with("emit", shader);
         Some(())

@@ -9,6 +9,8 @@ use frontend::listing::{ListedLine, render};
 use frontend::{Diagnostic, Sources};
 use sema::interface::Interface;
 
+use crate::reflection::{self, Reflection};
+
 const CONTAINER_MAGIC: [u8; 4] = *b"DXBC";
 const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
 
@@ -61,13 +63,33 @@ impl Shader {
         }
     }
 
-    /// Its bindings, buffer layouts, inputs and outputs as JSON, which `docs/reflection.md` describes.
-    pub fn reflection(&self) -> String {
-        format!("{:#}\n", self.reflection_document())
+    /// Its bindings, buffer layouts, inputs and outputs.
+    pub fn reflect(&self) -> Reflection {
+        backends::reflection::describe(&self.interface)
     }
 
-    pub(crate) fn reflection_document(&self) -> serde_json::Value {
-        crate::reflection::document(&self.interface)
+    /// The same as JSON, which `docs/reflection.md` describes.
+    pub fn reflection(&self) -> String {
+        reflection::to_json(&self.reflect())
+    }
+
+    /// What `-Fre` writes: a DXIL container's reflection, even if the container is to lack it.
+    pub fn reflection_part(&self) -> Option<Vec<u8>> {
+        self.dxil().map(dxil::Shader::reflection_part)
+    }
+
+    /// What `-Fsh` writes: a DXIL container's `HASH` part.
+    pub fn hash(&self) -> Option<Vec<u8>> {
+        self.dxil().map(dxil::Shader::hash)
+    }
+
+    /// What `-Frs` writes: a container of a DXIL shader's root signature, if it has one.
+    pub fn root_signature(&self) -> Option<Vec<u8>> {
+        self.dxil()?.root_signature()
+    }
+
+    fn dxil(&self) -> Option<&dxil::Shader> {
+        if let Code::Dxil(code) = &self.code { Some(code) } else { None }
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod amdgpu;
 pub mod dxil;
 mod llvm;
+pub mod reflection;
 pub mod spirv;
 
 use codegen::legality::Rule;

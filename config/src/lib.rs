@@ -61,6 +61,10 @@ pub struct Options {
     pub resources_may_alias: bool,
     /// `-force-rootsig-ver rootsig_1_0`
     pub root_signature_1_0: bool,
+    /// `-Qstrip_rootsignature`
+    pub strips_root_signature: bool,
+    /// `-Qstrip_reflect`
+    pub strips_reflection: bool,
     /// `-pack-optimized`
     pub pack_optimized: bool,
     /// `-denorm`: `any`, `preserve` or `ftz`.
@@ -107,6 +111,8 @@ impl Options {
             all_resources_bound: false,
             resources_may_alias: false,
             root_signature_1_0: false,
+            strips_root_signature: false,
+            strips_reflection: false,
             pack_optimized: false,
             denormals: None,
             legacy_semantics: false,

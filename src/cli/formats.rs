@@ -1,7 +1,6 @@
 //! The small text formats that build systems exchange with a compiler.
 
 use std::fmt::Write;
-use std::time::Duration;
 
 /// A C array. Whatever cannot be in an identifier becomes `_`.
 pub fn header(name: &str, bytes: &[u8]) -> String {
@@ -12,11 +11,4 @@ pub fn header(name: &str, bytes: &[u8]) -> String {
         _ = write!(text, "{}{byte:#04x},", if index % 12 == 0 { "\n  " } else { " " });
     }
     text + "\n};\n"
-}
-
-/// The table of `-ftime-report`; nothing if no phase was timed.
-pub fn timings(phases: &[(&str, Duration)]) -> String {
-    let total = phases.iter().map(|&(_, time)| time).reduce(|sum, time| sum + time);
-    let rows = phases.iter().copied().chain(total.map(|total| ("total", total)));
-    rows.map(|(phase, time)| format!("{:>10.3} ms  {phase}\n", time.as_secs_f64() * 1000.0)).collect()
 }

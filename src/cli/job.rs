@@ -8,7 +8,7 @@ use super::{formats, help};
 use crate::files::{decode, read_source};
 use crate::options::arguments::{Command, Outputs};
 use crate::write::Destination;
-use crate::{Batch, Diagnostic, Emit, FileSystem, Files, Output, Shader, make_rule};
+use crate::{Batch, Diagnostic, Emit, FileSystem, Files, Output, Severity, Shader, make_rule};
 
 /// What diagnostics call standard input.
 const STDIN: &str = "<stdin>";
@@ -16,7 +16,7 @@ const STDIN: &str = "<stdin>";
 type Results = Vec<(Destination, Vec<u8>)>;
 
 /// The file that a flag names, if it is given, and what makes that file's contents.
-type OutputForm<'a> = (&'a Option<String>, &'a dyn Fn() -> Vec<u8>);
+type OutputForm<'a> = (&'a Option<String>, &'a dyn Fn() -> Option<Vec<u8>>);
 
 /// What one command line has come to.
 #[derive(Default)]
@@ -61,13 +61,13 @@ impl Job {
         }
         take_old_preprocessor_output(command)?;
         let mut output = compile(command, batch)?;
-        self.log = std::mem::take(&mut output.trace) + &formats::timings(&output.timings);
+        self.log = std::mem::take(&mut output.trace) + &output.time_report();
         if command.outputs.prints_includes {
             let includes = output.dependencies.iter().skip(1);
             self.log.extend(includes.map(|path| format!("Opening file [{}]\n", path.display())));
         }
         if !output.has_errors() {
-            self.results = results(command, &output);
+            self.results = results(command, &mut output);
         }
         self.diagnostics = output.diagnostics;
         self.inputs.append(&mut output.dependencies);
@@ -127,9 +127,9 @@ pub fn read(path: &str) -> io::Result<Vec<u8>> {
 }
 
 /// Everything to write after a compilation without errors.
-fn results(command: &Command, output: &Output) -> Results {
+fn results(command: &Command, output: &mut Output) -> Results {
     let mut results = match (&output.shader, &output.text) {
-        (Some(shader), _) => forms_of_shader(command, shader),
+        (Some(shader), _) => forms_of_shader(command, shader, &mut output.diagnostics),
         (_, Some(text)) if !command.outputs.prints_dependencies => {
             vec![(destination_of_text(command), text.as_str().into())]
         }
@@ -139,20 +139,36 @@ fn results(command: &Command, output: &Output) -> Results {
     results
 }
 
-fn forms_of_shader(Command { options, outputs, .. }: &Command, shader: &Shader) -> Results {
+fn forms_of_shader(
+    Command { options, outputs, .. }: &Command,
+    shader: &Shader,
+    warnings: &mut Vec<Diagnostic>,
+) -> Results {
     let header = || {
         let name = outputs.variable.clone().unwrap_or_else(|| format!("g_{}", options.compiler.entry));
         formats::header(&name, &shader.bytes()).into()
     };
     let forms: &[OutputForm] = &[
-        (&outputs.object, &|| shader.bytes()),
-        (&outputs.header, &header),
-        (&outputs.listing, &|| shader.listing().into()),
-        (&outputs.reflection, &|| shader.reflection().into()),
+        (&outputs.object, &|| Some(shader.bytes())),
+        (&outputs.header, &|| Some(header())),
+        (&outputs.listing, &|| Some(shader.listing().into())),
+        (&outputs.reflection, &|| Some(shader.reflection().into())),
+        (&outputs.reflection_part, &|| shader.reflection_part()),
+        (&outputs.root_signature, &|| shader.root_signature()),
+        (&outputs.hash, &|| shader.hash()),
     ];
-    let named = forms.iter().filter_map(|(path, make)| Some((Destination::named(path.as_ref()?), make())));
-    let results: Results = named.collect();
-    if results.is_empty() { vec![(Destination::Stdout, shader.listing().into())] } else { results }
+    if forms.iter().all(|(path, _)| path.is_none()) {
+        return vec![(Destination::Stdout, shader.listing().into())];
+    }
+    let result = |(path, make): &OutputForm| {
+        let (path, bytes) = (path.as_ref()?, make());
+        if bytes.is_none() {
+            let message = format!("`{path}` is not written: the shader has no such part");
+            warnings.push(Diagnostic::unplaced(Severity::Warning, message));
+        }
+        Some((Destination::named(path), bytes?))
+    };
+    forms.iter().filter_map(result).collect()
 }
 
 /// Where a compilation that stops early puts its text.

@@ -3,7 +3,7 @@
 use config::Target;
 use frontend::listing::{ListedLine, NamedOperand};
 
-use super::{Run, reflection, table};
+use super::{Run, table};
 use crate::{Location, Shader};
 
 /// What a [`Listing`] shows.
@@ -65,8 +65,8 @@ pub(super) fn all(runs: &mut [Run; 3], chosen: usize) -> Option<Vec<Listing>> {
         let lines = lines.into_iter().map(|line| Line::new(line, run)).collect();
         Listing { stage, title: title.into(), lines, shader: None, failure: None }
     };
-    let document = run.stages.output.shader.as_ref().map(Shader::reflection_document);
-    let json = document.map_or(Vec::new(), |document| reflection::lines(&document, &optimised.interface));
+    let json =
+        run.stages.output.shader.as_ref().map_or(Vec::new(), |it| crate::reflection::lines(&it.reflect()));
     let reflection = listing(Stage::Reflection, "Reflection", json);
     let before = [
         listing(Stage::Program, "Typed program", sema::dump_lines(program)),

@@ -8,7 +8,6 @@ mod bindings;
 mod line;
 mod listings;
 mod record;
-mod reflection;
 mod shader;
 
 use std::path::Path;

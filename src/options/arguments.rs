@@ -34,6 +34,10 @@ pub struct Outputs {
     pub diagnostics: Option<String>,
     pub preprocessed: Option<String>,
     pub reflection: Option<String>,
+    /// `-Fre`
+    pub reflection_part: Option<String>,
+    pub hash: Option<String>,
+    pub root_signature: Option<String>,
     pub depfile: Option<String>,
     pub writes_depfile: bool,
     pub prints_dependencies: bool,
@@ -52,6 +56,11 @@ impl Command {
         let command = Self::parse_for_any_target(arguments, is_file)?;
         conflicts::check(conflicts::OF_ONE_TARGET, &command.given).map_err(UsageError)?;
         Ok(command)
+    }
+
+    /// How far the compilation is to go.
+    pub fn emit(&self) -> Emit {
+        self.options.emit
     }
 
     /// As [`Self::parse`], but the flags of all targets may be mixed.

@@ -28,6 +28,7 @@ pub const GENERAL: &[Constraint] = &[
     (&["Oconfig="], Excludes, &["O0", "O1", "O2", "O3"]),
     (SHIFTS, Excludes, &["fvk-bind-register", "vkbr"]),
     (&["dumpbin"], Excludes, &["T", "E", "D", "Zi", "Zpr", "Zpc", "Od", "H", "Vi", "M", "MD", "MF", "ast-dump", "fcgl"]),
+    (&["dumpbin"], Excludes, &["Fre", "Frs", "Fsh"]),
     (&["Qembed_debug"], Needs, &["Zi", "fspv-debug="]),
     (&["Zss"], Needs, &["Zi", "Zs", "fspv-debug="]),
     (&["Vn"], Needs, &["Fh"]),

@@ -1,5 +1,7 @@
 //! The `DXBC` container: a header with a digest, then named parts. Direct3D loads it only if the digest is right.
 
+use std::ops::Range;
+
 use md5::block_api::compress;
 use md5::{Digest, Md5};
 
@@ -27,6 +29,12 @@ impl Bytes {
         let offset = self.size();
         self.0.extend(text.bytes().chain([0]));
         offset
+    }
+
+    /// Appends a part: its name, its size and its contents.
+    pub fn part(&mut self, name: &[u8; 4], contents: &Bytes) {
+        self.words(&[u32::from_le_bytes(*name), contents.size()]);
+        self.bytes(&contents.0);
     }
 
     pub fn pad_to_word(&mut self) {
@@ -67,44 +75,31 @@ impl Iterator for Words<'_> {
 /// A part's name and contents.
 pub type Part = (&'static [u8; 4], Bytes);
 
-/// Where the bytes under the digest start: just after it.
-const DIGEST_END: usize = 20;
+/// Where the digest lies. It is of all the bytes after it.
+pub const DIGEST: Range<usize> = 4..20;
 
 /// Joins the parts, each a whole number of words, and signs the result.
-pub fn assemble(parts: &[Part]) -> Vec<u8> {
+pub fn assemble(parts: &[&Part]) -> Vec<u8> {
     const VERSION_1_0: u32 = 1;
     let header_size = 32 + 4 * parts.len() as u32;
     let (mut offsets, mut body) = (Vec::new(), Bytes::default());
     for (name, contents) in parts {
         offsets.push(header_size + body.size());
-        body.words(&[u32::from_le_bytes(**name), contents.size()]);
-        body.bytes(&contents.0);
+        body.part(name, contents);
     }
     let mut container = Bytes::from_words(&[u32::from_le_bytes(*b"DXBC"), 0, 0, 0, 0]);
     container.words(&[VERSION_1_0, header_size + body.size(), parts.len() as u32]);
     container.words(&offsets);
     container.bytes(&body.0);
-    let digest = Bytes::from_words(&digest(&container.0[DIGEST_END..]));
-    container.0[4..DIGEST_END].copy_from_slice(&digest.0);
+    let digest = signature(&container.0);
+    container.0[DIGEST].copy_from_slice(&digest);
     container.0
 }
 
-fn word(bytes: &[u8], offset: usize) -> Option<usize> {
-    Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?) as usize)
-}
-
-/// The name and contents of each part, or `None` if one is not within the container.
-pub fn parts(container: &[u8]) -> Option<Vec<(&[u8], &[u8])>> {
-    let part = |index: usize| {
-        let part = container.get(word(container, 32 + 4 * index)?..)?;
-        Some((part.get(..4)?, part.get(8..)?.get(..word(part, 4)?)?))
-    };
-    (0..word(container, 28)?).map(part).collect()
-}
-
-/// The bitcode in a `DXIL` part.
-pub fn bitcode(program: &[u8]) -> Option<&[u8]> {
-    program.get(8..)?.get(word(program, 16)?..)?.get(..word(program, 20)?)
+/// What belongs in a container's [`DIGEST`].
+pub fn signature(container: &[u8]) -> [u8; 16] {
+    let words = digest(&container[DIGEST.end..]).map(u32::to_le_bytes);
+    std::array::from_fn(|index| words.as_flattened()[index])
 }
 
 /// The `HASH` part, by which tools and caches name the shader.
@@ -120,14 +115,14 @@ pub fn program_version(shader_kind: u32, minor: u32) -> u32 {
     shader_kind << 16 | 6 << 4 | minor
 }
 
-/// The `DXIL` part, for shader model 6.`minor`.
-pub fn program_part(shader_kind: u32, minor: u32, bitcode: &[u8]) -> Part {
+/// The contents of the `DXIL` or the `STAT` part, for shader model 6.`minor`.
+pub fn program(shader_kind: u32, minor: u32, bitcode: &[u8]) -> Bytes {
     const BITCODE_OFFSET: u32 = 16;
     let size = bitcode.len() as u32;
     let mut part = Bytes::from_words(&[program_version(shader_kind, minor), 6 + size / 4]);
     part.words(&[u32::from_le_bytes(*b"DXIL"), 1 << 8 | minor, BITCODE_OFFSET, size]);
     part.bytes(bitcode);
-    (b"DXIL", part)
+    part
 }
 
 /// MD5's rounds with other padding: the last block holds the length in its first and last words.

@@ -19,6 +19,7 @@ mod op_row;
 mod parts;
 mod passed;
 mod pipeline_state;
+pub mod reflect;
 mod resources;
 mod root_signature;
 mod rows;
@@ -26,6 +27,8 @@ mod runtime_data;
 mod signature;
 mod stage;
 mod symbols;
+
+use std::sync::OnceLock;
 
 use codegen::ir::interface::{Purpose, SubobjectKind};
 use codegen::ir::listing::{ListedLine, render};
@@ -35,6 +38,7 @@ pub use legality::RULES;
 pub use resources::describe_handle;
 
 use self::body::Unit;
+use self::container::{Bytes, Part};
 use self::dependencies::Dependencies;
 use self::manifest::{Entry, Manifest};
 use self::resources::Resources;
@@ -48,6 +52,12 @@ const TRIPLE: &str = "dxil-ms-dx";
 pub struct Shader {
     module: llvm::Module,
     manifest: Manifest,
+    strips_reflection: bool,
+    /// The shader's own, even if the container is to lack it.
+    root_signature: Option<Bytes>,
+    /// The parts that are costly to write, and that more than one output holds.
+    code: OnceLock<[Part; 2]>,
+    reflection: OnceLock<Part>,
 }
 
 /// Writes a module that has passed [`RULES`].
@@ -56,6 +66,10 @@ pub fn emit(source: &ir::Module, options: &Options) -> Shader {
     let mut module = llvm::Module::new(TRIPLE, llvm::data_layout(options.native_16_bit));
     let mut resources = Resources::new(interface);
     let mut entries: Vec<_> = interface.entry_points.ids().map(|id| entry(source, id, options)).collect();
+    let own_root_signature = interface.only_entry().and_then(|_| entries[0].root_signature.clone());
+    if options.strips_root_signature {
+        entries.iter_mut().for_each(|entry| entry.root_signature = None);
+    }
 
     let unit = Unit { source, options, resources: &resources };
     entries.iter().for_each(|entry| unit.define_entry(&mut module, entry));
@@ -92,10 +106,17 @@ pub fn emit(source: &ir::Module, options: &Options) -> Shader {
     };
     metadata::write(&mut module, &manifest, &|module, range| symbols::listed(module, &manifest, range));
     metadata::write_payload_access(&mut module, &manifest.interface);
-    Shader { module, manifest }
+    Shader {
+        module,
+        manifest,
+        strips_reflection: options.strips_reflection,
+        root_signature: own_root_signature,
+        code: OnceLock::new(),
+        reflection: OnceLock::new(),
+    }
 }
 
-fn root_signature(text: &str, scope: Scope, options: &Options) -> container::Bytes {
+fn root_signature(text: &str, scope: Scope, options: &Options) -> Bytes {
     RootSignature::compile(text, options, scope).expect("the rules have checked it").serialize()
 }
 
@@ -135,19 +156,20 @@ fn read_off_code(entry: &mut Entry, module: &llvm::Module, source: &ir::Module) 
 
 /// A container's parts, and its module as in a listing. An `Err` says why it cannot be read.
 pub fn disassemble(bytes: &[u8]) -> Result<String, &'static str> {
-    const CUT_SHORT: &str = "the container is cut short";
-    let parts = container::parts(bytes).ok_or(CUT_SHORT)?;
-    let size = |(name, part): &(&[u8], &[u8])| format!("; {}: {} bytes", name.escape_ascii(), part.len());
-    let mut lines: Vec<_> = parts.iter().map(size).map(ListedLine::unplaced).collect();
-    for (name, part) in &parts {
-        lines.extend(listing::part(name, part).ok_or("one of its parts is damaged")?);
+    let container = reflect::Container::parse(bytes)?;
+    let size = |part: &reflect::ContainerPart| {
+        format!("; {}: {} bytes", part.name.escape_ascii(), part.contents.len())
+    };
+    let mut lines: Vec<_> = container.parts().iter().map(size).map(ListedLine::unplaced).collect();
+    for part in container.parts() {
+        lines.extend(listing::part(&part.name, part.contents).ok_or("one of its parts is damaged")?);
     }
-    match parts.iter().find(|(name, _)| name == b"DXIL") {
-        Some((_, program)) => {
-            let bitcode = container::bitcode(program).ok_or(CUT_SHORT)?;
-            lines.extend(listing::code(&llvm::read(bitcode, TRIPLE, &[PADDED_LAYOUT, NATIVE_LAYOUT])?));
+    match container.part(b"DXIL") {
+        Some(program) => {
+            let module = llvm::read(reflect::bitcode(program)?, TRIPLE, &[PADDED_LAYOUT, NATIVE_LAYOUT])?;
+            lines.extend(listing::code(&module));
         }
-        None if parts.iter().any(|(name, _)| name == b"RTS0") => {}
+        None if container.part(b"RTS0").is_some() => {}
         None => return Err("it has no DXIL part"),
     }
     Ok(render(&lines))
@@ -156,7 +178,38 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, &'static str> {
 impl Shader {
     /// The signed container.
     pub fn bytes(&self) -> Vec<u8> {
-        container::assemble(&parts::all(&self.module, &self.manifest))
+        let descriptive = parts::descriptive(&self.module, &self.manifest);
+        let reflection = (!self.strips_reflection).then(|| self.reflection());
+        container::assemble(&Vec::from_iter(descriptive.iter().chain(reflection).chain(self.code())))
+    }
+
+    fn code(&self) -> &[Part; 2] {
+        self.code.get_or_init(|| parts::code(&self.module, &self.manifest))
+    }
+
+    fn reflection(&self) -> &Part {
+        self.reflection.get_or_init(|| parts::reflection(&self.module, &self.manifest))
+    }
+
+    /// The contents of the `HASH` part.
+    pub fn hash(&self) -> Vec<u8> {
+        let [(_, hash), _] = self.code();
+        hash.0.clone()
+    }
+
+    /// The `STAT` part and a library's `RDAT` part, each after its name and size.
+    pub fn reflection_part(&self) -> Vec<u8> {
+        let ((name, contents), mut bytes) = (self.reflection(), Bytes::default());
+        bytes.part(name, contents);
+        if self.manifest.interface.is_library {
+            bytes.part(b"RDAT", &runtime_data::serialize(&self.module, &self.manifest));
+        }
+        bytes.0
+    }
+
+    /// A container that holds only the shader's root signature, if it has one.
+    pub fn root_signature(&self) -> Option<Vec<u8>> {
+        Some(container::assemble(&[&(b"RTS0", self.root_signature.clone()?)]))
     }
 
     pub fn lines(&self) -> Vec<ListedLine> {

@@ -5,15 +5,22 @@ use stdlib::Stage;
 
 use super::container::{self, Bytes, Part};
 use super::manifest::{Entry, Manifest};
-use super::{pipeline_state, runtime_data};
+use super::{pipeline_state, reflect, runtime_data};
 use crate::llvm::{self, Module};
 
-pub fn all(module: &Module, manifest: &Manifest) -> Vec<Part> {
+/// The `HASH` and `DXIL` parts, which end a container.
+pub fn code(module: &Module, manifest: &Manifest) -> [Part; 2] {
     let bitcode = llvm::bitcode::write(module);
-    let mut parts = descriptive(module, manifest);
-    parts.push(container::hash_part(&bitcode));
-    parts.push(container::program_part(manifest.profile.number(), manifest.model.0.into(), &bitcode));
-    parts
+    [container::hash_part(&bitcode), (b"DXIL", program(manifest, &bitcode))]
+}
+
+/// The `STAT` part, which comes before those.
+pub fn reflection(module: &Module, manifest: &Manifest) -> Part {
+    (b"STAT", program(manifest, &reflect::statistics(module, manifest)))
+}
+
+fn program(manifest: &Manifest, bitcode: &[u8]) -> Bytes {
+    container::program(manifest.profile.number(), manifest.model.0.into(), bitcode)
 }
 
 /// The parts that tell Direct3D about the code, so that it need not read the bitcode.

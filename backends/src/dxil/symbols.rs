@@ -24,7 +24,7 @@ pub fn stored_type(scalar: Scalar) -> Type {
 }
 
 /// A struct whose first field is a resource's texel, or has the size of its contents.
-fn resource_type(module: &mut Module, interface: &Interface, range: &Range) -> Type {
+pub fn resource_type(module: &mut Module, interface: &Interface, range: &Range) -> Type {
     let handle @ HandleType { kind, texel, .. } = interface.resources[range.resource].handle;
     let size = resources::contents_size(handle, &interface.layouts);
     let (name, field) = match texel {
@@ -42,7 +42,7 @@ fn resource_type(module: &mut Module, interface: &Interface, range: &Range) -> T
 }
 
 /// `element`, inside an array if the resource is one.
-fn whole_type(module: &mut Module, interface: &Interface, range: &Range, element: Type) -> Type {
+pub fn whole_type(module: &mut Module, interface: &Interface, range: &Range, element: Type) -> Type {
     match interface.resources[range.resource].dimensions[..] {
         [] => element,
         _ => module.array_type(element, range.count.unwrap_or(0)),

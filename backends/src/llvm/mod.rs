@@ -34,5 +34,5 @@ pub use module::{
     InstructionId, Linkage, Metadata, MetadataId, Module, Type, TypeKind, Value,
 };
 pub use print::{Annotation, print};
-pub use read::read;
+pub use read::{NodeOutline, Outline, Read, TypeOutline, read};
 pub use scalars::{by_kind, scalar_count, scalar_in, scalar_type};

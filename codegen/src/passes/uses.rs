@@ -47,3 +47,25 @@ fn mark_read_constant(function: &Function, value: Value, interface: &mut Interfa
     block(function, handle, interface)?.read_offsets.push(offset.try_into().ok()?);
     Some(())
 }
+
+/// Adds the variables that are indexed at run time to their blocks' `read_offsets`. That must be done while
+/// accesses still name their variables: the constant part of a row's number may lie outside the variable.
+pub fn mark_indexed_constants(module: &mut Module, id: FunctionId) {
+    let Module { functions, interface, .. } = module;
+    let function = &functions[id];
+    let mut mark = |access: Value| {
+        let step = |value: Value| match (function[value].opcode, function.operands(value)) {
+            (Opcode::Access, &[whole, index]) => Some((whole, index)),
+            _ => None,
+        };
+        let last = step(access).filter(|&(_, index)| !function.is_constant(index));
+        let (root, variable) = std::iter::successors(last, |&(whole, _)| step(whole)).last()?;
+        let (Opcode::Op(Op::Contents), &[handle]) = (function[root].opcode, function.operands(root)) else {
+            return None;
+        };
+        let contents = block(function, handle, interface)?.handle.contents?;
+        let (_, offset) = interface.layouts[contents].part(function.constant(variable)? as u32)?;
+        block(function, handle, interface).map(|block| block.read_offsets.push(offset))
+    };
+    function.walk(function.body(), &mut |value| _ = mark(value));
+}

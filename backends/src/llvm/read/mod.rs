@@ -4,11 +4,14 @@
 //! which are dropped. Types and metadata may refer only to earlier ones, so nothing read is cyclic.
 
 mod function;
+mod outline;
 mod records;
 
 use rustc_hash::FxHashMap;
 
-use self::records::{Block, DAMAGED, Read};
+pub use self::outline::{NodeOutline, Outline, TypeOutline};
+pub use self::records::Read;
+use self::records::{Block, DAMAGED};
 use super::bitcode::{
     ATTRIBUTE_BLOCK, ATTRIBUTE_GROUP_BLOCK, CONSTANT_BLOCK, FUNCTION_BLOCK, METADATA_BLOCK, SYMBOL_BLOCK,
     TYPE_BLOCK, code,
@@ -29,7 +32,7 @@ const TOO_HEAVY: &str = "its types or metadata nest too deeply";
 
 /// Reads a module whose data layout is one of `layouts`.
 pub fn read(bitcode: &[u8], triple: &'static str, layouts: &[&'static str]) -> Read<Module> {
-    let root = records::parse(bitcode)?;
+    let root = records::parse(bitcode, &[])?;
     let stated = |code| root.records.iter().find_map(|record| record.strip_prefix(&[code]).map(text));
     let layout = layouts.iter().find(|&&layout| stated(code::DATA_LAYOUT).as_deref() == Some(layout));
     let layout = layout.filter(|_| stated(code::TRIPLE).as_deref() == Some(triple));

@@ -30,10 +30,10 @@ impl Block {
     }
 }
 
-/// The first block of a bitcode file, which is its module.
-pub fn parse(bytes: &[u8]) -> Read<Block> {
+/// The first block of a bitcode file, which is its module. Blocks of the kinds in `skipped` are left empty.
+pub fn parse(bytes: &[u8], skipped: &[u64]) -> Read<Block> {
     let bytes = bytes.strip_prefix(b"BC\xC0\xDE").ok_or(DAMAGED)?;
-    Reader { bytes, position: 2, shared: FxHashMap::default() }.block(0)
+    Reader { bytes, position: 2, skipped, shared: FxHashMap::default() }.block(0)
 }
 
 /// How an abbreviation encodes one operand.
@@ -51,24 +51,29 @@ struct Reader<'a> {
     bytes: &'a [u8],
     /// In bits.
     position: usize,
+    skipped: &'a [u64],
     /// The abbreviations that each kind of block starts with.
     shared: FxHashMap<u64, Vec<Vec<Field>>>,
 }
 
 impl Reader<'_> {
+    /// A field of at most 32 bits.
     fn fixed(&mut self, bits: u64) -> Read<u64> {
-        (0..bits).try_fold(0, |value, bit| {
-            let next = self.bytes.get(self.position / 8).ok_or(DAMAGED)? >> (self.position % 8) & 1;
-            self.position += 1;
-            Ok(value | u64::from(next) << bit)
-        })
+        let end = self.position + bits as usize;
+        let bytes = self.bytes.get(self.position / 8..end.div_ceil(8)).ok_or(DAMAGED)?;
+        let window = bytes.iter().rev().fold(0, |window, &byte| window << 8 | u64::from(byte));
+        let value = window >> (self.position % 8) & ((1 << bits) - 1);
+        self.position = end;
+        Ok(value)
     }
 
+    /// Chunks of `bits` bits, whose top bit says that another follows.
     fn variable(&mut self, bits: u64) -> Read<u64> {
-        let mut value = 0;
+        let (mut value, more) = (0, 1 << (bits - 1));
         for shift in (0..64).step_by(bits as usize - 1) {
-            value |= self.fixed(bits - 1)? << shift;
-            if self.fixed(1)? == 0 {
+            let chunk = self.fixed(bits)?;
+            value |= (chunk & (more - 1)) << shift;
+            if chunk & more == 0 {
                 return Ok(value);
             }
         }
@@ -83,8 +88,13 @@ impl Reader<'_> {
     fn block(&mut self, depth: u32) -> Read<Block> {
         let mut block = Block { id: self.variable(8)?, ..Block::default() };
         let width = self.width(4, 2)?;
-        // The length is skipped.
-        self.position = self.position.next_multiple_of(32) + 32;
+        self.position = self.position.next_multiple_of(32);
+        let words = self.fixed(32)? as usize;
+        if self.skipped.contains(&block.id) {
+            let end = words.checked_mul(32).and_then(|bits| bits.checked_add(self.position));
+            self.position = end.filter(|end| end / 8 <= self.bytes.len()).ok_or(DAMAGED)?;
+            return Ok(block);
+        }
         let mut abbreviations = self.shared.get(&block.id).cloned().unwrap_or_default();
         loop {
             match self.fixed(width)? {

@@ -22,6 +22,7 @@ use crate::ir::{Builder, FunctionId, Module, Opcode, Type, Value, Values};
 use memory::Memory;
 
 pub fn scalarize(module: &mut Module, id: FunctionId) {
+    super::uses::mark_indexed_constants(module, id);
     let memory = Memory::new(&module.functions[id], &module.types, take(&mut module.globals));
     let mut scalarizer = Scalarizer { memory };
     rewrite(module, id, &mut scalarizer);
