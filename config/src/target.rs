@@ -69,7 +69,7 @@ const DXIL: Capabilities = Capabilities {
     obeys_unroll_count: true,
     frexp_keeps_sign: false,
     has_imports: true,
-    lacks: &[Op::LoadSubpass],
+    lacks: &[Op::LoadSubpass, Op::Printf],
 };
 
 const SPIRV: Capabilities = Capabilities {

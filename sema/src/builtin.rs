@@ -9,6 +9,7 @@ pub(crate) fn fixed_type(pattern: Ty, receiver: Option<ResourceType>) -> Option<
     let shape = || receiver?.kind.shape();
     let (scalar, width) = match pattern {
         Ty::Void => return Some(Type::VOID),
+        Ty::Text => return Some(Type::STRING),
         Ty::Element => return Some(receiver?.element),
         Ty::FloatMatrix(rows, columns) => return Some(Type::of(Scalar::Float, Form::Matrix(rows, columns))),
         Ty::Is(scalar, width) => (scalar, width),

@@ -23,6 +23,8 @@ pub struct Program {
     pub globals: Arena<GlobalId, Global>,
     pub constants: Vec<NamedConstant>,
     pub functions: Arena<FunctionId, Function>,
+    /// The name of each subobject of a ray-tracing pipeline, with its row of [`stdlib::SUBOBJECTS`] and its values.
+    pub subobjects: Vec<(Symbol, Attribute)>,
     pub annotations: Pool<frontend::ast::Annotation>,
     pub attributes: Pool<Attribute>,
     pub attribute_values: Pool<AttributeValue>,

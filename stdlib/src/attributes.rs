@@ -12,7 +12,7 @@ pub enum AttributeKind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct AttributeRow {
-    /// In lower case, with its namespace.
+    /// An attribute's is in lower case, with its namespace.
     pub name: &'static str,
     pub values: &'static [AttributeKind],
     /// How many of the values must be given.
@@ -79,6 +79,19 @@ pub static ATTRIBUTES: &[AttributeRow] = &[
     row("vk::shader_record_ext", &[]),
     row("vk::shader_record_nv", &[]),
     row("experimental", &[Text, Text]),
+];
+
+/// The types of a ray-tracing pipeline's subobjects. A list of constants initialises one, as it would an attribute.
+pub static SUBOBJECTS: &[AttributeRow] = &[
+    row("StateObjectConfig", &[Integer]),
+    row("GlobalRootSignature", &[Text]),
+    row("LocalRootSignature", &[Text]),
+    row("SubobjectToExportsAssociation", &[Text, Text]),
+    row("RaytracingShaderConfig", &[Integer, Integer]),
+    row("RaytracingPipelineConfig", &[Integer]),
+    row("RaytracingPipelineConfig1", &[Integer, Integer]),
+    row("TriangleHitGroup", &[Text, Text]),
+    row("ProceduralPrimitiveHitGroup", &[Text, Text, Text]),
 ];
 
 /// How the names begin of the attributes that change a program's meaning and are not supported yet.

@@ -90,6 +90,8 @@ pub enum Ty {
     FloatMatrix(u8, u8),
     /// The template argument; without one, the value's type, or `uint`.
     Given,
+    /// A string that is known at compile time.
+    Text,
     /// A struct of numbers, whichever is passed.
     Struct,
     /// The built-in struct or resource type of this name.
@@ -304,6 +306,7 @@ impl Function {
             let count = match (parameter.ty, shape) {
                 (Ty::Extents, Some(shape)) => shape.extents(),
                 (Ty::Axes(Scalar::Int), Some(shape)) if shape.is_cube() => 0,
+                (Ty::Sampler(_), _) if receiver.is_some_and(|kind| kind.has_sampler) => 0,
                 _ => 1,
             };
             (0..count).map(move |axis| match (parameter.ty, shape) {

@@ -76,10 +76,6 @@ const fn pack(name: &'static str, op: Op) -> Function {
     unary(name, op, Integers).shaped(Forms::Wide(4)).returns(UINT)
 }
 
-const fn unsupported(name: &'static str, feature: &'static str, result: Ty) -> Function {
-    Function::new(name, Action::Unsupported(feature)).optional(&ANYTHING).returns(result)
-}
-
 /// A `Process…TessFactors…` function, for a patch with so many edges, scales and inside factors.
 macro_rules! tess_factors {
     ($name:literal, $op:ident, $edges:literal, $scales:literal, $inside:literal) => {
@@ -310,6 +306,6 @@ pub static INTRINSICS: &[Function] = &[
         parameter("payload", Ty::Struct, Slot::Payload),
     ]),
 
-    unsupported("printf", "`printf`", Ty::Void),
-    unsupported("abort", "`abort`", Ty::Void),
+    call("printf", Op::Printf).takes(&[parameter("format", Ty::Text, Slot::Format)]).optional(&ANYTHING),
+    Function::new("abort", Action::Unsupported("`abort`")),
 ];

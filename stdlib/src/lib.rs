@@ -9,6 +9,7 @@ mod function;
 mod intrinsics;
 mod lookup;
 mod methods;
+mod names;
 mod numeric;
 mod op;
 mod op_row;
@@ -17,12 +18,13 @@ mod resource;
 mod stage;
 mod system_value;
 
-pub use attributes::{ATTRIBUTES, AttributeKind, AttributeRow, UNSUPPORTED_ATTRIBUTES};
+pub use attributes::{ATTRIBUTES, AttributeKind, AttributeRow, SUBOBJECTS, UNSUPPORTED_ATTRIBUTES};
 pub use barrier::{BarrierMemory, BarrierSemantics};
 pub use function::{Action, Forms, Function, Parameter, Receivers, Scalars, Ty};
 pub use intrinsics::INTRINSICS;
 pub use lookup::{intrinsics_named, methods_named};
 pub use methods::METHODS;
+pub use names::{NAMESPACES, is_builtin, is_type_name};
 pub use numeric::{Form, MatrixOrder, Numeric, Scalar};
 pub use op::Op;
 pub use op_row::{Effect, Slot};
@@ -30,14 +32,3 @@ pub use predefined::{CONSTANTS, ENUMS, HEAPS, STRUCTS, WORK_GRAPH_TYPES};
 pub use resource::{Class, Dimension, Family, QueryFlags, RESOURCES, ResourceKind, Shape, Topology};
 pub use stage::{ShaderModel, Stage, Stages};
 pub use system_value::{Components, Ports, SemanticRules, SystemValue};
-
-/// Whether `name` names a built-in type or type template.
-pub fn is_type_name(name: &str) -> bool {
-    if name.starts_with(|first: char| first.is_ascii_uppercase()) {
-        return ResourceKind::named(name).is_some()
-            || ENUMS.contains(&name)
-            || STRUCTS.iter().any(|row| row.0 == name);
-    }
-    Numeric::parse(name, false).is_some()
-        || matches!(name, "void" | "vector" | "matrix" | "string" | "sampler" | "auto")
-}

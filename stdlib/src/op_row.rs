@@ -88,6 +88,8 @@ pub enum Slot {
     GroupsX,
     GroupsY,
     GroupsZ,
+    /// Only in the typed program: the string that `printf` takes.
+    Format,
     /// Only in the typed program: an `out` argument.
     Result,
 }

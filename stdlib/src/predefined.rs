@@ -46,6 +46,12 @@ pub static CONSTANTS: &[(&str, u32)] = &[
     ("RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", 0x100),
     ("RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200),
     ("RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", 0x400),
+    ("vk::CrossDeviceScope", 0),
+    ("vk::DeviceScope", 1),
+    ("vk::WorkgroupScope", 2),
+    ("vk::SubgroupScope", 3),
+    ("vk::InvocationScope", 4),
+    ("vk::QueueFamilyScope", 5),
 ];
 
 /// Other names for `uint`.

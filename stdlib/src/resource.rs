@@ -106,14 +106,20 @@ pub struct ResourceKind {
     pub class: Class,
     pub family: Family,
     pub rasterizer_ordered: bool,
+    /// Whether a texture brings its own sampler, as one of Vulkan's combined image samplers.
+    pub has_sampler: bool,
 }
 
 const fn row(name: &'static str, class: Class, family: Family) -> ResourceKind {
-    ResourceKind { name, class, family, rasterizer_ordered: false }
+    ResourceKind { name, class, family, rasterizer_ordered: false, has_sampler: false }
 }
 
 const fn ordered(name: &'static str, family: Family) -> ResourceKind {
-    ResourceKind { name, class: Uav, family, rasterizer_ordered: true }
+    ResourceKind { rasterizer_ordered: true, ..row(name, Uav, family) }
+}
+
+const fn sampled(name: &'static str, shape: Shape) -> ResourceKind {
+    ResourceKind { has_sampler: true, ..row(name, Srv, Texture(shape)) }
 }
 
 use Class::{Cbv, Srv, Uav};
@@ -147,6 +153,15 @@ pub static RESOURCES: &[ResourceKind] = &[
     ordered("RasterizerOrderedTexture2D", Texture(D2)),
     ordered("RasterizerOrderedTexture2DArray", Texture(D2.array())),
     ordered("RasterizerOrderedTexture3D", Texture(D3)),
+    sampled("vk::SampledTexture1D", D1),
+    sampled("vk::SampledTexture1DArray", D1.array()),
+    sampled("vk::SampledTexture2D", D2),
+    sampled("vk::SampledTexture2DArray", D2.array()),
+    sampled("vk::SampledTexture2DMS", MS),
+    sampled("vk::SampledTexture2DMSArray", MS.array()),
+    sampled("vk::SampledTexture3D", D3),
+    sampled("vk::SampledTextureCUBE", CUBE),
+    sampled("vk::SampledTextureCUBEArray", CUBE.array()),
     row("FeedbackTexture2D", Uav, Feedback(D2)),
     row("FeedbackTexture2DArray", Uav, Feedback(D2.array())),
     row("Buffer", Srv, TypedBuffer),

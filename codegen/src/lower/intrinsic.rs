@@ -22,6 +22,7 @@ impl Lowerer<'_> {
         for argument in arguments {
             match argument.slot {
                 Slot::Result => outputs.push((argument, self.place(argument.value))),
+                Slot::Format => slots.push((Slot::Format, self.format(argument))),
                 Slot::Ray => {
                     let ray = self.expr(argument.value);
                     slots.extend(
@@ -75,12 +76,29 @@ impl Lowerer<'_> {
         }
     }
 
+    /// The number of a `printf`'s format among those of the interface.
+    fn format(&mut self, argument: &Argument) -> Value {
+        let sema::ExprKind::String(text) = self.body.exprs[argument.value].kind else {
+            unreachable!("a format is a literal")
+        };
+        let (text, formats) = (self.program.symbols.text(text), &mut self.description.interface.formats);
+        let number = formats.iter().position(|format| format == text).unwrap_or_else(|| {
+            formats.push(text.into());
+            formats.len() - 1
+        });
+        self.b.uint(number as u32)
+    }
+
     /// Emits an operation that yields a value for each of `types`, or for the like that it can give.
     pub(super) fn yield_all(&mut self, op: Op, mut slots: Slots, types: &[Type]) -> Values {
         let mut types: SmallVec<[Type; 4]> = types.into();
         if matches!(op, Op::LoadLevel | Op::LoadSample | Op::LoadTexel | Op::LoadSubpass) {
             types[0] = self.texel_type(slots[0].1);
             self.complete_load(op, &mut slots);
+        }
+        if op.slots().contains(&Slot::Sampler) && filled(&slots, Slot::Sampler).is_none() {
+            // The texture brings its own.
+            slots.push((Slot::Sampler, slots[0].1));
         }
         let ty = match types[..] {
             [] => Type::VOID,

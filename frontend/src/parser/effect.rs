@@ -1,5 +1,4 @@
-//! The syntax of Direct3D's old effect files, which is skipped with a warning, and the subobjects
-//! of ray-tracing libraries, which are skipped without.
+//! The syntax of Direct3D's old effect files, which is skipped with a warning.
 
 use chumsky::Parser;
 
@@ -28,19 +27,7 @@ const OBJECT_TYPES: &[&str] = &[
     "vertexshader",
 ];
 
-const SUBOBJECT_TYPES: &[&str] = &[
-    "GlobalRootSignature",
-    "LocalRootSignature",
-    "ProceduralPrimitiveHitGroup",
-    "RaytracingPipelineConfig",
-    "RaytracingPipelineConfig1",
-    "RaytracingShaderConfig",
-    "StateObjectConfig",
-    "SubobjectToExportsAssociation",
-    "TriangleHitGroup",
-];
-
-/// Skips a technique or the declaration of an effect object or subobject, and says whether one came next.
+/// Skips a technique or the declaration of an effect object, and says whether one came next.
 pub fn skip_declaration(input: &mut Stream) -> Parsed<bool> {
     let mut distance = 0;
     while !input.ahead(distance).modifier().is_empty() {
@@ -49,14 +36,11 @@ pub fn skip_declaration(input: &mut Stream) -> Parsed<bool> {
     let (first, second) = (input.ahead(distance), input.ahead(distance + 1));
     let state = input.state();
     let is_unknown = second.kind == Kind::Name && !state.scopes.is_ever_known(first.symbol, state.symbols);
-    let is_subobject = is_unknown && SUBOBJECT_TYPES.contains(&first.text(state.symbols));
     let is_object = is_unknown && OBJECT_TYPES.contains(&first.text(state.symbols));
-    if !is_object && !is_subobject && first.kind != Kind::Technique {
+    if !is_object && first.kind != Kind::Technique {
         return Ok(false);
     }
-    if !is_subobject {
-        warn(input, if is_object { "object" } else { "technique" });
-    }
+    warn(input, if is_object { "object" } else { "technique" });
     for _ in 0..=distance {
         input.bump();
     }

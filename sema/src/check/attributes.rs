@@ -1,12 +1,12 @@
 //! Checks attributes against [`stdlib::ATTRIBUTES`] and evaluates their values.
 
 use frontend::arena::List;
-use frontend::ast::{self, Literal};
+use frontend::{Span, Symbol, ast};
 use smallvec::SmallVec;
 use stdlib::{AttributeKind, AttributeRow, Scalar};
 
 use super::Checker;
-use crate::{Attribute, AttributeValue, Hint, Type};
+use crate::{Attribute, AttributeValue, ExprId, ExprKind, Hint, Type};
 
 impl Checker<'_> {
     pub(super) fn attributes(&mut self, written: List<ast::Attribute>) -> List<Attribute> {
@@ -29,19 +29,30 @@ impl Checker<'_> {
             // Shaders for both APIs are full of these, so a warning would tell nobody anything.
             return None;
         }
-        let Some(&AttributeRow { name, values: kinds, required: least }) = row else {
+        let Some(row) = row else {
             if stdlib::UNSUPPORTED_ATTRIBUTES.iter().any(|prefix| full.starts_with(prefix)) {
                 return self.fail(span, format!("the `{full}` attribute is not supported yet"));
             }
             self.warn(span, "unknown-attributes", format!("unknown attribute `{full}` is ignored"));
             return None;
         };
-        if !(least..=kinds.len()).contains(&written.arguments.len()) {
+        self.attribute_of(row, written.arguments, span)
+    }
+
+    /// Checks and evaluates the values of an attribute or a subobject.
+    pub(super) fn attribute_of(
+        &mut self,
+        row: &AttributeRow,
+        values: List<ast::ExprId>,
+        span: Span,
+    ) -> Option<Attribute> {
+        let AttributeRow { name, values: kinds, required: least } = *row;
+        if !(least..=kinds.len()).contains(&values.len()) {
             let count =
                 if least == kinds.len() { least.to_string() } else { format!("{least} to {}", kinds.len()) };
             return self.fail(span, format!("the number of arguments of `{name}` must be {count}"));
         }
-        let values = self.ast[written.arguments].iter().zip(kinds);
+        let values = self.ast[values].iter().zip(kinds);
         let values: Option<SmallVec<[_; 3]>> =
             values.map(|(&value, &kind)| self.attribute_value(value, kind)).collect();
         Some(Attribute { name, values: self.program.attribute_values.add(values?), span })
@@ -49,21 +60,40 @@ impl Checker<'_> {
 
     fn attribute_value(&mut self, written: ast::ExprId, kind: AttributeKind) -> Option<AttributeValue> {
         let span = self.ast[written].span;
-        let literal = match self.ast[written].kind {
-            ast::ExprKind::Literal(literal) => Some(self.ast[literal]),
-            _ => None,
-        };
-        match (kind, literal) {
-            (AttributeKind::Text, Some(Literal::String(text))) => Some(AttributeValue::Text(text)),
-            (AttributeKind::Text, _) => self.fail(span, "this must be a string"),
-            (AttributeKind::Float, _) => {
+        match kind {
+            AttributeKind::Text => {
+                let value = self.expression(written);
+                self.constant_text(value).map(AttributeValue::Text)
+            }
+            AttributeKind::Float => {
                 let value = self.scalar_constant(written, Type::scalar(Scalar::Double))?;
                 Some(AttributeValue::Float(f64::from_bits(value)))
             }
-            _ => match self.integer_constant(written)? {
+            AttributeKind::Integer => match self.integer_constant(written)? {
                 value if u32::try_from(value).is_ok() => Some(AttributeValue::Int(value)),
                 _ => self.fail(span, "this must be neither negative nor wider than 32 bits"),
             },
+        }
+    }
+
+    /// The text of a string literal, or of a `string` variable that has one as its value.
+    pub(super) fn constant_text(&mut self, value: ExprId) -> Option<Symbol> {
+        let mut kind = self.body.exprs[value].kind;
+        loop {
+            let initializer = match kind {
+                ExprKind::String(text) => return Some(text),
+                ExprKind::Global(id) => self.program.globals[id].initializer.as_deref(),
+                _ => None,
+            };
+            match initializer {
+                // A variable that names itself has no value.
+                Some(it) if !matches!((kind, it.body.exprs[it.value].kind), (ExprKind::Global(a), ExprKind::Global(b)) if a <= b) =>
+                {
+                    kind = it.body.exprs[it.value].kind;
+                }
+                _ if self.is_mistake(value) => return None,
+                _ => return self.fail(self.span(value), "this must be a string"),
+            }
         }
     }
 

@@ -111,6 +111,11 @@ impl Checker<'_> {
                 .iter()
                 .all(|&(set, position)| self.tables.overloads[set].iter().all(|it| it.1 > position)) =>
             {
+                if let Some(Builtin::Intrinsic(rows)) =
+                    self.qualified_builtin(qualifier, name).map(|full| self.builtin(full.symbol))
+                {
+                    return self.call_intrinsic(rows, call);
+                }
                 self.undeclared(name, Sort::Value);
                 self.mistake()
             }

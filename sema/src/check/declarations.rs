@@ -5,7 +5,7 @@ use frontend::ast::{self, Decl, DeclId, DeclKind, Name, Path};
 
 use super::Checker;
 use super::entities::{Entity, Position, Sort};
-use crate::{Home, Namespace, Storage, Type};
+use crate::{Storage, Type};
 
 impl Checker<'_> {
     pub(super) fn declare_all(&mut self, decls: &[DeclId]) {
@@ -92,11 +92,7 @@ impl Checker<'_> {
             None => outer,
             Some((_, Some(Entity::Namespace(scope)))) => scope,
             Some((name, _)) => {
-                let namespace =
-                    self.program.namespaces.push(Namespace { name: name.symbol, home: self.home() });
-                let scope = self.names.new_scope(outer);
-                self.names.scopes[scope].home = Home::Namespace(namespace);
-                self.names.scopes[scope].is_namespace = true;
+                let scope = self.new_namespace(name.symbol, outer);
                 self.bind(name, Entity::Namespace(scope));
                 scope
             }

@@ -96,15 +96,16 @@ impl Checker<'_> {
     }
 
     fn head(&mut self, path: Path) -> Option<Head> {
-        let symbol = self.ast.last(path).name.symbol;
-        match self.tentatively(|this| this.find_path(path, Sort::Type))? {
-            Some(entity) => self.as_template(entity).map(Head::Struct),
-            None => match (self.builtin(symbol), self.text(symbol)) {
-                (Builtin::Resource(kind), _) => Some(Head::Resource(kind)),
-                (_, "vector") => Some(Head::Vector),
-                (_, "matrix") => Some(Head::Matrix),
-                _ => None,
-            },
+        let (name, qualifier) = (self.ast.last(path).name, self.tentatively(|this| this.qualifier(path))?);
+        if let Some(entity) = self.tentatively(|this| Some(this.find_name(qualifier, name, Sort::Type)))? {
+            return self.as_template(entity).map(Head::Struct);
+        }
+        let symbol = self.qualified_builtin(qualifier, name).unwrap_or(name).symbol;
+        match (self.builtin(symbol), self.text(symbol)) {
+            (Builtin::Resource(kind), _) => Some(Head::Resource(kind)),
+            (_, "vector") => Some(Head::Vector),
+            (_, "matrix") => Some(Head::Matrix),
+            _ => None,
         }
     }
 

@@ -124,7 +124,9 @@ impl Checker<'_> {
             }
             return Some(self.entity_value(entity, None, span));
         }
-        let Some(&(_, value)) = stdlib::CONSTANTS.iter().find(|row| row.0 == self.text(name.symbol)) else {
+        let qualifier = self.qualifier(path)?;
+        let full = self.qualified_builtin(qualifier, name).unwrap_or(name);
+        let Some(&(_, value)) = stdlib::CONSTANTS.iter().find(|row| row.0 == self.text(full.symbol)) else {
             self.undeclared(name, Sort::Value);
             return None;
         };

@@ -45,12 +45,15 @@ impl Checker<'_> {
     pub(super) fn construct(&mut self, ty: Type, arguments: List<ast::ExprId>, span: Span) -> ExprId {
         let mut values = Exprs::new();
         self.flatten(arguments, &mut values);
+        if let Some(query) =
+            self.program.types.resource(ty).filter(|it| it.kind.family == stdlib::Family::RayQuery)
+            && values.is_empty()
+        {
+            return self.new_query(ty, query.count.into(), span);
+        }
         let is_scalar = ty.numeric().is_none_or(|numeric| numeric.form == stdlib::Form::Scalar);
         match values[..] {
             [value] if is_scalar || self.ty(value) == ty => self.explicit_cast(value, ty, span),
-            [] if self.leaf_count(ty) == 0 && self.program.types.resource(ty).is_some() => {
-                self.compose(ty, values, span)
-            }
             _ if ty.numeric().is_none() && ty != Type::ERROR => self.error(
                 span,
                 format!(

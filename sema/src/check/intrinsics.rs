@@ -2,7 +2,7 @@
 
 use frontend::{Diagnostic, Span};
 use smallvec::SmallVec;
-use stdlib::{Action, Family, Form, Function, Numeric, Op, Scalar, ShaderModel, Slot, Ty};
+use stdlib::{Action, Family, Form, Function, Numeric, Op, QueryFlags, Scalar, ShaderModel, Slot, Ty};
 
 use super::calls::Call;
 use super::conversions::combine;
@@ -21,7 +21,7 @@ impl Checker<'_> {
             _ if call.name.arguments.is_some() => None,
             // These rows take any arguments.
             Action::Product if !types.clone().all(|ty| ty.numeric().is_some()) => None,
-            Action::Unsupported(_) => Some(u64::MAX),
+            Action::Unsupported(_) | Action::Op(Op::Printf) => Some(u64::MAX),
             _ => {
                 let pairs = types.zip(&overload.parameters);
                 Some(
@@ -206,8 +206,22 @@ impl Checker<'_> {
                 let record = self.coerce(value, ty);
                 self.handle_of(record, slot)
             }
+            Slot::Format => {
+                let text = self
+                    .constant_text(value)
+                    .map(|text| self.add(ExprKind::String(text), ty, self.span(value)));
+                Argument { value: text.unwrap_or_else(|| self.mistake()), slot, ty }
+            }
             _ => Argument { value: self.coerce(value, ty), slot, ty },
         }
+    }
+
+    /// `RayQuery<…>()`, where `ty` has the template arguments `flags`.
+    pub(super) fn new_query(&mut self, ty: Type, flags: QueryFlags, span: Span) -> ExprId {
+        let flags = [flags.ray, flags.query].map(|flags| self.constant(Scalar::Uint, flags.into(), span));
+        let query = self.operation(Op::NewQuery, Type::UINT, &flags, span);
+        let fields = self.body.expr_lists.add([query]);
+        self.add(ExprKind::Compose(fields), ty, span)
     }
 
     /// The first field of a built-in record.

@@ -29,6 +29,7 @@ mod literals;
 mod members;
 mod misuse;
 mod names;
+mod namespaces;
 mod operators;
 mod overloads;
 mod patterns;
@@ -38,6 +39,7 @@ mod recursion;
 mod resources;
 mod scopes;
 mod statements;
+mod subobjects;
 mod tables;
 mod templates;
 #[cfg(test)]

@@ -162,9 +162,8 @@ impl Checker<'_> {
         let entity = self.find_path(path, Sort::Type)?;
         match entity {
             Some(Entity::Namespace(scope)) => return Some(scope),
-            None if matches!(self.text(name.symbol), "vk" | "dx") => {
-                let message = format!("the `{}` namespace is not supported yet", self.text(name.symbol));
-                return self.fail(name.span, message);
+            None if path.segments.len() == 1 && stdlib::NAMESPACES.contains(&self.text(name.symbol)) => {
+                return self.builtin_namespace(name);
             }
             _ => {}
         }

@@ -186,6 +186,11 @@ impl NameTable {
         self.scopes[scope].imports.clear();
     }
 
+    /// `scope`, and the scopes whose members it makes visible.
+    pub fn with_imports(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        [scope].into_iter().chain(self.scopes[scope].imports.iter().map(|import| import.source))
+    }
+
     /// `scope`, then those around it.
     pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)

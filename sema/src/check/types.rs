@@ -159,6 +159,13 @@ impl Checker<'_> {
                 None => self.fail(span, format!("`{}` is not a template", self.text(segment.name.symbol))),
             },
             (None, _) if path.segments.len() == 1 => self.builtin_type(segment),
+            (None, _) => {
+                let qualifier = self.qualifier(path)?;
+                match self.qualified_builtin(qualifier, segment.name) {
+                    Some(name) => self.builtin_type(Segment { name, ..segment }),
+                    None => self.fail(span, format!("`{}` is not a type", self.text(segment.name.symbol))),
+                }
+            }
             _ => self.fail(span, format!("`{}` is not a type", self.text(segment.name.symbol))),
         }
     }
@@ -181,7 +188,16 @@ impl Checker<'_> {
                 text if stdlib::ENUMS.contains(&text) => Type::UINT,
                 text => match stdlib::STRUCTS.iter().find(|row| row.0 == text) {
                     Some(&(name, fields)) => self.predefined_struct(name, fields),
+                    None if stdlib::SUBOBJECTS.iter().any(|row| row.name == text) => {
+                        return self.fail(
+                            name.span,
+                            "a subobject is only declared, with a list of values in braces",
+                        );
+                    }
                     None => {
+                        if let Some(full) = self.qualified_builtin(None, name) {
+                            return self.builtin_type(Segment { name: full, ..segment });
+                        }
                         self.undeclared(name, Sort::Type);
                         return None;
                     }

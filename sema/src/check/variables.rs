@@ -88,6 +88,9 @@ impl Checker<'_> {
         if let Some(path) = written.path {
             return self.define_static_member(path, written);
         }
+        if let Some(row) = self.subobject_row(written) {
+            return self.declare_subobject(row, written);
+        }
         let variable = self.written_variable(decl, written);
         if let (Some(owner), false) =
             (self.context.open_struct, variable.modifiers.contains(Modifiers::STATIC))
@@ -238,7 +241,8 @@ impl Checker<'_> {
         let is_scalar =
             |it: &Initializer| self.evaluate_in(&it.body, it.value).is_some_and(|all| all.len() == 1);
         match (&storage, value) {
-            _ if is_wrong || variable.ty == Type::STRING => {}
+            _ if is_wrong => {}
+            _ if variable.ty == Type::STRING => self.program.globals[id].initializer = initializer,
             (Storage::Specialization, _) if !initializer.as_deref().is_some_and(is_scalar) => {
                 self.error(
                     variable.span,
