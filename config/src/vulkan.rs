@@ -100,6 +100,8 @@ pub struct VulkanOptions {
     pub legacy_buffer_matrix_order: bool,
     pub unknown_image_format: bool,
     pub maximal_reconvergence: bool,
+    /// `-fspv-use-vulkan-memory-model`
+    pub memory_model: bool,
     pub preserve_bindings: bool,
     pub preserve_interface: bool,
     pub reflect: bool,

@@ -2,23 +2,21 @@
 
 use codegen::ir::{Function, Opcode, Type, Value};
 use rspirv::spirv::{Capability, MemorySemantics, Op as S, Scope, StorageClass, Word};
-use stdlib::{Op, Stages};
+use stdlib::{BarrierMemory, BarrierSemantics, Op, Stages};
 
 use super::Emitter;
 use super::memory::Chain;
 use super::types::{Stored, numeric};
 use super::writer::{Ids, references};
 
-// The flags of `Barrier`'s two operands.
-const UAV_MEMORY: u64 = 1;
-const GROUP_SHARED_MEMORY: u64 = 2;
-pub const GROUP_SYNC: u64 = 1;
-const DEVICE_SCOPE: u64 = 4;
-
 /// The memory types and the semantics that a `Barrier` names, if they are constants.
-pub fn barrier_flags(function: &Function, barrier: Value) -> Option<(u64, u64)> {
+pub fn barrier_flags(function: &Function, barrier: Value) -> Option<(BarrierMemory, BarrierSemantics)> {
     let operands = function.operands(barrier);
-    function.constant(operands[0]).zip(function.constant(operands[1]))
+    let (memory, semantics) = (function.constant(operands[0])?, function.constant(operands[1])?);
+    Some((
+        BarrierMemory::from_bits_truncate(memory as u8),
+        BarrierSemantics::from_bits_truncate(semantics as u8),
+    ))
 }
 
 pub fn is_atomic(op: Op) -> bool {
@@ -74,7 +72,9 @@ impl Emitter<'_> {
 
     /// Direct3D's atomics order nothing but themselves, so they have no memory semantics.
     pub(super) fn atomic_at(&mut self, op: S, chain: &Chain, ty: Type, values: &[Word]) -> Word {
-        let scope = if chain.class == StorageClass::Workgroup { Scope::Workgroup } else { Scope::Device };
+        let is_in_group =
+            matches!(chain.class, StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT);
+        let scope = if is_in_group { Scope::Workgroup } else { self.device_scope() };
         let (pointee, relaxed) = (self.type_id(ty), self.uint(0));
         let mut operands = Ids::from_slice(&[self.pointer(chain, pointee), self.uint(scope as u32)]);
         operands.extend(values.iter().map(|_| relaxed));
@@ -98,24 +98,31 @@ impl Emitter<'_> {
     pub(super) fn barrier(&mut self, barrier: Value) {
         let (memory, flags) = barrier_flags(self.function, barrier).expect("the rules demand constants");
         let has_group = self.stage().is_none_or(|stage| Stages::GROUPS.has(stage));
-        let mut semantics = MemorySemantics::empty();
-        semantics
-            .set(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY, memory & UAV_MEMORY != 0);
-        semantics.set(MemorySemantics::WORKGROUP_MEMORY, has_group && memory & GROUP_SHARED_MEMORY != 0);
-        semantics.set(MemorySemantics::ACQUIRE_RELEASE, !semantics.is_empty());
-        let scope = if flags & DEVICE_SCOPE != 0 || !has_group { Scope::Device } else { Scope::Workgroup };
-        if flags & GROUP_SYNC != 0 {
-            self.control_barrier(if semantics.is_empty() { Scope::Invocation } else { scope }, semantics);
-        } else if !semantics.is_empty() {
-            let operands = [scope as u32, semantics.bits()].map(|number| self.uint(number));
+        let mut ordered = MemorySemantics::empty();
+        ordered.set(
+            MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY,
+            memory.contains(BarrierMemory::UAV),
+        );
+        ordered.set(
+            MemorySemantics::WORKGROUP_MEMORY,
+            has_group && memory.contains(BarrierMemory::GROUP_SHARED),
+        );
+        let is_in_group = has_group && !flags.contains(BarrierSemantics::DEVICE_SCOPE);
+        let scope = if is_in_group { Scope::Workgroup } else { self.device_scope() };
+        if flags.contains(BarrierSemantics::GROUP_SYNC) {
+            self.control_barrier(scope, ordered);
+        } else if !ordered.is_empty() {
+            let operands =
+                [scope as u32, self.barrier_semantics(ordered).bits()].map(|number| self.uint(number));
             self.w.effect(S::MemoryBarrier, references(&operands));
         }
     }
 
-    /// Waits for the group, or for a patch's control points.
-    pub(super) fn control_barrier(&mut self, memory: Scope, semantics: MemorySemantics) {
-        let operands =
-            [Scope::Workgroup as u32, memory as u32, semantics.bits()].map(|number| self.uint(number));
+    /// Waits for the group, or for a patch's control points, and orders the accesses to `memory` within `scope`.
+    pub(super) fn control_barrier(&mut self, scope: Scope, memory: MemorySemantics) {
+        let scope = if memory.is_empty() { Scope::Invocation } else { scope };
+        let operands = [Scope::Workgroup as u32, scope as u32, self.barrier_semantics(memory).bits()];
+        let operands = operands.map(|number| self.uint(number));
         self.w.effect(S::ControlBarrier, references(&operands));
     }
 }

@@ -28,6 +28,9 @@ impl Emitter<'_> {
             _ if resource.is_some_and(|resource| resource.vulkan.is_push_constant) => {
                 (StorageClass::PushConstant, Decoration::Block, Capability::StoragePushConstant16)
             }
+            _ if resource.is_some_and(|resource| resource.vulkan.is_shader_record) => {
+                (StorageClass::ShaderRecordBufferKHR, Decoration::Block, Capability::StorageBuffer16BitAccess)
+            }
             Class::Cbv => {
                 (StorageClass::Uniform, Decoration::Block, Capability::UniformAndStorageBuffer16BitAccess)
             }

@@ -1,28 +1,39 @@
 //! The built-in behind each system value, and the type that Vulkan gives it.
 
 use codegen::ir::interface::Varying;
+use config::Options;
 use rspirv::spirv::BuiltIn;
-use stdlib::{Scalar, Stage, SystemValue};
+use stdlib::{Scalar, Stage, Stages, SystemValue};
 
 /// The type of a built-in. `Uint` stands for either sign.
 #[derive(Clone, Copy)]
 pub enum BuiltInType {
     Vector(Scalar, u8),
     Array(Scalar, u32),
+    /// A `float4x3`.
+    Transform,
     /// An array that gathers all the varyings of its kind.
     Distances,
 }
 
-pub const INTEGER: BuiltInType = BuiltInType::Vector(Scalar::Uint, 1);
+const INTEGER: BuiltInType = BuiltInType::Vector(Scalar::Uint, 1);
 
 pub fn type_of(builtin: BuiltIn) -> BuiltInType {
     use BuiltIn::*;
     match builtin {
         Position | FragCoord => BuiltInType::Vector(Scalar::Float, 4),
         TessCoord | BaryCoordKHR | BaryCoordNoPerspKHR => BuiltInType::Vector(Scalar::Float, 3),
-        FragDepth | PointSize => BuiltInType::Vector(Scalar::Float, 1),
-        GlobalInvocationId | WorkgroupId | LocalInvocationId => BuiltInType::Vector(Scalar::Uint, 3),
-        FrontFacing | FullyCoveredEXT | HelperInvocation => BuiltInType::Vector(Scalar::Bool, 1),
+        WorldRayOriginKHR | WorldRayDirectionKHR | ObjectRayOriginKHR | ObjectRayDirectionKHR => {
+            BuiltInType::Vector(Scalar::Float, 3)
+        }
+        ObjectToWorldKHR | WorldToObjectKHR => BuiltInType::Transform,
+        FragDepth | PointSize | RayTminKHR | RayTmaxKHR => BuiltInType::Vector(Scalar::Float, 1),
+        GlobalInvocationId | WorkgroupId | LocalInvocationId | LaunchIdKHR | LaunchSizeKHR => {
+            BuiltInType::Vector(Scalar::Uint, 3)
+        }
+        FrontFacing | FullyCoveredEXT | HelperInvocation | CullPrimitiveEXT => {
+            BuiltInType::Vector(Scalar::Bool, 1)
+        }
         TessLevelOuter => BuiltInType::Array(Scalar::Float, 4),
         TessLevelInner => BuiltInType::Array(Scalar::Float, 2),
         SampleMask | ViewportMaskNV => BuiltInType::Array(Scalar::Uint, 1),
@@ -68,8 +79,20 @@ pub fn of_varying(varying: &Varying, stage: Stage) -> Option<BuiltIn> {
         Sv::ShadingRate => BuiltIn::PrimitiveShadingRateKHR,
         Sv::StartVertexLocation => BuiltIn::BaseVertex,
         Sv::StartInstanceLocation => BuiltIn::BaseInstance,
-        Sv::Target => return None,
+        Sv::CullPrimitive if stage == Stage::Mesh => BuiltIn::CullPrimitiveEXT,
+        Sv::Target | Sv::CullPrimitive => return None,
     })
+}
+
+/// Whether `builtin` can change between two loads in one invocation of `stage`.
+pub fn is_volatile(builtin: BuiltIn, stage: Stage, options: &Options) -> bool {
+    match builtin {
+        BuiltIn::HelperInvocation => options.vulkan.can_demote(),
+        BuiltIn::RayTmaxKHR => stage == Stage::Intersection,
+        // An invocation may be moved to another wave whenever it calls a shader.
+        BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId => Stages::RAYS.has(stage),
+        _ => false,
+    }
 }
 
 pub fn scalar_count(varying: &Varying) -> u32 {

@@ -3,9 +3,10 @@
 use codegen::ir::{Function, FunctionId, Hint, Label, Opcode, Value};
 use rspirv::dr::Operand;
 use rspirv::spirv::{LoopControl, Op, SelectionControl, Word};
+use rustc_hash::FxHashMap;
 
 use super::Emitter;
-use super::exits::{self, FrameKind, OpenConstruct};
+use super::exits::{self, FrameKind, OpenConstruct, ResultSlots};
 use super::types::{literal, numeric};
 use super::writer::references;
 
@@ -17,6 +18,7 @@ pub struct BlockCursor {
     pub block: Word,
     /// The latest block that follows a conditional break. It is no merge block, so it can be a continue target.
     pub after_break: Word,
+    pub slots: FxHashMap<Label, ResultSlots>,
     /// For each construct, whether an exit from it skips code.
     left_early: Vec<bool>,
     /// The operands of the `OpLoopMerge` that the current block owes, if it is a loop's header.
@@ -65,8 +67,12 @@ impl Emitter<'_> {
 
     /// Ends the block with an instruction that has no successor.
     pub(super) fn terminate(&mut self, op: Op) {
+        self.terminate_with(op, &[]);
+    }
+
+    pub(super) fn terminate_with(&mut self, op: Op, operands: &[Word]) {
         self.leave_header();
-        self.end_block(op, Vec::new());
+        self.end_block(op, references(operands));
     }
 
     /// Makes the current block the header of a selection, and gives its merge block.
@@ -86,6 +92,7 @@ impl Emitter<'_> {
     pub(super) fn body(&mut self, function: FunctionId, returns: bool) {
         self.function = &self.module.functions[function];
         self.ids = vec![0; self.function.insts.len()];
+        self.blocks.slots.clear();
         self.blocks.left_early = exits::left_early(self.function);
         if returns { self.region(self.function.body()) } else { self.block(Function::BODY) }
     }
@@ -260,7 +267,7 @@ impl Emitter<'_> {
     /// becomes the continue target `next`, and the block's exits are continues.
     fn iteration(&mut self, region: &[Value], next: Word) {
         let ends_block = |&value: &Value| match self.function[value].opcode {
-            Opcode::Exit(_) | Opcode::Op(stdlib::Op::Discard) => true,
+            Opcode::Exit(_) | Opcode::Op(stdlib::Op::Discard | stdlib::Op::DispatchMesh) => true,
             opcode => opcode.construct().is_some(),
         };
         if let Some(position) = region.iter().rposition(ends_block)

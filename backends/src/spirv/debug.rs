@@ -1,11 +1,11 @@
-//! Where the code came from: `OpSource`, and under `-Zi` the file and line of each instruction.
+//! What only a debugger reads: `OpSource`, under `-Zi` the file and line of each instruction, and `printf`.
 
-use codegen::ir::{Sources, Span};
+use codegen::ir::{Sources, Span, Type, Value};
 use config::Options;
 use rspirv::dr::Operand;
-use rspirv::spirv::{Op, SourceLanguage};
-use rustc_hash::FxHashMap;
+use rspirv::spirv::{NonsemanticDebugprintfOp, Op, SourceLanguage};
 
+use super::Emitter;
 use super::writer::Writer;
 
 /// The file of `main` is named as the module's source.
@@ -13,16 +13,7 @@ pub fn describe_source(w: &mut Writer, main: Span, options: &Options, sources: &
     let version = Operand::LiteralBit32(600 + 10 * u32::from(options.model.0));
     let mut operands = vec![SourceLanguage::HLSL.into(), version];
     if options.debug_info {
-        let mut files = FxHashMap::default();
-        let mut file_id = |w: &mut Writer, name| {
-            *files.entry(name).or_insert_with(|| {
-                let id = w.fresh();
-                let string = w.instruction(Op::String, None, Some(id), vec![Operand::from(name)]);
-                w.module.debug_string_source.push(string);
-                id
-            })
-        };
-        operands.extend(sources.locate(main).map(|main| Operand::IdRef(file_id(w, main.name))));
+        operands.extend(sources.locate(main).map(|main| Operand::IdRef(w.string(main.name))));
         let mut last_line = None;
         let mut previous = Op::Nop;
         for (instruction, span) in std::mem::take(&mut w.functions) {
@@ -34,7 +25,7 @@ pub fn describe_source(w: &mut Writer, main: Span, options: &Options, sources: &
             } else if let Some(place) = sources.locate(span).filter(|_| has_room)
                 && last_line.replace((place.name, place.line)) != Some((place.name, place.line))
             {
-                let file = Operand::IdRef(file_id(w, place.name));
+                let file = Operand::IdRef(w.string(place.name));
                 let line =
                     w.instruction(Op::Line, None, None, vec![file, place.line.into(), place.column.into()]);
                 w.functions.push((line, span));
@@ -45,4 +36,21 @@ pub fn describe_source(w: &mut Writer, main: Span, options: &Options, sources: &
     }
     let source = w.instruction(Op::Source, None, None, operands);
     w.module.debug_string_source.push(source);
+}
+
+impl Emitter<'_> {
+    /// The first operand is the number of a format.
+    pub(super) fn printf(&mut self, operands: &[Value]) {
+        let format = self.function.constant(operands[0]).expect("a format's number is a constant");
+        let mut ids = self.ids(&operands[1..]);
+        ids.insert(0, self.w.string(&self.interface.formats[format as usize]));
+        let void = self.type_id(Type::VOID);
+        let id = self.w.extended(
+            "NonSemantic.DebugPrintf",
+            NonsemanticDebugprintfOp::DebugPrintf as u32,
+            void,
+            &ids,
+        );
+        self.w.pinned.push(id);
+    }
 }

@@ -3,15 +3,16 @@
 //! Vulkan has no arrays of arrays of descriptors, so several dimensions become one. A descriptor heap
 //! is an unbounded array for each type that is taken from it, all at one binding.
 
-use codegen::ir::interface::{HandleType, Resource};
+use codegen::ir::interface::{HandleType, Heaps, Resource};
 use codegen::ir::{Flags, Opcode, ResourceId, Type, Value};
 use config::Descriptor;
 use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass, Word};
 use rustc_hash::FxHashMap;
-use stdlib::{Class, Dimension, Family, Scalar};
+use stdlib::{Class, Dimension, Family, Scalar, Stages};
 
 use super::memory::Chain;
+use super::ordering::Sharing;
 use super::types::Stored;
 use super::writer::Ids;
 use super::{Emitter, formats, names};
@@ -39,6 +40,7 @@ struct DescriptorVariable {
     /// What a buffer holds.
     block: Stored,
     image: Option<ImageType>,
+    sharing: Sharing,
 }
 
 /// An `OpTypeImage`, and what its accesses need to know of it.
@@ -72,6 +74,7 @@ fn non_uniform_capability(ty: HandleType) -> Capability {
         (Family::TypedBuffer, Class::Uav) => StorageTexelBufferArrayNonUniformIndexing,
         (Family::TypedBuffer, _) => UniformTexelBufferArrayNonUniformIndexing,
         (Family::Subpass { .. }, _) => InputAttachmentArrayNonUniformIndexing,
+        (Family::AccelerationStructure, _) => ShaderNonUniform,
         (_, Class::Cbv) => UniformBufferArrayNonUniformIndexing,
         _ => StorageBufferArrayNonUniformIndexing,
     }
@@ -82,12 +85,14 @@ impl<'a> Emitter<'a> {
         let ty = self.module.types.handle(self.ty(handle)).expect("the operand is a handle");
         let (source, index) = self.resolve(handle);
         let is_non_uniform = index.is_some() && self.function[handle].flags.contains(Flags::NON_UNIFORM);
-        let DescriptorVariable { id, class, element, block, image } = self.descriptor_variable(source);
+        let DescriptorVariable { id, class, element, block, image, sharing } =
+            self.descriptor_variable(source);
         if is_non_uniform {
             self.w.require(non_uniform_capability(ty));
         }
         let indices = Ids::from_iter(index);
-        let chain = Chain { variable: id, class, indices, ty: Type::VOID, stored: block, is_non_uniform };
+        let chain =
+            Chain { variable: id, class, indices, ty: Type::VOID, stored: block, is_non_uniform, sharing };
         BoundHandle { ty, chain, element, image, source }
     }
 
@@ -106,6 +111,17 @@ impl<'a> Emitter<'a> {
             }
             _ => unreachable!("the rules demand that a handle comes from a binding or a heap"),
         }
+    }
+
+    /// Whether `sampler` is the other half of the combined image sampler `texture`.
+    pub(super) fn share_descriptor(&self, texture: Value, sampler: Value) -> bool {
+        let combined_place = |handle| match self.function[self.function.root(handle)].opcode {
+            Opcode::Binding(id) if self.interface.resources[id].vulkan.is_combined_image_sampler => {
+                self.interface.resources[id].place
+            }
+            _ => None,
+        };
+        combined_place(sampler).is_some_and(|place| combined_place(texture) == Some(place))
     }
 
     /// A constant buffer's struct, or another buffer's array, as a value of type `ty`.
@@ -130,7 +146,8 @@ impl<'a> Emitter<'a> {
     pub(super) fn preserve(&mut self, id: ResourceId) {
         let resource = &self.interface.resources[id];
         let is_sampler = matches!(resource.handle.kind.family, Family::Sampler { .. });
-        if !(is_sampler && resource.vulkan.is_combined_image_sampler) {
+        let is_foreign = resource.vulkan.is_shader_record && !Stages::RAYS.has(self.entry().stage);
+        if !(is_foreign || is_sampler && resource.vulkan.is_combined_image_sampler) {
             let variable = self.descriptor_variable(HandleSource::Binding(id));
             self.w.pinned.push(variable.id);
         }
@@ -158,17 +175,20 @@ impl<'a> Emitter<'a> {
         let is_sampler = ty.kind.class == Class::Sampler;
         let (name, place) = match resource {
             Some(resource) => (resource.name.as_str(), resource.place),
-            None if is_sampler => ("SamplerDescriptorHeap", self.interface.heaps[1]),
-            None => ("ResourceDescriptorHeap", self.interface.heaps[0]),
+            None if is_sampler => ("SamplerDescriptorHeap", self.interface.heap(Heaps::SAMPLERS)),
+            None => ("ResourceDescriptorHeap", self.interface.heap(Heaps::RESOURCES)),
         };
-        let place = place.filter(|_| variable.class != StorageClass::PushConstant);
         // A decoration can only name a counter that is declared before its buffer.
         let names_counter =
             self.options.vulkan.reflect && resource.is_some_and(|resource| resource.counter_place.is_some());
         let counter = names_counter.then(|| self.counter_variable(source));
         variable.id = self.bound_variable(name, variable.class, variable.element, resource, place);
         let is_coherent = resource.map_or(self.interface.coherent_types.contains(&ty), |it| it.is_coherent);
-        if is_coherent || ty.kind.rasterizer_ordered {
+        if ty.kind.is_writable() {
+            variable.sharing =
+                if is_coherent || ty.kind.rasterizer_ordered { Sharing::Coherent } else { Sharing::Ordered };
+        }
+        if variable.sharing == Sharing::Coherent && !self.options.vulkan.memory_model {
             self.w.mark(variable.id, Decoration::Coherent);
         }
         let attachment = resource.and_then(|resource| resource.vulkan.input_attachment);
@@ -223,9 +243,13 @@ impl<'a> Emitter<'a> {
             element,
             block: Stored::Absent,
             image,
+            sharing: Sharing::Private,
         };
         if ty.kind.class == Class::Sampler {
             return opaque(self.w.intern(Op::TypeSampler, None, &[]), None);
+        }
+        if ty.kind.family == Family::AccelerationStructure {
+            return opaque(self.acceleration_structure_type(), None);
         }
         if ty.kind.is_typed() {
             let image = self.image_type(ty, resource);
@@ -235,7 +259,14 @@ impl<'a> Emitter<'a> {
             );
         }
         let (class, block) = self.buffer_block(ty, resource);
-        DescriptorVariable { id: 0, class, element: self.stored_id(&block), block, image: None }
+        DescriptorVariable {
+            id: 0,
+            class,
+            element: self.stored_id(&block),
+            block,
+            image: None,
+            sharing: Sharing::Private,
+        }
     }
 
     fn counter_variable(&mut self, source: HandleSource) -> Word {
@@ -246,7 +277,7 @@ impl<'a> Emitter<'a> {
         let (_, resource) = self.resource(source);
         let name =
             format!("counter.var.{}", resource.map_or("ResourceDescriptorHeap", |resource| &resource.name));
-        let place = resource.map_or(self.interface.heaps[2], |resource| resource.counter_place);
+        let place = resource.map_or(self.interface.heap(Heaps::COUNTERS), |resource| resource.counter_place);
         let counter = self.bound_variable(&name, class, block, resource, place);
         self.descriptors.counters.insert(source, counter);
         counter

@@ -5,21 +5,25 @@ use rspirv::spirv::{BuiltIn, Capability, MemorySemantics, Op as S, Scope, Word};
 use stdlib::{Op, Scalar, Slot, Stage, Stages};
 
 use super::writer::references;
-use super::{Emitter, modes};
+use super::{Emitter, modes, rays};
 
 const NVIDIA_DERIVATIVES: &str = "SPV_NV_compute_shader_derivatives";
 
 impl<'a> Emitter<'a> {
     pub(super) fn entry_point(&mut self, entry: &'a EntryPoint, code: EntryCode) {
-        self.begin_function(&entry.name, code.main);
+        self.begin_function(&entry.name, code.main, entry.span);
         modes::declared(entry, self.options).iter().for_each(|(mode, numbers)| self.w.mode(*mode, numbers));
         self.declare_varyings();
         if self.options.vulkan.preserves_bindings() {
             self.interface.resources.ids().for_each(|resource| self.preserve(resource));
         }
-        self.w.span = entry.span;
-        let first_block = self.w.fresh();
-        self.start(first_block);
+        if Stages::RAYS.has(entry.stage) {
+            self.w.require(rays::capability(self.options));
+        }
+        if entry.stage == Stage::Mesh {
+            let indices = self.primitive_indices().variable;
+            self.w.pinned.push(indices);
+        }
 
         // The interlock must be taken and released once by every invocation, so it spans the whole shader.
         let is_ordered = entry.stage == Stage::Pixel && self.uses_ordered_views();
@@ -40,21 +44,37 @@ impl<'a> Emitter<'a> {
         let void = self.type_id(Type::VOID);
         let (function, interface) = self.w.end_function(void);
         let name = self.options.vulkan.entry_name.as_deref().filter(|_| !self.interface.is_library);
-        self.w.entry_point(modes::model(entry.stage), function, name.unwrap_or(&entry.name), &interface);
+        self.w.entry_point(
+            modes::model(entry.stage, self.options),
+            function,
+            name.unwrap_or(&entry.name),
+            &interface,
+        );
     }
 
     /// The first control point's invocation runs the patch constant function, once all have written their outputs.
     fn patch_constants(&mut self, function: FunctionId) {
-        self.control_barrier(Scope::Invocation, MemorySemantics::empty());
-        let (invocation, zero) = (self.load_builtin(BuiltIn::InvocationId, Type::UINT), self.uint(0));
+        let outputs = if self.options.vulkan.memory_model {
+            MemorySemantics::OUTPUT_MEMORY
+        } else {
+            MemorySemantics::empty()
+        };
+        self.control_barrier(Scope::Workgroup, outputs);
+        self.in_first_invocation(BuiltIn::InvocationId, |this| this.body(function, false));
+    }
+
+    /// Emits what `emit` does for only the invocation whose built-in `number` is zero.
+    pub(super) fn in_first_invocation(&mut self, number: BuiltIn, emit: impl FnOnce(&mut Self)) {
+        let (invocation, zero) = (self.load_builtin(number, Type::UINT), self.uint(0));
         let is_first = self.op(S::IEqual, Type::BOOL, &[invocation, zero]);
-        let (merge, then) = (self.selection_merge(Hint::None), self.w.fresh());
+        let (merge, then, scope) = (self.selection_merge(Hint::None), self.w.fresh(), self.w.scope());
         self.branch_if(is_first, [then, merge]);
         self.start(then);
-        self.body(function, false);
+        emit(self);
         if self.blocks.is_reachable() {
             self.branch(merge);
         }
+        self.w.end_scope(scope);
         self.start(merge);
     }
 

@@ -9,9 +9,10 @@
 //!   that go the same way share a branch and their phis, so that a level costs the same for any number.
 //! - An exit after which nothing would run anyway falls from merge block to merge block.
 
+use std::rc::Rc;
+
 use codegen::ir::{Function, Label, Opcode, Type, Value};
 use rspirv::spirv::{Op, Word};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Emitter;
@@ -54,14 +55,30 @@ struct Exits {
     targets: SmallVec<[Label; 2]>,
     /// If there are several targets, the id of the number of the one that is meant.
     meant: Word,
-    /// In the order of their slots.
-    values: SmallVec<[(PhiSlot, Word); 4]>,
+    /// Sorted. All exits to one target share the list.
+    slots: Rc<[PhiSlot]>,
+    /// One for each slot.
+    values: Ids,
 }
 
 impl Exits {
-    fn value(&self, slot: PhiSlot) -> Option<Word> {
-        self.values.binary_search_by_key(&slot, |entry| entry.0).ok().map(|index| self.values[index].1)
+    /// The value in `slot`, which is looked for first at `likely`.
+    fn value(&self, slot: PhiSlot, likely: usize) -> Option<Word> {
+        let index = if self.slots.get(likely) == Some(&slot) {
+            likely
+        } else {
+            self.slots.binary_search(&slot).ok()?
+        };
+        Some(self.values[index])
     }
+}
+
+/// The slots of one construct's results.
+#[derive(Clone)]
+pub struct ResultSlots {
+    sorted: Rc<[PhiSlot]>,
+    /// For each of those, the index of its result.
+    results: Rc<[usize]>,
 }
 
 /// For each construct, whether some exit from it skips code.
@@ -143,21 +160,26 @@ impl Emitter<'_> {
         self.next_hop(target) == Some(self.blocks.frames.len() - 1)
     }
 
-    fn slots(&self, target: Label) -> SmallVec<[PhiSlot; 4]> {
-        let mut counts = FxHashMap::default();
-        let slot = |&result: &Value| {
-            let ty = self.ty(result);
-            (ty, *counts.entry(ty).and_modify(|count| *count += 1).or_insert(0))
-        };
-        self.function.constructs[target].results.iter().map(slot).collect()
+    fn slots(&mut self, target: Label) -> ResultSlots {
+        let function = self.function;
+        let slots = self.blocks.slots.entry(target).or_insert_with(|| {
+            let types = function.constructs[target].results.iter().map(|&result| function[result].ty);
+            let mut results: Vec<(Type, usize)> = types.zip(0..).collect();
+            results.sort_unstable();
+            let of_each_type = results.chunk_by(|a, b| a.0 == b.0);
+            ResultSlots {
+                sorted: of_each_type.flat_map(|run| run.iter().map(|result| result.0).zip(0..)).collect(),
+                results: results.iter().map(|result| result.1).collect(),
+            }
+        });
+        slots.clone()
     }
 
     /// The target and the values of an `exit` instruction.
     fn exit(&mut self, exit: Value, target: Label) -> Exits {
-        let operands = self.function.operands(exit);
-        let mut values: SmallVec<_> = self.slots(target).into_iter().zip(self.ids(operands)).collect();
-        values.sort_unstable();
-        Exits { targets: SmallVec::from_slice(&[target]), meant: 0, values }
+        let (operands, slots) = (self.function.operands(exit), self.slots(target));
+        let values = slots.results.iter().map(|&result| self.id(operands[result])).collect();
+        Exits { targets: SmallVec::from_slice(&[target]), meant: 0, slots: slots.sorted, values }
     }
 
     /// Notes that the current block may take `exit`, and gives the block to branch to for that.
@@ -200,8 +222,10 @@ impl Emitter<'_> {
     /// Gives the ids of their values to the results of the only target of `exits`.
     fn arrive(&mut self, exits: &Exits) {
         let results = &self.function.constructs[exits.targets[0]].results;
-        for (result, slot) in results.iter().zip(self.slots(exits.targets[0])) {
-            self.ids[result.index()] = exits.value(slot).expect("an exit carries every result");
+        let slots = self.slots(exits.targets[0]);
+        for (index, (&slot, &result)) in slots.sorted.iter().zip(slots.results.iter()).enumerate() {
+            self.ids[results[result].index()] =
+                exits.value(slot, index).expect("an exit carries every result");
         }
     }
 
@@ -249,23 +273,20 @@ impl Emitter<'_> {
             edges.iter().flat_map(|edge| &edge.exits.targets).copied().collect();
         targets.sort_unstable();
         targets.dedup();
-        let mut slots: Vec<PhiSlot> =
-            edges.iter().flat_map(|edge| &edge.exits.values).map(|entry| entry.0).collect();
+        let lists = edges.chunk_by(|a, b| Rc::ptr_eq(&a.exits.slots, &b.exits.slots));
+        let mut slots: Vec<PhiSlot> = lists.flat_map(|run| run[0].exits.slots.iter()).copied().collect();
         slots.sort_unstable();
         slots.dedup();
         let meant = self.phi(Type::UINT, edges, |this, exits| match exits.targets[..] {
             [only] => this.uint(only.index() as u32),
             _ => exits.meant,
         });
-        let value = |slot: PhiSlot| {
-            (
-                slot,
-                self.phi(slot.0, edges, |this, exits| {
-                    exits.value(slot).unwrap_or_else(|| this.undefined(slot.0))
-                }),
-            )
+        let value = |(index, &slot): (usize, &PhiSlot)| {
+            self.phi(slot.0, edges, |this, exits| {
+                exits.value(slot, index).unwrap_or_else(|| this.undefined(slot.0))
+            })
         };
-        Exits { targets, meant, values: slots.into_iter().map(value).collect() }
+        Exits { targets, meant, values: slots.iter().enumerate().map(value).collect(), slots: slots.into() }
     }
 
     fn phi(&mut self, ty: Type, edges: &[MergeEdge], value: impl Fn(&mut Self, &Exits) -> Word) -> Word {

@@ -9,6 +9,11 @@ use super::writer::Writer;
 /// Stands for the version of SPIR-V that absorbs an extension, if none does.
 const NEVER: u8 = u8::MAX;
 
+/// The SPIR-V 1.N from which instruction sets without semantics need no extension.
+const NON_SEMANTIC_IS_CORE: u8 = 6;
+
+const MEMORY_MODEL: &str = "SPV_KHR_vulkan_memory_model";
+
 /// Each extension, the N of the SPIR-V 1.N that absorbed it, and the capabilities that need it.
 const EXTENSIONS: &[(&str, u8, &[Capability])] = {
     use Capability::*;
@@ -28,6 +33,7 @@ const EXTENSIONS: &[(&str, u8, &[Capability])] = {
         ),
         ("SPV_KHR_float_controls", 4, &[DenormPreserve, DenormFlushToZero, SignedZeroInfNanPreserve]),
         ("SPV_EXT_descriptor_indexing", 5, &[ShaderNonUniform, RuntimeDescriptorArray]),
+        (MEMORY_MODEL, 5, &[VulkanMemoryModel]),
         ("SPV_EXT_demote_to_helper_invocation", 6, &[DemoteToHelperInvocation]),
         ("SPV_EXT_shader_stencil_export", NEVER, &[StencilExportEXT]),
         ("SPV_EXT_fragment_fully_covered", NEVER, &[FragmentFullyCoveredEXT]),
@@ -45,6 +51,12 @@ const EXTENSIONS: &[(&str, u8, &[Capability])] = {
         ("SPV_KHR_fragment_shader_barycentric", NEVER, &[FragmentBarycentricKHR]),
         ("SPV_KHR_fragment_shading_rate", NEVER, &[FragmentShadingRateKHR]),
         ("SPV_KHR_quad_control", NEVER, &[QuadControlKHR]),
+        ("SPV_KHR_ray_query", NEVER, &[RayQueryKHR]),
+        ("SPV_KHR_ray_tracing", NEVER, &[RayTracingKHR]),
+        ("SPV_NV_ray_tracing", NEVER, &[RayTracingNV]),
+        ("SPV_EXT_opacity_micromap", NEVER, &[RayTracingOpacityMicromapEXT]),
+        ("SPV_EXT_mesh_shader", NEVER, &[MeshShadingEXT]),
+        ("SPV_NV_mesh_shader", NEVER, &[MeshShadingNV]),
         ("SPV_KHR_post_depth_coverage", NEVER, &[SampleMaskPostDepthCoverage]),
         ("SPV_NV_shader_subgroup_partitioned", NEVER, &[GroupNonUniformPartitionedEXT]),
         ("SPV_NV_viewport_array2", NEVER, &[ShaderViewportMaskNV]),
@@ -110,6 +122,11 @@ pub fn declare_capabilities(w: &mut Writer) {
 /// Fails with the first extension that `-fspv-extension` leaves out.
 pub fn declare_extensions(w: &mut Writer, options: &Options) -> Result<(), &'static str> {
     let mut needed = std::mem::take(&mut w.extensions);
+    let mut imports =
+        w.module.ext_inst_imports.iter().map(|import| import.operands[0].unwrap_literal_string());
+    if w.version < NON_SEMANTIC_IS_CORE && imports.any(|set| set.starts_with("NonSemantic.")) {
+        needed.insert("SPV_KHR_non_semantic_info");
+    }
     for &(name, modes) in MODE_EXTENSIONS {
         let declared = w
             .module
@@ -124,7 +141,8 @@ pub fn declare_extensions(w: &mut Writer, options: &Options) -> Result<(), &'sta
         }
     }
     for name in needed {
-        if !options.vulkan.allows_extension(name) {
+        // The flag that asks for the memory model allows its extension.
+        if name != MEMORY_MODEL && !options.vulkan.allows_extension(name) {
             return Err(name);
         }
         let instruction = w.instruction(Op::Extension, None, None, vec![name.into()]);

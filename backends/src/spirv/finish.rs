@@ -5,7 +5,7 @@ use config::Options;
 use rspirv::dr::{self, Operand};
 use rspirv::spirv::{AddressingModel, MemoryModel, Op};
 
-use super::writer::{GLSL, Writer};
+use super::writer::Writer;
 use super::{Output, debug, features};
 
 /// SPIR-V's limit on a struct's members and on a switch's cases.
@@ -21,11 +21,8 @@ pub fn finish(
 ) -> Result<Output, Diagnostic> {
     let whole_shader = module.interface.entry_points.values().next().map_or(Span::NONE, |entry| entry.span);
     w.sweep_declarations();
-    if w.is_needed(GLSL) {
-        let import = w.instruction(Op::ExtInstImport, None, Some(GLSL), vec!["GLSL.std.450".into()]);
-        w.module.ext_inst_imports.push(import);
-    }
-    let operands = vec![AddressingModel::Logical.into(), MemoryModel::GLSL450.into()];
+    let model = if options.vulkan.memory_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+    let operands = vec![AddressingModel::Logical.into(), model.into()];
     w.module.memory_model = Some(w.instruction(Op::MemoryModel, None, None, operands));
     check_lengths(&w, whole_shader)?;
     features::declare_capabilities(&mut w);

@@ -10,6 +10,7 @@ use stdlib::{Family, Op, Scalar, Slot};
 use super::Emitter;
 use super::descriptors::{BoundHandle, ImageType};
 use super::memory::Chain;
+use super::ordering::Transfer;
 use super::types::{Stored, with_scalar};
 use super::writer::{Ids, references};
 
@@ -71,11 +72,11 @@ fn image_of(handle: &BoundHandle) -> ImageType {
 }
 
 impl Emitter<'_> {
-    fn handle_operand(&mut self, access: Value) -> BoundHandle {
+    pub(super) fn handle_operand(&mut self, access: Value) -> BoundHandle {
         self.handle(self.operand(access, Slot::Handle))
     }
 
-    fn load_descriptor(&mut self, handle: &BoundHandle) -> Word {
+    pub(super) fn load_descriptor(&mut self, handle: &BoundHandle) -> Word {
         let pointer = self.pointer(&handle.chain, handle.element);
         let id = self.w.shared(S::Load, handle.element, &[pointer], &[]);
         self.mark_non_uniform(id, handle)
@@ -99,11 +100,11 @@ impl Emitter<'_> {
 
     /// An `OpSampledImage` must be in the block of its use, so it is never shared.
     fn load_sampled_image(&mut self, access: Value, texture: &BoundHandle) -> Word {
-        let (image, id) = (image_of(texture), self.load_descriptor(texture));
-        if image.is_combined {
-            return id;
+        let (image, sampler) = (image_of(texture), self.operand(access, Slot::Sampler));
+        if image.is_combined && self.share_descriptor(self.operand(access, Slot::Handle), sampler) {
+            return self.load_descriptor(texture);
         }
-        let sampler = self.handle(self.operand(access, Slot::Sampler));
+        let (id, sampler) = (self.load_image(texture), self.handle(sampler));
         let (ty, sampler_id) = (self.sampled_image_type(image), self.load_descriptor(&sampler));
         let id = self.w.op(S::SampledImage, ty, &[id, sampler_id], &[]);
         self.mark_non_uniform(id, texture);
@@ -131,8 +132,14 @@ impl Emitter<'_> {
         None
     }
 
-    fn add_sign(&self, image: ImageType, extras: &mut Extras) {
-        extras.mask.set(ImageOperands::SIGN_EXTEND, image.scalar.is_signed() && self.w.version >= 4);
+    /// Adds the operands that say how a texel is read or written: its ordering and its sign.
+    fn add_access(&mut self, handle: &BoundHandle, transfer: Transfer, extras: &mut Extras) {
+        let (ordering, scope) = self.texel_operands(handle.chain.sharing, transfer);
+        extras.mask |= ordering;
+        extras.ids.extend(scope);
+        extras
+            .mask
+            .set(ImageOperands::SIGN_EXTEND, image_of(handle).scalar.is_signed() && self.w.version >= 4);
     }
 
     /// Emits `op`, which gives a `natural`, and makes of that the type of `access`: a texel, or a texel and a status.
@@ -173,7 +180,7 @@ impl Emitter<'_> {
         extras.add(ImageOperands::LOD, level);
         let moved_by = self.add_offset(load, &mut extras);
         extras.add(ImageOperands::SAMPLE, self.sample_index(load, &handle));
-        self.add_sign(image, &mut extras);
+        self.add_access(&handle, Transfer::Load, &mut extras);
         let coordinate = match (self.function.slot(load, Slot::Coord), moved_by) {
             (Some(coordinate), Some(offset)) => {
                 let (ty, ids) = (self.ty(coordinate), self.ids(&[coordinate, offset]));
@@ -211,7 +218,7 @@ impl Emitter<'_> {
         }
         let mut extras = Extras::new();
         extras.add(ImageOperands::SAMPLE, self.sample_index(store, &handle));
-        self.add_sign(image, &mut extras);
+        self.add_access(&handle, Transfer::Store, &mut extras);
         self.w.effect(S::ImageWrite, extras.after(&[id, coordinate, texel]));
     }
 

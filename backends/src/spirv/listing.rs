@@ -178,6 +178,8 @@ impl IdNames {
             Op::TypeRuntimeArray => format!("_runtimearr_{}", part(0)),
             Op::TypePointer => format!("_ptr_{}_{}", part(0), part(1)),
             Op::TypeSampler => "sampler".into(),
+            Op::TypeAccelerationStructureKHR => "accelerationStructure".into(),
+            Op::TypeRayQueryKHR => "rayQuery".into(),
             Op::TypeImage => {
                 format!("image{}{}_{}", part(1), if part(3) == "1" { "Array" } else { "" }, part(0))
             }

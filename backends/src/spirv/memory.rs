@@ -2,11 +2,12 @@
 //!
 //! A pointer is followed back to its variable only when it is used, so that each access is one chain.
 
-use codegen::ir::{Opcode, Type, Value};
+use codegen::ir::{Function, Opcode, Type, Value};
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 use stdlib::{Form, Scalar};
 
 use super::Emitter;
+use super::ordering::{Sharing, Transfer};
 use super::types::{Stored, numeric};
 use super::writer::{Ids, references};
 
@@ -21,11 +22,13 @@ pub struct Chain {
     pub stored: Stored,
     /// Whether the descriptor may differ between lanes.
     pub is_non_uniform: bool,
+    pub sharing: Sharing,
 }
 
 impl Chain {
     pub fn new(variable: Word, class: StorageClass, ty: Type, stored: Stored) -> Chain {
-        Chain { variable, class, indices: Ids::new(), ty, stored, is_non_uniform: false }
+        let sharing = if class == StorageClass::Workgroup { Sharing::Ordered } else { Sharing::Private };
+        Chain { variable, class, indices: Ids::new(), ty, stored, is_non_uniform: false, sharing }
     }
 }
 
@@ -44,6 +47,13 @@ impl Emitter<'_> {
         let plain = |variable, class| Chain::new(variable, class, ty, Stored::Plain(ty));
         match self.function[pointer].opcode {
             Opcode::Variable => plain(self.ids[pointer.index()], StorageClass::Function),
+            Opcode::Parameter(Function::BODY, _) | Opcode::Op(stdlib::Op::Allocate) => {
+                self.payloads.chain(pointer)
+            }
+            global if self.payloads.dispatched == Some(global) => plain(
+                self.global(pointer, StorageClass::TaskPayloadWorkgroupEXT),
+                StorageClass::TaskPayloadWorkgroupEXT,
+            ),
             Opcode::Global(_) => {
                 plain(self.global(pointer, StorageClass::Workgroup), StorageClass::Workgroup)
             }
@@ -64,7 +74,7 @@ impl Emitter<'_> {
     fn global(&mut self, pointer: Value, class: StorageClass) -> Word {
         let opcode = self.function[pointer].opcode;
         let initial = self.function.operands(pointer).first().map(|&table| self.id(table));
-        if let Some(&variable) = self.variables.get(&(opcode, initial)) {
+        if let Some(&variable) = self.variables.get(&(opcode, class, initial)) {
             return variable;
         }
         let pointee = self.type_id(self.pointee(pointer));
@@ -72,7 +82,7 @@ impl Emitter<'_> {
         if let Opcode::Global(global) = opcode {
             self.w.name(variable, &self.module.globals[global].name);
         }
-        self.variables.insert((opcode, initial), variable);
+        self.variables.insert((opcode, class, initial), variable);
         variable
     }
 
@@ -162,8 +172,10 @@ impl Emitter<'_> {
     }
 
     pub(super) fn store_value(&mut self, pointer: Value, value: Value) {
-        let (chain, id) = (self.chain(pointer), self.id(value));
-        self.store(&chain, id);
+        if self.function[value].opcode != Opcode::Undefined {
+            let (chain, id) = (self.chain(pointer), self.id(value));
+            self.store(&chain, id);
+        }
     }
 
     pub(super) fn load(&mut self, chain: &Chain) -> Word {
@@ -178,7 +190,8 @@ impl Emitter<'_> {
         }
         let stored = self.stored_id(&chain.stored);
         let pointer = self.pointer(chain, stored);
-        let id = self.w.op(Op::Load, stored, &[pointer], &[]);
+        let operands = [references(&[pointer]), self.memory_operands(chain.sharing, Transfer::Load)].concat();
+        let id = self.w.value(Op::Load, stored, operands);
         self.unstore(id, &chain.stored, chain.ty)
     }
 
@@ -191,7 +204,9 @@ impl Emitter<'_> {
         } else if !matches!(chain.stored, Stored::Absent) {
             let (stored, id) = (self.stored_id(&chain.stored), self.restore(id, &chain.stored, chain.ty));
             let pointer = self.pointer(chain, stored);
-            self.w.effect(Op::Store, references(&[pointer, id]));
+            let operands =
+                [references(&[pointer, id]), self.memory_operands(chain.sharing, Transfer::Store)].concat();
+            self.w.effect(Op::Store, operands);
         }
     }
 

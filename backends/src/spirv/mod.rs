@@ -24,12 +24,17 @@ mod features;
 mod finish;
 mod formats;
 mod images;
+mod linkage;
 mod listing;
 mod memory;
+mod meshes;
 mod modes;
 mod names;
+mod ordering;
 mod packing;
+mod payloads;
 mod raw;
+mod rays;
 mod rules;
 mod types;
 mod varyings;
@@ -112,6 +117,9 @@ pub fn emit(module: &Module, options: &Options, sources: &Sources) -> Result<Out
     for (id, entry) in module.interface.entry_points.iter() {
         emitter.entry_point(entry, module.entry_code[id]);
     }
+    for (id, linked) in module.interface.exports.iter() {
+        emitter.export(linked, module.export_code[id]);
+    }
     finish::finish(emitter.w, module, options, sources).map_err(|error| vec![error])
 }
 
@@ -121,7 +129,7 @@ struct Emitter<'a> {
     options: &'a Options,
     w: Writer,
     /// The variable of each `groupshared` global and constant table.
-    variables: FxHashMap<(Opcode, Option<Word>), Word>,
+    variables: FxHashMap<(Opcode, StorageClass, Option<Word>), Word>,
     types: types::TypeIds,
     composites: composites::KnownParts,
     descriptors: descriptors::Descriptors,
@@ -134,6 +142,7 @@ struct Emitter<'a> {
     /// The id of each value, or 0.
     ids: Vec<Word>,
     varyings: varyings::StageVariables,
+    payloads: payloads::Payloads,
     blocks: control::BlockCursor,
 }
 
@@ -153,15 +162,22 @@ impl<'a> Emitter<'a> {
             entry: None,
             ids: Vec::new(),
             varyings: varyings::StageVariables::default(),
+            payloads: payloads::Payloads::default(),
             blocks: control::BlockCursor::default(),
         }
     }
 
-    fn begin_function(&mut self, name: &str, id: FunctionId) {
+    /// Starts a SPIR-V function for the IR's function `id`, and its first block.
+    fn begin_function(&mut self, name: &str, id: FunctionId, span: Span) {
         self.function = &self.module.functions[id];
         self.entry = self.module.entry_of(self.function);
         self.varyings = varyings::StageVariables::default();
+        self.payloads = payloads::Payloads::default();
         self.w.begin_function(name);
+        self.w.span = span;
+        let first_block = self.w.fresh();
+        self.start(first_block);
+        self.declare_payloads();
     }
 
     /// The current entry point, for what only an entry point's code has.
@@ -227,6 +243,9 @@ impl<'a> Emitter<'a> {
             let pointee = self.type_id(self.pointee(value));
             self.ids[value.index()] = self.w.variable(StorageClass::Function, pointee, None);
         }
+        if inst.opcode == Opcode::Op(Op::Allocate) {
+            self.allocate(value);
+        }
         if self.is_opaque(inst.ty) {
             return;
         }
@@ -273,6 +292,12 @@ impl<'a> Emitter<'a> {
     fn operation(&mut self, op: Op, value: Value, operands: &[Value]) -> Word {
         use Op::*;
         let ty = self.ty(value);
+        if let Some(instruction) = rays::query_instruction(op) {
+            return self.query_operation(op, instruction, value);
+        }
+        if let Some(builtin) = rays::builtin(op) {
+            return self.load_builtin(builtin, ty);
+        }
         match op {
             _ if ty == Type::VOID => {
                 self.action(op, value, operands);
@@ -289,6 +314,8 @@ impl<'a> Emitter<'a> {
             EvaluateCentroid | EvaluateAtSample | EvaluateSnapped | AttributeAtVertex => {
                 self.evaluate(op, operands[0], operands.get(1).copied())
             }
+            ReportHit => self.report_hit(value),
+            NewQuery => self.new_query(),
             IsHelperLane => self.is_helper_lane(),
             F16ToF32 | F32ToF16 | MakeDouble | SplitDouble => self.pack(op, ty, operands),
             _ if atomics::is_atomic(op) => self.atomic(op, value, operands),
@@ -307,6 +334,12 @@ impl<'a> Emitter<'a> {
             Barrier => self.barrier(value),
             Discard => self.discard(),
             EmitVertex | RestartStrip => self.stream_operation(op, operands[0]),
+            TraceRay | CallShader => self.call_shaders(op, value),
+            IgnoreHit | AcceptHit => self.end_any_hit(op),
+            SetMeshCounts => self.set_mesh_counts(operands),
+            EmitIndices => self.emit_indices(value),
+            DispatchMesh => self.dispatch_mesh(value),
+            Printf => self.printf(operands),
             _ => unreachable!("the rules refuse {op:?}"),
         }
     }

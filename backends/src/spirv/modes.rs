@@ -6,6 +6,8 @@ use config::Options;
 use rspirv::spirv::{ExecutionMode as Mode, ExecutionModel};
 use stdlib::{Stage, Stages, SystemValue, Topology};
 
+use super::meshes;
+
 /// Execution modes, each with its literal operands.
 pub type Modes = Vec<(Mode, Vec<u32>)>;
 
@@ -33,7 +35,7 @@ const OUTPUTS: &[(SystemValue, &[Mode])] = &[
 /// The width of the floats that `-denorm` and `-Gis` apply to.
 const CONTROLLED_BITS: u32 = 32;
 
-pub fn model(stage: Stage) -> ExecutionModel {
+pub fn model(stage: Stage, options: &Options) -> ExecutionModel {
     match stage {
         Stage::Pixel => ExecutionModel::Fragment,
         Stage::Vertex => ExecutionModel::Vertex,
@@ -47,6 +49,8 @@ pub fn model(stage: Stage) -> ExecutionModel {
         Stage::ClosestHit => ExecutionModel::ClosestHitKHR,
         Stage::Miss => ExecutionModel::MissKHR,
         Stage::Callable => ExecutionModel::CallableKHR,
+        Stage::Mesh if meshes::is_nvidia(options) => ExecutionModel::MeshNV,
+        Stage::Amplification if meshes::is_nvidia(options) => ExecutionModel::TaskNV,
         Stage::Mesh => ExecutionModel::MeshEXT,
         Stage::Amplification => ExecutionModel::TaskEXT,
     }
@@ -59,6 +63,7 @@ pub fn declared(entry: &EntryPoint, options: &Options) -> Modes {
         Stage::Pixel => pixel(entry),
         Stage::Geometry => geometry(execution),
         Stage::Hull | Stage::Domain => tessellation(entry),
+        Stage::Mesh => mesh(execution),
         stage if Stages::GROUPS.has(stage) => vec![(Mode::LocalSize, execution.threads.into())],
         _ => Modes::new(),
     };
@@ -130,6 +135,20 @@ fn geometry(execution: &Execution) -> Modes {
         (Mode::Invocations, vec![execution.instances.max(1)]),
         bare(input),
         bare(output),
+    ]
+}
+
+fn mesh(execution: &Execution) -> Modes {
+    let output = match execution.mesh_topology {
+        Some(Topology::Points) => Mode::OutputPoints,
+        Some(Topology::Lines) => Mode::OutputLinesEXT,
+        Some(Topology::Triangles) | None => Mode::OutputTrianglesEXT,
+    };
+    vec![
+        (Mode::LocalSize, execution.threads.into()),
+        bare(output),
+        (Mode::OutputVertices, vec![execution.max_vertices]),
+        (Mode::OutputPrimitivesEXT, vec![execution.max_primitives]),
     ]
 }
 

@@ -6,7 +6,11 @@ use stdlib::{Class, Family, Form, Numeric, Scalar};
 /// The `OpName` of a buffer's block type, such as `type.StructuredBuffer.v4float`.
 pub fn block(ty: HandleType, resource: Option<&Resource>, layouts: &Layouts) -> String {
     let kind = match resource {
-        Some(resource) if is_block(resource, layouts) => return format!("type.{}", resource.name),
+        Some(resource) if resource.vulkan.is_shader_record && resource.is_block => {
+            return format!("type.ShaderRecordBufferKHR.{}", resource.name);
+        }
+        Some(resource) if resource.vulkan.is_shader_record => "ShaderRecordBufferKHR",
+        Some(resource) if resource.is_block => return format!("type.{}", resource.name),
         Some(resource) if resource.vulkan.is_push_constant => "PushConstant",
         _ if ty.kind.family == Family::Raw && ty.kind.is_writable() => "RWByteAddressBuffer",
         _ => ty.kind.name,
@@ -21,11 +25,11 @@ pub fn block(ty: HandleType, resource: Option<&Resource>, layouts: &Layouts) -> 
 /// What `-fspv-reflect` says a resource is, such as `texture2d:<float4>`. `None` if it says nothing.
 pub fn user_type(ty: HandleType, resource: Option<&Resource>, layouts: &Layouts) -> Option<String> {
     let is_silent =
-        |resource: &Resource| resource.origin == Origin::Globals || resource.vulkan.is_push_constant;
+        |resource: &Resource| resource.origin == Origin::Globals || !resource.vulkan.has_descriptor();
     if ty.kind.class == Class::Sampler || resource.is_some_and(is_silent) {
         return None;
     }
-    if resource.is_some_and(|resource| is_block(resource, layouts)) {
+    if resource.is_some_and(|resource| resource.is_block) {
         return Some(if ty.kind.class == Class::Cbv { "cbuffer" } else { "tbuffer" }.into());
     }
     let element = element(ty, layouts).and_then(|element| match &layouts[element] {
@@ -38,12 +42,6 @@ pub fn user_type(ty: HandleType, resource: Option<&Resource>, layouts: &Layouts)
         (Some(element), 0) => format!("{kind}:<{element}>"),
         (Some(element), samples) => format!("{kind}:<{element},{samples}>"),
     })
-}
-
-/// Whether `resource` is a `cbuffer`, a `tbuffer` or `$Globals`, whose struct has the buffer's own name.
-fn is_block(resource: &Resource, layouts: &Layouts) -> bool {
-    let contents = resource.handle.contents.map(|contents| &layouts[contents]);
-    matches!(contents, Some(Layout::Struct { name, .. }) if *name == resource.name)
 }
 
 /// The `T` of a constant or structured buffer.

@@ -10,9 +10,10 @@ use rspirv::spirv::{BuiltIn, Capability, Decoration, StorageClass, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stdlib::{Form, Op, Scalar, Stage, SystemValue};
 
-use super::builtins::{self, BuiltInType, INTEGER, scalar_count};
+use super::builtins::{self, BuiltInType, scalar_count};
 use super::memory::Chain;
-use super::types::Stored;
+use super::ordering::Sharing;
+use super::types::{Stored, with_scalar};
 use super::{Emitter, attributes};
 
 /// The inputs and outputs that the current entry point has declared.
@@ -23,11 +24,15 @@ pub struct StageVariables {
     builtins: FxHashMap<(BuiltIn, StorageClass), (Word, Scalar)>,
     /// The inputs that `GetAttributeAtVertex` reads. Each is an array of a triangle's three values.
     per_vertex: FxHashSet<VaryingId>,
+    /// The variables that have their semantic as a decoration. Several varyings can share a built-in.
+    labelled: FxHashSet<Word>,
 }
 
 fn storage_class(varying: &Varying, stage: Stage) -> StorageClass {
     match (varying.direction, stage) {
-        (Direction::Output, _) | (Direction::PatchConstant, Stage::Hull) => StorageClass::Output,
+        (Direction::Output, _) | (Direction::PatchConstant, Stage::Hull | Stage::Mesh) => {
+            StorageClass::Output
+        }
         _ => StorageClass::Input,
     }
 }
@@ -40,14 +45,6 @@ pub fn is_always_declared(varying: &Varying, stage: Stage, options: &Options) ->
     storage_class(varying, stage) == StorageClass::Output
         || runs_per_sample
         || options.vulkan.preserve_interface
-}
-
-/// With its index, unless that is zero.
-fn semantic(varying: &Varying) -> String {
-    match varying.indices.first() {
-        Some(index @ 1..) => format!("{}{index}", varying.semantic),
-        _ => varying.semantic.clone(),
-    }
 }
 
 impl Emitter<'_> {
@@ -107,8 +104,9 @@ impl Emitter<'_> {
             varying.numeric.scalar.concrete()
         };
         let mut stored = Stored::Plain(Type::of(scalar, varying.numeric.form));
+        // A matrix type holds only floats, and cannot start within a location.
         if let Form::Matrix(rows @ 2.., columns @ 2..) = varying.numeric.form
-            && !scalar.is_float()
+            && (!scalar.is_float() || varying.component != 0)
         {
             stored = self.stored_array(Stored::Plain(Type::vector(scalar, columns)), Some(rows.into()), None);
         }
@@ -122,17 +120,16 @@ impl Emitter<'_> {
         let class = self.class(varying);
         let variable = self.w.variable(class, pointee, None);
         let prefix = if class == StorageClass::Input { "in" } else { "out" };
-        self.w.name(variable, &format!("{prefix}.var.{}", semantic(varying)));
+        self.w.name(variable, &format!("{prefix}.var.{}", varying.label));
         self.w.decorate(variable, Decoration::Location, location);
+        if varying.component != 0 {
+            self.w.decorate(variable, Decoration::Component, u32::from(varying.component));
+        }
         if let Some(index) = varying.blend_index {
             self.w.decorate(variable, Decoration::Index, index);
         }
         if self.entry().execution.streams.len() > 1 && class == StorageClass::Output {
             self.w.decorate(variable, Decoration::Stream, u32::from(varying.stream));
-        }
-        if self.options.vulkan.reflect {
-            self.w.extensions.insert("SPV_GOOGLE_hlsl_functionality1");
-            self.w.decorate(variable, Decoration::UserSemantic, semantic(varying));
         }
         if varying.numeric.scalar.is_min_precision() {
             self.w.mark(variable, Decoration::RelaxedPrecision);
@@ -177,7 +174,7 @@ impl Emitter<'_> {
     }
 
     /// A built-in's one variable, and the type of its scalars.
-    fn builtin_variable(
+    pub(super) fn builtin_variable(
         &mut self,
         builtin: BuiltIn,
         class: StorageClass,
@@ -188,26 +185,27 @@ impl Emitter<'_> {
         if let Some(&declared) = self.varyings.builtins.get(&(builtin, class)) {
             return declared;
         }
-        let (scalar, width, length) = match real {
-            BuiltInType::Vector(scalar, width) => (scalar, width, None),
-            BuiltInType::Array(scalar, length) => (scalar, 1, Some(length)),
+        let (scalar, form, length) = match real {
+            BuiltInType::Vector(scalar, width) => (scalar, Form::Vector(width), None),
+            BuiltInType::Array(scalar, length) => (scalar, Form::Scalar, Some(length)),
+            BuiltInType::Transform => (Scalar::Float, Form::Matrix(4, 3), None),
             BuiltInType::Distances => unreachable!("the caller counts them"),
         };
         let scalar = if scalar == Scalar::Uint && is_signed { Scalar::Int } else { scalar };
-        let mut pointee = self.type_id(Type::vector(scalar, width));
+        let mut pointee = self.type_id(Type::of(scalar, form));
         for length in [length, vertices].into_iter().flatten() {
             pointee = self.array_type(pointee, Some(length));
         }
         let variable = self.w.variable(class, pointee, None);
         self.w.decorate(variable, Decoration::BuiltIn, builtin);
-        if self.entry().stage == Stage::Pixel && class == StorageClass::Input && scalar.is_integer() {
+        if self.stage() == Some(Stage::Pixel) && class == StorageClass::Input && scalar.is_integer() {
             self.w.mark(variable, Decoration::Flat);
         }
-        if builtin == BuiltIn::HelperInvocation && self.w.version >= 6 {
+        if self.is_volatile(builtin) && !self.options.vulkan.memory_model {
             self.w.mark(variable, Decoration::Volatile);
         }
         // The grammar does not say which capability suits which stage.
-        let is_early = !matches!(self.entry().stage, Stage::Geometry | Stage::Pixel);
+        let is_early = matches!(self.stage(), Some(Stage::Vertex | Stage::Hull | Stage::Domain));
         match (builtin, is_early, self.options.vulkan.environment >= Environment::Vulkan1_2) {
             (BuiltIn::Layer, true, true) => self.w.require(Capability::ShaderLayer),
             (BuiltIn::ViewportIndex, true, true) => self.w.require(Capability::ShaderViewportIndex),
@@ -225,7 +223,9 @@ impl Emitter<'_> {
         let varying = &self.entry().varyings[id];
         let is_interpolated = matches!(
             (self.entry().stage, varying.direction),
-            (Stage::Pixel, Direction::Input) | (Stage::Vertex, Direction::Output)
+            (Stage::Pixel, Direction::Input)
+                | (Stage::Vertex | Stage::Mesh, Direction::Output)
+                | (Stage::Mesh, Direction::PatchConstant)
         );
         let is_per_vertex = self.varyings.per_vertex.contains(&id);
         let is_located = varying.location.is_some();
@@ -233,7 +233,14 @@ impl Emitter<'_> {
         let is_flat = varying.interpolation.flat || !is_smooth;
         let is_sampled = is_interpolated && !is_flat && !is_per_vertex;
         let decorations = [
-            (Decoration::Patch, varying.direction == Direction::PatchConstant),
+            (
+                if self.entry().stage == Stage::Mesh {
+                    Decoration::PerPrimitiveEXT
+                } else {
+                    Decoration::Patch
+                },
+                varying.direction == Direction::PatchConstant,
+            ),
             (Decoration::PerVertexKHR, is_per_vertex),
             (Decoration::Flat, is_interpolated && is_flat && is_located),
             (Decoration::NoPerspective, is_sampled && is_located && varying.interpolation.no_perspective),
@@ -244,12 +251,27 @@ impl Emitter<'_> {
             (Decoration::Sample, is_sampled && varying.interpolation.sample),
         ];
         decorations.iter().filter(|row| row.1).for_each(|row| self.w.mark(variable, row.0));
+        if self.options.vulkan.reflect && self.varyings.labelled.insert(variable) {
+            self.w.extensions.insert("SPV_GOOGLE_hlsl_functionality1");
+            self.w.decorate(variable, Decoration::UserSemantic, varying.label.as_str());
+        }
     }
 
-    /// Reads an integer built-in that no varying need name.
+    /// A built-in that no varying need name, as a value of type `ty`.
+    pub(super) fn builtin_chain(&mut self, builtin: BuiltIn, class: StorageClass, ty: Type) -> Chain {
+        let (variable, scalar) =
+            self.builtin_variable(builtin, class, builtins::type_of(builtin), false, None);
+        let sharing = if self.is_volatile(builtin) { Sharing::Volatile } else { Sharing::Private };
+        Chain { sharing, ..Chain::new(variable, class, ty, Stored::Plain(with_scalar(ty, scalar))) }
+    }
+
     pub(super) fn load_builtin(&mut self, builtin: BuiltIn, ty: Type) -> Word {
-        let (variable, scalar) = self.builtin_variable(builtin, StorageClass::Input, INTEGER, false, None);
-        self.load(&Chain::new(variable, StorageClass::Input, ty, Stored::Plain(Type::scalar(scalar))))
+        let chain = self.builtin_chain(builtin, StorageClass::Input, ty);
+        self.load(&chain)
+    }
+
+    fn is_volatile(&self, builtin: BuiltIn) -> bool {
+        self.stage().is_some_and(|stage| builtins::is_volatile(builtin, stage, self.options))
     }
 
     /// Vulkan counts vertices and instances from the draw's first, and Direct3D from zero.

@@ -7,8 +7,8 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::grammar::{self, INSTRUCTION_TABLE};
 use rspirv::spirv::{
-    Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, GlslStd450Op as Glsl, Op,
-    StorageClass, Word,
+    Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, GlslStd450Op as Glsl,
+    LinkageType, Op, StorageClass, Word,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -20,9 +20,6 @@ type Numbering = IndexMap<Box<[Word]>, Word, FxBuildHasher>;
 
 /// Instructions, each with the source that it came from.
 pub type SpannedCode = Vec<(Instruction, Span)>;
-
-/// The id of the GLSL.std.450 instruction set.
-pub const GLSL: Word = 1;
 
 /// From this SPIR-V 1.N on, an entry point lists every global variable that it uses, not only inputs and outputs.
 const LISTS_ALL_GLOBALS: u8 = 4;
@@ -61,6 +58,8 @@ pub struct Writer {
     marks: FxHashSet<(Word, Decoration)>,
     modes: FxHashSet<ExecutionMode>,
     constants: FxHashSet<Word>,
+    imports: Vec<(&'static str, Word)>,
+    strings: FxHashMap<String, Word>,
     /// Spares rspirv's linear search of its grammar.
     classes: FxHashMap<Op, &'static grammar::Instruction<'static>>,
     /// Room in which an instruction's key for a [`Numbering`] is put together.
@@ -89,7 +88,7 @@ fn operands(ids: &[Word], literals: &[u32]) -> Vec<Operand> {
 
 impl Writer {
     pub fn new(version: u8) -> Writer {
-        Writer { version, last_id: GLSL, ..Writer::default() }
+        Writer { version, ..Writer::default() }
     }
 
     pub fn fresh(&mut self) -> Word {
@@ -170,6 +169,30 @@ impl Writer {
         id
     }
 
+    /// The id of an extended instruction set.
+    fn import(&mut self, set: &'static str) -> Word {
+        if let Some(&(_, id)) = self.imports.iter().find(|import| import.0 == set) {
+            return id;
+        }
+        let id = self.fresh();
+        let import = self.instruction(Op::ExtInstImport, None, Some(id), vec![set.into()]);
+        self.module.ext_inst_imports.push(import);
+        self.imports.push((set, id));
+        id
+    }
+
+    /// The one `OpString` with this text.
+    pub fn string(&mut self, text: &str) -> Word {
+        if let Some(&id) = self.strings.get(text) {
+            return id;
+        }
+        let id = self.fresh();
+        let string = self.instruction(Op::String, None, Some(id), vec![text.into()]);
+        self.module.debug_string_source.push(string);
+        self.strings.insert(text.into(), id);
+        id
+    }
+
     // Names and decorations.
 
     pub fn name(&mut self, id: Word, name: &str) {
@@ -231,6 +254,14 @@ impl Writer {
         self.shared.clear();
     }
 
+    /// Adds a parameter that points to a `pointee`.
+    pub fn parameter(&mut self, pointee: Word) -> Word {
+        let (ty, id) = (self.pointer(StorageClass::Function, pointee), self.fresh());
+        let parameter = self.instruction(Op::FunctionParameter, Some(ty), Some(id), Vec::new());
+        self.parameters.push(parameter);
+        id
+    }
+
     /// Ends the current function, without the instructions that nothing needs. Gives its id, and the global
     /// variables that it must list if it is an entry point.
     pub fn end_function(&mut self, result: Word) -> (Word, Vec<Word>) {
@@ -275,8 +306,13 @@ impl Writer {
         self.module.entry_points.push(instruction);
     }
 
+    pub fn export(&mut self, function: Word, name: &str) {
+        let linkage = [Decoration::LinkageAttributes.into(), name.into(), LinkageType::Export.into()];
+        self.annotate(Op::Decorate, [Operand::IdRef(function)].into_iter().chain(linkage).collect());
+    }
+
     /// Whether a function that has ended needs `id`.
-    pub fn is_needed(&self, id: Word) -> bool {
+    fn is_needed(&self, id: Word) -> bool {
         self.needed_by.get(id as usize).is_some_and(|&function| function != 0)
     }
 
@@ -292,6 +328,7 @@ impl Writer {
         let is_needed = |id: Word| needed_by[id as usize] != 0;
         let has_subject = |instruction: &Instruction| is_needed(instruction.operands[0].unwrap_id_ref());
         module.types_global_values.retain(|instruction| instruction.result_id.is_none_or(is_needed));
+        module.ext_inst_imports.retain(|instruction| instruction.result_id.is_none_or(is_needed));
         module.annotations.retain(has_subject);
         module.debug_names.retain(has_subject);
     }
@@ -318,9 +355,14 @@ impl Writer {
         self.value(op, ty, operands(ids, literals))
     }
 
-    pub fn glsl(&mut self, op: Glsl, ty: Word, ids: &[Word]) -> Word {
-        let head = [Operand::IdRef(GLSL), Operand::LiteralExtInstInteger(op as u32)];
+    /// The instruction that has `number` in the extended instruction set `set`.
+    pub fn extended(&mut self, set: &'static str, number: u32, ty: Word, ids: &[Word]) -> Word {
+        let head = [Operand::IdRef(self.import(set)), Operand::LiteralExtInstInteger(number)];
         self.value(Op::ExtInst, ty, head.into_iter().chain(ids.iter().copied().map(Operand::IdRef)).collect())
+    }
+
+    pub fn glsl(&mut self, op: Glsl, ty: Word, ids: &[Word]) -> Word {
+        self.extended("GLSL.std.450", op as u32, ty, ids)
     }
 
     /// A pure instruction, or an equal one that dominates it.

@@ -50,6 +50,9 @@ impl Lowerer<'_> {
             ExprKind::Global(global) => self.global(global),
             ExprKind::This => Place::Memory(self.frame.this.expect("sema allows `this` only in a method")),
             ExprKind::Field(whole, index) => {
+                if let Some(part) = self.uniform_part(id) {
+                    return Place::Value(part);
+                }
                 let whole = self.place(whole);
                 self.nth(whole, index)
             }

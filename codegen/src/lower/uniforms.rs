@@ -5,7 +5,7 @@
 //! record that holds one.
 
 use sema::interface::{HandleType, Handles, LayoutId, ResourceId, Uniform};
-use sema::{GlobalId, ResourceType, Role};
+use sema::{ExprId, ExprKind, GlobalId, ResourceType, Role};
 
 use super::Lowerer;
 use crate::ir::{Opcode, Type, TypeKind, Value, Values};
@@ -36,6 +36,44 @@ impl Lowerer<'_> {
             }
             None => self.b.undefined(ty),
         }
+    }
+
+    /// The part of a uniform that `expr` names, if that uniform is a struct that holds resources. Putting all of it
+    /// together for each use would cost its size each time.
+    pub(super) fn uniform_part(&mut self, expr: ExprId) -> Option<Value> {
+        let (body, mut path, mut whole) = (self.body, Vec::new(), expr);
+        let global = loop {
+            let (outer, index) = match body.exprs[whole].kind {
+                ExprKind::Global(global) => break global,
+                ExprKind::Field(outer, index) => (outer, index),
+                ExprKind::Index(outer, index) => match body.exprs[index].kind {
+                    ExprKind::Constant(index) => (outer, index.try_into().ok()?),
+                    _ => return None,
+                },
+                _ => return None,
+            };
+            path.push(index);
+            whole = outer;
+        };
+        let &Uniform::Bound { numbers, ref handles } = self.description.uniforms.get(&global)? else {
+            return None;
+        };
+        let handles = path.iter().try_rfold(handles, |handles, &index| match handles {
+            Handles::Parts(parts) => parts.get(index as usize),
+            _ => None,
+        });
+        let (handles, whole) = (handles?.clone(), self.ty(body.exprs[whole].ty));
+        let pointer = numbers.map(|(buffer, member)| self.numbers(buffer, member, whole));
+        let pointer = path.iter().rfold(pointer, |pointer, &index| self.numbers_of_part(pointer, index));
+        let ty = self.ty(body.exprs[expr].ty);
+        Some(self.assemble(ty, pointer, &handles))
+    }
+
+    /// A pointer to the numbers of one part of what `pointer` points to, if there are any.
+    fn numbers_of_part(&mut self, pointer: Option<Value>, index: u32) -> Option<Value> {
+        let (pointer, index) = (pointer?, self.b.uint(index));
+        let stored = self.b.types.pointer(self.b.ty(pointer))?;
+        (self.b.types.part_count(stored.pointee) != Some(0)).then(|| self.b.access(pointer, index))
     }
 
     /// A pointer to a member of a buffer, or to all of it, which is then a `ty`.
@@ -85,12 +123,8 @@ impl Lowerer<'_> {
                 self.records(ty, handles)
             }
             (Handles::Parts(parts), _) => {
-                let has_numbers =
-                    stored.is_some_and(|stored| self.b.types.part_count(stored.pointee) != Some(0));
                 let part = |(index, handles)| {
-                    let number = self.b.uint(index);
-                    let pointer =
-                        pointer.filter(|_| has_numbers).map(|pointer| self.b.access(pointer, number));
+                    let pointer = self.numbers_of_part(pointer, index);
                     self.assemble(self.b.types.part(ty, index), pointer, handles)
                 };
                 let parts: Values = (0..).zip(parts).map(part).collect();

@@ -5,6 +5,8 @@
 
 mod bounds;
 mod cost;
+mod discards;
+mod elements;
 mod endings;
 mod expand;
 mod flatten;
@@ -78,11 +80,15 @@ const INLINING_PASSES: &[Pass] = &[
 
 /// The passes that simplify it, but keep the operations which the user wrote.
 const SHARED_PASSES: &[Pass] = &[
+    Pass::new("discards", |module, id, _| discards::defer_discards(module, id))
+        .when(discards::ends_discarded_pixels),
     Pass::new("unroll", unroll::unroll),
     PROMOTE,
     PRUNE,
     Pass::new("unroll", unroll::unroll_remaining),
     Pass::new("handles", |module, id, _| handles::resolve_handles(module, id)),
+    Pass::new("elements", |module, id, _| elements::switch_on_flattened_arrays(module, id))
+        .when(|options| options.target.is_vulkan() && options.vulkan.flatten_resource_arrays),
     Pass::new("narrow", |module, id, _| narrow::narrow_loads(module, id)),
     Pass::new("spill", |module, id, _| spill::spill_arrays(module, id)),
     Pass::new("nest", |module, id, _| nest::nest_early_exits(module, id)).when(optimising),

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use config::{Descriptor, Options, Target};
+use config::{Api, Descriptor, Options};
 use frontend::Diagnostic;
 use rustc_hash::FxHashMap;
 use stdlib::{Class, Family};
@@ -27,13 +27,13 @@ pub fn bind(interface: &mut Interface, options: &Options) -> Result<(), Vec<Diag
         resource.is_used = true;
         resource.has_counter |= used.is_of_counter;
     }
-    let errors = match options.target {
-        Target::Spirv if options.vulkan.bind_registers.is_empty() => {
+    let errors = match options.target.capabilities().api {
+        Api::Vulkan if options.vulkan.bind_registers.is_empty() => {
             bind_descriptors(interface, options);
             Vec::new()
         }
-        Target::Spirv => map_registers(interface, options),
-        Target::Dxil | Target::Amdgpu(_) => bind_registers(interface, options),
+        Api::Vulkan => map_registers(interface, options),
+        Api::Direct3d => bind_registers(interface, options),
     };
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
@@ -103,17 +103,21 @@ fn turns(interface: &Interface) -> FxHashMap<ResourceId, Turn> {
 fn bind_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnostic> {
     let mut spaces = reserved_registers(interface, options);
     let turns = turns(interface);
+    // A library hands out registers only under `-auto-binding-space`.
+    let leaves_to_linker = interface.is_library && options.default_space == 0;
     let mut used: Vec<_> = interface.resources.iter_mut().filter(|(_, resource)| resource.is_used).collect();
     used.sort_by_key(|(id, _)| turns[id]);
     let mut used: Vec<_> = used.into_iter().map(|(_, resource)| resource).collect();
     let mut errors = Vec::new();
     for resource in &mut used {
         let (number, space) = resource.register;
-        let set = space.unwrap_or(if number.is_some() { 0 } else { options.default_space });
+        let is_in_first_space = number.is_some() || resource.origin == Origin::Globals;
+        let set = space.unwrap_or(if is_in_first_space { 0 } else { options.default_space });
         let taken = spaces.entry((resource.handle.kind.class, set)).or_default();
         let count = resource.count().map_or(ALL, u64::from);
         let fits = |&first: &u32| resource.count().is_none() || u64::from(first) + count <= ALL;
         match number.or_else(|| taken.find(0, count)).filter(fits) {
+            _ if number.is_none() && leaves_to_linker => {}
             Some(binding) => {
                 taken.take(binding, count);
                 resource.place = Some(Descriptor { set, binding });
@@ -151,7 +155,7 @@ fn error(resource: &Resource, fault: &str) -> Diagnostic {
     Diagnostic::error(resource.span, format!("`{}` {fault}", resource.name))
 }
 
-/// `second` starts no earlier than `first`.
+/// The error for two resources that share a register, if they do. `second` must start no earlier than `first`.
 fn overlap(first: &Resource, second: &Resource) -> Option<Diagnostic> {
     let (start, Descriptor { set, binding }, class) = (first.place?, second.place?, first.handle.kind.class);
     let overlaps = (class, start.set) == (second.handle.kind.class, set)
@@ -162,7 +166,7 @@ fn overlap(first: &Resource, second: &Resource) -> Option<Diagnostic> {
     })
 }
 
-/// The descriptor sets while they fill.
+/// The bindings that are taken in each of Vulkan's descriptor sets.
 struct Sets<'a> {
     options: &'a Options,
     taken: FxHashMap<u32, Taken>,
@@ -205,9 +209,16 @@ impl Sets<'_> {
         })
     }
 
-    /// Where the search for a free number starts.
-    fn floor(&self, class: Class, set: u32) -> u32 {
-        if self.options.vulkan.auto_shift_bindings { self.shift(class, set) } else { 0 }
+    /// Where the search for a free number for `resource` starts. DXC shifts only the kinds that it knows a letter for.
+    fn floor(&self, resource: &Resource, set: u32) -> u32 {
+        let kind = resource.handle.kind;
+        let has_letter = match kind.family {
+            Family::Constant => resource.is_block || kind.class == Class::Cbv,
+            Family::Texture(shape) => !(shape.multisampled && kind.is_writable()),
+            Family::Subpass { .. } | Family::AccelerationStructure => false,
+            _ => true,
+        };
+        if has_letter && self.options.vulkan.auto_shift_bindings { self.shift(kind.class, set) } else { 0 }
     }
 
     fn next(&mut self, set: u32, least: u32, count: u64) -> Option<Descriptor> {
@@ -222,16 +233,28 @@ impl Sets<'_> {
     }
 
     fn place_heaps(&mut self, interface: &mut Interface) {
-        for (index, requested) in requested_heaps(self.options).into_iter().enumerate() {
-            if interface.uses_heaps.contains(Heaps::from_bits_retain(1 << index)) {
+        for (index, (heap, _, requested)) in requested_heaps(self.options).into_iter().enumerate() {
+            if interface.uses_heaps.contains(heap) {
                 interface.heaps[index] = requested.or_else(|| self.next(0, 0, 1));
             }
         }
     }
 }
 
-fn requested_heaps(Options { vulkan, .. }: &Options) -> [Option<Descriptor>; 3] {
-    [vulkan.bind_resource_heap, vulkan.bind_sampler_heap, vulkan.bind_counter_heap]
+/// Each heap in the order of [`Interface::heaps`], with the word in its flag and the place that the flag asks for.
+fn requested_heaps(Options { vulkan, .. }: &Options) -> [(Heaps, &'static str, Option<Descriptor>); 3] {
+    [
+        (Heaps::RESOURCES, "resource", vulkan.bind_resource_heap),
+        (Heaps::SAMPLERS, "sampler", vulkan.bind_sampler_heap),
+        (Heaps::COUNTERS, "counter", vulkan.bind_counter_heap),
+    ]
+}
+
+impl Interface {
+    /// For Vulkan, where one of the three heaps is.
+    pub fn heap(&self, heap: Heaps) -> Option<Descriptor> {
+        self.heaps[heap.bits().trailing_zeros() as usize]
+    }
 }
 
 fn always_has_counter(resource: &Resource) -> bool {
@@ -240,14 +263,14 @@ fn always_has_counter(resource: &Resource) -> bool {
 
 fn with_descriptors(interface: &mut Interface) -> Vec<&mut Resource> {
     let all = interface.resources.iter_mut().map(|(_, resource)| resource);
-    all.filter(|resource| !resource.vulkan.is_push_constant).collect()
+    all.filter(|resource| resource.vulkan.has_descriptor()).collect()
 }
 
 fn bind_descriptors(interface: &mut Interface, options: &Options) {
     let mut resources = with_descriptors(interface);
     let counts_elements = resources.iter().any(|resource| matches!(resource.origin, Origin::Member { .. }));
     let mut sets = Sets { options, taken: FxHashMap::default(), counts_elements };
-    for place in requested_heaps(options).into_iter().flatten() {
+    for place in requested_heaps(options).into_iter().filter_map(|heap| heap.2) {
         sets.take(place, 1);
     }
     for resource in &mut resources {
@@ -261,10 +284,10 @@ fn bind_descriptors(interface: &mut Interface, options: &Options) {
     let mut run = None;
     for resource in &mut resources {
         let set = sets.set_of(resource);
-        let floor = sets.floor(resource.handle.kind.class, set);
+        let floor = sets.floor(resource, set);
         resource.place = resource.place.or_else(|| match (resource.origin, options.vulkan.bind_globals) {
             (Origin::Globals, Some(Descriptor { set, binding })) => {
-                Some(Descriptor { set, binding: binding.wrapping_add(sets.floor(Class::Cbv, set)) })
+                Some(Descriptor { set, binding: binding.wrapping_add(sets.floor(resource, set)) })
             }
             (Origin::Member { position, total }, _) => {
                 run = if position == 0 { sets.next(set, floor, total.into()) } else { run };
@@ -282,7 +305,7 @@ fn bind_descriptors(interface: &mut Interface, options: &Options) {
     sets.place_heaps(interface);
 }
 
-/// `-fvk-bind-register`, which leaves nothing to be worked out.
+/// Places each resource where `-fvk-bind-register` says. Under that flag no number is chosen automatically.
 fn map_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     for resource in with_descriptors(interface) {
@@ -303,12 +326,10 @@ fn map_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnostic
             errors.push(error(resource, "has a counter, which -fvk-bind-register cannot place"));
         }
     }
-    for (index, (place, heap)) in
-        requested_heaps(options).into_iter().zip(["resource", "sampler", "counter"]).enumerate()
-    {
+    for (index, (heap, word, place)) in requested_heaps(options).into_iter().enumerate() {
         interface.heaps[index] = place;
-        if place.is_none() && interface.uses_heaps.contains(Heaps::from_bits_retain(1 << index)) {
-            let message = format!("the {heap} heap needs -fvk-bind-{heap}-heap beside -fvk-bind-register");
+        if place.is_none() && interface.uses_heaps.contains(heap) {
+            let message = format!("the {word} heap needs -fvk-bind-{word}-heap beside -fvk-bind-register");
             let span = interface.entry_points.values().next().map(|entry| entry.span);
             errors.push(Diagnostic::error(span.unwrap_or_default(), message));
         }

@@ -2,24 +2,24 @@
 
 use config::Options;
 use frontend::ast::{Annotation, Register};
-use stdlib::{Class, Form, Numeric, Scalar};
+use stdlib::{Form, Numeric, Scalar};
 
 use super::LayoutId;
 use super::describer::Describer;
-use super::packing::{Item, Packer, ROW, Rules, align};
+use super::packing::{Packer, PendingMember, ROW, Rules, align};
 use crate::{GlobalId, Program, Type, TypeKind, Variable};
 
 impl Describer<'_> {
     /// The layout of a buffer's members, or of `$Globals` if `buffer` is `None`.
-    pub(super) fn block(&mut self, buffer: Option<&str>, class: Class, globals: &[GlobalId]) -> LayoutId {
-        let (program, rules) = (self.program, Rules::constant(self.options, class));
+    pub(super) fn block(&mut self, buffer: Option<&str>, rules: Rules, globals: &[GlobalId]) -> LayoutId {
+        let program = self.program;
         let mut items = Vec::with_capacity(globals.len());
         for &global in globals {
             let variable = &program.globals[global].variable;
             let register = if buffer.is_none() { self.constant_register(variable) } else { None };
             let mut packer = Packer { program, layouts: &mut self.interface.layouts, rules };
             let offset = register.or(packer.requested_offset(variable));
-            items.push(Item { variable, packed: packer.pack(variable.ty, variable.order), offset });
+            items.push(PendingMember { variable, packed: packer.pack(variable.ty, variable.order), offset });
         }
         let has_requests = items.iter().any(|item| item.offset.is_some());
         let mut packer = Packer { program, layouts: &mut self.interface.layouts, rules };
@@ -34,9 +34,12 @@ impl Describer<'_> {
                 self.error(span, "packoffset is only allowed in a cbuffer: use register(cN) here");
             }
         }
-        let is_for_numbers = |register: &Register| matches!(register.slot, Some(('b' | 'c' | 'i', _)));
-        let Some(register) = self.registers(variable).find(is_for_numbers) else {
-            let stray = self.registers(variable).find(|register| register.slot.is_some());
+        let has_letter = |letters: &'static str| {
+            move |register: &Register| register.slot.is_some_and(|slot| letters.contains(slot.0))
+        };
+        let Some(register) = self.registers(variable).find(has_letter("c")) else {
+            // Direct3D 9 kept `bool` and `int` constants in `b` and `i` registers. Those give no offset.
+            let stray = self.registers(variable).find(has_letter("tus"));
             if let Some(register) = stray.filter(|_| !self.program.types.holds_resources(variable.ty)) {
                 self.error(register.span, "a constant in $Globals needs a `c` register");
             }
@@ -51,14 +54,16 @@ impl Describer<'_> {
 
 /// Gives an offset to each item that asked for none: after all that did if `requests_first`, and
 /// otherwise after the item before it.
-fn place(packer: &Packer, options: &Options, items: &mut [Item], requests_first: bool) {
-    let mut end = items.iter().filter_map(Item::end).max().filter(|_| requests_first).unwrap_or(0);
+fn place(packer: &Packer, options: &Options, items: &mut [PendingMember], requests_first: bool) {
+    let mut end = items.iter().filter_map(PendingMember::end).max().filter(|_| requests_first).unwrap_or(0);
     let mut is_narrow_row = false;
     for item in items {
         match item.offset {
             Some(_) if requests_first => continue,
             Some(_) => {}
-            None if packer.rules != Rules::Rows => item.offset = Some(packer.next_offset(end, item.packed)),
+            None if !packer.rules.is_direct3d_rows() => {
+                item.offset = Some(packer.next_offset(end, item.packed))
+            }
             None if item.packed.size == 0 => item.offset = Some(end),
             None => {
                 // In Direct3D, minimum precision shares no row with full precision.

@@ -207,9 +207,17 @@ pub struct VulkanResource {
     /// The letter in its `register(…)`, which picks the shift and need not be its own class.
     pub register_class: Option<Class>,
     pub is_push_constant: bool,
+    /// Whether it lies in the shader binding table of a ray-tracing pipeline.
+    pub is_shader_record: bool,
     pub is_combined_image_sampler: bool,
     pub input_attachment: Option<u32>,
     pub image_format: Option<String>,
+}
+
+impl VulkanResource {
+    pub fn has_descriptor(&self) -> bool {
+        !self.is_push_constant && !self.is_shader_record
+    }
 }
 
 /// Which signature a varying belongs to.
@@ -247,6 +255,10 @@ pub struct Varying {
     /// For Vulkan: the location, unless it is a built-in; `vk::index`; `vk::builtin`.
     pub location: Option<u32>,
     pub blend_index: Option<u32>,
+    /// For Vulkan, its first component within its location.
+    pub component: u8,
+    /// For Vulkan, the semantic that names its variable: with its index, or as it was written if that is 0.
+    pub label: String,
     pub builtin: Option<String>,
     pub span: Span,
 }

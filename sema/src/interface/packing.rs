@@ -4,7 +4,7 @@
 //! offset, or on to the next 16-byte row if it may not straddle one. Sizes saturate, so a type that
 //! is too large for any buffer stays too large.
 
-use config::{Options, Target, VulkanLayout};
+use config::{Api, Options, VulkanLayout};
 use frontend::Diagnostic;
 use frontend::ast::{Annotation, MatrixOrder};
 use stdlib::{Class, Family, Form, Numeric, Scalar};
@@ -18,7 +18,10 @@ pub(super) const ROW: u32 = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Rules {
     /// Direct3D's constant buffers: aggregates start a row, and what follows may fill their last one.
-    Rows,
+    Rows {
+        /// The order that `-Zpr` or `-Zpc` gives matrices.
+        default_order: MatrixOrder,
+    },
     /// DXC's imitation of `Rows` for Vulkan, which differs in corners.
     VulkanRows,
     /// As in C: Direct3D's structured and raw buffers.
@@ -41,8 +44,8 @@ pub(super) enum Rules {
 impl Rules {
     /// For a `cbuffer` or, in class `Srv`, a `tbuffer`.
     pub fn constant(options: &Options, class: Class) -> Rules {
-        match (options.target, options.vulkan.layout) {
-            (Target::Dxil | Target::Amdgpu(_), _) => Rules::Rows,
+        match (options.target.capabilities().api, options.vulkan.layout) {
+            (Api::Direct3d, _) => Rules::Rows { default_order: options.matrix_order },
             (_, VulkanLayout::Dx) => Rules::VulkanRows,
             _ => match Rules::structured(options) {
                 Rules::Std430 { relaxed } if class == Class::Cbv => Rules::Std140 { relaxed },
@@ -53,20 +56,24 @@ impl Rules {
 
     /// For a structured buffer, and for push constants.
     pub fn structured(options: &Options) -> Rules {
-        match (options.target, options.vulkan.layout) {
-            (Target::Spirv, VulkanLayout::Relaxed) => Rules::Std430 { relaxed: true },
-            (Target::Spirv, VulkanLayout::Gl) => Rules::Std430 { relaxed: false },
-            (Target::Spirv, _) => Rules::Scalar,
+        match (options.target.capabilities().api, options.vulkan.layout) {
+            (Api::Vulkan, VulkanLayout::Relaxed) => Rules::Std430 { relaxed: true },
+            (Api::Vulkan, VulkanLayout::Gl) => Rules::Std430 { relaxed: false },
+            (Api::Vulkan, _) => Rules::Scalar,
             _ => Rules::Tight,
         }
     }
 
     pub fn is_for_vulkan(self) -> bool {
-        !matches!(self, Rules::Rows | Rules::Tight | Rules::Ordered { .. })
+        !matches!(self, Rules::Rows { .. } | Rules::Tight | Rules::Ordered { .. })
+    }
+
+    pub fn is_direct3d_rows(self) -> bool {
+        matches!(self, Rules::Rows { .. })
     }
 
     fn is_by_rows(self) -> bool {
-        matches!(self, Rules::Rows | Rules::VulkanRows)
+        matches!(self, Rules::Rows { .. } | Rules::VulkanRows)
     }
 
     /// The least alignment of an array, matrix or struct.
@@ -99,15 +106,15 @@ pub(super) struct Packed {
     component: Option<u32>,
 }
 
-/// A member on its way to an offset.
-pub(super) struct Item<'a> {
+/// A member of a struct or buffer that is being laid out.
+pub(super) struct PendingMember<'a> {
     pub variable: &'a Variable,
     pub packed: Packed,
-    /// The one that it asked for, until all have one.
+    /// At first only the offset that it asks for, if any. Then its final one.
     pub offset: Option<u32>,
 }
 
-impl Item<'_> {
+impl PendingMember<'_> {
     pub fn end(&self) -> Option<u32> {
         self.offset.map(|offset| offset.saturating_add(self.packed.size))
     }
@@ -173,8 +180,8 @@ impl Packer<'_> {
     }
 
     /// A struct of members that have been placed. `has_requests` says that some chose their own offsets.
-    pub fn close(&mut self, name: &str, items: Vec<Item>, has_requests: bool) -> Packed {
-        let member = |item: &Item| Member {
+    pub fn close(&mut self, name: &str, items: Vec<PendingMember>, has_requests: bool) -> Packed {
+        let member = |item: &PendingMember| Member {
             name: self.program.symbols.text(item.variable.name).into(),
             offset: item.offset.unwrap_or(0),
             layout: item.packed.layout,
@@ -187,7 +194,7 @@ impl Packer<'_> {
             bit_fields: Vec::new(),
         };
         let members = items.iter().map(member).collect();
-        let end = items.iter().filter_map(Item::end).max().unwrap_or(0);
+        let end = items.iter().filter_map(PendingMember::end).max().unwrap_or(0);
         let alignment =
             items.iter().map(|item| item.packed.alignment).fold(self.rules.aggregate_alignment(), u32::max);
         let size = if self.rules.is_by_rows() { end } else { align(end, alignment) };
@@ -200,12 +207,12 @@ impl Packer<'_> {
     }
 
     /// The first member that is misaligned or overlaps another.
-    fn fault(&self, mut items: Vec<Item>) -> Option<Diagnostic> {
+    fn fault(&self, mut items: Vec<PendingMember>) -> Option<Diagnostic> {
         items.retain(|item| item.packed.size > 0);
         items.sort_by_key(|item| item.offset);
-        let name = |item: &Item| self.program.symbols.text(item.variable.name);
+        let name = |item: &PendingMember| self.program.symbols.text(item.variable.name);
         let is_misaligned =
-            |item: &&Item| item.offset.is_some_and(|at| self.next_offset(at, item.packed) != at);
+            |item: &&PendingMember| item.offset.is_some_and(|at| self.next_offset(at, item.packed) != at);
         if let Some(item) = items.iter().find(is_misaligned) {
             let message = format!(
                 "at the offset that it asks for, `{}` would straddle a row or be misaligned",
@@ -219,6 +226,7 @@ impl Packer<'_> {
         Some(Diagnostic::error(second.variable.span, message).note(first.variable.span, "the other member"))
     }
 
+    /// The layout of a type that takes no room, such as a resource.
     fn nothing(&mut self) -> Packed {
         Packed { alignment: 1, ..self.close("", Vec::new(), false) }
     }
@@ -241,7 +249,7 @@ impl Packer<'_> {
         let (count, width) = if by_rows { (rows, columns) } else { (columns, rows) };
         let bytes = scalar.bytes();
         // DXC reserves 32 bits for each component of a 16-bit matrix, but stores them side by side.
-        let reserved = if is_matrix && self.rules == Rules::Rows { bytes.max(4) } else { bytes };
+        let reserved = if is_matrix && self.rules.is_direct3d_rows() { bytes.max(4) } else { bytes };
         if count == 1 || (width == 1 && !self.rules.is_by_rows()) {
             let width = form.count();
             return Packed {
@@ -275,11 +283,31 @@ impl Packer<'_> {
     fn array(&mut self, element: Type, length: Option<u32>, order: MatrixOrder) -> Packed {
         let element = self.pack(element, order);
         // Vulkan allows no stride of 0.
-        let least = if self.rules == Rules::Rows { 0 } else { self.rules.aggregate_alignment() / ROW * ROW };
+        let least =
+            if self.rules.is_direct3d_rows() { 0 } else { self.rules.aggregate_alignment() / ROW * ROW };
         let size = if element.size == 0 { least } else { element.size };
         let (stride, size, alignment) = self.repeat(size, element.alignment, length.unwrap_or(1));
         let layout = self.layouts.intern(Layout::Array { element: element.layout, length, stride });
         Packed { layout, size, alignment, component: None }
+    }
+
+    /// Where a struct's field goes after `end`. For Direct3D, DXC decides whether a matrix starts a row as if it
+    /// had the default order, whichever it declares.
+    fn field_offset(&self, end: u32, field: &Variable, packed: Packed) -> u32 {
+        let (Rules::Rows { default_order }, Some(Numeric { scalar, form: Form::Matrix(rows, columns) })) =
+            (self.rules, field.ty.numeric())
+        else {
+            return self.next_offset(end, packed);
+        };
+        let vectors = if default_order == MatrixOrder::RowMajor { rows } else { columns };
+        if vectors > 1 {
+            return align(end, ROW);
+        }
+        let size = scalar.bytes() * u32::from(rows * columns);
+        self.next_offset(
+            end,
+            Packed { size, alignment: scalar.bytes(), component: Some(scalar.bytes()), ..packed },
+        )
     }
 
     fn record(&mut self, record: &Record) -> Packed {
@@ -289,13 +317,16 @@ impl Packer<'_> {
             let (packed, requested) =
                 (self.pack(variable.ty, variable.order), self.requested_offset(variable));
             let is_empty_base = packed.size == 0 && index < record.bases as usize;
-            let next =
-                if is_empty_base && self.rules == Rules::Rows { end } else { self.next_offset(end, packed) };
+            let next = if is_empty_base && self.rules.is_direct3d_rows() {
+                end
+            } else {
+                self.field_offset(end, variable, packed)
+            };
             let offset = requested.unwrap_or(next);
-            let least = if self.rules == Rules::Rows { end } else { 0 };
+            let least = if self.rules.is_direct3d_rows() { end } else { 0 };
             end = offset.saturating_add(packed.size).max(least);
             has_requests |= requested.is_some();
-            items.push(Item { variable, packed, offset: Some(offset) });
+            items.push(PendingMember { variable, packed, offset: Some(offset) });
         }
         self.close(&record.name, items, has_requests)
     }
@@ -326,9 +357,9 @@ impl Layouts {
     /// How a raw buffer's `Load<T>` and its `Store<T>` lay `ty` out. They differ because, for
     /// Direct3D, DXC loads a matrix outside any struct by rows but stores it in the default order.
     pub fn raw(&mut self, program: &Program, options: &Options, ty: Type) -> [LayoutId; 2] {
-        let rules = match options.target {
-            Target::Spirv => Rules::Ordered { by_rows: options.vulkan.legacy_buffer_matrix_order },
-            Target::Dxil | Target::Amdgpu(_) => Rules::Tight,
+        let rules = match options.target.capabilities().api {
+            Api::Vulkan => Rules::Ordered { by_rows: options.vulkan.legacy_buffer_matrix_order },
+            Api::Direct3d => Rules::Tight,
         };
         let loaded = if ty.numeric().is_some() { MatrixOrder::RowMajor } else { options.matrix_order };
         let mut packer = Packer { program, layouts: self, rules };

@@ -18,6 +18,9 @@ use crate::{ExprKind, Global, GlobalId, ResourceType, Role, Storage, Type, TypeK
 /// The most handles that the structs in one variable may hold, since each becomes a resource.
 const MOST_MEMBERS: u32 = 1 << 16;
 
+/// The attributes that put a buffer in the shader binding table of a ray-tracing pipeline.
+const SHADER_RECORDS: [&str; 2] = ["vk::shader_record_ext", "vk::shader_record_nv"];
+
 const CLASSES: [Class; 4] = [Class::Srv, Class::Uav, Class::Cbv, Class::Sampler];
 
 /// The variable whose structs are being taken apart, and the handles met in it so far.
@@ -72,7 +75,11 @@ impl<'a> Describer<'a> {
     /// If `global` is an ordinary uniform, the buffer that it is declared in.
     fn buffer_of(&self, global: &Global) -> Option<Option<GlobalId>> {
         match global.storage {
-            Storage::Uniform { buffer } if !self.is_push_constant(&global.variable) => Some(buffer),
+            Storage::Uniform { buffer }
+                if !self.is_push_constant(&global.variable) && !self.is_shader_record(&global.variable) =>
+            {
+                Some(buffer)
+            }
             _ => None,
         }
     }
@@ -81,10 +88,15 @@ impl<'a> Describer<'a> {
         self.program.attribute(variable.attributes, "vk::push_constant").is_some()
     }
 
+    fn is_shader_record(&self, variable: &Variable) -> bool {
+        SHADER_RECORDS.iter().any(|name| self.program.attribute(variable.attributes, name).is_some())
+    }
+
+    /// The uniform for a global that only Vulkan has a place for, outside all descriptors.
     fn vulkan_constant(&mut self, global: &Global) -> Option<Uniform> {
         match global.storage {
             Storage::Specialization => self.specialization(global),
-            Storage::Uniform { .. } => self.push_constants(&global.variable),
+            Storage::Uniform { .. } => self.unbound_block(&global.variable),
             _ => None,
         }
     }
@@ -101,17 +113,21 @@ impl<'a> Describer<'a> {
         Some(Uniform::Specialization(self.interface.specializations.push(specialization)))
     }
 
-    fn push_constants(&mut self, variable: &Variable) -> Option<Uniform> {
+    /// Push constants, or a shader record.
+    fn unbound_block(&mut self, variable: &Variable) -> Option<Uniform> {
         let (program, rules) = (self.program, Rules::structured(self.options));
         let wrapper =
             program.types.resource(variable.ty).filter(|resource| resource.kind.class == Class::Cbv);
         let ty = wrapper.map_or(variable.ty, |resource| resource.element);
         if program.types.record(ty).is_none_or(|record| record.role != Role::Struct || record.holds_resources)
         {
-            self.error(variable.span, "push constants must be a struct without resources");
+            self.error(variable.span, "push constants and shader records must be a struct without resources");
             return None;
         }
-        if let Some(other) = self.interface.resources.values().find(|other| other.vulkan.is_push_constant) {
+        let is_pushed = self.is_push_constant(variable);
+        if is_pushed
+            && let Some(other) = self.interface.resources.values().find(|other| other.vulkan.is_push_constant)
+        {
             let error =
                 Diagnostic::error(variable.span, "a shader can have only one block of push constants");
             self.diagnostics.push(error.note(other.span, "the first block"));
@@ -119,10 +135,10 @@ impl<'a> Describer<'a> {
         let layout =
             Packer { program, layouts: &mut self.interface.layouts, rules }.pack(ty, variable.order).layout;
         let mut resource = self.declared(variable, block_handle(Class::Cbv, layout));
-        if resource.vulkan.binding.is_some() {
+        if is_pushed && resource.vulkan.binding.is_some() {
             self.error(variable.span, "push constants cannot have a `vk::binding`");
         }
-        resource.vulkan.is_push_constant = true;
+        resource.vulkan.is_push_constant = is_pushed;
         let id = self.interface.resources.push(resource);
         Some(match wrapper {
             Some(_) => Uniform::Bound { numbers: None, handles: Handles::Resource(id) },
@@ -135,7 +151,12 @@ impl<'a> Describer<'a> {
         let resource = if let Some(Global { variable, storage, .. }) = buffer.map(|id| &program.globals[id]) {
             let class =
                 if *storage == (Storage::Buffer { is_tbuffer: true }) { Class::Srv } else { Class::Cbv };
-            let layout = self.block(Some(program.symbols.text(variable.name)), class, members);
+            let rules = if self.is_shader_record(variable) {
+                Rules::structured(self.options)
+            } else {
+                Rules::constant(self.options, class)
+            };
+            let layout = self.block(Some(program.symbols.text(variable.name)), rules, members);
             self.declared(variable, block_handle(class, layout))
         } else {
             for variable in members.iter().map(|&member| &program.globals[member].variable) {
@@ -148,7 +169,10 @@ impl<'a> Describer<'a> {
                     );
                 }
             }
-            let handle = block_handle(Class::Cbv, self.block(None, Class::Cbv, members));
+            let handle = block_handle(
+                Class::Cbv,
+                self.block(None, Rules::constant(self.options, Class::Cbv), members),
+            );
             let span = program.globals[members[0]].variable.span;
             Resource { origin: Origin::Globals, ..unplaced("$Globals".into(), handle, span) }
         };
@@ -246,7 +270,11 @@ impl<'a> Describer<'a> {
                 Handles::Resource(self.interface.resources.push(member))
             }
             (_, TypeKind::Array(element, length)) => {
-                let part = |index| self.members(holder, field, element, format!("{name}.{index}"));
+                let part = |index| {
+                    let name =
+                        if self.is_vulkan() { format!("{name}[{index}]") } else { format!("{name}.{index}") };
+                    self.members(holder, field, element, name)
+                };
                 Handles::Parts((0..length.unwrap_or(0)).map(part).collect())
             }
             (_, TypeKind::Record(id)) => {
@@ -331,6 +359,7 @@ impl<'a> Describer<'a> {
                 .into_iter()
                 .find(|class| slot.is_some_and(|slot| slot.0 == class.letter())),
             is_push_constant: false,
+            is_shader_record: self.is_shader_record(variable),
             is_combined_image_sampler: self
                 .program
                 .attribute(attributes, "vk::combinedimagesampler")
@@ -338,6 +367,10 @@ impl<'a> Describer<'a> {
             input_attachment: self.integer(attributes, "vk::input_attachment_index", 0),
             image_format: self.text(attributes, "vk::image_format").map(|(format, _)| format.into()),
         };
+        let is_constant = resource.handle.kind.class == Class::Cbv;
+        if resource.vulkan.is_shader_record && (resource.vulkan.binding.is_some() || !is_constant) {
+            self.error(variable.span, "a shader record must be a constant buffer without a `vk::binding`");
+        }
     }
 }
 

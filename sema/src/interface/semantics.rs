@@ -57,6 +57,7 @@ const BUILTINS: &[(&str, Ports, &[Scalar])] = &[
         Ports::VERTEX_IN.union(Ports::MESH_IN).union(Ports::AMPLIFICATION_IN),
         &[Scalar::Uint, Scalar::Int],
     ),
+    ("ViewportMaskNV", Ports::MESH_PRIMITIVE_OUT, &[Scalar::Uint, Scalar::Int]),
     ("DeviceIndex", ANY_INPUT, &[Scalar::Uint, Scalar::Int]),
 ];
 

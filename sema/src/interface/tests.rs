@@ -104,6 +104,10 @@ fn direct3d_fills_rows() {
         ("struct E {}; cbuffer C { float a; E e; Texture2D t; float b; }", "(0 4() 4)"),
         ("cbuffer C { float a : packoffset(c1.y); float2 b : packoffset(c0); float c; }", "(20 0 24)"),
         ("float a; float4 b : register(c2); float c;", "(48 32 52)"),
+        ("bool a : register(b0); int b : register(i0); float4 c : register(c0);", "(16 20 0)"),
+        ("float a : register(t0);", "error: needs a `c` register"),
+        ("struct S { float a; row_major float1x3 m; float b; }; ConstantBuffer<S> s;", "(0 16 28)"),
+        ("cbuffer C { float a; row_major float1x3 m; float b; }", "(0 4 16)"),
         ("cbuffer C { float3 a : packoffset(c0.z); }", "error: would straddle"),
         ("cbuffer C { float4 a : packoffset(c0); float b : packoffset(c0.w); }", "error: `b` overlaps `a`"),
         ("float a : packoffset(c0);", "error: only allowed in a cbuffer"),
@@ -225,6 +229,55 @@ fn flags_move_vulkan_bindings() {
 }
 
 #[test]
+fn automatic_shifts_pass_over_the_kinds_that_have_no_letter() {
+    let mut options = vulkan(Stage::Vertex);
+    options.vulkan.shifts = vec![Shift { class: Class::Srv, amount: 50, space: None }];
+    options.vulkan.auto_shift_bindings = true;
+    let source = "struct S { int i; }; TextureBuffer<S> a; tbuffer T { int t; } RaytracingAccelerationStructure b; Buffer<int> c;";
+    check(&options, EMPTY_MAIN, places, &[(source, "a=0.0 T=0.50 b=0.1 c=0.51")]);
+}
+
+#[test]
+fn the_automatic_space_takes_what_has_no_register() {
+    let source = "float g; cbuffer C { float c; } Texture2D a : register(t2), b;";
+    let options = Options { default_space: 5, ..direct3d(Stage::Vertex) };
+    check(&options, EMPTY_MAIN, places, &[(source, "$Globals=0.0 C=5.0 a=0.2 b=5.0")]);
+    let library = Options { profile: Profile::Library, ..options };
+    check(&library, "", places, &[(source, "$Globals=0.0 C=5.0 a=0.2 b=5.0")]);
+    check(&Options { default_space: 0, ..library }, "", places, &[(source, "a=0.2")]);
+}
+
+#[test]
+fn shader_records_take_no_binding() {
+    let options = Options { profile: Profile::Library, ..vulkan(Stage::Vertex) };
+    let source = "struct S { float a[2]; float b; }; [[vk::shader_record_ext]] ConstantBuffer<S> s;
+        [[vk::shader_record_ext]] cbuffer C { float c[2]; float d; } Texture2D t;";
+    check(&options, "", offsets, &[(source, "(0/4 8) (0/4 8)")]);
+    let bound = "[[vk::shader_record_ext, vk::binding(0)]] cbuffer C { float c; }";
+    check(&options, "", places, &[(source, "t=0.0"), (bound, "error: without a `vk::binding`")]);
+}
+
+#[test]
+fn packed_varyings_share_locations() {
+    let components = |interface: &Interface| {
+        let varyings = entry(interface).varyings.values();
+        varyings.filter_map(|it| Some(format!("{}={}.{}", it.label, it.location?, it.component))).collect()
+    };
+    let rows = [
+        ("void main(float3 a : A0, float2 b : B, float c : C, float2 d : D) {}", "A0=0.0 B=1.0 C=0.3 D=1.2"),
+        ("void main(float a[2] : A, float2x2 b : B, float2 c[2] : C) {}", "A=0.0 B=0.1 C=2.0"),
+        ("void main(float a : A, double b : B) {}", "A=0.0 B=0.2"),
+        ("void main([[vk::location(1)]] float a : A, [[vk::location(0)]] float b : B) {}", "A=1.0 B=0.0"),
+    ];
+    check(&Options { pack_optimized: true, ..vulkan(Stage::Pixel) }, "", components, &rows);
+    let rows = [(
+        "void main(float a : A, float b : B, out float c : C, out float d : D) { c = d = 0; }",
+        "A=0.0 B=1.0 C=0.0 D=0.1",
+    )];
+    check(&Options { pack_optimized: true, ..vulkan(Stage::Vertex) }, "", components, &rows);
+}
+
+#[test]
 fn flags_for_older_shaders() {
     let mut options = vulkan(Stage::Vertex);
     options.vulkan.flatten_resource_arrays = true;
@@ -232,7 +285,7 @@ fn flags_for_older_shaders() {
         &options,
         EMPTY_MAIN,
         places,
-        &[("Texture2D a[2] : register(t1), b[2];", "a.0=0.1 a.1=0.2 b.0=0.3 b.1=0.4")],
+        &[("Texture2D a[2] : register(t1), b[2];", "a[0]=0.1 a[1]=0.2 b[0]=0.3 b[1]=0.4")],
     );
     let options =
         Options { legacy_semantics: true, reserves_unused_registers: true, ..direct3d(Stage::Pixel) };

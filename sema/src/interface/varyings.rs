@@ -409,6 +409,8 @@ impl<'a> Walker<'a, '_, '_> {
             is_precise: modifiers.contains(Modifiers::PRECISE),
             stream: site.stream,
             location: None,
+            component: 0,
+            label: String::new(),
             blend_index: self.describer.integer(attributes, "vk::index", 0),
             builtin,
             span,

@@ -283,7 +283,7 @@ fn role(varying: &Varying, stage: Stage) -> Option<Role> {
         TessFactor | InsideTessFactor => Some(Role::TessFactor),
         Target => Some(Role::Target),
         Depth | DepthLessEqual | DepthGreaterEqual | StencilRef | Barycentrics => Some(Role::Unpacked),
-        Coverage => (!is_input).then_some(Role::Unpacked),
+        Coverage | CullPrimitive => (!is_input).then_some(Role::Unpacked),
         SampleIndex => Some(Role::Shadow),
         PrimitiveId if matches!(stage, Stage::Hull | Stage::Domain) => None,
         PrimitiveId if stage == Stage::Geometry && is_input => Some(Role::Shadow),

@@ -1,14 +1,15 @@
 //! Rules for an entry point's attributes, inputs and outputs.
 
-use codegen::ir::interface::{Partitioning, Varying};
-use codegen::ir::{Diagnostic, EntryPoint, Opcode};
+use codegen::ir::interface::{Linked, Partitioning, Varying};
+use codegen::ir::{Diagnostic, EntryPoint, Module, Opcode, Span};
 use codegen::legality::Review;
+use config::{Environment, Options};
 use rspirv::spirv::ExecutionMode as Mode;
 use rustc_hash::FxHashSet;
-use stdlib::{Form, Stage};
+use stdlib::{Form, Stage, Stages};
 
 use crate::spirv::builtins::{self, BuiltInType};
-use crate::spirv::{modes, varyings};
+use crate::spirv::{meshes, modes, rays, varyings};
 
 /// Sets of modes that contradict each other.
 const EXCLUSIVE_MODES: [[Mode; 3]; 3] = [
@@ -19,8 +20,43 @@ const EXCLUSIVE_MODES: [[Mode; 3]; 3] = [
 
 pub(super) fn check_entry_point(review: &mut Review) {
     let Some(entry) = review.entry else { return };
+    check_environment(review, entry);
     check_modes(review, entry);
     check_builtins(review, entry);
+}
+
+/// Khronos's extensions for meshes and for rays build on SPIR-V 1.4.
+fn check_environment(review: &mut Review, entry: &EntryPoint) {
+    let (options, least) = (review.options, Environment::Vulkan1_1Spirv1_4);
+    let is_khronos = match entry.stage {
+        Stage::Mesh | Stage::Amplification => !meshes::is_nvidia(options),
+        stage => Stages::RAYS.has(stage) && !rays::is_nvidia(options),
+    };
+    if is_khronos && options.vulkan.environment < least {
+        let error =
+            Diagnostic::error(entry.span, format!("{} needs {}", entry.stage.shader(), least.title()));
+        review.report(error.help(format!("pass -fspv-target-env={} or later", least.flag())));
+    }
+}
+
+/// A module that is not for linking needs an entry point, and Vulkan links none.
+pub(super) fn check_linkage(module: &Module, options: &Options, errors: &mut Vec<Diagnostic>) {
+    let interface = &module.interface;
+    if options.vulkan.environment != Environment::Universal1_5 {
+        let help = format!(
+            "pass -fspv-target-env={} to write a module for spirv-link",
+            Environment::Universal1_5.flag()
+        );
+        let refuse = |linked: &Linked| {
+            Diagnostic::error(linked.span, format!("Vulkan cannot export `{}`", linked.name))
+        };
+        errors.extend(interface.exports.values().map(|linked| refuse(linked).help(help.clone())));
+    }
+    if module.roots().is_empty() {
+        let error =
+            Diagnostic::error(Span::NONE, "a SPIR-V library needs an entry point or an exported function");
+        errors.push(error.help("mark each entry point with its stage, as in [shader(\"miss\")]"));
+    }
 }
 
 fn check_modes(review: &mut Review, entry: &EntryPoint) {

@@ -10,4 +10,5 @@ pub const RULES: &[Rule] = &[
     Rule::Final(entry_points::check_entry_point),
     Rule::Final(resources::check_resources),
     Rule::Final(operations::check_operations),
+    Rule::Module(entry_points::check_linkage),
 ];

@@ -1,26 +1,41 @@
 //! Rules for single operations.
 
 use codegen::ir::interface::Direction;
-use codegen::ir::{Opcode, Space, Value};
+use codegen::ir::{Function, Opcode, Space, Type, Value};
 use codegen::legality::Review;
 use config::Environment;
 use rspirv::spirv::ImageFormat;
-use stdlib::{Effect, Op, Scalar, Slot, Stages};
+use stdlib::{BarrierSemantics, Effect, Op, Scalar, Slot, Stage, Stages};
 
-use crate::spirv::{arithmetic, atomics, attributes, formats, modes, waves};
+use crate::spirv::{arithmetic, atomics, attributes, formats, meshes, modes, rays, waves};
 
 pub(super) fn check_operations(review: &mut Review) {
     use Op::*;
     let function = review.function;
+    let mut reported = None;
     for (value, op) in review.operations() {
         if let Some(pointer) = function.slot(value, Slot::Pointer) {
             check_pointer(review, value, pointer);
+        }
+        if function
+            .slot(value, Slot::Query)
+            .is_some_and(|query| function[query].opcode != Opcode::Op(NewQuery))
+        {
+            review.refuse(value, "SPIR-V cannot choose between ray queries at run time");
         }
         if op.effect() == Effect::Derivative {
             check_quads(review, value);
         }
         match op {
             Load | LoadBytes => check_status(review, value),
+            CallImport => {
+                review.refuse(value, "this function is never defined").help =
+                    Some("only a DXIL library can leave a function for another to define".into());
+            }
+            GeometryIndex if rays::is_nvidia(review.options) => {
+                review.refuse(value, "SPV_NV_ray_tracing has no `GeometryIndex`");
+            }
+            ReportHit => check_hit_attributes(review, value, &mut reported),
             Barrier => check_barrier(review, value),
             Sample | SampleLevel | SampleGrad => check_sample_offset(review, value),
             Gather => check_gather(review, value),
@@ -52,7 +67,8 @@ fn check_pointer(review: &mut Review, access: Value, mut pointer: Value) {
     }
     match function[pointer].opcode {
         Opcode::Variable | Opcode::Global(_) | Opcode::Table | Opcode::Varying(_) => {}
-        Opcode::Op(Op::Contents | Op::BytePointer | Op::TexelPointer) => {}
+        Opcode::Parameter(Function::BODY, _) => {}
+        Opcode::Op(Op::Allocate | Op::Contents | Op::BytePointer | Op::TexelPointer) => {}
         _ => _ = review.refuse(access, "cannot tell at compile time which variable this is"),
     }
 }
@@ -61,6 +77,19 @@ fn check_quads(review: &mut Review, value: Value) {
     let group = review.entry.filter(|entry| Stages::GROUPS.has(entry.stage));
     if group.is_some_and(|entry| modes::quads(entry.execution.threads).is_none()) {
         review.refuse(value, "derivatives need a thread group that divides into quads");
+    } else if group.is_some_and(|entry| entry.stage != Stage::Compute) && meshes::is_nvidia(review.options) {
+        review.refuse(value, "SPV_NV_mesh_shader has no derivatives");
+    }
+}
+
+/// An entry point has one variable for attributes. `reported` is the type that the first `ReportHit` gave it.
+fn check_hit_attributes(review: &mut Review, report: Value, reported: &mut Option<Type>) {
+    let function = review.function;
+    let pointer = function
+        .slot(report, Slot::Payload)
+        .and_then(|payload| review.module.types.pointer(function[payload].ty));
+    if pointer.is_some_and(|pointer| pointer.pointee != *reported.get_or_insert(pointer.pointee)) {
+        review.refuse(report, "in SPIR-V, all of a shader's calls of `ReportHit` must pass the same type");
     }
 }
 
@@ -83,7 +112,7 @@ fn check_barrier(review: &mut Review, barrier: Value) {
     let has_group = review.stage().is_none_or(|stage| Stages::GROUPS.has(stage));
     match atomics::barrier_flags(review.function, barrier) {
         None => _ = review.refuse(barrier, "a barrier's flags must be constants"),
-        Some((_, flags)) if flags & atomics::GROUP_SYNC != 0 && !has_group => {
+        Some((_, flags)) if flags.contains(BarrierSemantics::GROUP_SYNC) && !has_group => {
             review.refuse(barrier, "only a compute, mesh or amplification shader has a group to wait for");
         }
         Some(_) => {}

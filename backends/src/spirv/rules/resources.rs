@@ -3,7 +3,7 @@
 use codegen::ir::interface::{HandleType, Resource};
 use codegen::ir::{Diagnostic, Opcode};
 use codegen::legality::Review;
-use stdlib::{Family, Op, Scalar};
+use stdlib::{Family, Op, Scalar, Slot, Stages};
 
 use crate::spirv::formats;
 
@@ -15,8 +15,16 @@ pub(super) fn check_resources(review: &mut Review) {
             review.report(Diagnostic::error(resource.span, message));
         }
     }
+    let has_records = review.stage().is_none_or(|stage| Stages::RAYS.has(stage));
     for value in review.instructions() {
         let inst = review.function[value];
+        if !has_records
+            && let Some(handle) = review.function.slot(value, Slot::Handle)
+            && let Opcode::Binding(id) = review.function[handle].opcode
+            && module.interface.resources[id].vulkan.is_shader_record
+        {
+            review.refuse(value, "only the shaders of a ray-tracing pipeline have a shader record");
+        }
         if inst.opcode == Opcode::Op(Op::HeapHandle)
             && let Some(message) = module.types.handle(inst.ty).and_then(|ty| fault(ty, None))
         {
@@ -27,9 +35,11 @@ pub(super) fn check_resources(review: &mut Review) {
 
 /// Why a descriptor of type `ty` cannot be declared. `resource` is `None` for one from the heap.
 fn fault(ty: HandleType, resource: Option<&Resource>) -> Option<String> {
-    let has_attachment = resource.is_some_and(|resource| resource.vulkan.input_attachment.is_some());
+    // DXC asks only a single subpass input for its index.
+    let has_attachment =
+        resource.is_some_and(|it| it.vulkan.input_attachment.is_some() || !it.dimensions.is_empty());
     match ty.kind.family {
-        Family::Feedback(_) | Family::AccelerationStructure => {
+        Family::Feedback(_) => {
             return Some(format!("SPIR-V has no `{}`", ty.kind.name));
         }
         Family::Subpass { .. } if !has_attachment => {
