@@ -131,8 +131,10 @@ fn hassle_gets_errors_and_preprocessed_text() {
     let dxc = Dxc::new(Some(LIBRARY.clone())).unwrap();
     let (compiler, library) = (dxc.create_compiler().unwrap(), dxc.create_library().unwrap());
     let blob = library.create_blob_with_encoding_from_str(SIZED).unwrap();
-    let result =
-        compiler.preprocess(&blob, "fx/a.hlsl", &[], Some(&mut WidthHeader), &[("HEIGHT", None)]).unwrap();
+    let result = compiler
+        .preprocess(&blob, "fx/a.hlsl", &[], Some(&mut WidthHeader), &[("HEIGHT", None)])
+        .ok()
+        .unwrap();
     let text = library.get_blob_as_string(&result.get_result().unwrap()).unwrap();
     assert!(text.contains("numthreads(8, 1, 1)"), "{text}");
 }

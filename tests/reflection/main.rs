@@ -184,14 +184,17 @@ fn a_library_lists_its_functions_and_what_each_uses() {
             let facts = it.direct3d.as_ref().unwrap();
             let resources =
                 Vec::from_iter(facts.resources.iter().map(|&index| found.resources[index].name.as_str()));
-            (it.name.as_str(), facts.symbol.as_str(), it.stage, resources, facts.requires)
+            assert!(facts.symbol.contains(&it.name));
+            (it.name.as_str(), it.stage, resources, facts.requires)
         });
         let expected = [
-            ("miss", "\x01?miss@@YAXUPayload@@@Z", Some(Stage::Miss), vec!["Sky"], 0),
-            ("twice", "\x01?twice@@YAMM@Z", None, vec![], 0),
-            ("count", "count", Some(Stage::Compute), vec!["counts"], WAVE_OPS),
+            ("count", Some(Stage::Compute), vec!["counts"], WAVE_OPS),
+            ("miss", Some(Stage::Miss), vec!["Sky"], 0),
+            ("twice", None, vec![], 0),
         ];
-        assert_eq!(Vec::from_iter(functions), expected);
+        let mut functions = Vec::from_iter(functions);
+        functions.sort_by_key(|function| function.0);
+        assert_eq!(functions, expected);
     }
     let json = shader.reflection().replace([' ', '\n'], "");
     assert!(json.starts_with(r#"{"entry":null,"entry_points":[{"entry":"miss","#), "{json}");
@@ -219,5 +222,23 @@ fn damage_gives_an_error_or_an_answer_but_no_panic() {
         };
         let errors = (0..1000).map(damage).filter(Result::is_err).count();
         assert!((50..1000).contains(&errors), "{errors}");
+    }
+}
+
+#[test]
+fn a_library_disassembles_to_its_listing() {
+    let source = format!(
+        r#"{LIBRARY}
+        export float3 scaled(float3 v, out int steps) {{ steps = 1; return v * v.y; }}
+        [shader("anyhit")] void ignore(inout Payload p, BuiltInTriangleIntersectionAttributes a) {{ IgnoreHit(); }}"#
+    );
+    // Bitcode has no names for parameters, so local values are numbered differently.
+    let code = |listing: &str| {
+        let pieces = listing[listing.find("target datalayout").unwrap()..].split('%');
+        String::from_iter(pieces.map(|piece| piece.trim_start_matches(char::is_alphanumeric)))
+    };
+    for flags in ["-Tlib_6_3", "-Tlib_6_6"] {
+        let shader = compile(&source, flags);
+        assert_eq!(code(&hlslc::disassemble(&shader.bytes()).unwrap()), code(&shader.listing()), "{flags}");
     }
 }

@@ -68,24 +68,22 @@ impl Fields<'_> {
 
 impl Reader {
     pub(super) fn function(&mut self, function: FunctionId, body: &Block) -> Read<()> {
-        if !self.module.signature(function).1.is_empty() {
-            return Err("it defines a function that has parameters");
-        }
         let outer_values = self.values.len();
+        for ty in self.module.signature(function).1.to_vec() {
+            let parameter = self.add(Op::Parameter { name: "", is_uniform: false }, ty);
+            self.module[function].parameters.push(Value::Instruction(parameter));
+        }
         self.constants(body)?;
         let (mut read, mut blocks, mut block) = (Vec::new(), Vec::new(), llvm::Block::default());
         for record in body.records.iter().filter(|record| record.first() != Some(&code::BLOCK_COUNT)) {
             let here = self.values.len() as u64;
             let mut fields = Fields { rest: record.iter(), here, values: vec![], blocks: vec![] };
             let (op, ty) = self.operation(&mut fields)?;
-            let has_flags = matches!(op, Op::Compare(_)) || matches!(op, Op::Binary(_)) && ty.is_float();
+            let has_flags =
+                matches!(op, Op::Compare(_)) || matches!(op, Op::Binary(_)) && self.lane(ty).is_float();
             let fast = has_flags && fields.next().is_ok_and(|flags| flags & 1 == 1);
-            let id = InstructionId(self.module.instructions.len() as u32);
-            let (operands, span) = (SmallVec::new(), Span::NONE);
-            let instruction =
-                Instruction { op, ty, operands, blocks: vec![], span, fast, attachments: vec![] };
-            self.module.instructions.push(instruction);
-            self.values.extend((ty != Type::VOID).then_some(Value::Instruction(id)));
+            let id = self.add(op, ty);
+            self.module[id].fast = fast;
             read.push((id, fields));
             block.instructions.push(id);
             if op.is_terminator() {
@@ -105,6 +103,23 @@ impl Reader {
         self.module[function].blocks = blocks;
         self.values.truncate(outer_values);
         Ok(())
+    }
+
+    /// Adds an instruction that has no operands yet, and numbers its result.
+    fn add(&mut self, op: Op, ty: Type) -> InstructionId {
+        let (id, operands) = (InstructionId(self.module.instructions.len() as u32), SmallVec::new());
+        let instruction = Instruction {
+            op,
+            ty,
+            operands,
+            blocks: vec![],
+            span: Span::NONE,
+            fast: false,
+            attachments: vec![],
+        };
+        self.module.instructions.push(instruction);
+        self.values.extend((ty != Type::VOID).then_some(Value::Instruction(id)));
+        id
     }
 
     fn resolve(&mut self, id: InstructionId, fields: &Fields, blocks: &[BlockId]) -> Read<()> {
@@ -142,6 +157,11 @@ impl Reader {
         }
     }
 
+    /// A vector's element, or any other type as it is.
+    fn lane(&self, ty: Type) -> Type {
+        if let TypeKind::Vector(element, _) = self.module[ty] { element } else { ty }
+    }
+
     /// The operation and its result's type.
     fn operation(&mut self, fields: &mut Fields) -> Read<(Op, Type)> {
         Ok(match fields.next()? {
@@ -150,8 +170,11 @@ impl Reader {
                 (Op::Binary(fields.one_of(BINARY_OPS, |op| op as u64)?), ty)
             }
             code::COMPARE => {
-                self.pair(fields)?;
-                (Op::Compare(fields.one_of(PREDICATES, |test| test as u64)?), Type::I1)
+                let ty = match self.module[self.pair(fields)?] {
+                    TypeKind::Vector(_, width) => self.module.intern_type(TypeKind::Vector(Type::I1, width)),
+                    _ => Type::I1,
+                };
+                (Op::Compare(fields.one_of(PREDICATES, |test| test as u64)?), ty)
             }
             code::CAST => {
                 self.typed(fields)?;
@@ -167,6 +190,16 @@ impl Reader {
             code::EXTRACT_VALUE => {
                 let (whole, index) = (self.typed(fields)?, fields.next()?);
                 (Op::ExtractValue(index as u32), self.member(whole, index)?)
+            }
+            code::EXTRACT_ELEMENT => {
+                let vector = self.typed(fields)?;
+                self.typed(fields)?;
+                (Op::ExtractElement, self.member(vector, 0)?)
+            }
+            code::INSERT_ELEMENT => {
+                let vector = self.pair(fields)?;
+                self.typed(fields)?;
+                (Op::InsertElement, vector)
             }
             code::CALL => self.call(fields)?,
             code::PHI => {
@@ -228,6 +261,8 @@ impl Reader {
 fn terminator(code: u64, fields: &mut Fields) -> Read<Op> {
     match (code, fields.rest.len()) {
         (code::RETURN, 0) => Ok(Op::Return),
+        (code::RETURN, _) => fields.value().and(Ok(Op::Return)),
+        (code::UNREACHABLE, _) => Ok(Op::Unreachable),
         (code::BRANCH, 1) => fields.block().and(Ok(Op::Branch)),
         (code::BRANCH, 3) => fields.block().and(fields.block()).and(fields.value()).and(Ok(Op::Branch)),
         (code::SWITCH, _) => {

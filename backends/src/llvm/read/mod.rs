@@ -16,18 +16,24 @@ use super::bitcode::{
     ATTRIBUTE_BLOCK, ATTRIBUTE_GROUP_BLOCK, CONSTANT_BLOCK, FUNCTION_BLOCK, METADATA_BLOCK, SYMBOL_BLOCK,
     TYPE_BLOCK, code,
 };
-use super::{Constant, Effect, FunctionId, Global, Linkage, MetadataId, Module, Type, TypeKind, Value};
+use super::{
+    CastOp, Constant, Effect, FunctionId, Global, Linkage, MetadataId, Module, Type, TypeKind, Value,
+};
 
 /// The names that the model holds as constants: of attributes, of named metadata and of attachments.
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
     "fp32-denorm-mode", "waveops-include-helper-lanes",
+    "disable-tail-calls", "less-precise-fpmad", "no-frame-pointer-elim", "no-infs-fp-math", "no-nans-fp-math",
+    "no-realign-stack", "stack-protector-buffer-size", "unsafe-fp-math", "use-soft-float",
+    "dx.dxrPayloadAnnotations", "dx.subobjects",
     "dx.counters", "dx.entryPoints", "dx.resources", "dx.rootSignature", "dx.shaderModel", "dx.typeAnnotations",
     "dx.valver", "dx.version", "dx.viewIdState", "llvm.ident",
     "alias.scope", "dx.controlflow.hints", "dx.nonuniform", "dx.precise", "llvm.loop", "noalias", "range", "tbaa",
 ];
 /// Bounds the depth of metadata, and the number of types that are spelled out to print one.
 const MAX_WEIGHT: u32 = 256;
+const MAX_VECTOR: u64 = 1024;
 const TOO_HEAVY: &str = "its types or metadata nest too deeply";
 
 /// Reads a module whose data layout is one of `layouts`.
@@ -112,7 +118,9 @@ impl Reader {
                     (TypeKind::Pointer { pointee: self.ty(to)?, space: space as u32 }, 1..2)
                 }
                 [code::ARRAY, length, of] => (TypeKind::Array(self.ty(of)?, length as u32), 2..3),
-                [code::VECTOR, length @ ..=4, of] => (TypeKind::Vector(self.ty(of)?, length as u32), 2..3),
+                [code::VECTOR, length @ ..=MAX_VECTOR, of] => {
+                    (TypeKind::Vector(self.ty(of)?, length as u32), 2..3)
+                }
                 [code::LITERAL_STRUCT | code::NAMED_STRUCT, _, ref fields @ ..] => {
                     let name = std::mem::take(&mut name).into();
                     (TypeKind::Struct { name, fields: list(fields)? }, 2..record.len())
@@ -191,6 +199,7 @@ impl Reader {
         while let [0, kind, rest @ ..] = fields {
             function.effect = match kind {
                 12 => Effect::NoDuplicate,
+                17 => Effect::NoReturn,
                 20 => Effect::ReadNone,
                 21 => Effect::ReadOnly,
                 _ => function.effect,
@@ -233,6 +242,7 @@ impl Reader {
         for &(number, ty, record) in &composites {
             let parts = match record {
                 [code::AGGREGATE, members @ ..] => members.to_vec(),
+                &[code::CAST_VALUE, op, _, value] if op == CastOp::Bitcast as u64 => vec![value],
                 [code::ADDRESS, _, pairs @ ..] => pairs.iter().skip(1).step_by(2).copied().collect(),
                 _ => return Err("it has a kind of constant that is not supported"),
             };
@@ -249,6 +259,7 @@ impl Reader {
                 {
                     Constant::Address(ty, parts)
                 }
+                (code::CAST_VALUE, &[global @ Value::Global(_)]) => Constant::Bitcast(ty, global),
                 _ => return Err("it has nested constants"),
             };
             self.values[number] = self.module.constant(constant);
