@@ -15,7 +15,7 @@ const TOO_MUCH: &str = "past about a million instructions";
 #[rustfmt::skip]
 const CASES: &[(&str, &str, &str, &str)] = &[
     ("parentheses", "", "a = «500 (»x«500 )»;", ""),
-    ("operators", "", "a = x«500 + x»;", ""),
+    ("operators", "", "a = x«10000 + x»;", ""),
     ("casts", "", "a = «500 (float)»x;", ""),
     ("conditionals", "", "a = «500 x > 1 ? Out[2] : »x;", ""),
     ("arguments", "", "a = «250 sin(»x«250 )»;", ""),
@@ -38,7 +38,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("past::macro_arguments", "#define F(a) a", "«1000 F(»;«1000 )»", "more than 200"),
     ("past::condition", "#if «9000 (»1«9000 )»\n#endif", "", "more than 200"),
     ("past::parentheses", "", "a = «9000 (»x«9000 )»;", TOO_DEEP),
-    ("past::operators", "", "a = x«9000 + x»;", TOO_DEEP),
+    ("past::assignments", "", "«9000 a = »x;", TOO_DEEP),
     ("past::braces", "", "float b[1] = «9000 {»x«9000 }»;", TOO_DEEP),
     ("past::blocks", "", "«9000 {»«9000 }»", TOO_DEEP),
     ("past::namespaces", "«9000 namespace n {»«9000 }»", "", TOO_DEEP),
