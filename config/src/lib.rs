@@ -73,8 +73,9 @@ pub struct Options {
     pub legacy_semantics: bool,
     /// `-flegacy-resource-reservation`: an unused resource keeps the register that it names.
     pub reserves_unused_registers: bool,
-    /// `-auto-binding-space`: the space or set of a resource that names none.
-    pub default_space: u32,
+    /// `-auto-binding-space`: the space or set of a resource that names none. Without it that is 0, but a
+    /// Direct3D library leaves such a resource for the linker to bind.
+    pub default_space: Option<u32>,
     pub library: LibraryOptions,
     pub vulkan: VulkanOptions,
 }
@@ -117,7 +118,7 @@ impl Options {
             denormals: None,
             legacy_semantics: false,
             reserves_unused_registers: false,
-            default_space: 0,
+            default_space: None,
             library: LibraryOptions::default(),
             vulkan: VulkanOptions::default(),
         }

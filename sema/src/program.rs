@@ -113,8 +113,9 @@ impl Function {
 }
 
 impl Program {
+    /// The last of `attributes` that is called `name`.
     pub fn attribute(&self, attributes: List<Attribute>, name: &str) -> Option<&Attribute> {
-        self.attributes[attributes].iter().find(|attribute| attribute.name == name)
+        self.attributes[attributes].iter().rfind(|attribute| attribute.name == name)
     }
 
     /// The functions that are defined outside any struct under `name`.

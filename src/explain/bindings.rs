@@ -174,6 +174,9 @@ fn binding(target: Target, module: &Module, id: ResourceId, options: &Options) -
                 "byte {offset} of the table: the used resources take a slot each, in the order of declaration"
             )
         }
+        (Target::Dxil, None, _) => {
+            "no register: it asks for none, so the library leaves it to the linker".into()
+        }
         (_, None, _) => "no binding: push constants are part of the command buffer".into(),
         (Target::Dxil, Some(Descriptor { set, binding }), Some(_)) => {
             format!("{letter}{binding}, space {set}: `register` asks for it")

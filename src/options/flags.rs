@@ -86,7 +86,7 @@ const LANGUAGE: &[Flag] = &[
     flag(&["denorm"], "<mode>", "What becomes of 32-bit denormals: any (default), preserve or ftz",
         Read(|c, v| word(&v[0].to_lowercase(), &["any", "preserve", "ftz"]).map(|mode| compiler(c).denormals = Some(mode)))),
     flag(&["auto-binding-space"], "<space>", "The space or set of resources that name none",
-        Read(|c, v| number(v[0]).map(|space| compiler(c).default_space = space))),
+        Read(|c, v| number(v[0]).map(|space| compiler(c).default_space = Some(space)))),
 ];
 
 #[rustfmt::skip]

@@ -19,6 +19,8 @@ pub struct Manifest {
     /// One for each of the interface's entry points, in order.
     pub entries: Vec<Entry>,
     pub resources: Resources,
+    /// `-auto-binding-space`, which a library records for the linker.
+    pub default_space: Option<u32>,
     pub flags: Flags,
     /// The resources on which there are 64-bit atomics.
     pub atomic64: Vec<ResourceId>,

@@ -144,7 +144,9 @@ impl Writer<'_> {
     /// A nameless entry for the library as a whole, then its entry points by name.
     fn library_entries(&mut self, resources: Field) -> Vec<Field> {
         let shader = self.shader;
-        let whole = [None, self.string(""), None, resources, self.properties(shader.flags, Vec::new())];
+        let space =
+            Vec::from_iter(shader.default_space.map(|it| (Property::BindingSpace, self.numbers(&[it]))));
+        let whole = [None, self.string(""), None, resources, self.properties(shader.flags, space)];
         let mut entries: Vec<_> = shader.entries.iter().collect();
         entries.sort_by_key(|entry| &entry.symbol);
         let mut nodes = vec![self.node(&whole)];

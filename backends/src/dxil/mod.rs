@@ -99,6 +99,7 @@ pub fn emit(source: &ir::Module, options: &Options) -> Shader {
         interface,
         entries,
         resources,
+        default_space: options.default_space,
         flags,
         atomic64,
         shared_bytes,
@@ -128,10 +129,16 @@ fn entry(source: &ir::Module, id: EntryId, options: &Options) -> Entry {
         let passed = all.find(|passed| (passed.purpose == Purpose::HitAttributes) == is_attributes);
         passed.map_or(0, |passed| passed::size(passed, &source.interface.layouts, options))
     };
+    // Each hull shader has a copy of its own, since the code refers to its signatures.
+    let mut earlier = source.interface.entry_points.values().take(id.index());
+    let shares_patch_function = earlier.any(|other| other.patch_symbol == point.patch_symbol)
+        || source.interface.exports.values().any(|it| Some(&it.symbol) == point.patch_symbol.as_ref());
     Entry {
         id,
         symbol: point.symbol.clone(),
-        patch_symbol: source.entry_code[id].patch_constants.map(|_| format!("{}.patch", point.name)),
+        patch_symbol: point.patch_symbol.as_ref().map(|symbol| {
+            if shares_patch_function { format!("{symbol}.{}", point.name) } else { symbol.clone() }
+        }),
         signatures: Signatures::new(point, options),
         dependencies: Dependencies::default(),
         root_signature: point

@@ -1,7 +1,8 @@
 //! The used resources as DXIL lists them, and how it describes a handle.
 
-use codegen::ir::interface::{HandleType, Interface, Layout, LayoutId, Layouts, Resource};
+use codegen::ir::interface::{HandleType, Interface, Layout, LayoutId, Layouts, Origin, Resource};
 use codegen::ir::{Norm, ResourceId};
+use config::Descriptor;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stdlib::{Class, Dimension, Family, Scalar};
 
@@ -212,6 +213,12 @@ pub struct Range {
     pub symbol: String,
 }
 
+/// How a library marks a resource that it leaves for the linker to bind.
+fn unbound(resource: &Resource) -> Descriptor {
+    let space = resource.register.1.or((resource.origin == Origin::Globals).then_some(0));
+    Descriptor { set: space.unwrap_or(u32::MAX), binding: u32::MAX }
+}
+
 /// The resources that the code uses.
 #[derive(Clone, Debug, Default)]
 pub struct Resources {
@@ -226,10 +233,10 @@ pub struct Resources {
 impl Resources {
     pub fn new(interface: &Interface) -> Resources {
         let mut resources = Resources::default();
-        for (id, resource) in interface.resources.iter() {
-            let Some(place) = resource.place else { continue };
+        for (id, resource) in interface.resources.iter().filter(|(_, resource)| resource.is_used) {
+            let place = resource.place.unwrap_or_else(|| unbound(resource));
             let count = resource.count();
-            // What a library leaves unbound starts at the last register, and the validator lets its end wrap.
+            // The end of an unbound array wraps, as the validator expects.
             let last = count.map_or(u32::MAX, |count| place.binding.wrapping_add(count.saturating_sub(1)));
             let registers =
                 Registers { class: resource.handle.kind.class, space: place.set, first: place.binding, last };

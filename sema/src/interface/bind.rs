@@ -104,7 +104,7 @@ fn bind_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnosti
     let mut spaces = reserved_registers(interface, options);
     let turns = turns(interface);
     // A library hands out registers only under `-auto-binding-space`.
-    let leaves_to_linker = interface.is_library && options.default_space == 0;
+    let leaves_to_linker = interface.is_library && options.default_space.is_none();
     let mut used: Vec<_> = interface.resources.iter_mut().filter(|(_, resource)| resource.is_used).collect();
     used.sort_by_key(|(id, _)| turns[id]);
     let mut used: Vec<_> = used.into_iter().map(|(_, resource)| resource).collect();
@@ -112,7 +112,7 @@ fn bind_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnosti
     for resource in &mut used {
         let (number, space) = resource.register;
         let is_in_first_space = number.is_some() || resource.origin == Origin::Globals;
-        let set = space.unwrap_or(if is_in_first_space { 0 } else { options.default_space });
+        let set = space.or(options.default_space.filter(|_| !is_in_first_space)).unwrap_or(0);
         let taken = spaces.entry((resource.handle.kind.class, set)).or_default();
         let count = resource.count().map_or(ALL, u64::from);
         let fits = |&first: &u32| resource.count().is_none() || u64::from(first) + count <= ALL;
@@ -194,7 +194,7 @@ impl Sets<'_> {
 
     fn set_of(&self, resource: &Resource) -> u32 {
         let set = resource.vulkan.binding.map(|place| place.set);
-        set.or(resource.register.1).unwrap_or(self.options.default_space)
+        set.or(resource.register.1).or(self.options.default_space).unwrap_or(0)
     }
 
     /// The place that an attribute, a register or a flag asks for.
@@ -309,7 +309,8 @@ fn bind_descriptors(interface: &mut Interface, options: &Options) {
 fn map_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     for resource in with_descriptors(interface) {
-        let (number, space) = (resource.register.0, resource.register.1.unwrap_or(options.default_space));
+        let (number, space) =
+            (resource.register.0, resource.register.1.or(options.default_space).unwrap_or(0));
         let wanted = (resource.vulkan.register_class, number, space);
         let mappings = options.vulkan.bind_registers.iter();
         let mapping = mappings.rev().find(|it| (Some(it.class), Some(it.number), it.space) == wanted);

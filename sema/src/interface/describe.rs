@@ -3,10 +3,11 @@
 use config::{Options, Profile};
 use frontend::arena::Arena;
 use frontend::{Diagnostic, Span};
-use stdlib::Stage;
+use stdlib::{Stage, Stages};
 
 use super::describer::{Describer, EntryDescriber};
 use super::linking::Visible;
+use super::mangle::mangle;
 use super::{Description, EntryPoint, EntryWiring, Interface};
 use crate::{FunctionId, Program};
 
@@ -65,10 +66,18 @@ impl Describer<'_> {
     ) -> EntryWiring {
         let header = &self.program.functions[function].result;
         let attribute = self.text(header.attributes, "rootsignature").map(|(text, span)| (text.into(), span));
-        let entry =
-            EntryPoint { root_signature: define.or(attribute), ..EntryPoint::new(name, header.span, stage) };
+        let symbol =
+            if Stages::RAYS.has(stage) { mangle(self.program, function, &name) } else { name.clone() };
+        let entry = EntryPoint {
+            symbol,
+            root_signature: define.or(attribute),
+            ..EntryPoint::new(name, header.span, stage)
+        };
         let mut describer = EntryDescriber { shared: self, entry };
         let patch_function = describer.execution(header);
+        let program = describer.shared.program;
+        describer.entry.patch_symbol = patch_function
+            .map(|id| mangle(program, id, program.symbols.text(program.functions[id].result.name)));
         let wiring = describer.varyings(function, patch_function);
         describer.shared.interface.entry_points.push(describer.entry);
         wiring

@@ -6,6 +6,7 @@ use frontend::{Diagnostic, Span};
 use stdlib::Stage;
 
 use super::describer::Describer;
+use super::mangle::mangle;
 use super::{Layouts, Linked, Purpose};
 use crate::{FunctionId, Program, Type};
 
@@ -89,6 +90,6 @@ impl Layouts {
             }
         });
         let parameters = parameters.collect::<Result<_, _>>()?;
-        Ok(Linked { symbol: name.clone(), name, parameters, span: function.result.span })
+        Ok(Linked { symbol: mangle(program, id, &name), name, parameters, span: function.result.span })
     }
 }

@@ -13,6 +13,7 @@ mod layout;
 mod library;
 mod linking;
 mod locations;
+mod mangle;
 mod mesh;
 mod packing;
 mod passing;
@@ -82,6 +83,8 @@ pub struct EntryPoint {
     pub name: String,
     /// The name that DXIL gives its function, which is mangled in a ray-tracing stage.
     pub symbol: String,
+    /// The mangled name of a hull shader's patch constant function.
+    pub patch_symbol: Option<String>,
     pub span: Span,
     pub stage: Stage,
     pub execution: Execution,
@@ -103,6 +106,7 @@ impl EntryPoint {
         let (execution, varyings, passed, dispatched, mesh_outputs, root_signature) = Default::default();
         EntryPoint {
             symbol: name.clone(),
+            patch_symbol: None,
             name,
             span,
             stage,

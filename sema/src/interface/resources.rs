@@ -351,7 +351,7 @@ impl<'a> Describer<'a> {
         let slot = register.and_then(|register| register.slot);
         resource.register = (slot.map(|slot| slot.1), register.and_then(|register| register.space));
         let attributes = variable.attributes;
-        let set = self.integer(attributes, "vk::binding", 1).unwrap_or(self.options.default_space);
+        let set = self.integer(attributes, "vk::binding", 1).or(self.options.default_space).unwrap_or(0);
         resource.vulkan = VulkanResource {
             binding: self.integer(attributes, "vk::binding", 0).map(|binding| Descriptor { set, binding }),
             counter_binding: self.integer(attributes, "vk::counter_binding", 0),

@@ -240,11 +240,11 @@ fn automatic_shifts_pass_over_the_kinds_that_have_no_letter() {
 #[test]
 fn the_automatic_space_takes_what_has_no_register() {
     let source = "float g; cbuffer C { float c; } Texture2D a : register(t2), b;";
-    let options = Options { default_space: 5, ..direct3d(Stage::Vertex) };
+    let options = Options { default_space: Some(5), ..direct3d(Stage::Vertex) };
     check(&options, EMPTY_MAIN, places, &[(source, "$Globals=0.0 C=5.0 a=0.2 b=5.0")]);
     let library = Options { profile: Profile::Library, ..options };
     check(&library, "", places, &[(source, "$Globals=0.0 C=5.0 a=0.2 b=5.0")]);
-    check(&Options { default_space: 0, ..library }, "", places, &[(source, "a=0.2")]);
+    check(&Options { default_space: None, ..library }, "", places, &[(source, "a=0.2")]);
 }
 
 #[test]

@@ -49,6 +49,10 @@ impl<'a> Body<'a> {
                 }
                 (op, in_signature(scalar), arguments)
             }
+            // A primitive that reaches a pixel shader was not culled.
+            None if component.varying.system_value == Some(SystemValue::CullPrimitive) => {
+                return self.code.define_zero(value);
+            }
             None => {
                 let system_value = component.varying.system_value.and_then(rows::system_value);
                 let (op, column) = system_value.expect("what is in no signature has an operation");

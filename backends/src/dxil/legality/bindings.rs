@@ -14,7 +14,7 @@ const ELEMENT_BYTES: u32 = 2048;
 
 pub fn check_resources(module: &Module, options: &Options, errors: &mut Vec<Diagnostic>) {
     let interface = &module.interface;
-    for resource in interface.resources.values().filter(|resource| resource.place.is_some()) {
+    for resource in interface.resources.values().filter(|resource| resource.is_used) {
         if let Some(fault) = fault(resource, interface, options.profile) {
             errors.push(Diagnostic::error(resource.span, format!("`{}` {fault}", resource.name)));
         }

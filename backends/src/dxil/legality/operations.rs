@@ -37,6 +37,9 @@ pub fn check_operations(review: &mut Review) {
             Op::Sample | Op::SampleLevel | Op::SampleGrad => check_sampled_type(review, value),
             Op::Lod | Op::LodUnclamped => check_lod_sampler(review, value),
             Op::Gather => check_texel_width(review, value),
+            Op::Size if is_feedback(review, value) => {
+                review.refuse(value, "DXIL cannot ask for the size of a feedback map");
+            }
             Op::StoreTexel if is_multisampled(review, value) => {
                 let model = DxOp::TextureStoreSample.definition().model;
                 review.require_model(value, model, "writing to a multisampled texture")
@@ -73,6 +76,10 @@ fn is_multisampled(review: &Review, access: Value) -> bool {
         .is_some_and(|shape| shape.multisampled)
 }
 
+fn is_feedback(review: &Review, access: Value) -> bool {
+    handle(review, access, Slot::Handle).is_some_and(|it| matches!(it.kind.family, Family::Feedback(_)))
+}
+
 fn check_call(review: &mut Review, value: Value, call: &Call) {
     let definition = call.op.definition();
     if review.entry.is_none() && !definition.callers.contains(EXPORTED) {
@@ -83,12 +90,12 @@ fn check_call(review: &mut Review, value: Value, call: &Call) {
     if review.lacks_model(definition.model) && !has_substitute {
         review.require_model(value, definition.model, format!("`{}`", review.name(value)));
     }
+    if definition.overloads.contains(&call.overload) || definition.overloads.is_empty() {
+        return;
+    }
     if definition.returns == Returns::Texel && matches!(call.overload, Type::I64 | Type::F64) {
         check_texel_width(review, value);
-    } else if !definition.overloads.contains(&call.overload)
-        && !definition.overloads.is_empty()
-        && let Some((_, words)) = OVERLOADS.iter().find(|row| row.0 == call.overload)
-    {
+    } else if let Some((_, words)) = OVERLOADS.iter().find(|row| row.0 == call.overload) {
         review.refuse(value, format!("DXIL has no `{}` for {words}", review.name(value)));
     }
 }

@@ -56,6 +56,7 @@ impl ElementRow<'_> {
             (TessFactor, _) => (16, "LINEDEN"),
             (Barycentrics, _) => (23, "BARYCEN"),
             (ShadingRate, _) => (24, "SHDINGRATE"),
+            (CullPrimitive, _) => (25, "CULLPRIM"),
             (Target, _) => (64, "TARGET"),
             (Depth, _) => (65, "DEPTH"),
             (Coverage, _) => (66, "COVERAGE"),
