@@ -7,18 +7,28 @@ use anyhow::{Context, Result, bail};
 use hlslc_tests::random::{Checker, Fault, Program, Step, Variant};
 use hlslc_tests::{Shader, Target, Tools};
 
-const USAGE: &str = "usage: random run|validate FIRST COUNT, or random show|shrink SEED";
+const USAGE: &str = "usage: random run|validate|sample FIRST COUNT, or random show|shrink SEED";
 
 fn main() -> Result<ExitCode> {
     let arguments: Vec<_> = env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["run", first, count] => return run(first.parse()?, count.parse()?, |_, _| Ok(())),
-        ["validate", first, count] => return run(first.parse()?, count.parse()?, validate),
+        ["run", first, count] => return run(first.parse()?, count.parse()?, all_variants, |_, _| Ok(())),
+        ["validate", first, count] => return run(first.parse()?, count.parse()?, all_variants, validate),
+        ["sample", first, count] => return run(first.parse()?, count.parse()?, one_variant, validate),
         ["show", seed] => print!("{}", Program::new(seed.parse()?).source),
         ["shrink", seed] => shrink(Program::new(seed.parse()?))?,
         _ => bail!(USAGE),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn all_variants(_seed: u64) -> Vec<Variant> {
+    Variant::all().collect()
+}
+
+/// The seeds take the variants in turn.
+fn one_variant(seed: u64) -> Vec<Variant> {
+    Variant::all().skip(seed as usize % Variant::all().count()).take(1).collect()
 }
 
 fn validate(tools: &Tools, shader: &Shader) -> Result<()> {
@@ -29,12 +39,17 @@ fn validate(tools: &Tools, shader: &Shader) -> Result<()> {
     }
 }
 
-fn run(first: u64, count: u64, validate: fn(&Tools, &Shader) -> Result<()>) -> Result<ExitCode> {
+fn run(
+    first: u64,
+    count: u64,
+    variants: fn(u64) -> Vec<Variant>,
+    validate: fn(&Tools, &Shader) -> Result<()>,
+) -> Result<ExitCode> {
     let mut checker = Checker::new(Tools::find()?)?;
     let (mut failed, mut settled) = (0, 0);
     for seed in first..first + count {
         let program = Program::new(seed);
-        for variant in Variant::all() {
+        for variant in variants(seed) {
             if let Err(Fault { step, error }) = checker.check(&program, variant, validate) {
                 *if step == Step::Convert { &mut settled } else { &mut failed } += 1;
                 let summary: Vec<_> = error.to_string().lines().take(2).map(String::from).collect();

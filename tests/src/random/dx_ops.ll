@@ -2,10 +2,15 @@
 ; `lli.rs` adds @shader, @main, and the tables @buffers and @strides, which registers index.
 
 %dx.types.Handle = type { ptr }
+%dx.types.CBufRet.i16 = type { i16, i16, i16, i16, i16, i16, i16, i16 }
+%dx.types.CBufRet.f16 = type { half, half, half, half, half, half, half, half }
 %dx.types.CBufRet.i32 = type { i32, i32, i32, i32 }
 %dx.types.CBufRet.f32 = type { float, float, float, float }
-%dx.types.ResRet.i32 = type { i32, i32, i32, i32, i32 }
-%dx.types.ResRet.f32 = type { float, float, float, float, i32 }
+%dx.types.CBufRet.i64 = type { i64, i64 }
+%dx.types.CBufRet.f64 = type { double, double }
+%dx.types.splitdouble = type { i32, i32 }
+
+%dx.types.ResRet.$T = type { $type, $type, $type, $type, i32 }
 
 @group = global i32 0
 
@@ -32,7 +37,9 @@ define ptr @address(%dx.types.Handle %handle, i32 %element, i32 %offset) {
   %buffer = load ptr, ptr %buffer.at
   %stride = load i32, ptr %stride.at
   %start = mul i32 %element, %stride
-  %bytes = add i32 %start, %offset
+  %is.raw = icmp eq i32 %stride, 1
+  %inside = select i1 %is.raw, i32 0, i32 %offset
+  %bytes = add i32 %start, %inside
   %address = getelementptr i8, ptr %buffer, i32 %bytes
   ret ptr %address
 }
@@ -46,7 +53,7 @@ define %dx.types.CBufRet.$T @dx.op.cbufferLoadLegacy.$T(i32 %op, %dx.types.Handl
 
 define %dx.types.ResRet.$T @dx.op.bufferLoad.$T(i32 %op, %dx.types.Handle %handle, i32 %element, i32 %offset) {
   %address = call ptr @address(%dx.types.Handle %handle, i32 %element, i32 %offset)
-  %value = load %dx.types.ResRet.$T, ptr %address
+  %value = load %dx.types.ResRet.$T, ptr %address, align 2
   ret %dx.types.ResRet.$T %value
 }
 
@@ -59,16 +66,64 @@ define void @dx.op.bufferStore.$T(i32 %op, %dx.types.Handle %handle, i32 %elemen
   %value = insertelement <4 x $type> %3, $type %w, i32 3
   %bits = trunc i8 %mask to i4
   %lanes = bitcast i4 %bits to <4 x i1>
-  call void @llvm.masked.store(<4 x $type> %value, ptr align 4 %address, <4 x i1> %lanes)
+  call void @llvm.masked.store(<4 x $type> %value, ptr align 2 %address, <4 x i1> %lanes)
   ret void
 }
 
-; Only addition.
+define %dx.types.ResRet.$T @dx.op.rawBufferLoad.$T(i32 %op, %dx.types.Handle %handle, i32 %element, i32 %offset,
+                                                   i8 %mask, i32 %alignment) {
+  %value = call %dx.types.ResRet.$T @dx.op.bufferLoad.$T(i32 %op, %dx.types.Handle %handle, i32 %element, i32 %offset)
+  ret %dx.types.ResRet.$T %value
+}
+
+define void @dx.op.rawBufferStore.$T(i32 %op, %dx.types.Handle %handle, i32 %element, i32 %offset,
+                                     $type %x, $type %y, $type %z, $type %w, i8 %mask, i32 %alignment) {
+  call void @dx.op.bufferStore.$T(i32 %op, %dx.types.Handle %handle, i32 %element, i32 %offset,
+                                  $type %x, $type %y, $type %z, $type %w, i8 %mask)
+  ret void
+}
+
 define i32 @dx.op.atomicBinOp.i32(i32 %op, %dx.types.Handle %handle, i32 %kind, i32 %element, i32 %offset,
-                                  i32 %unused, i32 %amount) {
-  %address = call ptr @address(%dx.types.Handle %handle, i32 %element, i32 %offset)
-  %old = atomicrmw add ptr %address, i32 %amount seq_cst
+                                  i32 %unused, i32 %value) {
+  %at = call ptr @address(%dx.types.Handle %handle, i32 %element, i32 %offset)
+  switch i32 %kind, label %xchg [ i32 0, label %add  i32 1, label %and  i32 2, label %or  i32 3, label %xor
+                                  i32 4, label %min  i32 5, label %max  i32 6, label %umin  i32 7, label %umax ]
+add:  %1 = atomicrmw add ptr %at, i32 %value seq_cst              ret i32 %1
+and:  %2 = atomicrmw and ptr %at, i32 %value seq_cst              ret i32 %2
+or:   %3 = atomicrmw or ptr %at, i32 %value seq_cst               ret i32 %3
+xor:  %4 = atomicrmw xor ptr %at, i32 %value seq_cst              ret i32 %4
+min:  %5 = atomicrmw min ptr %at, i32 %value seq_cst              ret i32 %5
+max:  %6 = atomicrmw max ptr %at, i32 %value seq_cst              ret i32 %6
+umin: %7 = atomicrmw umin ptr %at, i32 %value seq_cst             ret i32 %7
+umax: %8 = atomicrmw umax ptr %at, i32 %value seq_cst             ret i32 %8
+xchg: %9 = atomicrmw xchg ptr %at, i32 %value seq_cst             ret i32 %9
+}
+
+define i32 @dx.op.atomicCompareExchange.i32(i32 %op, %dx.types.Handle %handle, i32 %element, i32 %offset,
+                                            i32 %unused, i32 %expected, i32 %value) {
+  %at = call ptr @address(%dx.types.Handle %handle, i32 %element, i32 %offset)
+  %outcome = cmpxchg ptr %at, i32 %expected, i32 %value seq_cst seq_cst
+  %old = extractvalue { i32, i1 } %outcome, 0
   ret i32 %old
+}
+
+; Waves, which have one lane
+
+define i32 @dx.op.waveGetLaneIndex(i32 %op) { ret i32 0 }
+
+define $type @dx.op.waveReadLaneFirst.$T(i32 %op, $type %a) { ret $type %a }
+define $type @dx.op.waveReadLaneAt.$T(i32 %op, $type %a, i32 %lane) { ret $type %a }
+define $type @dx.op.waveActiveOp.$T(i32 %op, $type %a, i8 %kind, i8 %sign) { ret $type %a }
+
+; The kind is 0 for a sum and 1 for a product, and so is the result.
+define $type @dx.op.wavePrefixOp.$I(i32 %op, $type %a, i8 %kind, i8 %sign) {
+  %identity = zext i8 %kind to $type
+  ret $type %identity
+}
+
+define $type @dx.op.wavePrefixOp.$F(i32 %op, $type %a, i8 %kind, i8 %sign) {
+  %identity = uitofp i8 %kind to $type
+  ret $type %identity
 }
 
 ; Textures, which are eight texels square and have the harness's default contents
@@ -115,19 +170,19 @@ define %dx.types.ResRet.f32 @dx.op.sampleLevel.f32(i32 %op, %dx.types.Handle %ha
 
 ; Arithmetic
 
-define float @dx.op.unary.f32(i32 %op, float %a) {
+define $type @dx.op.unary.$F(i32 %op, $type %a) {
   switch i32 %op, label %unknown [ i32 6, label %abs  i32 7, label %saturate  i32 22, label %frac
                                    i32 26, label %round  i32 27, label %floor  i32 28, label %ceil
                                    i32 29, label %trunc ]
-abs:      %size = call float @llvm.fabs(float %a)                 ret float %size
-saturate: %positive = call float @llvm.maxnum(float %a, float 0.0)
-          %unit = call float @llvm.minnum(float %positive, float 1.0)  ret float %unit
-frac:     %whole = call float @llvm.floor(float %a)
-          %rest = fsub float %a, %whole                           ret float %rest
-round:    %even = call float @llvm.rint(float %a)                 ret float %even
-floor:    %down = call float @llvm.floor(float %a)                ret float %down
-ceil:     %up = call float @llvm.ceil(float %a)                   ret float %up
-trunc:    %inwards = call float @llvm.trunc(float %a)             ret float %inwards
+abs:      %size = call $type @llvm.fabs($type %a)                 ret $type %size
+saturate: %positive = call $type @llvm.maxnum($type %a, $type 0.0)
+          %unit = call $type @llvm.minnum($type %positive, $type 1.0)  ret $type %unit
+frac:     %whole = call $type @llvm.floor($type %a)
+          %rest = fsub $type %a, %whole                           ret $type %rest
+round:    %even = call $type @llvm.rint($type %a)                 ret $type %even
+floor:    %down = call $type @llvm.floor($type %a)                ret $type %down
+ceil:     %up = call $type @llvm.ceil($type %a)                   ret $type %up
+trunc:    %inwards = call $type @llvm.trunc($type %a)             ret $type %inwards
 unknown:  call void @llvm.trap()                                  unreachable
 }
 
@@ -149,40 +204,54 @@ high:   %bits = phi i32 [ %a, %0 ], [ %reversed, %low ], [ %unlike, %signed ]
         %first = select i1 %none, i32 -1, i32 %zeros              ret i32 %first
 }
 
-define float @dx.op.binary.f32(i32 %op, float %a, float %b) {
+define $type @dx.op.binary.$F(i32 %op, $type %a, $type %b) {
   switch i32 %op, label %min [ i32 35, label %max ]
-max: %larger = call float @llvm.maxnum(float %a, float %b)        ret float %larger
-min: %smaller = call float @llvm.minnum(float %a, float %b)       ret float %smaller
+max: %larger = call $type @llvm.maxnum($type %a, $type %b)        ret $type %larger
+min: %smaller = call $type @llvm.minnum($type %a, $type %b)       ret $type %smaller
 }
 
-define i32 @dx.op.binary.i32(i32 %op, i32 %a, i32 %b) {
+define $type @dx.op.binary.$I(i32 %op, $type %a, $type %b) {
   switch i32 %op, label %umin [ i32 37, label %smax  i32 38, label %smin  i32 39, label %umax ]
-smax: %1 = call i32 @llvm.smax(i32 %a, i32 %b)                    ret i32 %1
-smin: %2 = call i32 @llvm.smin(i32 %a, i32 %b)                    ret i32 %2
-umax: %3 = call i32 @llvm.umax(i32 %a, i32 %b)                    ret i32 %3
-umin: %4 = call i32 @llvm.umin(i32 %a, i32 %b)                    ret i32 %4
+smax: %1 = call $type @llvm.smax($type %a, $type %b)                    ret $type %1
+smin: %2 = call $type @llvm.smin($type %a, $type %b)                    ret $type %2
+umax: %3 = call $type @llvm.umax($type %a, $type %b)                    ret $type %3
+umin: %4 = call $type @llvm.umin($type %a, $type %b)                    ret $type %4
 }
 
 ; Both of these are only `mad`.
-define i32 @dx.op.tertiary.i32(i32 %op, i32 %a, i32 %b, i32 %c) {
-  %product = mul i32 %a, %b
-  %sum = add i32 %product, %c
-  ret i32 %sum
+define $type @dx.op.tertiary.$I(i32 %op, $type %a, $type %b, $type %c) {
+  %product = mul $type %a, %b
+  %sum = add $type %product, %c
+  ret $type %sum
 }
 
-define float @dx.op.tertiary.f32(i32 %op, float %a, float %b, float %c) {
-  %sum = call float @llvm.fmuladd(float %a, float %b, float %c)
-  ret float %sum
+define $type @dx.op.tertiary.$F(i32 %op, $type %a, $type %b, $type %c) {
+  %sum = call $type @llvm.fmuladd($type %a, $type %b, $type %c)
+  ret $type %sum
 }
 
-define float @dx.op.dot2.f32(i32 %op, float %ax, float %ay, float %bx, float %by) {
-  %x = fmul float %ax, %bx
-  %sum = call float @llvm.fmuladd(float %ay, float %by, float %x)
-  ret float %sum
+define $type @dx.op.dot2.$F(i32 %op, $type %ax, $type %ay, $type %bx, $type %by) {
+  %x = fmul $type %ax, %bx
+  %sum = call $type @llvm.fmuladd($type %ay, $type %by, $type %x)
+  ret $type %sum
 }
 
-define float @dx.op.dot3.f32(i32 %op, float %ax, float %ay, float %az, float %bx, float %by, float %bz) {
-  %xy = call float @dx.op.dot2.f32(i32 %op, float %ax, float %ay, float %bx, float %by)
-  %sum = call float @llvm.fmuladd(float %az, float %bz, float %xy)
-  ret float %sum
+define $type @dx.op.dot3.$F(i32 %op, $type %ax, $type %ay, $type %az, $type %bx, $type %by, $type %bz) {
+  %xy = call $type @dx.op.dot2.$F(i32 %op, $type %ax, $type %ay, $type %bx, $type %by)
+  %sum = call $type @llvm.fmuladd($type %az, $type %bz, $type %xy)
+  ret $type %sum
+}
+
+define double @dx.op.makeDouble.f64(i32 %op, i32 %low, i32 %high) {
+  %1 = insertelement <2 x i32> poison, i32 %low, i32 0
+  %2 = insertelement <2 x i32> %1, i32 %high, i32 1
+  %double = bitcast <2 x i32> %2 to double
+  ret double %double
+}
+
+define %dx.types.splitdouble @dx.op.splitDouble.f64(i32 %op, double %a) {
+  %at = alloca double
+  store double %a, ptr %at
+  %words = load %dx.types.splitdouble, ptr %at
+  ret %dx.types.splitdouble %words
 }

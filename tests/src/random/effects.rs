@@ -82,21 +82,6 @@ impl Generator<'_> {
         })
     }
 
-    pub fn atomic_addition(&mut self) -> Option<Statement> {
-        let ty = Type::from(Numeric::UINT);
-        // Atomics take no swizzles.
-        let suits = |variable: &Variable| {
-            variable.offers(&ty)
-                && variable.ty.leaves().iter().all(|leaf| leaf.scalar != Scalar::Uint || leaf.size() == 1)
-        };
-        let variable =
-            self.find(|this, variable| this.may_write(variable) && variable.is_memory() && suits(variable))?;
-        let (place, amount) = (self.place(&variable, &ty, 1), self.value(&ty, 1));
-        let text = format!("InterlockedAdd({}, {});", place.text, amount.text);
-        let sum = ADD.apply(Scalar::Uint, vec![place.clone().read(), amount]);
-        Some(Statement::of(place.assign(sum)).within(&text))
-    }
-
     /// Mixes a part of a variable into the hash that is the program's result.
     pub fn observation(&mut self, variable: &Variable) -> Statement {
         self.optional(Statement::nothing, |this| {
@@ -113,7 +98,10 @@ impl Generator<'_> {
         self.cost += 2 + 2 * ty.columns;
         let (words, hash) = (ty.of(Scalar::Uint), self.named("hash"));
         let (scale, template) = match ty.scalar {
-            Scalar::Float => (FLOAT_STEPS, format!("({words})({})($ * {FLOAT_STEPS})", ty.of(Scalar::Int))),
+            Scalar::Half | Scalar::Float | Scalar::Double => {
+                (FLOAT_STEPS, format!("({words})({})($ * {FLOAT_STEPS})", ty.of(Scalar::Int)))
+            }
+            Scalar::Int64 | Scalar::Uint64 => (1.0, format!("({words})both_words($)")),
             _ => (1.0, format!("({words})$")),
         };
         let weights = WEIGHTS[..ty.columns].iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
@@ -121,10 +109,15 @@ impl Generator<'_> {
         let text = format!("hash = hash * 31u + {};", term.replace('$', &value.text));
         Statement::new(text, move |machine| {
             let value = value.run(machine)?;
-            let sum: i64 =
-                value.iter().zip(WEIGHTS).map(|(number, weight)| (number * scale) as i64 * weight).sum();
+            let word = |number: &f64| {
+                let integer = (number * scale) as i64;
+                i64::from(
+                    (integer + if ty.scalar.bytes() == 8 && scale == 1.0 { integer >> 32 } else { 0 }) as u32,
+                )
+            };
+            let sum: i64 = value.iter().zip(WEIGHTS).map(|(number, weight)| word(number) * weight).sum();
             let hash = &mut machine.memory[hash.address];
-            *hash = Scalar::Uint.wrap(*hash as i64 * 31 + sum);
+            *hash = Scalar::Uint.wrap(*hash as i64 * 31 + sum)?;
             Ok(())
         })
     }

@@ -7,7 +7,11 @@ use super::types::{Numeric, Scalar, Type};
 
 /// The same number in every component.
 pub fn splat(ty: &Type, number: f64) -> Expr {
-    let value = ty.scalars().iter().map(|scalar| scalar.wrap(number as i64)).collect();
+    let value = ty
+        .scalars()
+        .iter()
+        .map(|&scalar| if scalar == Scalar::Bool { number.min(1.0) } else { number })
+        .collect();
     Expr::constant(format!("(({}){number})", ty.declare("")), value)
 }
 
@@ -44,12 +48,12 @@ pub fn short_circuit(decisive: bool, [a, b]: [Expr; 2]) -> Expr {
 /// The product of a matrix of `inner` columns and one of `inner` rows.
 fn multiply(ty: Numeric, inner: usize, left: &[f64], right: &[f64]) -> Outcome<Vec<f64>> {
     let product = |a: f64, b: f64| match ty.scalar {
-        Scalar::Float => ty.scalar.fit(a * b),
-        _ => Ok(ty.scalar.wrap((a as i64).wrapping_mul(b as i64))),
+        scalar if scalar.is_float() => scalar.fit(a * b),
+        scalar => scalar.wrap((a as i64).wrapping_mul(b as i64)),
     };
     let element = |row: usize, column: usize| {
         let terms = (0..inner).map(|at| product(left[row * inner + at], right[at * ty.columns + column]));
-        ty.scalar.fit(terms.sum::<Outcome<f64>>()?)
+        terms.into_iter().try_fold(0.0, |sum, term| ty.scalar.fit(sum + term?))
     };
     (0..ty.size()).map(|at| element(at / ty.columns, at % ty.columns)).collect()
 }
@@ -96,6 +100,10 @@ impl Generator<'_> {
         let seen: Vec<_> = (0..self.seen.len()).filter(|&index| self.seen[index].0 == *ty).collect();
         let (seen, variable) = (self.recent(seen), self.find(|_, variable| variable.offers(ty)));
         match (self.below(8), seen, variable, ty) {
+            (0, _, _, &Type::Numeric(Numeric::INT)) if !self.enumerators.is_empty() => {
+                let (name, number) = self.one_of(&self.enumerators.clone());
+                Expr::constant(format!("int({name})"), vec![number])
+            }
             (0 | 1, _, _, &Type::Numeric(ty)) => self.literal(ty),
             (2 | 3, Some(index), ..) => {
                 self.cost += 2 * ty.size();
@@ -113,7 +121,7 @@ impl Generator<'_> {
         }
         let &Type::Numeric(ty) = ty else { return None };
         self.cost += ty.size();
-        Some(match self.below(24) {
+        Some(match self.below(26) {
             0..12 => self.operation(ty, depth),
             12 | 13 => self.conversion(ty, depth, cast),
             14 => conditional(self.number(Numeric::BOOL, depth), [0; 2].map(|_| self.number(ty, depth))),
@@ -129,8 +137,13 @@ impl Generator<'_> {
             }
             20 if ty == Numeric::BOOL => self.reduction(depth),
             18 => self.shuffle(ty, depth),
-            19 if ty.scalar != Scalar::Bool => self.product(ty, depth),
+            19 if !matches!(ty.scalar, Scalar::Bool | Scalar::Double) => self.product(ty, depth),
             20 => return self.texture_read(ty, depth),
+            21 if ty == Numeric::INT && !self.enumerators.is_empty() => {
+                self.number(ty, depth).within("int((Mode)$)")
+            }
+            21 if ty.scalar != Scalar::Bool => self.across_lanes(ty, depth),
+            22 => self.through_template(ty, depth),
             _ => return None,
         })
     }
@@ -172,7 +185,10 @@ impl Generator<'_> {
 
     /// An operand that a binary operator converts to the type `ty` of the other.
     fn promoted(&mut self, ty: Numeric, depth: usize) -> Expr {
-        let scalar = Some(self.any_scalar()).filter(|&scalar| scalar < ty.scalar).unwrap_or(ty.scalar);
+        let is_promoted = |&scalar: &Scalar| scalar < ty.scalar && scalar.bytes() <= ty.scalar.bytes();
+        let scalar = Some(self.any_scalar())
+            .filter(|scalar| is_promoted(scalar) && scalar.is_float() <= ty.scalar.is_float());
+        let scalar = scalar.unwrap_or(ty.scalar);
         let from = self.one_of(&[ty.of(scalar), Numeric::vector(scalar, 1)]);
         convert(self.number(from, depth), from, ty)
     }
@@ -187,11 +203,37 @@ impl Generator<'_> {
         let value = self.number(from, depth);
         // Most values would be out of range as they are.
         let (template, narrow): (_, fn(f64) -> f64) = match (scalar, to.scalar) {
-            (Scalar::Int | Scalar::Uint, Scalar::Float) => ("($ & 15)", |number| number.rem_euclid(16.0)),
-            (Scalar::Float, Scalar::Uint) => ("abs($)", f64::abs),
+            (Scalar::Bool, _) => ("$", |number| number),
+            (from, to) if !from.is_float() && to.is_float() => ("($ & 15)", |number| number.rem_euclid(16.0)),
+            (from, to) if from.is_float() && to.is_unsigned() => ("abs($)", f64::abs),
             _ => ("$", |number| number),
         };
         finish(value.map(template, move |value| Ok(value.into_iter().map(narrow).collect())), from, to)
+    }
+
+    /// A wave operation. A group has one thread, so it gives its operand, or the sum or product of no lanes.
+    fn across_lanes(&mut self, ty: Numeric, depth: usize) -> Expr {
+        let (template, of_no_lanes) = self.one_of(&[
+            ("WaveReadLaneFirst($)", None),
+            ("WaveReadLaneAt($, WaveGetLaneIndex())", None),
+            ("WaveActiveSum($)", None),
+            ("WaveActiveMax($)", None),
+            ("WavePrefixSum($)", Some(0.0)),
+            ("WavePrefixProduct($)", Some(1.0)),
+        ]);
+        self.cost += 4 * ty.size();
+        self.number(ty, depth)
+            .map(template, move |value| Ok(of_no_lanes.map_or(value, |number| vec![number; ty.size()])))
+    }
+
+    /// A value that goes through one of the templates of the program's header.
+    fn through_template(&mut self, ty: Numeric, depth: usize) -> Expr {
+        let value = self.number(ty, depth);
+        match self.below(3) {
+            0 => value.within("same($)"),
+            1 => value.within(&format!("Nest<{ty}, {}>::pass($)", self.below(3))),
+            _ => value.within(&format!("Nest<{ty}, 1>::wrap($).inner.value")),
+        }
     }
 
     fn construction(&mut self, ty: Numeric, depth: usize) -> Expr {

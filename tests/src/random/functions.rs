@@ -15,6 +15,7 @@ enum Direction {
 }
 
 pub struct Function {
+    /// With its template argument, if it has one.
     name: String,
     /// Changes neither its arguments nor any global.
     pub is_pure: bool,
@@ -46,8 +47,18 @@ impl Generator<'_> {
         let declare = |(direction, parameter): &(Direction, Variable)| {
             ["", "out ", "inout "][*direction as usize].to_owned() + &parameter.ty.declare(&parameter.name)
         };
-        let list = parameters.iter().map(declare).collect::<Vec<_>>().join(", ");
-        let head = format!("{} {name}({list}) $", result.as_ref().map_or("void".into(), |ty| ty.declare("")));
+        let mut list: Vec<_> = parameters.iter().map(declare).collect();
+        // A template's first parameter has the type `T`.
+        let generic =
+            parameters.first().map(|(_, first)| &first.ty).filter(|ty| !matches!(ty, Type::Array(..)));
+        let generic = generic.filter(|_| owner.is_none() && self.one_in(3)).map(|ty| ty.declare(""));
+        generic.iter().for_each(|ty| list[0] = list[0].replacen(ty, "T", 1));
+        let (list, prefix) = (list.join(", "), if generic.is_some() { "template<typename T> " } else { "" });
+        let head = format!(
+            "{prefix}{} {name}({list}) $",
+            result.as_ref().map_or("void".into(), |ty| ty.declare(""))
+        );
+        let name = generic.map_or(name.clone(), |ty| format!("{name}<{ty}>"));
         self.optional(Statement::nothing, |this| {
             let (start, body) = (
                 this.cost,
@@ -177,7 +188,10 @@ impl Generator<'_> {
     ) -> Option<Argument> {
         let variable = self.find(|this, variable| {
             let is_free = this.may_write(variable) && !taken.contains(&variable.address);
-            is_free && variable.offers(&parameter.ty) && suits(variable)
+            is_free
+                && variable.storage != Storage::BitField
+                && variable.offers(&parameter.ty)
+                && suits(variable)
         })?;
         taken.push(variable.address);
         let place = self.place(&variable, &parameter.ty, 1);

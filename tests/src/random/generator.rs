@@ -6,7 +6,7 @@ use std::rc::Rc;
 use fastrand::Rng;
 
 use super::functions::Function;
-use super::machine::{Code, Expr, Machine, Place, Stop};
+use super::machine::{Code, Expr, Machine, Place, Statement, Stop};
 use super::types::{Numeric, Scalar, Type};
 
 /// Each group has one thread and its own inputs, so one compilation is tried along several paths.
@@ -21,6 +21,8 @@ pub enum Storage {
     Input,
     /// A writable buffer, shared out in the same way.
     Buffer,
+    /// A field of a `static`, which cannot be passed as `out` or `inout`.
+    BitField,
     Constant,
     /// A loop counter that stays below this bound.
     Counter(usize),
@@ -41,6 +43,11 @@ impl Variable {
 
     pub fn whole(&self) -> Place {
         Place::constant(&self.name, self.addresses())
+    }
+
+    pub fn define(&self, value: Expr) -> Statement {
+        let text = format!("{} = {};", self.ty.declare(&self.name), value.text);
+        Statement::of(self.whole().assign(value)).within(&text)
     }
 
     pub fn is_buffer(&self) -> bool {
@@ -80,6 +87,14 @@ pub struct Generator<'a> {
     pub uses_memory: bool,
     /// What each group starts with.
     pub machines: Vec<Machine>,
+    /// Whether the program has 16- and 64-bit types.
+    pub has_all_widths: bool,
+    /// Whether the types being chosen may hold matrices.
+    pub has_matrices: bool,
+    /// What each group keeps in the raw buffer.
+    pub raw: Option<Variable>,
+    /// The names and values of the enumerators.
+    pub enumerators: Vec<(String, f64)>,
     pub structs: Vec<Type>,
     /// A type that this program uses much, so that whole values of it are copied, passed and combined.
     pub favourite: Type,
@@ -100,6 +115,10 @@ impl<'a> Generator<'a> {
             budget: 0,
             uses_memory: false,
             machines: vec![Machine::default(); GROUPS],
+            has_all_widths: seed % 3 == 2,
+            has_matrices: true,
+            raw: None,
+            enumerators: Vec::new(),
             structs: Vec::new(),
             favourite: Numeric::UINT.into(),
             functions: Vec::new(),
@@ -169,6 +188,9 @@ impl<'a> Generator<'a> {
 
     pub fn any_scalar(&mut self) -> Scalar {
         use Scalar::*;
+        if self.has_all_widths && self.below(3) > 0 {
+            return self.one_of(&[Int16, Uint16, Half, Int64, Uint64, Double]);
+        }
         self.one_of(&[Bool, Int, Int, Uint, Uint, Float, Float])
     }
 
@@ -195,7 +217,9 @@ impl<'a> Generator<'a> {
             3..7 => self.favourite.clone(),
             _ => self.any_numeric().into(),
         };
-        if ty.size() <= size { ty } else { self.any_type(size) }
+        let fits =
+            ty.size() <= size && (self.has_matrices || !ty.leaves().iter().any(|leaf| leaf.is_matrix()));
+        if fits { ty } else { self.any_type(size) }
     }
 
     pub fn choose_favourite(&mut self) {
@@ -208,23 +232,24 @@ impl<'a> Generator<'a> {
 
     /// Mostly small, with the values that identities and overflows hinge on.
     pub fn any_number(&mut self, scalar: Scalar) -> f64 {
-        match (scalar, self.below(8)) {
-            (Scalar::Bool, choice) => (choice < 4).into(),
-            (Scalar::Float, 0..3) => self.one_of(&[0.0, 1.0, -1.0, 2.0, 0.5]),
-            (Scalar::Float, 3..5) => f64::from(self.random.i32(-16..16)) / 4.0,
-            (Scalar::Float, _) => self.random.i32(-6..10).into(),
-            (_, 0 | 1) => scalar.wrap(self.one_of(&[0, 1, -1, 2])),
-            (_, 2) => scalar.wrap((1 << self.below(33)) - self.random.i64(0..2)),
-            (_, 3) => scalar.wrap(self.random.i64(..)),
-            (Scalar::Int, _) => self.random.i32(-8..12).into(),
-            (Scalar::Uint, _) => self.random.u32(1..12).into(),
-        }
+        let integer = match (scalar, self.below(8)) {
+            (Scalar::Bool, choice) => return (choice < 4).into(),
+            (_, 0..3) if scalar.is_float() => return self.one_of(&[0.0, 1.0, -1.0, 2.0, 0.5]),
+            (_, 3..5) if scalar.is_float() => return f64::from(self.random.i32(-16..16)) / 4.0,
+            _ if scalar.is_float() => self.random.i64(-6..10),
+            (_, 0 | 1) => self.one_of(&[0, 1, -1, 2]),
+            (_, 2) => (1 << self.below((8 * scalar.bytes()).min(40) + 1)) - self.random.i64(0..2),
+            (_, 3) => self.random.i64(..) >> 24,
+            _ if scalar.is_unsigned() => self.random.i64(1..12),
+            _ => self.random.i64(-8..12),
+        };
+        scalar.wrap(integer).unwrap_or(integer.abs() as f64)
     }
 
     pub fn may_write(&self, variable: &Variable) -> bool {
         match variable.storage {
             Storage::Local => true,
-            Storage::Static | Storage::Shared | Storage::Buffer => !self.context.is_pure,
+            Storage::Static | Storage::BitField | Storage::Shared | Storage::Buffer => !self.context.is_pure,
             Storage::Input | Storage::Constant | Storage::Counter(_) => false,
         }
     }

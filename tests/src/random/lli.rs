@@ -6,23 +6,35 @@ use super::generator::GROUPS;
 use super::program::{Program, REGISTERS};
 use crate::{Case, Outputs, Shader, Tools};
 
-/// A paragraph that has `$T` and `$type` in it stands for one overload of each type.
+/// A paragraph that has `$T` and `$type` in it stands for an overload of each type. With `$I` or `$F` in place of
+/// `$T`, it stands for one of each integer or each float.
 const OPERATIONS: &str = include_str!("dx_ops.ll");
+/// Each overload's suffix, and its type.
+const OVERLOADS: [(&str, &str); 6] =
+    [("i16", "i16"), ("i32", "i32"), ("i64", "i64"), ("f16", "half"), ("f32", "float"), ("f64", "double")];
 /// A load always reads four values and a status, even from the end of a buffer.
-const SLACK: usize = 16;
+const SLACK: usize = 64;
 
-pub fn run(tools: &Tools, program: &Program, case: &Case, shader: &Shader) -> Result<Outputs> {
+fn operations() -> String {
     let mut module = String::new();
     for paragraph in OPERATIONS.split_inclusive("\n\n") {
-        let overloads = if paragraph.contains("$T") { 2 } else { 1 };
-        for (suffix, ty) in [("i32", "i32"), ("f32", "float")].into_iter().take(overloads) {
-            module += &paragraph.replace("$T", suffix).replace("$type", ty);
+        let marks = [("$T", &OVERLOADS[..]), ("$I", &OVERLOADS[..3]), ("$F", &OVERLOADS[3..])];
+        match marks.into_iter().find(|(mark, _)| paragraph.contains(mark)) {
+            Some((mark, overloads)) => module.extend(
+                overloads.iter().map(|(suffix, ty)| paragraph.replace(mark, suffix).replace("$type", ty)),
+            ),
+            None => module += paragraph,
         }
     }
+    module
+}
+
+pub fn run(tools: &Tools, program: &Program, case: &Case, shader: &Shader) -> Result<Outputs> {
+    let mut module = operations();
     let replaced = ["source_filename", "target ", "declare ", "%dx.types."];
     for line in tools.read_back_dxil(&shader.bytes)?.split_inclusive('\n') {
         if !replaced.iter().any(|start| line.starts_with(start)) {
-            module += &line.replace("@main", "@shader");
+            module += &line.replace("@main", "@shader").replace("16.8", "16");
         }
     }
 
@@ -30,7 +42,7 @@ pub fn run(tools: &Tools, program: &Program, case: &Case, shader: &Shader) -> Re
     for resource in case.resources.iter().filter(|resource| resource.texture.is_none()) {
         let (name, contents) = (&resource.name, resource.contents(0)?);
         let bytes: String = contents.iter().chain(&[0; SLACK]).map(|byte| format!("\\{byte:02X}")).collect();
-        module += &format!("@{name} = global [{} x i8] c\"{bytes}\", align 4\n", contents.len() + SLACK);
+        module += &format!("@{name} = global [{} x i8] c\"{bytes}\", align 8\n", contents.len() + SLACK);
         buffers[resource.register.context("every resource has a register")? as usize] =
             format!("ptr @{name}");
         written.extend((resource.class == 'u').then_some((name, contents.len())));

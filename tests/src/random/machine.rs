@@ -1,13 +1,16 @@
 //! The interpreter. A piece of a program is its HLSL text together with a closure that does what the text says.
 //!
-//! HLSL has no recursion, so every variable has one fixed address. Every 32-bit value fits an `f64`.
+//! HLSL has no recursion, so every variable has one fixed address. Every number fits an `f64`.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// The state of one thread.
 #[derive(Clone, Default)]
 pub struct Machine {
     pub memory: Vec<f64>,
+    /// Whether each address that is a bit-field has a sign, and its width.
+    pub bit_fields: BTreeMap<usize, (bool, u32)>,
     /// The iterations of all loops so far.
     pub iterations: usize,
 }
@@ -93,7 +96,7 @@ impl Place {
         Expr::new(format!("{} = {}", self.text, value.text), move |machine| {
             let (value, addresses) = (value.run(machine)?, self.run(machine)?);
             machine.write(&addresses, &value);
-            Ok(value)
+            Ok(pick(&machine.memory, &addresses))
         })
     }
 }
@@ -122,7 +125,13 @@ impl Statement {
 
 impl Machine {
     pub fn write(&mut self, addresses: &[usize], value: &[f64]) {
-        addresses.iter().zip(value).for_each(|(&address, &number)| self.memory[address] = number);
+        for (&address, &number) in addresses.iter().zip(value) {
+            self.memory[address] = match self.bit_fields.get(&address) {
+                Some((true, width)) => ((number as i64) << (64 - width) >> (64 - width)) as f64,
+                Some((false, width)) => (number as i64 & ((1 << width) - 1)) as f64,
+                None => number,
+            };
+        }
     }
 
     pub fn run_all<T: 'static>(&mut self, pieces: &[Code<T>]) -> Outcome<Vec<T>> {

@@ -1,8 +1,8 @@
 //! The operators and intrinsics that work on each component alone, with their meanings.
 
 use super::machine::{Expr, Outcome, Stop};
-use super::types::Scalar::{self, Bool, Float, Int, Uint};
-use Rule::{Bits, Real, Test};
+use super::types::Scalar::{self, *};
+use Rule::{Bits, Real, Shift, Test};
 
 #[derive(Clone, Copy)]
 enum Rule {
@@ -10,6 +10,8 @@ enum Rule {
     Real(fn(f64, f64, f64) -> f64),
     /// Gives the low bits of the result, if it has one.
     Bits(fn(i64, i64, i64) -> Option<i64>),
+    /// Like `Bits`, once the count has wrapped at the width.
+    Shift(fn(i64, i64) -> i64),
     Test(fn(&f64, &f64) -> bool),
 }
 
@@ -25,8 +27,12 @@ const fn row(text: &'static str, scalars: &'static [Scalar], rule: Rule) -> Oper
     Operator { text, scalars, rule }
 }
 
-const NUMBERS: &[Scalar] = &[Int, Uint, Float];
-const INTEGERS: &[Scalar] = &[Int, Uint];
+const NUMBERS: &[Scalar] = &[Int, Uint, Float, Int16, Uint16, Half, Int64, Uint64, Double];
+const INTEGERS: &[Scalar] = &[Int, Uint, Int16, Uint16, Int64, Uint64];
+const SIGNED: &[Scalar] = &[Int, Float, Int16, Half, Int64, Double];
+const REALS: &[Scalar] = &[Float, Half, Double];
+/// The floats that every intrinsic takes.
+const FLOATS: &[Scalar] = &[Float, Half];
 const OPERANDS: [char; 3] = ['A', 'B', 'C'];
 
 pub const ADD: Operator = row("(A + B)", NUMBERS, Real(|a, b, _| a + b));
@@ -41,12 +47,12 @@ pub const OPERATORS: &[Operator] = &[
     row("(A & B)", INTEGERS, Bits(|a, b, _| Some(a & b))),
     row("(A | B)", INTEGERS, Bits(|a, b, _| Some(a | b))),
     row("(A ^ B)", INTEGERS, Bits(|a, b, _| Some(a ^ b))),
-    row("(A << B)", INTEGERS, Bits(|a, b, _| Some(a << (b & 31)))),
-    row("(A >> B)", INTEGERS, Bits(|a, b, _| Some(a >> (b & 31)))),
+    row("(A << B)", INTEGERS, Shift(|a, count| a << count)),
+    row("(A >> B)", INTEGERS, Shift(|a, count| a >> count)),
     row("(~A)", INTEGERS, Bits(|a, _, _| Some(!a))),
     row("(-A)", NUMBERS, Real(|a, _, _| -a)),
-    row("(A * B)", &[Float], Real(|a, b, _| a * b)),
-    row("(A / 2.0f)", &[Float], Real(|a, _, _| a / 2.0)),
+    row("(A * B)", REALS, Real(|a, b, _| a * b)),
+    row("(A / 2.0)", REALS, Real(|a, _, _| a / 2.0)),
     row("(A / -0.25f)", &[Float], Real(|a, _, _| a / -0.25)),
     row("(A % 4.0f)", &[Float], Real(|a, _, _| a % 4.0)),
     row("(A == B)", &Scalar::ALL, Test(f64::eq)),
@@ -61,7 +67,7 @@ pub const OPERATORS: &[Operator] = &[
     row("min(A, B)", NUMBERS, Real(|a, b, _| a.min(b))),
     row("max(A, B)", NUMBERS, Real(|a, b, _| a.max(b))),
     row("clamp(A, B, max(B, C))", NUMBERS, Real(|a, b, c| a.clamp(b, b.max(c)))),
-    row("abs(A)", &[Int, Float], Real(|a, _, _| a.abs())),
+    row("abs(A)", SIGNED, Real(|a, _, _| a.abs())),
     row("mad(A, B, C)", INTEGERS, Bits(|a, b, c| Some(a.wrapping_mul(b).wrapping_add(c)))),
     row("countbits(A)", &[Uint], Bits(|a, _, _| Some(a.count_ones().into()))),
     row("reversebits(A)", &[Uint], Bits(|a, _, _| Some((a as u32).reverse_bits().into()))),
@@ -69,21 +75,21 @@ pub const OPERATORS: &[Operator] = &[
     row("asint(firstbithigh(A))", &[Int], Bits(|a, _, _| Some(highest_bit(a.max(!a))))),
     row("firstbitlow(A)", &[Uint], Bits(|a, _, _| Some(highest_bit(a & -a)))),
     row("asuint(asint(A) >> 3)", &[Uint], Bits(|a, _, _| Some((a as i32 >> 3).into()))),
-    row("mad(A, B, C)", &[Float], Real(|a, b, c| a * b + c)),
+    row("mad(A, B, C)", REALS, Real(|a, b, c| a * b + c)),
     row("lerp(A, B, saturate(C))", &[Float], Real(|a, b, c| a + (b - a) * c.clamp(0.0, 1.0))),
-    row("saturate(A)", &[Float], Real(|a, _, _| a.clamp(0.0, 1.0))),
-    row("step(A, B)", &[Float], Real(|a, b, _| (b >= a).into())),
-    row("floor(A)", &[Float], Real(|a, _, _| a.floor())),
-    row("ceil(A)", &[Float], Real(|a, _, _| a.ceil())),
-    row("trunc(A)", &[Float], Real(|a, _, _| a.trunc())),
-    row("round(A)", &[Float], Real(|a, _, _| a.round_ties_even())),
-    row("frac(A)", &[Float], Real(|a, _, _| a - a.floor())),
+    row("saturate(A)", REALS, Real(|a, _, _| a.clamp(0.0, 1.0))),
+    row("step(A, B)", FLOATS, Real(|a, b, _| (b >= a).into())),
+    row("floor(A)", FLOATS, Real(|a, _, _| a.floor())),
+    row("ceil(A)", FLOATS, Real(|a, _, _| a.ceil())),
+    row("trunc(A)", FLOATS, Real(|a, _, _| a.trunc())),
+    row("round(A)", FLOATS, Real(|a, _, _| a.round_ties_even())),
+    row("frac(A)", FLOATS, Real(|a, _, _| a - a.floor())),
     row("fmod(A, 2.0f)", &[Float], Real(|a, _, _| a % 2.0)),
     row("sign(A)", &[Int], Bits(|a, _, _| Some(a.signum()))),
 ];
 
 fn divides(a: i64, b: i64) -> bool {
-    b != 0 && (a, b) != (i32::MIN.into(), -1)
+    b != 0 && !(b == -1 && [i32::MIN.into(), i16::MIN.into()].contains(&a))
 }
 
 fn highest_bit(bits: i64) -> i64 {
@@ -126,7 +132,8 @@ impl Operator {
     fn evaluate(&self, scalar: Scalar, [a, b, c]: [f64; 3]) -> Outcome<f64> {
         match self.rule {
             Real(rule) => scalar.fit(rule(a, b, c)),
-            Bits(rule) => Ok(scalar.wrap(rule(a as i64, b as i64, c as i64).ok_or(Stop::Undefined(None))?)),
+            Bits(rule) => scalar.wrap(rule(a as i64, b as i64, c as i64).ok_or(Stop::Undefined(None))?),
+            Shift(rule) => scalar.wrap(rule(a as i64, b as i64 & (8 * scalar.bytes() as i64 - 1))),
             Test(rule) => Ok(rule(&a, &b).into()),
         }
     }

@@ -85,11 +85,6 @@ fn branch(condition: Expr, yes: Statement, no: Statement) -> Statement {
     })
 }
 
-pub fn define(variable: &Variable, value: Expr) -> Statement {
-    let text = format!("{} = {};", variable.ty.declare(&variable.name), value.text);
-    Statement::of(variable.whole().assign(value)).within(&text)
-}
-
 impl Generator<'_> {
     /// At most `most` statements, after which the variables that they declare are observed.
     pub fn statements(&mut self, most: usize, depth: usize) -> Vec<Statement> {
@@ -118,13 +113,15 @@ impl Generator<'_> {
 
     fn statement(&mut self, depth: usize) -> Statement {
         let (nests, is_pure) = (depth > 0 && self.cost < self.budget, self.context.is_pure);
-        let statement = match self.below(24) {
+        let statement = match self.below(26) {
             0..4 if nests => Some(self.if_statement(depth - 1)),
             4..7 if nests => Some(self.scope(|this| this.any_loop(depth - 1))),
             7 | 8 if nests => Some(self.scope(|this| this.switch(depth - 1))),
             9 if self.context.may_break => Some(branch(self.condition(), self.jump(), Statement::nothing())),
             10..13 => self.any_call(|function| function.is_pure || !is_pure).map(Statement::of),
-            13 if self.one_in(2) => self.atomic_addition(),
+            13 => self.atomic(),
+            19 => self.raw_load(),
+            20 => self.raw_store(),
             14..17 => Some(self.any_local()),
             17 | 18 if !is_pure => {
                 let ty = Numeric { rows: 1, ..self.any_numeric() };
@@ -162,7 +159,7 @@ impl Generator<'_> {
         };
         let variable = self.allocate(name, ty, storage);
         self.variables.push(variable.clone());
-        define(&variable, value)
+        variable.define(value)
     }
 
     pub fn initialiser(&mut self, ty: &Type, leaf: &mut impl FnMut(&mut Self, Numeric) -> Expr) -> Expr {
@@ -189,7 +186,11 @@ impl Generator<'_> {
 
     fn if_statement(&mut self, depth: usize) -> Statement {
         let (condition, yes) = (self.condition(), self.block(depth, 3));
-        let no = if self.one_in(2) { self.block(depth, 4) } else { Statement::nothing() };
+        let no = match self.below(8) {
+            0..3 => self.block(depth, 4),
+            3 => branch(self.condition(), self.block(depth, 3), self.block(depth, 4)),
+            _ => Statement::nothing(),
+        };
         branch(condition, yes, no).within(self.one_of(&["$", "$", "$", "[branch] $", "[flatten] $"]))
     }
 
@@ -240,7 +241,7 @@ impl Generator<'_> {
         if self.one_in(4) {
             test = short_circuit(false, [test, self.condition()]);
         }
-        let start = define(&counter, integer(if form == Down { trips - 1 } else { 0 }));
+        let start = counter.define(integer(if form == Down { trips - 1 } else { 0 }));
         let step = advance(&counter, self.one_of(&[1.0, 1.0, 2.0]) * if form == Down { -1.0 } else { 1.0 });
         self.variables.push(counter);
         let body = self.loop_body(trips, depth);

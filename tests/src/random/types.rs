@@ -9,58 +9,94 @@ use super::machine::{Outcome, Stop};
 pub const FLOAT_STEPS: f64 = 16.0;
 /// ...and no larger than this. That leaves eight bits spare, so no rearrangement of a sum can round.
 const LARGEST_FLOAT: f64 = 4096.0;
+/// The like for 16 bits, which leaves three.
+const LARGEST_HALF: f64 = 16.0;
+/// 64-bit integers are no larger than this, so that an `f64` holds them.
+const LARGEST_LONG: i64 = 1 << 52;
 
-/// In the order in which operators promote them.
+/// Those of one width are in the order in which operators promote them.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Scalar {
     Bool,
+    Int16,
+    Uint16,
+    Half,
     Int,
     Uint,
     Float,
+    Int64,
+    Uint64,
+    Double,
 }
 
+use Scalar::*;
+
 impl Scalar {
-    pub const ALL: [Self; 4] = [Self::Bool, Self::Int, Self::Uint, Self::Float];
+    pub const ALL: [Self; 10] = [Bool, Int16, Uint16, Half, Int, Uint, Float, Int64, Uint64, Double];
 
     pub fn name(self) -> &'static str {
-        ["bool", "int", "uint", "float"][self as usize]
+        ["bool", "int16_t", "uint16_t", "half", "int", "uint", "float", "int64_t", "uint64_t", "double"]
+            [self as usize]
+    }
+
+    pub fn bytes(self) -> usize {
+        match self {
+            Int16 | Uint16 | Half => 2,
+            Bool | Int | Uint | Float => 4,
+            Int64 | Uint64 | Double => 8,
+        }
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Half | Float | Double)
+    }
+
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Uint16 | Uint | Uint64)
     }
 
     /// The value of this type that has the low bits of `integer`.
-    pub fn wrap(self, integer: i64) -> f64 {
-        match self {
-            Self::Bool => (integer != 0).into(),
-            Self::Int => (integer as i32).into(),
-            Self::Uint => (integer as u32).into(),
-            Self::Float => integer as f64,
-        }
+    pub fn wrap(self, integer: i64) -> Outcome<f64> {
+        Ok(match self {
+            Bool => (integer != 0).into(),
+            Int16 => (integer as i16).into(),
+            Uint16 => (integer as u16).into(),
+            Int => (integer as i32).into(),
+            Uint => (integer as u32).into(),
+            Int64 if (-LARGEST_LONG..LARGEST_LONG).contains(&integer) => integer as f64,
+            Uint64 if (0..LARGEST_LONG).contains(&integer) => integer as f64,
+            Int64 | Uint64 => return Err(Stop::Undefined(None)),
+            Half | Float | Double => return self.fit(integer as f64),
+        })
     }
 
     /// The value of this type that stands for the mathematical result `number`.
     pub fn fit(self, number: f64) -> Outcome<f64> {
+        let largest = if self == Half { LARGEST_HALF } else { LARGEST_FLOAT };
         match self {
-            Self::Float if number.abs() <= LARGEST_FLOAT && (number * FLOAT_STEPS).fract() == 0.0 => {
+            Half | Float | Double if number.abs() <= largest && (number * FLOAT_STEPS).fract() == 0.0 => {
                 Ok(number)
             }
-            Self::Float => Err(Stop::Undefined(None)),
-            Self::Bool => Ok((number != 0.0).into()),
-            Self::Int | Self::Uint => Ok(self.wrap(number as i64)),
+            Half | Float | Double => Err(Stop::Undefined(None)),
+            Bool => Ok((number != 0.0).into()),
+            _ => self.wrap(number as i64),
         }
     }
 
     pub fn convert(self, from: Self, number: f64) -> Outcome<f64> {
-        let is_out_of_range = (from, self) == (Self::Float, Self::Uint) && number < 0.0;
+        let is_out_of_range = from.is_float() && self.is_unsigned() && number < 0.0;
         if is_out_of_range { Err(Stop::Undefined(None)) } else { self.fit(number) }
     }
 
     /// An `int` gets a cast because compilers differ on the width in which they fold bare literals.
     pub fn literal(self, number: f64) -> String {
         match self {
-            Self::Bool => (number != 0.0).to_string(),
-            Self::Int => format!("int({number})"),
-            Self::Uint => format!("{number}u"),
-            Self::Float if number.is_sign_negative() => format!("({number:?}f)"),
-            Self::Float => format!("{number:?}f"),
+            Bool => (number != 0.0).to_string(),
+            Uint => format!("{number}u"),
+            Float if number.is_sign_negative() => format!("({number:?}f)"),
+            Float => format!("{number:?}f"),
+            Half | Double => format!("{}({number:?})", self.name()),
+            _ => format!("{}({number})", self.name()),
         }
     }
 }
