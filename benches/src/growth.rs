@@ -15,7 +15,7 @@ const ROUNDS: usize = 20;
 type Generator = fn(usize) -> (String, String);
 
 /// Each smaller count is enough to outweigh start-up.
-const AXES: [(&str, usize, Generator); 6] = [
+const AXES: [(&str, usize, Generator); 16] = [
     ("functions", 1000, |count| {
         let functions = repeat(count, |n| format!("float f{n}(float x) {{ return sin(x) * {n}.5; }}\n"));
         (functions, repeat(count, |n| format!("x = f{n}(x);\n")))
@@ -41,6 +41,61 @@ const AXES: [(&str, usize, Generator); 6] = [
             repeat(count, |n| format!("float4({n}.5, {n}, 1, -{n}),\n"))
         );
         (table, "x = dot(table[uint(x)], x);".into())
+    }),
+    ("overloads of one name", 300, |count| {
+        let overload =
+            |n| format!("struct S{n} {{ float m; }}; float f(S{n} s) {{ return sin(s.m) + {n}; }}\n");
+        (repeat(count, overload), repeat(count, |n| format!("x = f((S{n})x);\n")))
+    }),
+    ("cases, each with its own local", 300, |count| {
+        let cases = repeat(count, |n| format!("case {n}: v{n} = sin(x); break;\n"));
+        let locals = repeat(count, |n| format!("float v{n} = {n};\n"));
+        (
+            String::new(),
+            format!("{locals}switch (int(x)) {{\n{cases}}}\n{}", repeat(count, |n| format!("x += v{n};\n"))),
+        )
+    }),
+    ("calls of a function with a table as large", 500, |count| {
+        let table = repeat(count, |n| format!("{n}.5, "));
+        let function =
+            format!("float f(float x) {{ const float table[] = {{ {table} }}; return table[uint(x)]; }}\n");
+        (function, repeat(count, |n| format!("x = f(x + {n});\n")))
+    }),
+    ("functions that share a table as large", 500, |count| {
+        let table =
+            format!("static const float table[] = {{ {} }};\n", repeat(count, |n| format!("{n}.5, ")));
+        let functions =
+            repeat(count, |n| format!("float f{n}(float x) {{ return table[uint(x)] + {n}; }}\n"));
+        (table + &functions, repeat(count, |n| format!("x = f{n}(x);\n")))
+    }),
+    ("resources in one struct", 300, |count| {
+        let members = repeat(count, |n| format!("Texture2D<float> t{n};\n"));
+        (format!("struct All {{\n{members}}} all;\n"), repeat(count, |n| format!("x += all.t{n}.Load(0);\n")))
+    }),
+    ("loops, each writing its own element", 300, |count| {
+        let each = |n| format!("a[{n}] = x; for (int i{n} = 0; i{n} < x; i{n}++) a[{n}] *= 3;\n");
+        (
+            String::new(),
+            format!(
+                "float a[{count}];\n{}{}",
+                repeat(count, each),
+                repeat(count, |n| format!("x += a[{n}];\n"))
+            ),
+        )
+    }),
+    ("statics in a chain", 1000, |count| {
+        let statics = repeat(count, |n| format!("static float s{} = sin(s{n});\n", n + 1));
+        (format!("float s0;\n{statics}"), format!("x += s{count};"))
+    }),
+    ("`else if`s", 1000, |count| {
+        (String::new(), repeat(count, |n| format!("if (x == {n}) x = sin(x + {n}); else\n")) + "x = 0;")
+    }),
+    ("operators in a chain", 1000, |count| {
+        (String::new(), format!("x = x{};", repeat(count, |n| format!(" + x * {n}.5"))))
+    }),
+    ("levels of calls", 50, |count| {
+        let functions = repeat(count, |n| format!("float f{}(float x) {{ return sin(f{n}(x)); }}\n", n + 1));
+        (format!("float f0(float x) {{ return x; }}\n{functions}"), format!("x = f{count}(x);"))
     }),
 ];
 

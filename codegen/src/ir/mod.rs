@@ -62,6 +62,8 @@ pub use types::{Pointer, Space, Type, TypeKind, Types};
 define_id! { pub Value; pub Label; pub FunctionId; pub GlobalId }
 
 pub type Values = SmallVec<[Value; 4]>;
+/// The operands that an operation with slots is given, each with its role.
+pub type Slots = SmallVec<[(Slot, Value); 8]>;
 
 impl Value {
     /// Fills the slot of an optional operand that was not given.

@@ -3,25 +3,29 @@
 //! An `in` argument is a value. `this` is a pointer to the object, wherever that lies, so a function
 //! is lowered once for each list of parameter types. An `out` or `inout` argument is a pointer to a
 //! temporary that is copied back after the call, from left to right, unless the callee cannot tell
-//! the difference or has to reach the memory itself.
+//! the difference or has to reach the memory itself. Of an `inout` argument in `groupshared` memory, only what
+//! the callee has changed is copied back.
 
 use frontend::ast::Modifiers;
-use sema::{Argument, ExprId, ExprKind, FunctionId, LocalId};
+use sema::{Argument, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Storage};
 use smallvec::SmallVec;
 
 use super::place::Place;
 use super::{Lowerer, usage};
-use crate::ir::{self, Diagnostic, Flags, Function, Opcode, Space, Type, TypeKind, Value, Values};
+use crate::ir::{Flags, Function, Opcode, Space, Type, TypeKind, Value, Values};
 
-/// A function with the types of its parameters, `this` first.
-pub(super) type Instance = (FunctionId, SmallVec<[Type; 8]>);
+/// The variable that an argument is a part of.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    Local(LocalId),
+    Shared(GlobalId),
+}
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, id: FunctionId, this: Option<ExprId>, arguments: &[Argument]) -> Value {
         let (program, body) = (self.program, self.body);
         let mut values: Values = this.map(|object| self.address_of(object)).into_iter().collect();
-        let mut lent: SmallVec<[LocalId; 4]> =
-            this.and_then(|object| self.owner(object)).into_iter().collect();
+        let mut lent: SmallVec<[Owner; 4]> = this.and_then(|object| self.owner(object)).into_iter().collect();
         let mut copies = Vec::new();
         for ((local, parameter), argument) in program.functions[id].parameter_locals().zip(arguments) {
             let modifiers = parameter.modifiers;
@@ -38,14 +42,16 @@ impl Lowerer<'_> {
             }
             let ty = self.ty(argument.ty);
             let temporary = self.variable(ty, Flags::empty());
+            let mut shared_value = None;
             if modifiers.contains(Modifiers::IN) || self.holds_queries(argument.ty) {
                 let value = self.load(&place);
+                shared_value = self.is_shared(&place).then_some(value);
                 let value = self.convert(value, body.exprs[argument.value].ty, argument.ty);
                 self.b.store(temporary, value);
             }
             values.push(temporary);
             if !matches!(body.exprs[argument.value].kind, ExprKind::Convert(_)) {
-                copies.push((argument, place, temporary));
+                copies.push((argument, place, temporary, shared_value));
             }
         }
         let result = self.call_with(id, &values);
@@ -55,9 +61,15 @@ impl Lowerer<'_> {
             let object = self.b.load(values[0]);
             self.precise(object);
         }
-        for (argument, place, temporary) in copies {
+        for (argument, place, temporary, shared_value) in copies {
             let value = self.b.load(temporary);
-            self.write_back(argument, &place, value);
+            match shared_value {
+                Some(before) => {
+                    let after = self.convert(value, argument.ty, body.exprs[argument.value].ty);
+                    self.store_changes(&place, before, after);
+                }
+                None => self.write_back(argument, &place, value),
+            }
         }
         result
     }
@@ -80,29 +92,46 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The local that `place` is a part of. A callee has no other way to reach it.
-    fn owner(&self, place: ExprId) -> Option<LocalId> {
+    fn is_shared(&self, place: &Place) -> bool {
+        match place {
+            &Place::Memory(pointer) => self.pointer(pointer).space == Space::Shared,
+            Place::Part(whole, _) | Place::Swizzle { whole, .. } | Place::Cast { whole, .. } => {
+                self.is_shared(whole)
+            }
+            _ => false,
+        }
+    }
+
+    fn owner(&self, place: ExprId) -> Option<Owner> {
         match usage::root(self.body, place) {
-            ExprKind::Local(local) => Some(local),
+            ExprKind::Local(local) => Some(Owner::Local(local)),
+            ExprKind::Global(id) if self.program.globals[id].storage == Storage::Shared => {
+                Some(Owner::Shared(id))
+            }
             _ => None,
         }
     }
 
-    /// The pointer to pass for `place`, if it needs no temporary. `owner` is its local, if no earlier
+    /// The pointer to pass for `place`, if it needs no temporary. `owner` is its variable, if no earlier
     /// argument points into that.
     fn reference(
         &mut self,
         place: &Place,
         argument: &Argument,
         parameter: (FunctionId, LocalId),
-        owner: Option<LocalId>,
+        owner: Option<Owner>,
     ) -> Option<Value> {
         let &Place::Memory(value) = place else { return None };
         let pointer = self.pointer(value);
+        let is_only_way = match owner {
+            Some(Owner::Shared(global)) => !self.usage.reaches(self.program, parameter.0, global),
+            owner => owner.is_some(),
+        };
         let is_allowed = match pointer.space {
-            Space::Private => owner.is_some() && !self.is_precise(argument.value),
+            Space::Shared if is_only_way && !self.is_precise(argument.value) => true,
+            Space::Private => is_only_way && !self.is_precise(argument.value),
             // The callee may end the shader, and then nothing would be copied back.
-            Space::Passed => owner.is_some(),
+            Space::Passed => is_only_way,
             Space::Output => true,
             // Copying back a whole array would undo other lanes' stores to it.
             _ => self.usage.is_atomic(parameter) || self.holds_array(pointer.pointee),
@@ -121,31 +150,12 @@ impl Lowerer<'_> {
     /// Calls a function with its arguments as it takes them: values for `in`, otherwise pointers.
     pub(super) fn call_with(&mut self, id: FunctionId, arguments: &[Value]) -> Value {
         let instance = (id, arguments.iter().map(|&argument| self.b.ty(argument)).collect());
-        let callee = self.instances.get(&instance).copied().unwrap_or_else(|| self.instantiate(instance));
+        let callee = self.request(instance);
         let ty = self.ty(self.program.functions[id].result.ty);
         self.b.emit(Opcode::Call(callee), ty, arguments)
     }
 
-    fn instantiate(&mut self, instance: Instance) -> ir::FunctionId {
-        let source = &self.program.functions[instance.0];
-        let name = self.name(&source.result);
-        let can_import =
-            self.description.interface.is_library && self.options.target.capabilities().has_imports;
-        if source.body.is_none() && !can_import {
-            let error = Diagnostic::error(self.b.span, format!("`{name}` is called but never defined"));
-            self.report(error.note(source.result.span, "it is declared here"));
-        }
-        let function = self.function(&name, &instance.1, |this, values| match &source.body {
-            Some(body) => this.in_body(body, |this| this.function_body(source, values)),
-            None if can_import => this.import(instance.0, values),
-            None => this.return_undefined(source),
-        });
-        let id = self.functions.push(function);
-        self.instances.insert(instance, id);
-        id
-    }
-
-    fn function_body(&mut self, source: &sema::Function, parameters: &[Value]) {
+    pub(super) fn function_body(&mut self, source: &sema::Function, parameters: &[Value]) {
         let (this, parameters) = parameters.split_at(source.this.is_some().into());
         self.b.span = source.result.span;
         self.frame.this = this.first().copied();
@@ -153,6 +163,7 @@ impl Lowerer<'_> {
         self.frame.has_precise_result = source.result.modifiers.contains(Modifiers::PRECISE);
         for ((local, parameter), &value) in source.parameter_locals().zip(parameters) {
             if parameter.modifiers.contains(Modifiers::OUT) {
+                self.note_coherence(parameter);
                 self.frame.locals.insert(local, Place::Memory(value));
             } else {
                 self.declare(local, Some(value));
@@ -162,7 +173,7 @@ impl Lowerer<'_> {
         self.return_undefined(source);
     }
 
-    fn return_undefined(&mut self, source: &sema::Function) {
+    pub(super) fn return_undefined(&mut self, source: &sema::Function) {
         let result = self.ty(source.result.ty);
         let result = (result != Type::VOID).then(|| self.b.undefined(result));
         self.b.exit(Function::BODY, result.as_slice());

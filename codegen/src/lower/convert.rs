@@ -7,7 +7,7 @@ use super::place::component_count;
 use crate::ir::{Type, TypeKind, Value, Values, constant};
 
 impl Lowerer<'_> {
-    /// As [`sema::ExprKind::Convert`] describes.
+    /// Converts `value` by the rules of [`sema::ExprKind::Convert`].
     pub(super) fn convert(&mut self, value: Value, from: sema::Type, to: sema::Type) -> Value {
         let ty = self.ty(to);
         match (from.numeric().map(|numeric| numeric.form), to.numeric().map(|numeric| numeric.form)) {
@@ -39,7 +39,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Handles are left undefined.
+    /// A `ty` with `scalar` in each of its scalars. Its handles are undefined.
     fn fill(&mut self, scalar: Value, ty: Type) -> Value {
         if ty.numeric().is_some_and(|numeric| numeric.form == Form::Scalar) {
             return self.b.convert(ty, scalar);

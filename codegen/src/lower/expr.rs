@@ -1,7 +1,7 @@
 //! Expressions, as values.
 
 use sema::{Expr, ExprId, ExprKind};
-use stdlib::{Form, Op};
+use stdlib::{Form, Op, Scalar, Slot};
 
 use super::Lowerer;
 use super::place::{Place, component_count};
@@ -15,15 +15,33 @@ impl Lowerer<'_> {
         let expr = &self.body.exprs[id];
         let outer = (self.b.span, self.b.flags);
         self.b.span = expr.span;
-        self.b.flags.set(Flags::RELAXED, self.is_relaxed(expr.ty));
-        self.frame.depth += 1;
+        self.b.flags.set(Flags::RELAXED, self.may_relax(id));
         let value = self.evaluate(id, expr);
-        self.frame.depth -= 1;
         if matches!(expr.kind, ExprKind::Compose(_) | ExprKind::Convert(_)) {
             self.mark_precise_fields(value, expr.ty);
         }
         (self.b.span, self.b.flags) = outer;
         value
+    }
+
+    /// Whether what `id` itself emits may be computed in 16 bits. A driver may then narrow the operands too, so
+    /// they must have minimum precision as well. The coordinates of a texel are no such operands.
+    fn may_relax(&self, id: ExprId) -> bool {
+        let Expr { kind, ty, .. } = self.body.exprs[id];
+        let is_narrow = |operand: ExprId| {
+            let ty = self.body.exprs[operand].ty;
+            self.is_relaxed(ty) || ty.numeric().is_some_and(|numeric| numeric.scalar == Scalar::Bool)
+        };
+        self.is_relaxed(ty)
+            && match kind {
+                ExprKind::Intrinsic(op, _) if op.slots().contains(&Slot::Coord) => true,
+                ExprKind::Intrinsic(Op::Load, _) => false,
+                ExprKind::Intrinsic(..)
+                | ExprKind::Operation(..)
+                | ExprKind::Convert(_)
+                | ExprKind::Conditional { .. } => self.body.operands(id).into_iter().all(is_narrow),
+                _ => false,
+            }
     }
 
     fn exprs(&mut self, ids: &[ExprId]) -> Values {
@@ -119,21 +137,22 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Gives the place, and its values before and after.
+    /// Lowers `target op= operand`. Returns the place, and its values before and after.
     fn modify(&mut self, target: ExprId, op: Op, operand: ExprId) -> (Place, Value, Value) {
         let (place_type, working_type) = (self.body.exprs[target].ty, self.body.exprs[operand].ty);
         let right = self.expr(operand);
         let place = self.place(target);
         let old = self.load(&place);
-        self.b.flags.set(Flags::RELAXED, self.is_relaxed(working_type));
         let left = self.convert(old, place_type, working_type);
+        self.b.flags.set(Flags::RELAXED, self.is_relaxed(working_type));
         let result = self.operation(op, self.b.ty(right), &[left, right]);
+        self.b.flags.remove(Flags::RELAXED);
         let new = self.convert(result, working_type, place_type);
         let new = self.assign(target, &place, new);
         (place, old, new)
     }
 
-    /// As [`ExprKind::Reference`] describes.
+    /// The place that the operand `id` of an [`ExprKind::Reference`] names.
     pub(super) fn referent(&mut self, id: ExprId) -> Place {
         let exprs = &self.body.exprs;
         match exprs[id].kind {

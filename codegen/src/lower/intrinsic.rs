@@ -6,9 +6,7 @@ use stdlib::{Family, Op, Scalar, Slot};
 
 use super::Lowerer;
 use super::place::{Place, component_count};
-use crate::ir::{Diagnostic, Space, Type, Value, Values};
-
-pub(super) type Slots = SmallVec<[(Slot, Value); 8]>;
+use crate::ir::{Diagnostic, Slots, Space, Type, Value, Values};
 
 pub(super) fn filled(slots: &Slots, slot: Slot) -> Option<Value> {
     slots.iter().find(|filled| filled.0 == slot).map(|filled| filled.1)

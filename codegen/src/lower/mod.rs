@@ -1,11 +1,12 @@
 //! Lowering: the typed program to IR.
 //!
-//! It starts at each entry point and lowers a function or a static's initialiser when it first meets
-//! it, so what is never reached costs nothing. A local that is written lives in a `variable`, which the
+//! It starts at each entry point and lowers only the functions and the statics' initialisers that it
+//! meets, so what is never reached costs nothing. A local that is written lives in a `variable`, which the
 //! passes promote; one that is only initialised is just its value.
 
 mod call;
 mod convert;
+mod copy_back;
 mod entry;
 mod expr;
 mod intrinsic;
@@ -13,6 +14,7 @@ mod passing;
 mod place;
 mod precise;
 mod queries;
+mod queue;
 mod resource;
 mod statement;
 mod statics;
@@ -20,7 +22,7 @@ mod types;
 mod uniforms;
 mod usage;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 
 use config::Options;
@@ -29,14 +31,11 @@ use rustc_hash::FxHashMap;
 use sema::interface::{Description, EntryId, ImportId};
 use sema::{Body, LocalId, Program};
 
-use self::call::Instance;
 use self::place::Place;
+use self::queue::Instance;
 use self::statics::Static;
 use self::usage::Usage;
 use crate::ir::{self, Builder, Diagnostic, Flags, Label, Module, Span, Type, Value, Values};
-
-/// How deep a call or a `switch` may stand, counting the statements and expressions of all its callers.
-const MAX_DEPTH: u32 = 512;
 
 /// Lowers all that the entry points reach.
 pub fn lower(
@@ -58,6 +57,7 @@ pub fn lower(
         types: FxHashMap::default(),
         blocks: FxHashMap::default(),
         instances: FxHashMap::default(),
+        queue: VecDeque::new(),
         imports: FxHashMap::default(),
         statics: BTreeMap::new(),
         globals: Arena::default(),
@@ -72,7 +72,9 @@ pub fn lower(
         return Err(errors);
     }
     interface.layouts = b.layouts;
-    Ok(Module { types: b.types, interface, globals, functions, entry_code, export_code })
+    let mut module = Module { types: b.types, interface, globals, functions, entry_code, export_code };
+    module.put_callees_first();
+    Ok(module)
 }
 
 struct Lowerer<'a> {
@@ -91,8 +93,10 @@ struct Lowerer<'a> {
     /// The struct that each constant buffer holds.
     blocks: FxHashMap<ir::ResourceId, Type>,
     instances: FxHashMap<Instance, ir::FunctionId>,
+    /// Those of `instances` that have no code yet, each with its id and its first call.
+    queue: VecDeque<(Instance, ir::FunctionId, Span)>,
     imports: FxHashMap<sema::FunctionId, ImportId>,
-    /// The `static` and `groupshared` variables reached so far, in the order of declaration.
+    /// The `static` and `groupshared` variables reached so far.
     statics: BTreeMap<sema::GlobalId, Static>,
     globals: Arena<ir::GlobalId, ir::Global>,
     functions: Arena<ir::FunctionId, ir::Function>,
@@ -102,10 +106,10 @@ struct Lowerer<'a> {
 /// What is known inside the function being lowered.
 #[derive(Default)]
 struct Frame {
-    /// See [`MAX_DEPTH`].
+    /// How deep the statement being lowered is nested.
     depth: u32,
     locals: FxHashMap<LocalId, Place>,
-    /// The constant `static`s that it has copied.
+    /// The copies that it has made of the values of constant `static`s.
     constants: FxHashMap<sema::GlobalId, Value>,
     /// By local, whether it needs an address.
     written_locals: Vec<bool>,
@@ -137,16 +141,8 @@ impl<'a> Lowerer<'a> {
         self.b.span = outer.span;
         self.b.flags.set(Flags::PRECISE, self.options.ieee_strict);
         let parameters: Values = parameters.iter().map(|&ty| self.b.parameter(ty)).collect();
-        let depth = self.frame.depth + 1;
-        let outer_frame = mem::replace(&mut self.frame, Frame { depth, ..Frame::default() });
-        if depth <= MAX_DEPTH {
-            body(self, &parameters);
-        } else {
-            self.error(
-                self.b.span,
-                format!("calls, statements and expressions nest more than {MAX_DEPTH} deep here"),
-            );
-        }
+        let outer_frame = mem::take(&mut self.frame);
+        body(self, &parameters);
         self.frame = outer_frame;
         let mut function = self.b.resume(outer);
         function.entry = self.entry;
@@ -160,11 +156,9 @@ impl<'a> Lowerer<'a> {
         self.report(Diagnostic::error(span, message));
     }
 
-    /// A function may be lowered several times, but its faults are shown once.
+    /// A function that is lowered several times reports its faults as often. The pipeline shows each once.
     fn report(&mut self, diagnostic: Diagnostic) {
-        if !self.errors.contains(&diagnostic) {
-            self.errors.push(diagnostic);
-        }
+        self.errors.push(diagnostic);
     }
 
     fn name(&self, variable: &sema::Variable) -> String {

@@ -7,8 +7,7 @@ use sema::{ExprId, ExprKind};
 use stdlib::{Form, Op, Scalar};
 
 use super::Lowerer;
-use super::resource::{Bytes, Texel};
-use crate::ir::{Pointer, Type, Value, Values};
+use crate::ir::{BufferAddress, Pointer, Type, Value, Values};
 
 #[derive(Clone)]
 pub(super) enum Place {
@@ -39,6 +38,23 @@ pub(super) enum Place {
         width: u8,
         ty: Type,
     },
+}
+
+/// An element of a texture or typed buffer.
+#[derive(Clone, Copy)]
+pub(super) struct Texel {
+    pub handle: Value,
+    pub coord: Value,
+    /// The mip level or the sample.
+    pub layer: Option<Value>,
+    pub ty: Type,
+}
+
+/// A value of any type in a raw buffer.
+#[derive(Clone, Copy)]
+pub(super) struct Bytes {
+    pub address: BufferAddress,
+    pub ty: Type,
 }
 
 impl Lowerer<'_> {
@@ -175,7 +191,7 @@ impl Lowerer<'_> {
                 self.error(self.b.span, "this is read-only and cannot be written")
             }
             Place::Texel(texel) => self.store_texel(texel, value),
-            Place::Bytes(bytes) => self.store_bytes(bytes, value),
+            Place::Bytes(bytes) => bytes.address.store(&mut self.b, value),
             Place::Part(ref whole, index) => {
                 let old = self.load(whole);
                 let new = self.b.insert(old, index, value);
@@ -226,7 +242,8 @@ impl Lowerer<'_> {
         }
     }
 
-    fn scalar_places(&mut self, place: Place, ty: Type, scalars: &mut Vec<Place>) {
+    /// Appends the place of each scalar of `place`, which holds a `ty`.
+    pub(super) fn scalar_places(&mut self, place: Place, ty: Type, scalars: &mut Vec<Place>) {
         let Some(count) = self.b.types.part_count(ty) else { return scalars.push(place) };
         for index in 0..count {
             let part = self.nth(place.clone(), index);

@@ -9,12 +9,12 @@ use sema::{ExprId, ExprKind, TypeKind, Types, Variable};
 use super::Lowerer;
 use crate::ir::{Flags, Value};
 
-fn says_so(variable: &Variable) -> bool {
+fn is_declared_precise(variable: &Variable) -> bool {
     variable.modifiers.contains(Modifiers::PRECISE)
 }
 
 fn has_precise_field(types: &Types, ty: sema::Type) -> bool {
-    let is_or_has = |field: &Variable| says_so(field) || has_precise_field(types, field.ty);
+    let is_or_has = |field: &Variable| is_declared_precise(field) || has_precise_field(types, field.ty);
     types.record(types.innermost(ty)).is_some_and(|record| record.fields.iter().any(is_or_has))
 }
 
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
         }
         for (index, part) in self.b.parts(value).into_iter().enumerate() {
             match (types.kind(ty), types.record(ty).map(|record| &record.fields[index])) {
-                (_, Some(field)) if says_so(field) => _ = self.precise(part),
+                (_, Some(field)) if is_declared_precise(field) => _ = self.precise(part),
                 (_, Some(field)) => self.mark_precise_fields(part, field.ty),
                 (TypeKind::Array(element, _), _) => self.mark_precise_fields(part, element),
                 _ => {}
@@ -46,11 +46,12 @@ impl Lowerer<'_> {
     pub(super) fn is_precise(&self, id: ExprId) -> bool {
         let (program, body) = (self.program, self.body);
         match body.exprs[id].kind {
-            ExprKind::Local(local) => says_so(&body.locals[local]),
-            ExprKind::Global(global) => says_so(&program.globals[global].variable),
+            ExprKind::Local(local) => is_declared_precise(&body.locals[local]),
+            ExprKind::Global(global) => is_declared_precise(&program.globals[global].variable),
             ExprKind::Field(whole, index) => {
                 let record = program.types.record(body.exprs[whole].ty);
-                record.is_some_and(|record| says_so(&record.fields[index as usize])) || self.is_precise(whole)
+                record.is_some_and(|record| is_declared_precise(&record.fields[index as usize]))
+                    || self.is_precise(whole)
             }
             ExprKind::Index(whole, _) | ExprKind::Swizzle(whole, _) => self.is_precise(whole),
             _ => false,

@@ -3,34 +3,14 @@
 use std::iter::successors;
 
 use frontend::ast::Modifiers;
-use sema::interface::{HandleType, Layout, LayoutId};
+use sema::interface::HandleType;
 use sema::{ExprId, Role};
 use smallvec::smallvec;
-use stdlib::{Family, Form, Op, Scalar, Slot};
+use stdlib::{Family, Op, Scalar, Slot};
 
 use super::Lowerer;
-use super::intrinsic::Slots;
-use super::place::{Place, component_count};
-use crate::ir::{Opcode, Pointer, Space, Type, TypeKind, Value, Values};
-
-#[derive(Clone, Copy)]
-pub(super) struct Texel {
-    handle: Value,
-    coord: Value,
-    /// The mip level or the sample.
-    layer: Option<Value>,
-    ty: Type,
-}
-
-/// A value of any type in a raw buffer.
-#[derive(Clone, Copy)]
-pub(super) struct Bytes {
-    handle: Value,
-    address: Value,
-    ty: Type,
-    /// For a load, and for a store.
-    layouts: [LayoutId; 2],
-}
+use super::place::{Bytes, Place, Texel, component_count};
+use crate::ir::{BufferAddress, Flags, Opcode, Pointer, Slots, Space, Type, TypeKind, Value, Values};
 
 impl Lowerer<'_> {
     pub(super) fn handle(&self, handle: Value) -> HandleType {
@@ -45,7 +25,7 @@ impl Lowerer<'_> {
         self.b.construct(ty, &fields)
     }
 
-    /// Records the type of a `globallycoherent` variable, which may come to hold a handle from the heap.
+    /// Records the type of a `globallycoherent` variable or member, which may come to hold a handle from the heap.
     pub(super) fn note_coherence(&mut self, variable: &sema::Variable) {
         if variable.modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
             let firsts = successors(Some(self.ty(variable.ty)), |&ty| Some(self.b.types.part(ty, 0)));
@@ -82,8 +62,11 @@ impl Lowerer<'_> {
                 Place::Texel(Texel { handle, coord, layer, ty })
             }
             kind if kind.family == Family::Raw => {
-                let address = self.b.convert(Type::UINT, index);
-                Place::Bytes(Bytes { handle, address, ty, layouts: self.raw_layouts(element) })
+                let (base, layout) = (self.b.convert(Type::UINT, index), self.raw_layout(element));
+                Place::Bytes(Bytes {
+                    address: BufferAddress { handle, element: None, base, offset: 0, layout },
+                    ty,
+                })
             }
             _ => Place::Memory(self.structured_element(handle, index, ty)),
         }
@@ -117,13 +100,6 @@ impl Lowerer<'_> {
         slots
     }
 
-    /// Emits a load that yields a `ty`, and its status if that is wanted.
-    fn fetch(&mut self, op: Op, slots: Slots, ty: Type, status: Option<&mut Value>) -> Value {
-        let results = self.yield_all(op, slots, &[ty, Type::UINT][..1 + usize::from(status.is_some())]);
-        status.into_iter().for_each(|status| *status = results[1]);
-        results[0]
-    }
-
     pub(super) fn load_texel(&mut self, texel: Texel, status: Option<&mut Value>) -> Value {
         let kind = self.handle(texel.handle).kind;
         let op = match kind.shape() {
@@ -132,8 +108,15 @@ impl Lowerer<'_> {
             _ => Op::LoadTexel,
         };
         let slots = self.texel_slots(texel);
-        let value = self.fetch(op, slots, texel.ty, status);
-        self.reshape(value, texel.ty)
+        let (outer, declared) = (self.b.flags, self.handle(texel.handle).texel);
+        self.b.flags.set(
+            Flags::RELAXED,
+            declared.is_some_and(|numeric| self.is_relaxed(sema::Type::of(numeric.scalar, numeric.form))),
+        );
+        let results = self.yield_all(op, slots, &[texel.ty, Type::UINT][..1 + usize::from(status.is_some())]);
+        self.b.flags = outer;
+        status.into_iter().for_each(|status| *status = results[1]);
+        self.reshape(results[0], texel.ty)
     }
 
     pub(super) fn store_texel(&mut self, texel: Texel, value: Value) {
@@ -149,95 +132,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn byte_pointer(&mut self, bytes: Bytes) -> Value {
-        let ty = self.b.types.pointer_to(Space::Storage, bytes.ty);
-        self.b.op_with_slots(Op::BytePointer, ty, &bytes.slots())
+        bytes.address.pointer(&mut self.b, bytes.ty)
     }
 
-    /// The status is that of the last access.
-    pub(super) fn load_bytes(&mut self, bytes: Bytes, mut status: Option<&mut Value>) -> Value {
-        let runs = self.runs(bytes, bytes.layouts[0]);
-        let mut scalars = Values::new();
-        for run in &runs {
-            let value = self.fetch(Op::LoadBytes, run.at.slots(), run.at.ty, status.as_deref_mut());
-            for (&position, scalar) in run.positions.iter().zip(self.components(value, run.lanes())) {
-                scalars.resize(scalars.len().max(position + 1), scalar);
-                scalars[position] = scalar;
-            }
-        }
+    /// `status` gets that of the last access.
+    pub(super) fn load_bytes(&mut self, bytes: Bytes, status: Option<&mut Value>) -> Value {
+        let scalars = bytes.address.load(&mut self.b, bytes.ty, status);
         self.compose(&scalars, bytes.ty)
-    }
-
-    pub(super) fn store_bytes(&mut self, bytes: Bytes, value: Value) {
-        let mut scalars = Values::new();
-        self.flatten(value, &mut scalars);
-        for run in self.runs(bytes, bytes.layouts[1]) {
-            let parts: Values = run.positions.iter().map(|&position| scalars[position]).collect();
-            let mut slots = run.at.slots();
-            slots.push((Slot::Value, self.compose(&parts, run.at.ty)));
-            self.b.op_with_slots(Op::StoreBytes, Type::VOID, &slots);
-        }
-    }
-
-    fn flatten(&mut self, value: Value, scalars: &mut Values) {
-        let Some(count) = self.b.types.part_count(self.b.ty(value)) else { return scalars.push(value) };
-        for index in 0..count {
-            let part = self.b.extract_at(value, index);
-            self.flatten(part, scalars);
-        }
-    }
-
-    /// Splits a value into accesses of up to four neighbouring scalars of one type.
-    fn runs(&mut self, bytes: Bytes, layout: LayoutId) -> Vec<Run> {
-        let mut cells = Vec::new();
-        self.cells(bytes.ty, layout, 0, &mut cells);
-        cells.sort_by_key(|cell| cell.offset);
-        let adjoin = |a: &Cell, b: &Cell| a.scalar == b.scalar && a.offset + a.scalar.bytes() == b.offset;
-        let run = |cells: &[Cell]| {
-            let address = self.with_constant(Op::Add, bytes.address, cells[0].offset.into());
-            let ty = Type::of(cells[0].scalar, Form::wide(cells.len() as u8));
-            Run { at: Bytes { address, ty, ..bytes }, positions: cells.iter().map(|c| c.position).collect() }
-        };
-        cells.chunk_by(adjoin).flat_map(|cells| cells.chunks(4)).map(run).collect()
-    }
-
-    fn cells(&self, ty: Type, layout: LayoutId, offset: u32, cells: &mut Vec<Cell>) {
-        let layout = &self.b.layouts[layout];
-        if let Layout::Scalar(declared) = *layout {
-            let scalar = if declared == Scalar::Bool { Scalar::Uint } else { declared.concrete() };
-            cells.push(Cell { offset, scalar, position: cells.len() });
-        }
-        for index in 0..self.b.types.part_count(ty).unwrap_or(0) {
-            if let Some((part, start)) = layout.part(index) {
-                self.cells(self.b.types.part(ty, index), part, offset + start, cells);
-            }
-        }
-    }
-}
-
-impl Bytes {
-    fn slots(self) -> Slots {
-        smallvec![(Slot::Handle, self.handle), (Slot::Address, self.address)]
-    }
-}
-
-/// One scalar of a value in a raw buffer.
-struct Cell {
-    offset: u32,
-    /// As it is stored.
-    scalar: Scalar,
-    /// Among the value's scalars, in the order of declaration.
-    position: usize,
-}
-
-/// One access to a raw buffer.
-struct Run {
-    at: Bytes,
-    /// The [`Cell::position`] of each component.
-    positions: smallvec::SmallVec<[usize; 4]>,
-}
-
-impl Run {
-    fn lanes(&self) -> std::ops::Range<u8> {
-        0..self.positions.len() as u8
     }
 }

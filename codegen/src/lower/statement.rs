@@ -1,13 +1,17 @@
 //! Statements, as the IR's nested constructs.
 
-use config::Target;
 use frontend::ast::Modifiers;
-use sema::{Block, Branch, Case, ExprId, LocalId, Statement, StatementKind};
-use stdlib::Op;
+use sema::{Block, Branch, Case, ExprId, ExprKind, LocalId, Statement, StatementKind};
+use stdlib::{Op, Slot};
 
+use super::Lowerer;
 use super::place::Place;
-use super::{Lowerer, MAX_DEPTH};
 use crate::ir::{Flags, Function, Hint, Label, Type, Value};
+
+/// How deep the cases of a `switch` that run on into the next may nest.
+const MAX_DEPTH: u32 = 512;
+/// How deep the branches of a chain of `else if`s may nest. Those of a longer chain stand side by side.
+const MAX_CHAIN_DEPTH: u32 = 64;
 
 /// Neighbouring labels of a `switch`, with the statements that they share.
 #[derive(Default)]
@@ -50,7 +54,7 @@ impl Lowerer<'_> {
                 self.if_chain(&self.body.branches[branches], otherwise)
             }
             StatementKind::Loop { condition, step, body, tests_first, hint } => {
-                let allowance = self.allowance(hint);
+                let allowance = self.allowance(hint, condition.filter(|_| tests_first));
                 let label = self.b.open_loop(&[], hint);
                 self.leave_unless(condition.filter(|_| tests_first), label);
                 allowance.into_iter().for_each(|allowance| self.count_down(allowance, label));
@@ -72,22 +76,40 @@ impl Lowerer<'_> {
     }
 
     fn if_chain(&mut self, branches: &[Branch], otherwise: Block) {
-        let (mut labels, depth) = (Vec::new(), self.frame.depth);
+        let depth = self.frame.depth;
+        if branches.len() > 1 && depth + branches.len() as u32 > MAX_CHAIN_DEPTH {
+            return self.flat_if_chain(branches, otherwise);
+        }
+        let mut labels = Vec::new();
         for (index, branch) in (0..).zip(branches) {
             self.frame.depth = depth + index;
-            if index > 0 && self.frame.depth > MAX_DEPTH {
-                self.error(branch.span, format!("branches nest more than {MAX_DEPTH} deep here"));
-                break;
-            }
-            self.b.span = branch.span;
-            let condition = self.expr(branch.condition);
-            labels.push(self.b.open_if(condition, branch.hint));
-            self.block(branch.then);
+            labels.push(self.open_branch(branch));
             self.b.next_region();
         }
         self.block(otherwise);
         self.frame.depth = depth;
         labels.into_iter().rev().for_each(|label| _ = self.b.close(label));
+    }
+
+    /// `block done { if a { A; exit done }  if b { B; exit done }  C }`
+    fn flat_if_chain(&mut self, branches: &[Branch], otherwise: Block) {
+        let done = self.b.open_block();
+        for branch in branches {
+            let label = self.open_branch(branch);
+            self.b.exit(done, &[]);
+            self.b.close(label);
+        }
+        self.block(otherwise);
+        self.b.close(done);
+    }
+
+    /// Opens an `if`, and fills its first region.
+    fn open_branch(&mut self, branch: &Branch) -> Label {
+        self.b.span = branch.span;
+        let condition = self.expr(branch.condition);
+        let label = self.b.open_if(condition, branch.hint);
+        self.block(branch.then);
+        label
     }
 
     /// Starts the life of a local or of an `in` parameter.
@@ -124,12 +146,26 @@ impl Lowerer<'_> {
         self.stay_if(condition, label);
     }
 
-    /// A variable with the iterations that are left. In Direct3D, `[unroll(n)]` ends a loop after n.
-    fn allowance(&mut self, hint: Hint) -> Option<Value> {
-        let (Hint::Unroll(Some(count)), Target::Dxil) = (hint, self.options.target) else { return None };
+    /// A variable with the iterations that are left, if `[unroll(n)]` ends the loop after n. It does in Direct3D,
+    /// unless the `test` at the loop's top reads a resource: DXC does not unroll such a loop, and runs it to its end.
+    fn allowance(&mut self, hint: Hint, test: Option<ExprId>) -> Option<Value> {
+        let Hint::Unroll(Some(count)) = hint else { return None };
+        if !self.options.target.capabilities().obeys_unroll_count
+            || test.is_some_and(|test| self.reads_resource(test))
+        {
+            return None;
+        }
         let (variable, count) = (self.variable(Type::UINT, Flags::empty()), self.b.uint(count));
         self.b.store(variable, count);
         Some(variable)
+    }
+
+    fn reads_resource(&self, id: ExprId) -> bool {
+        match self.body.exprs[id].kind {
+            ExprKind::Element { .. } => true,
+            ExprKind::Intrinsic(op, _) if op.slots().contains(&Slot::Handle) => true,
+            _ => self.body.operands(id).into_iter().any(|operand| self.reads_resource(operand)),
+        }
     }
 
     fn count_down(&mut self, allowance: Value, label: Label) {

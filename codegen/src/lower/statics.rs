@@ -11,6 +11,10 @@ use super::place::Place;
 use super::{Lowerer, usage};
 use crate::ir::{self, Builder, Function, Opcode, Space, Value, Values};
 
+/// The most scalars in a constant that is copied into each function that uses it.
+const MAX_COPIED: u32 = 64;
+
+/// What is known of a `static` or `groupshared` variable that has been reached.
 #[derive(Default)]
 pub(super) struct Static {
     initializer: Option<ir::FunctionId>,
@@ -34,6 +38,11 @@ impl Lowerer<'_> {
             self.reach(id);
         }
         if let Static { initializer: Some(function), constant: Some(constant), .. } = self.statics[&id] {
+            let ty = self.functions[function][constant].ty;
+            if self.b.types.size(ty) > MAX_COPIED {
+                // Inlining makes one copy for all the calls.
+                return Place::Value(self.b.emit(Opcode::Call(function), ty, &[]));
+            }
             let copy = || copy_constant(&mut self.b, &self.functions[function], constant);
             return Place::Value(*self.frame.constants.entry(id).or_insert_with(copy));
         }
@@ -41,9 +50,26 @@ impl Lowerer<'_> {
         Place::Memory(self.b.emit(Opcode::Global(variable), self.globals[variable].ty, &[]))
     }
 
-    fn reach(&mut self, id: GlobalId) {
-        // Entered first, because an initialiser may name its own variable.
-        self.statics.insert(id, Static { arrival: self.statics.len(), ..Static::default() });
+    /// Lowers the initialiser of `first`, after those of the statics that it names. A chain of them needs no stack.
+    fn reach(&mut self, first: GlobalId) {
+        let globals = &self.program.globals;
+        let mut pending = vec![(first, false)];
+        while let Some((id, is_ready)) = pending.pop() {
+            if is_ready {
+                self.lower_initializer(id);
+            } else if !self.statics.contains_key(&id) {
+                // Entered first, because an initialiser may name its own variable.
+                self.statics.insert(id, Static { arrival: self.statics.len(), ..Static::default() });
+                pending.push((id, true));
+                let named =
+                    globals[id].initializer.iter().flat_map(|it| usage::named_globals(&it.body).rev());
+                pending
+                    .extend(named.filter(|&id| globals[id].storage == Storage::Static).map(|id| (id, false)));
+            }
+        }
+    }
+
+    fn lower_initializer(&mut self, id: GlobalId) {
         let global = &self.program.globals[id];
         self.note_coherence(&global.variable);
         let Some(initializer) = &global.initializer else { return };
@@ -121,6 +147,7 @@ impl Lowerer<'_> {
             body(this, arguments);
         });
         let body = self.add_generated(function);
+        self.lower_requested();
         let is_private = |id: GlobalId| self.program.globals[id].storage == Storage::Static;
         let mut reached: Vec<_> = self.statics.iter().filter(|(id, _)| is_private(**id)).collect();
         // An initialiser's function is finished after those of the statics that it names.

@@ -1,6 +1,5 @@
 //! The IR's type for each type of the typed program.
 
-use config::Target;
 use sema::TypeKind;
 use stdlib::Scalar;
 
@@ -9,17 +8,17 @@ use crate::ir::{self, Type};
 
 impl Lowerer<'_> {
     pub(super) fn scalar(&self, scalar: Scalar) -> Scalar {
-        match (scalar, self.options.target) {
-            (Scalar::Min16Float, Target::Dxil) => Scalar::Float16,
-            (Scalar::Min16Int, Target::Dxil) => Scalar::Int16,
-            (Scalar::Min16Uint, Target::Dxil) => Scalar::Uint16,
+        match (scalar, self.options.target.capabilities().has_minimum_precision) {
+            (Scalar::Min16Float, true) => Scalar::Float16,
+            (Scalar::Min16Int, true) => Scalar::Int16,
+            (Scalar::Min16Uint, true) => Scalar::Uint16,
             _ => scalar.concrete(),
         }
     }
 
     /// Whether `ty` has minimum precision that its IR type does not show.
     pub(super) fn is_relaxed(&self, ty: sema::Type) -> bool {
-        self.options.target != Target::Dxil
+        !self.options.target.capabilities().has_minimum_precision
             && ty.numeric().is_some_and(|numeric| numeric.scalar.is_min_precision())
     }
 
@@ -35,6 +34,7 @@ impl Lowerer<'_> {
             TypeKind::Array(element, length) => ir::TypeKind::Array(self.ty(element), length),
             TypeKind::Record(id) => {
                 let record = &program.types.records[id];
+                record.fields.iter().for_each(|field| self.note_coherence(field));
                 let members = record.fields.iter().map(|field| self.ty(field.ty)).collect();
                 ir::TypeKind::Struct { name: record.name.as_str().into(), members }
             }

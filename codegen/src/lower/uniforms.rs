@@ -15,7 +15,7 @@ impl Lowerer<'_> {
         self.b.layouts.handle_type(self.program, self.options, resource)
     }
 
-    pub(super) fn raw_layouts(&mut self, ty: sema::Type) -> [LayoutId; 2] {
+    pub(super) fn raw_layout(&mut self, ty: sema::Type) -> LayoutId {
         self.b.layouts.raw(self.program, self.options, ty)
     }
 

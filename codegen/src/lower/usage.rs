@@ -1,7 +1,7 @@
-//! Which variables need an address, found by passes over the flat lists of expressions.
+//! Which variables need an address and what may reach them, found by passes over the flat lists of expressions.
 
 use frontend::ast::Modifiers;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sema::{Body, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Program};
 use stdlib::{Effect, Slot};
 
@@ -12,6 +12,8 @@ pub(super) struct Usage {
     written_globals: Vec<bool>,
     /// The parameters that an atomic works on, here or in a callee.
     atomic: FxHashSet<ParameterOf>,
+    /// What [`Usage::reaches`] has answered so far.
+    reached: FxHashMap<(FunctionId, GlobalId), bool>,
 }
 
 /// How an expression may change a place.
@@ -38,6 +40,10 @@ pub(super) fn root(body: &Body, mut place: ExprId) -> ExprKind {
             kind => return kind,
         }
     }
+}
+
+pub(super) fn named_globals(body: &Body) -> impl DoubleEndedIterator<Item = GlobalId> {
+    body.exprs.values().filter_map(|expr| if let ExprKind::Global(id) = expr.kind { Some(id) } else { None })
 }
 
 /// Whether running an initialiser may do more than give a value.
@@ -115,7 +121,22 @@ impl Usage {
         while passed.iter().fold(false, |grew, &(parameter, argument)| {
             grew | (atomic.contains(&parameter) && atomic.insert(argument))
         }) {}
-        Usage { written_globals, atomic }
+        Usage { written_globals, atomic, reached: FxHashMap::default() }
+    }
+
+    /// Whether `function`, or one that it calls, names `global`.
+    pub fn reaches(&mut self, program: &Program, function: FunctionId, global: GlobalId) -> bool {
+        *self.reached.entry((function, global)).or_insert_with(|| {
+            let (mut seen, mut pending) = (FxHashSet::default(), vec![function]);
+            while let Some(id) = pending.pop() {
+                let Some(body) = &program.functions[id].body else { continue };
+                if named_globals(body).any(|named| named == global) {
+                    return true;
+                }
+                pending.extend(body.calls().map(|(callee, _)| callee).filter(|&callee| seen.insert(callee)));
+            }
+            false
+        })
     }
 
     pub fn writes_global(&self, global: GlobalId) -> bool {

@@ -354,16 +354,15 @@ impl Layouts {
         HandleType { kind, texel, norm: resource.norm, samples: resource.count, contents }
     }
 
-    /// How a raw buffer's `Load<T>` and its `Store<T>` lay `ty` out. They differ because, for
-    /// Direct3D, DXC loads a matrix outside any struct by rows but stores it in the default order.
-    pub fn raw(&mut self, program: &Program, options: &Options, ty: Type) -> [LayoutId; 2] {
+    /// How a raw buffer's `Load<T>` and `Store<T>` lay `ty` out. For Direct3D a matrix outside any struct lies by
+    /// rows, as DXC loads it.
+    pub fn raw(&mut self, program: &Program, options: &Options, ty: Type) -> LayoutId {
         let rules = match options.target.capabilities().api {
             Api::Vulkan => Rules::Ordered { by_rows: options.vulkan.legacy_buffer_matrix_order },
             Api::Direct3d => Rules::Tight,
         };
-        let loaded = if ty.numeric().is_some() { MatrixOrder::RowMajor } else { options.matrix_order };
-        let mut packer = Packer { program, layouts: self, rules };
-        [loaded, options.matrix_order].map(|order| packer.pack(ty, order).layout)
+        let order = if ty.numeric().is_some() { MatrixOrder::RowMajor } else { options.matrix_order };
+        Packer { program, layouts: self, rules }.pack(ty, order).layout
     }
 }
 
