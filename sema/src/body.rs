@@ -205,7 +205,7 @@ pub enum ExprKind {
     /// A long run of operators, `a + b + …`, cut into links so that no walk recurses deeply. They are
     /// evaluated in order, and the last gives the value.
     Chain(List<ExprId>),
-    /// In a link of a `Chain`, the value of the link before. It is the first thing that its link evaluates.
+    /// In a link of a `Chain`, the value of the link before. No other chain is evaluated in between.
     Previous,
     /// Valid HLSL that cannot be compiled yet: an error only if the entry point reaches it.
     Unsupported(Symbol),

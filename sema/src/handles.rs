@@ -16,6 +16,36 @@ pub enum Home {
     Function(FunctionId),
 }
 
+/// A spelling that is the same as another scalar to everything but overloads and templates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    Min10Float,
+    Min12Int,
+    /// This and the next two are the 16-bit types under `-enable-16bit-types`.
+    Min16Float,
+    Min16Int,
+    Min16Uint,
+    Int8Packed,
+    Uint8Packed,
+}
+
+impl Spelling {
+    /// Each with its name, in the order above.
+    pub(crate) const ALL: [(Spelling, &str); 7] = [
+        (Spelling::Min10Float, "min10float"),
+        (Spelling::Min12Int, "min12int"),
+        (Spelling::Min16Float, "min16float"),
+        (Spelling::Min16Int, "min16int"),
+        (Spelling::Min16Uint, "min16uint"),
+        (Spelling::Int8Packed, "int8_t4_packed"),
+        (Spelling::Uint8Packed, "uint8_t4_packed"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Spelling::ALL[self as usize].1
+    }
+}
+
 /// A type. Equal types are equal handles.
 ///
 /// A numeric type or an enum is spelt out in the handle, and any other is a row of [`crate::Types`].
@@ -32,6 +62,8 @@ impl Type {
     pub const UINT: Type = Type::scalar(Scalar::Uint);
     pub const FLOAT: Type = Type::scalar(Scalar::Float);
 
+    /// From here on each [`Spelling`] has a handle for each numeric type.
+    const FIRST_SPELT: u32 = 1 << 30;
     /// From here on each enum has a handle for each scalar that it could be based on.
     const FIRST_ENUM: u32 = 1 << 31;
     const SCALARS: u32 = Scalar::ALL.len() as u32;
@@ -61,9 +93,28 @@ impl Type {
     #[inline]
     pub const fn numeric(self) -> Option<Numeric> {
         match self.0.checked_sub(Type::FIRST_ENUM) {
-            None => Numeric::from_index(self.0),
+            None if self.0 < Type::FIRST_SPELT => Numeric::from_index(self.0),
+            None => Numeric::from_index((self.0 - Type::FIRST_SPELT) % Numeric::COUNT),
             Some(rest) => Some(Numeric::new(Scalar::ALL[(rest % Type::SCALARS) as usize], Form::Scalar)),
         }
+    }
+
+    /// The type `numeric`, as `spelling` spells it.
+    pub(crate) fn spelt(numeric: Numeric, spelling: Option<Spelling>) -> Type {
+        Type(
+            spelling.map_or(0, |spelling| Type::FIRST_SPELT + spelling as u32 * Numeric::COUNT)
+                + numeric.index(),
+        )
+    }
+
+    pub fn spelling(self) -> Option<Spelling> {
+        let rest = self.0.checked_sub(Type::FIRST_SPELT).filter(|_| self.0 < Type::FIRST_ENUM)?;
+        Some(Spelling::ALL[(rest / Numeric::COUNT) as usize].0)
+    }
+
+    /// This type without its [`Spelling`].
+    pub(crate) fn plain(self) -> Type {
+        self.spelling().and(self.numeric()).map_or(self, Type::from)
     }
 
     pub fn enumeration(self) -> Option<EnumId> {

@@ -174,9 +174,13 @@ impl Types {
             TypeKind::Error => "<error>".into(),
             TypeKind::Void => "void".into(),
             TypeKind::String => "string".into(),
-            TypeKind::Numeric(numeric) => {
-                ty.enumeration().map_or_else(|| numeric.to_string(), |id| self.enums[id].name.clone())
-            }
+            TypeKind::Numeric(numeric) => match (ty.enumeration(), ty.spelling()) {
+                (Some(id), _) => self.enums[id].name.clone(),
+                (_, Some(spelling)) => {
+                    numeric.to_string().replacen(numeric.scalar.name(), spelling.name(), 1)
+                }
+                _ => numeric.to_string(),
+            },
             TypeKind::Array(..) => self.name(self.innermost(ty)) + &self.dimensions(ty),
             TypeKind::Record(id) => self.records[id].qualifier.clone() + &self.records[id].name,
             TypeKind::Handle(resource) => format!("__handle_of<{}>", self.resource_name(resource)),

@@ -48,10 +48,13 @@ pub fn members(input: &mut Stream) -> Parsed<List<DeclId>> {
 
 fn declaration(input: &mut Stream) -> Parsed<Decls> {
     let attributes = annotation::attributes(input)?;
-    if effect::skip_declaration(input)? { Ok(Decls::new()) } else { after_attributes(input, attributes) }
+    after_attributes(input, attributes)
 }
 
 pub fn after_attributes(input: &mut Stream, attributes: Vec<Attribute>) -> Parsed<Decls> {
+    if effect::skip_declaration(input)? {
+        return Ok(Decls::new());
+    }
     after_preamble(input, Preamble { attributes, ..Preamble::default() })
 }
 

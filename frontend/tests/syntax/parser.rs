@@ -157,6 +157,21 @@ fn templates_operators_and_namespaces() {
 }
 
 #[test]
+fn an_effect_object_never_swallows_the_next_declaration() {
+    for object in [
+        "texture t",
+        "texture t[2] : T < int a = 1; >",
+        "VertexShader v = compile vs_2_0 f()",
+        "texture a, b",
+    ] {
+        let parsed = parse(&format!("{object}\nfloat x;"));
+        assert!(parsed.iter().any(|line| line.contains("expected `;`")), "{object}: {parsed:?}");
+    }
+    assert_eq!(parse("BlendState b { A = 1; }\nfloat x;")[0], "(var float x)");
+    assert_eq!(parse("void f() { BlendState b { A = 1; }; int x; }")[0], "(fn void f { Empty (var int x)})");
+}
+
+#[test]
 fn effect_syntax_is_skipped() {
     let source = "texture t < string a = \"b\"; >;\nsampler s = sampler_state { Texture = <t>; Filter = X };\n\
                   int i < int m = 1; > = 2;\ntechnique11 T { pass P { Set(f()); } }";

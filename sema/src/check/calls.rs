@@ -268,8 +268,8 @@ impl Checker<'_> {
                 _ if given.numeric().is_none() && self.base_path(given, wanted).is_some() => {
                     self.cost(given, wanted)
                 }
-                // Copying back would drop components, or overwrite those that were never passed.
-                _ if given.numeric().is_some() && self.leaf_count(given) != self.leaf_count(wanted) => None,
+                // Copying back would overwrite components that were never passed.
+                _ if given.numeric().is_some() && self.leaf_count(given) > self.leaf_count(wanted) => None,
                 Modifiers::OUT => self.cost(wanted, given),
                 _ => self.cost(given, wanted).zip(self.cost(wanted, given)).map(|(there, back)| there + back),
             };
@@ -341,14 +341,11 @@ impl Checker<'_> {
                 .get(index)
                 .copied()
                 .unwrap_or_else(|| self.default_argument(function, index, parameter.ty));
-            let value = match parameter.modifiers.contains(Modifiers::OUT) {
-                false => self.coerce(value, parameter.ty),
-                true if self.is_bound_resource(value) => self.temporary(value),
-                true if self.require_writable(value).is_none() => self.mistake(),
-                true if self.base_path(self.ty(value), parameter.ty).is_some() => {
-                    self.cast(value, parameter.ty)
-                }
-                true => value,
+            let is_written = parameter.modifiers.contains(Modifiers::OUT);
+            let value = if is_written {
+                self.out_argument(value, parameter.ty)
+            } else {
+                self.coerce(value, parameter.ty)
             };
             arguments.push(Argument { value, slot: Slot::Operand, ty: parameter.ty });
         }
@@ -358,6 +355,21 @@ impl Checker<'_> {
         self.note_call(function, call.span);
         self.define_lazily(result.ty, call.span);
         self.add(ExprKind::Call { function, this, arguments }, result.ty, call.span)
+    }
+
+    /// The place to pass as an `out` or `inout` parameter of type `ty`.
+    fn out_argument(&mut self, value: ExprId, ty: Type) -> ExprId {
+        let given = self.ty(value);
+        if self.is_bound_resource(value) {
+            return self.temporary(value);
+        }
+        if self.require_writable(value).is_none() {
+            return self.mistake();
+        }
+        if given.numeric().is_some() && self.leaf_count(given) < self.leaf_count(ty) {
+            self.warn_of_truncation(self.span(value), ty, given);
+        }
+        if self.base_path(given, ty).is_some() { self.cast(value, ty) } else { value }
     }
 
     /// Whether this is a global resource, or one of an array of them.

@@ -1,10 +1,11 @@
 //! Which types convert to which, and what that costs an overload.
 
-use frontend::Diagnostic;
+use frontend::{Diagnostic, Span};
 use smallvec::SmallVec;
 use stdlib::{Family, Form, Numeric, Scalar};
 
 use super::Checker;
+use super::records::UNNAMED;
 use crate::{Expr, ExprId, ExprKind, Type, TypeKind, constant};
 
 /// The scalar type that an operator works in, for operands of these two.
@@ -94,7 +95,8 @@ impl Checker<'_> {
             _ if from == to => Some(0),
             (Some(old), Some(new)) => reshapes(old.form, new.form).then(|| {
                 let (had, has) = (old.form.count(), new.form.count());
-                let regrouping = Cost::Literal.when(had == has && old.form != new.form);
+                let regrouping = Cost::Literal.when(had == has && old.form != new.form)
+                    + Cost::Literal.when(from.spelling() != to.spelling());
                 scalar_cost(old.scalar, new.scalar)
                     + enum_cost(from, to)
                     + Cost::Splat.when(had < has)
@@ -112,6 +114,8 @@ impl Checker<'_> {
     /// Whether an array or a record converts to another without a cast.
     fn converts_implicitly(&self, from: Type, to: Type) -> bool {
         let types = &self.program.types;
+        let are_unnamed =
+            || [from, to].iter().all(|&ty| types.record(ty).is_some_and(|record| record.name == UNNAMED));
         match (types.kind(from), types.kind(to)) {
             _ if self.contents_type(from) == Some(to) || self.base_path(from, to).is_some() => true,
             _ if self.is_heap_element(from) => {
@@ -119,7 +123,11 @@ impl Checker<'_> {
             }
             (TypeKind::Array(from, _), TypeKind::Array(to, None))
             | (TypeKind::Array(from, None), TypeKind::Array(to, _)) => from == to,
-            (TypeKind::Record(_), _) | (_, TypeKind::Record(_)) if self.options.version >= 2021 => false,
+            (TypeKind::Record(_), _) | (_, TypeKind::Record(_))
+                if self.options.version >= 2021 && !are_unnamed() =>
+            {
+                false
+            }
             (TypeKind::Array(..) | TypeKind::Record(_), TypeKind::Array(..) | TypeKind::Record(_)) => {
                 self.leaf_count(from) == self.leaf_count(to) && self.leaves_agree(from, to, |a, b| a == b)
             }
@@ -208,19 +216,22 @@ impl Checker<'_> {
         }
         self.define_lazily(to, self.span(value));
         match (from.numeric(), to.numeric()) {
-            (Some(from), Some(to)) if reshapes(from.form, to.form) => {
-                if to.form.count() < from.form.count() {
-                    self.warn(
-                        self.span(value),
-                        "conversion",
-                        format!("implicit truncation of `{from}` to `{to}`"),
-                    );
+            (Some(old), Some(new)) if reshapes(old.form, new.form) => {
+                if new.form.count() < old.form.count() {
+                    self.warn_of_truncation(self.span(value), from, to);
                 }
             }
             (None, None) if self.converts_implicitly(from, to) => {}
             _ => return self.refuse_conversion(value, to),
         }
         self.cast(value, to)
+    }
+
+    #[cold]
+    pub(super) fn warn_of_truncation(&mut self, span: Span, from: Type, to: Type) {
+        let message =
+            format!("implicit truncation of `{}` to `{}`", self.type_name(from), self.type_name(to));
+        self.warn(span, "conversion", message);
     }
 
     #[cold]

@@ -9,6 +9,7 @@ use super::Checker;
 use super::entities::{Actual, Actuals, DeclaredType, Deduced, Entity, Generic, Sort, TemplateId};
 use super::names::Builtin;
 use super::patterns::{Head, Pattern, is_more_specialized};
+use super::spellings::reformed;
 use super::tables::Specialization;
 use crate::{Norm, Type, TypeKind};
 
@@ -225,7 +226,7 @@ impl Checker<'_> {
     /// The template that `ty` is an instance of, built in or not, and the arguments.
     pub(super) fn as_instance(&self, ty: Type) -> Option<(Head, Actuals)> {
         if let Some(numeric) = ty.numeric() {
-            let scalar = Actual::Type(Type::scalar(numeric.scalar).into());
+            let scalar = Actual::Type(reformed(ty, Form::Scalar).into());
             return match numeric.form {
                 Form::Scalar => None,
                 Form::Vector(width) => Some((Head::Vector, [scalar, Actual::Value(width.into())][..].into())),

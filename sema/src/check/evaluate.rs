@@ -90,7 +90,7 @@ impl Evaluation<'_> {
                 self.body = outer;
                 scalars
             }
-            ExprKind::Previous => self.previous.take(),
+            ExprKind::Previous => self.previous.clone(),
             ExprKind::Chain(links) => {
                 for &link in &self.body.expr_lists[links] {
                     self.previous = Some(self.scalars(link)?);

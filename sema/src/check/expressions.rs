@@ -58,6 +58,7 @@ impl Checker<'_> {
             }
         };
         self.nesting -= 1;
+        self.keep_spelling(value);
         if self.is_mistake(value) { self.gather_mistake(first, span) } else { value }
     }
 

@@ -22,6 +22,9 @@ impl Checker<'_> {
     pub(super) fn declare_function(&mut self, decl: DeclId) -> Option<FunctionId> {
         let DeclKind::Function(written) = self.ast[decl].kind else { return None };
         let name = self.ast.last(written.name).name;
+        if self.is_for_work_graphs(decl, written) {
+            return Some(self.declare_node_function(decl, name));
+        }
         let qualifier = self.qualifier(written.name)?;
         let scope = qualifier.unwrap_or(self.context.scope);
         self.check_operator(name, self.names.owner(scope))?;

@@ -4,10 +4,10 @@
 use frontend::Span;
 use frontend::arena::List;
 use frontend::ast;
-use stdlib::Op;
 
+use super::bit_fields::Gaps;
 use super::{Checker, Exprs};
-use crate::{ExprId, ExprKind, Type, TypeKind, constant};
+use crate::{ExprId, ExprKind, Type, TypeKind};
 
 impl Checker<'_> {
     /// The value for a variable of type `ty`. If that is an array without a length, the value has one.
@@ -23,7 +23,7 @@ impl Checker<'_> {
         self.flatten(items, &mut values);
         if let TypeKind::Array(element, None) = self.program.types.kind(ty) {
             let given: u64 = values.iter().map(|&value| self.count_towards(element, value)).sum();
-            let length = given.div_ceil(self.initialised_count(element).max(1)).max(1);
+            let length = given.div_ceil(self.initialised_count(element, Gaps::Skipped).max(1)).max(1);
             ty = self
                 .array_of(element, Some(length.try_into().unwrap_or(u32::MAX)), span)
                 .unwrap_or(Type::ERROR);
@@ -52,6 +52,7 @@ impl Checker<'_> {
             return self.new_query(ty, query.count.into(), span);
         }
         let is_scalar = ty.numeric().is_none_or(|numeric| numeric.form == stdlib::Form::Scalar);
+
         match values[..] {
             [value] if is_scalar || self.ty(value) == ty => self.explicit_cast(value, ty, span),
             _ if ty.numeric().is_none() && ty != Type::ERROR => self.error(
@@ -106,7 +107,10 @@ impl Checker<'_> {
             };
             position += self.count_towards(ty, *value);
         }
-        let needed = self.initialised_count(ty);
+        let needed = self.initialised_count(ty, Gaps::Skipped);
+        if position != needed && position == self.initialised_count(ty, Gaps::Filled) {
+            return self.pack_list(ty, &values, Gaps::Filled, span);
+        }
         if position != needed {
             return self.error(
                 span,
@@ -115,89 +119,13 @@ impl Checker<'_> {
         }
         match values[..] {
             [value] if self.ty(value) == ty || ty.enumeration().is_some() => self.cast(value, ty),
-            _ if self.has_bit_fields(ty) => self.pack(ty, &mut &values[..], span).unwrap_or_else(|| {
-                self.error(span, "a value that spans several bit-fields is not supported: list its scalars")
-            }),
+            _ if self.has_bit_fields(ty) => self.pack_list(ty, &values, Gaps::Skipped, span),
             _ => self.add_composition(ty, values, span),
         }
     }
 
-    fn add_composition(&mut self, ty: Type, values: Exprs, span: Span) -> ExprId {
+    pub(super) fn add_composition(&mut self, ty: Type, values: Exprs, span: Span) -> ExprId {
         let values = self.body.expr_lists.add(values);
         self.add(ExprKind::Compose(values), ty, span)
-    }
-
-    pub(super) fn has_bit_fields(&self, ty: Type) -> bool {
-        self.facts(self.program.types.innermost(ty)).is_some_and(|facts| !facts.bit_fields.is_empty())
-    }
-
-    /// How many of the values that `ty` takes `value` stands for.
-    fn count_towards(&self, ty: Type, value: ExprId) -> u64 {
-        if self.has_bit_fields(ty) {
-            self.initialised_count(self.ty(value))
-        } else {
-            self.leaf_count(self.ty(value))
-        }
-    }
-
-    /// As [`Checker::leaf_count`], but each bit-field counts.
-    fn initialised_count(&self, ty: Type) -> u64 {
-        match self.program.types.kind(ty) {
-            _ if !self.has_bit_fields(ty) => self.leaf_count(ty),
-            TypeKind::Array(element, length) => {
-                self.initialised_count(element) * u64::from(length.unwrap_or(0))
-            }
-            _ => self.facts(ty).map_or(0, |facts| {
-                facts.bit_fields.iter().map(|field| self.initialised_count(field.ty)).sum()
-            }),
-        }
-    }
-
-    /// Builds a value that has bit-fields from the first of `values`, by shifting each into its place.
-    /// `None` if a value does not end where a field does.
-    fn pack(&mut self, ty: Type, values: &mut &[ExprId], span: Span) -> Option<ExprId> {
-        let parts = match self.program.types.kind(ty) {
-            _ if values.first().is_some_and(|&value| self.ty(value) == ty) => {
-                return values.split_off_first().copied();
-            }
-            _ if !self.has_bit_fields(ty) => {
-                let (mut parts, mut missing) = (Exprs::new(), self.leaf_count(ty));
-                while missing > 0 {
-                    let value =
-                        *values.split_off_first().filter(|&&value| !self.has_bit_fields(self.ty(value)))?;
-                    missing = missing.checked_sub(self.leaf_count(self.ty(value)))?;
-                    parts.push(value);
-                }
-                parts
-            }
-            TypeKind::Array(element, length) => {
-                (0..length.unwrap_or(0)).map(|_| self.pack(element, values, span)).collect::<Option<_>>()?
-            }
-            TypeKind::Record(id) => {
-                let mut parts = Exprs::from_elem(
-                    self.constant(stdlib::Scalar::Uint, 0, span),
-                    self.program.types.records[id].fields.len(),
-                );
-                for field in self.tables.records[id].bit_fields.clone() {
-                    let (index, value) = (field.index as usize, self.pack(field.ty, values, span)?);
-                    let storage = self.program.types.records[id].fields[index].ty;
-                    parts[index] =
-                        field.bits.map_or(value, |bits| self.insert_bits(parts[index], value, storage, bits));
-                }
-                parts
-            }
-            _ => Exprs::new(),
-        };
-        Some(self.add_composition(ty, parts, span))
-    }
-
-    fn insert_bits(&mut self, word: ExprId, value: ExprId, ty: Type, (offset, width): (u8, u8)) -> ExprId {
-        let (span, Some(numeric)) = (self.span(value), ty.numeric()) else { return self.mistake() };
-        let [mask, offset] = [u64::MAX >> (64 - width), offset.into()]
-            .map(|bits| self.constant(numeric.scalar, constant::integer(numeric.scalar, bits), span));
-        let (word, value) = (self.cast(word, ty), self.cast(value, ty));
-        let value = self.operation(Op::And, ty, &[value, mask], span);
-        let value = self.operation(Op::Shl, ty, &[value, offset], span);
-        self.operation(Op::Or, ty, &[word, value], span)
     }
 }

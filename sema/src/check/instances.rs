@@ -367,8 +367,9 @@ impl Checker<'_> {
         })?;
         let id = self.function_instance((template, actuals), span)?;
         let parameters = &self.program.functions[id].parameters;
-        let agrees =
-            |index: usize, ty: Type| self.base_path(self.concrete(ty), parameters[index].ty).is_some();
+        let agrees = |index: usize, ty: Type| {
+            self.base_path(self.concrete(ty).plain(), parameters[index].ty.plain()).is_some()
+        };
         deciding().all(|(index, (_, &ty))| agrees(index, ty)).then_some(id)
     }
 

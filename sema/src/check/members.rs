@@ -176,18 +176,27 @@ impl Checker<'_> {
         if let ExprKind::Constant(value) = self.body.exprs[index].kind
             && value >= length.unwrap_or(u32::MAX).into()
         {
-            if !self.is_unreachable() {
-                let message = format!(
-                    "index {} is out of bounds for `{}`",
-                    value as i64,
-                    self.type_name(self.ty(base))
-                );
+            let message =
+                format!("index {} is out of bounds for `{}`", value as i64, self.type_name(self.ty(base)));
+            let is_array = self.ty(base).numeric().is_none();
+            if self.is_unreachable() {
+                // Macros and templates leave such indices in code that never runs.
+                index = self.constant(Scalar::Uint, 0, span);
+            } else if is_array && (self.options.version <= 2016 || self.is_open_ended(base)) {
+                self.warn(self.span(index), "array-bounds", message);
+            } else {
                 return self.error(self.span(index), message);
             }
-            // Macros and templates leave such indices in code that never runs.
-            index = self.constant(Scalar::Uint, 0, span);
         }
         self.add(ExprKind::Index(base, index), element, span)
+    }
+
+    /// Whether `array` has one element and ends its struct: C's idiom for a tail of any length.
+    fn is_open_ended(&self, array: ExprId) -> bool {
+        let ExprKind::Field(whole, index) = self.body.exprs[array].kind else { return false };
+        let types = &self.program.types;
+        matches!(types.kind(self.ty(array)), TypeKind::Array(_, Some(1)))
+            && types.record(self.ty(whole)).is_some_and(|record| record.fields.len() == index as usize + 1)
     }
 
     fn heap_named(&mut self, written: ast::ExprId) -> Option<&'static str> {
@@ -203,11 +212,13 @@ impl Checker<'_> {
             && stdlib::HEAPS.iter().any(|row| self.tables.predefined.get(row.0) == Some(&ty))
     }
 
+    /// Whether an element of a heap can be a resource of this kind. In Vulkan, its type alone picks the heap.
     pub(super) fn heap_holds(&self, element: Type, kind: &ResourceKind) -> bool {
         let is_sampler = kind.class == Class::Sampler;
         kind.is_bound()
-            && stdlib::HEAPS
-                .iter()
-                .any(|row| row.1 == is_sampler && self.tables.predefined.get(row.0) == Some(&element))
+            && stdlib::HEAPS.iter().any(|row| {
+                (row.1 == is_sampler || (row.1 && self.options.target.is_vulkan()))
+                    && self.tables.predefined.get(row.0) == Some(&element)
+            })
     }
 }

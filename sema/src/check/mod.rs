@@ -10,6 +10,7 @@
 
 mod analysis;
 mod attributes;
+mod bit_fields;
 mod calls;
 mod conversions;
 mod declarations;
@@ -30,6 +31,7 @@ mod members;
 mod misuse;
 mod names;
 mod namespaces;
+mod nodes;
 mod operators;
 mod overloads;
 mod patterns;
@@ -38,8 +40,10 @@ mod records;
 mod recursion;
 mod resources;
 mod scopes;
+mod spellings;
 mod statements;
 mod subobjects;
+mod switches;
 mod tables;
 mod templates;
 #[cfg(test)]

@@ -15,9 +15,10 @@ pub const MAX_SUGGESTIONS: usize = 20;
 /// What a name means when the program does not declare it.
 #[derive(Clone, Copy)]
 pub enum Builtin {
-    Numeric(Numeric),
+    Numeric(Type),
     Resource(&'static ResourceKind),
     Intrinsic(&'static [Function]),
+    WorkGraphType,
     Other,
 }
 
@@ -195,12 +196,14 @@ impl Checker<'_> {
     #[cold]
     fn decode(&mut self, symbol: Symbol) -> Builtin {
         let text = self.text(symbol);
-        let builtin = (Numeric::parse(text, self.options.native_16_bit).map(Builtin::Numeric))
-            .or_else(|| {
-                Some(stdlib::intrinsics_named(text)).filter(|rows| !rows.is_empty()).map(Builtin::Intrinsic)
-            })
-            .or_else(|| ResourceKind::named(text).map(Builtin::Resource))
-            .unwrap_or(Builtin::Other);
+        let builtin = (Numeric::parse(text, self.options.native_16_bit)
+            .map(|numeric| Builtin::Numeric(self.spelt_type(text, numeric))))
+        .or_else(|| {
+            Some(stdlib::intrinsics_named(text)).filter(|rows| !rows.is_empty()).map(Builtin::Intrinsic)
+        })
+        .or_else(|| ResourceKind::named(text).map(Builtin::Resource))
+        .or_else(|| stdlib::WORK_GRAPH_TYPES.contains(&text).then_some(Builtin::WorkGraphType))
+        .unwrap_or(Builtin::Other);
         let BuiltinNames { indices, meanings } = &mut self.builtins;
         indices.resize(indices.len().max(symbol.index() + 1), None);
         indices[symbol.index()] = Some(meanings.len() as u32);
@@ -214,9 +217,7 @@ impl Checker<'_> {
         let text = self.text(name.symbol);
         let message = match sort {
             Sort::Value => format!("`{text}` is not declared"),
-            Sort::Type if stdlib::WORK_GRAPH_TYPES.contains(&text) => {
-                "work graphs are not supported yet".into()
-            }
+            Sort::Type if stdlib::WORK_GRAPH_TYPES.contains(&text) => "work graphs are not supported".into(),
             Sort::Type => format!("unknown type `{text}`"),
         };
         let mut diagnostic = Diagnostic::error(name.span, message);

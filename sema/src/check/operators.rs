@@ -135,6 +135,7 @@ impl Checker<'_> {
                 }
                 _ => value,
             };
+            self.keep_spelling(value);
         }
         if links.is_empty() {
             return value;

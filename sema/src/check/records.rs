@@ -11,6 +11,9 @@ use super::tables::{Definition, RecordFacts};
 use super::types::MAX_SCALARS;
 use crate::{BitField, Home, Record, RecordId, Role, Type, TypeKind, Variable};
 
+/// The name of a struct that has none.
+pub const UNNAMED: &str = "<unnamed>";
+
 const MAX_MEMBERS: u32 = 1 << 16;
 
 impl Checker<'_> {
@@ -50,14 +53,14 @@ impl Checker<'_> {
         let ty = self.program.types.intern(TypeKind::Record(id));
         let scope = self.names.new_scope(parent);
         self.names.scopes[scope].home = Home::Type(ty);
-        let bit_fields = Vec::new();
+
         self.tables.records.push(RecordFacts {
             scope,
             definition: Definition::Open,
             leaves: 0,
             depth: 1,
             members: 0,
-            bit_fields,
+            listed_fields: Vec::new(),
             used_bits: None,
             instance: None,
         });
@@ -104,7 +107,7 @@ impl Checker<'_> {
                 written.members.is_none() || matches!(self.tables.records[id].definition, Definition::Open)
             })
             .unwrap_or_else(|| {
-                let text = name.map_or("<unnamed>", |name| self.text(name.symbol)).to_owned();
+                let text = name.map_or(UNNAMED, |name| self.text(name.symbol)).to_owned();
                 let parent = self.scope_outliving_locals();
                 let (id, ty) = self.new_record(
                     text,
@@ -146,12 +149,14 @@ impl Checker<'_> {
             this.context.open_struct = Some(ty);
             this.declare_all(&this.ast[members]);
         });
-        let is_plain = |field: &FieldAccess| field.bits.is_none() && !self.has_bit_fields(field.ty);
-        let has_no_bit_fields = self.tables.records[id].bit_fields.iter().all(is_plain);
+        let is_plain = |field: &Option<FieldAccess>| {
+            field.is_some_and(|it| it.bits.is_none() && !self.has_bit_fields(it.ty))
+        };
+        let has_no_bit_fields = self.tables.records[id].listed_fields.iter().all(is_plain);
         let facts = &mut self.tables.records[id];
         facts.definition = Definition::Complete(position);
         if has_no_bit_fields {
-            facts.bit_fields = Vec::new();
+            facts.listed_fields = Vec::new();
         }
         let record = &self.program.types.records[id];
         if facts.depth > ast::MAX_DEPTH
@@ -182,12 +187,12 @@ impl Checker<'_> {
             self.context.has_named_dependent,
         );
         let index = self.add_field(id, self.plain_variable(Symbol::EMPTY, ty, span));
-        self.tables.records[id].bit_fields.push(FieldAccess {
+        self.tables.records[id].listed_fields.push(Some(FieldAccess {
             owner: self.names.owner(self.context.scope)?,
             index,
             ty,
             bits: None,
-        });
+        }));
         self.program.types.records[id].bases += 1;
         Some(())
     }
@@ -204,6 +209,9 @@ impl Checker<'_> {
         }
         if let Some(initializer) = written.initializer {
             self.error(self.ast[initializer].span, "a field cannot have an initialiser");
+        }
+        if variable.name == Symbol::EMPTY && written.bit_width.is_some() {
+            self.tables.records[id].listed_fields.push(None);
         }
         let (index, bits) = match written.bit_width {
             Some(width) => self.place_bits(id, variable, width)?,
@@ -222,7 +230,7 @@ impl Checker<'_> {
             }
             (_, None) => self.warn_of_width_as_semantic(written, variable.ty),
         }
-        self.tables.records[id].bit_fields.push(field);
+        self.tables.records[id].listed_fields.push(Some(field));
         self.bind(written.name, Entity::Field(field));
         Some(())
     }

@@ -2,12 +2,11 @@
 
 use frontend::ast::{self, StmtId, StmtKind};
 use frontend::{Diagnostic, Span};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use stdlib::{Form, Op, Scalar};
+use stdlib::Op;
 
 use super::Checker;
-use crate::{Block, Branch, Case, ExprId, ExprKind, Hint, Statement, StatementKind, Type};
+use crate::{Block, Branch, ExprId, ExprKind, Hint, Statement, StatementKind, Type};
 
 impl Checker<'_> {
     pub(super) fn emit(&mut self, kind: StatementKind, span: Span) {
@@ -33,7 +32,7 @@ impl Checker<'_> {
     }
 
     /// Forgets the names that `action` declares.
-    fn scoped<R>(&mut self, action: impl FnOnce(&mut Self) -> R) -> R {
+    pub(super) fn scoped<R>(&mut self, action: impl FnOnce(&mut Self) -> R) -> R {
         let (outer, first) = (self.context, self.locals.depth());
         self.context.block_start = first;
         let result = action(self);
@@ -82,7 +81,7 @@ impl Checker<'_> {
         StatementKind::If { branches: self.body.branches.add(branches), otherwise }
     }
 
-    fn statement(&mut self, id: StmtId) {
+    pub(super) fn statement(&mut self, id: StmtId) {
         let ast = self.ast;
         let ast::Stmt { kind, attributes, span } = ast[id];
         let hint = if attributes.is_empty() { Hint::None } else { self.hint(attributes) };
@@ -130,9 +129,9 @@ impl Checker<'_> {
                 StatementKind::Evaluate(self.error(span, "`break` is outside any loop or `switch`"))
             }
             StmtKind::Continue => StatementKind::Evaluate(self.error(span, "`continue` is outside any loop")),
-            StmtKind::Case(_) => {
-                StatementKind::Evaluate(self.error(span, "a label must stand directly in its `switch`"))
-            }
+            StmtKind::Case(_) => StatementKind::Evaluate(
+                self.error(span, "a label must stand in its `switch`, and not in a branch or loop"),
+            ),
             StmtKind::Discard => StatementKind::Evaluate(self.operation(Op::Discard, Type::VOID, &[], span)),
             StmtKind::Return(value) => StatementKind::Return(self.returned(value, span)),
         };
@@ -195,82 +194,5 @@ impl Checker<'_> {
             }
             (Some(value), _) => Some(self.initializer(value, ty)),
         }
-    }
-
-    fn switch(&mut self, value: ast::ExprId, body: StmtId, hint: Hint) -> StatementKind {
-        let ast = self.ast;
-        let selector = self.selector(value);
-        let StmtKind::Block(statements) = ast[body].kind else { return StatementKind::Evaluate(selector) };
-        self.context.may_break = true;
-        let is_label = |&statement: &StmtId| matches!(ast[statement].kind, StmtKind::Case(_));
-        let (mut cases, mut seen) = (Vec::new(), FxHashMap::default());
-        for run in ast[statements].chunk_by(|_, next| !is_label(next)) {
-            let (label, rest) = run.split_at(usize::from(is_label(&run[0])));
-            let span = Span { end: ast[run[run.len() - 1]].span.end, ..ast[run[0]].span };
-            let body = self.case_body(rest, span);
-            // What stands before the first label never runs.
-            let Some(ast::Stmt { kind: StmtKind::Case(written), span, .. }) =
-                label.first().map(|&label| ast[label])
-            else {
-                continue;
-            };
-            let value = match written.map(|written| self.scalar_constant(written, self.ty(selector))) {
-                Some(None) => continue,
-                value => value.flatten(),
-            };
-            if let Some(earlier) = seen.insert(value, span) {
-                self.report(
-                    Diagnostic::error(span, "this label is repeated").note(earlier, "it was here first"),
-                );
-            }
-            cases.push(Case { value, body });
-        }
-        StatementKind::Switch { selector, cases: self.body.cases.add(cases), hint }
-    }
-
-    fn selector(&mut self, value: ast::ExprId) -> ExprId {
-        let value = self.value(value);
-        match self.ty(value).numeric() {
-            Some(numeric) if numeric.form.count() == 1 => {
-                let is_kept = numeric.scalar.is_integer()
-                    && numeric.scalar.bits() >= 32
-                    && !numeric.scalar.is_min_precision();
-                match self.ty(value).enumeration() {
-                    Some(_) if is_kept => value,
-                    _ => self.cast(
-                        value,
-                        Type::of(if is_kept { numeric.scalar } else { Scalar::Int }, Form::Scalar),
-                    ),
-                }
-            }
-            _ if self.is_mistake(value) => value,
-            _ => self.error(self.span(value), "a `switch` needs an integer"),
-        }
-    }
-
-    /// Later cases see this one's variables, so those are declared before the `switch`.
-    fn case_body(&mut self, statements: &[StmtId], span: Span) -> Block {
-        let first = self.draft.statements.len();
-        statements.iter().for_each(|&statement| self.statement(statement));
-        let mut declarations = Vec::new();
-        let checked = self.draft.statements.split_off(first);
-        let body = self.block(span, |this| {
-            for statement in checked {
-                match statement.kind {
-                    StatementKind::Declare(local, value) => {
-                        declarations
-                            .push(Statement { kind: StatementKind::Declare(local, None), ..statement });
-                        let place =
-                            this.add(ExprKind::Local(local), this.body.locals[local].ty, statement.span);
-                        value
-                            .into_iter()
-                            .for_each(|value| this.emit_assignment(place, value, statement.span));
-                    }
-                    _ => this.draft.statements.push(statement),
-                }
-            }
-        });
-        self.draft.statements.extend(declarations);
-        body
     }
 }

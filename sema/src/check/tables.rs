@@ -60,8 +60,8 @@ pub struct RecordFacts {
     pub depth: u32,
     /// The number of its fields and theirs, with an array as one element: the cost of a walk over the type.
     pub members: u32,
-    /// The fields that a list initialises, if any of them is or holds a bit-field.
-    pub bit_fields: Vec<FieldAccess>,
+    /// The fields that a list initialises, if any of them is or holds a bit-field. `None` is one with no name.
+    pub listed_fields: Vec<Option<FieldAccess>>,
     /// The bits in use of the last field, if it holds bit-fields.
     pub used_bits: Option<u32>,
     /// The template that it is an instance of, and the arguments.

@@ -7,6 +7,7 @@ use stdlib::{Form, Numeric, Scalar};
 use super::Checker;
 use super::entities::{DeclaredType, Entity, Sort};
 use super::names::Builtin;
+use super::spellings::reformed;
 use super::tables::Definition;
 use crate::{Type, TypeKind};
 
@@ -176,10 +177,12 @@ impl Checker<'_> {
             Builtin::Resource(kind) => {
                 return self.resource_named(kind, arguments, name.span).map(DeclaredType::from);
             }
-            Builtin::Numeric(numeric) if numeric.scalar.bits() == 16 && !self.options.native_16_bit => {
-                return self.fail(name.span, format!("`{numeric}` needs `-enable-16bit-types`"));
+            Builtin::Numeric(ty)
+                if !self.options.native_16_bit && ty.numeric().is_some_and(|it| it.scalar.bits() == 16) =>
+            {
+                return self.fail(name.span, format!("`{}` needs `-enable-16bit-types`", self.type_name(ty)));
             }
-            Builtin::Numeric(numeric) => numeric.into(),
+            Builtin::Numeric(ty) => ty,
             _ => match self.text(name.symbol) {
                 "void" => Type::VOID,
                 "string" => Type::STRING,
@@ -224,9 +227,9 @@ impl Checker<'_> {
             Some(&argument) => self.type_argument(argument)?,
             None => Type::scalar(Scalar::Float).into(),
         };
-        let Some(Numeric { scalar, form: Form::Scalar }) = element.ty.numeric() else {
+        if !matches!(element.ty.numeric(), Some(Numeric { form: Form::Scalar, .. })) {
             return self.fail(span, format!("`{}` is not a scalar type", self.type_name(element.ty)));
-        };
+        }
         let mut size = [4; 2];
         for (size, &argument) in size.iter_mut().zip(arguments.iter().skip(1)) {
             *size = match self.value_argument(argument)? {
@@ -235,7 +238,7 @@ impl Checker<'_> {
             };
         }
         let form = if sizes == 1 { Form::Vector(size[0]) } else { Form::Matrix(size[0], size[1]) };
-        Some(DeclaredType { ty: Type::of(scalar, form), ..element })
+        Some(DeclaredType { ty: reformed(element.ty, form), ..element })
     }
 
     pub(super) fn type_argument(&mut self, argument: TemplateArgument) -> Option<DeclaredType> {

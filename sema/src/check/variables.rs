@@ -48,7 +48,8 @@ impl Checker<'_> {
         for annotation in &mut annotations {
             if let ast::Annotation::Register(ast::Register { slot: Some((_, number)), offset, span, .. }) =
                 annotation
-                && let Some(offset) = offset.take().and_then(|offset| self.integer_constant(offset))
+                && let Some(offset) =
+                    offset.take().and_then(|offset| self.scalar_constant(offset, Type::scalar(Scalar::Int64)))
             {
                 match u32::try_from(offset).ok().and_then(|offset| number.checked_add(offset)) {
                     Some(sum) => *number = sum,

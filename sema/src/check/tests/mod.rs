@@ -272,7 +272,7 @@ fn a_mistake_is_reported_once() {
         ("struct S { S s; };", "not defined yet"),
         ("struct S; void f() { S s; } struct S {};", "not defined yet"),
         ("void f(inout float x); void g(float3 v) { f(v); }", "no function matches"),
-        ("void f(inout float3 v); void g(float x) { f(x); }", "no function matches"),
+        ("void f(out float x); void g(float3 v) { f(v); }", "no function matches"),
         ("struct S { uint : Missing; };", "`Missing` is not declared"),
         ("struct S { static int f(int x = f()); }; void g() { S::f(); }", "needs itself"),
         ("template<int N> void f() { f<N + 1>(); } void main() { f<0>(); }", "templates may nest"),
@@ -336,4 +336,38 @@ fn only_the_first_errors_get_suggestions() {
     let errors = analyse(&source, 2021).1;
     let helped = errors.iter().filter(|error| error.help.is_some()).count();
     assert_eq!((errors.len(), helped), (100, super::names::MAX_SUGGESTIONS));
+}
+
+#[test]
+fn spellings_overload_apart() {
+    let functions = "int1 g(min16float x); int2 g(min10float x); int3 g(uint x); int4 g(uint8_t4_packed x);
+        min10float2 low; uint8_t4_packed packed;";
+    let result = |call: &str| {
+        let (program, diagnostics) =
+            analyse(&format!("{functions} static auto r = (min16float)0; static auto s = {call};"), 2021);
+        assert_eq!(diagnostics, []);
+        program.types.name(program.globals.values().last().unwrap().variable.ty)
+    };
+    let calls =
+        ["g(r)", "g(low.x)", "g(abs(-low[1] * 2))", "g(low.x + r)", "g(packed)", "g(packed + 1)", "low * 2"];
+    assert_eq!(calls.map(result), ["int1", "int2", "int2", "int1", "int4", "int3", "min10float2"]);
+}
+
+#[test]
+fn what_dxc_lets_pass_draws_a_warning() {
+    let source = "struct Tail { int rest[1]; }; void f(inout float3 v); int g(float x, Tail t) { f(x); return t.rest[2]; }";
+    let messages = Vec::from_iter(analyse(source, 2021).1.into_iter().map(|it| (it.is_error(), it.message)));
+    let expected = ["implicit truncation of `float3` to `float`", "index 2 is out of bounds for `int[1]`"];
+    assert_eq!(messages, expected.map(|message| (false, message.into())));
+}
+
+#[test]
+fn a_node_shader_may_share_the_file() {
+    let source = r#"struct Item { uint3 grid : SV_DispatchGrid; };
+        void forward(NodeOutput<Item> output) { output.GetThreadNodeOutputRecords(1).OutputComplete(); }
+        [Shader("node")] [NodeLaunch("thread")] void node([MaxRecords(1)] NodeOutput<Item> next) { forward(next); }
+        void main() {}"#;
+    let (program, diagnostics) = analyse(source, 2021);
+    assert_eq!(diagnostics, []);
+    assert!(crate::dump(&program).contains("void node() {\n    <work graphs are not supported>;"));
 }

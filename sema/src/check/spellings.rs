@@ -1,0 +1,55 @@
+//! The scalar types that differ from another only in their [`Spelling`], such as `min10float`.
+//!
+//! Arithmetic works in the plain type. Its result is then given back the spelling that its operands agree on.
+
+use stdlib::{Form, Numeric, Scalar};
+
+use super::Checker;
+use crate::{ExprId, ExprKind, Spelling, Type};
+
+impl Checker<'_> {
+    /// The type that `text` names, which is a spelling of `numeric`.
+    pub(super) fn spelt_type(&self, text: &str, numeric: Numeric) -> Type {
+        let is_its_own = |name: &str| text.starts_with(name) && name != numeric.scalar.name();
+        Type::spelt(numeric, Spelling::ALL.iter().find(|row| is_its_own(row.1)).map(|row| row.0))
+    }
+
+    /// Gives the result of an operator, an intrinsic or a selection the spelling of what it is made from.
+    #[inline]
+    pub(super) fn keep_spelling(&mut self, value: ExprId) {
+        if let Some(numeric) = self.ty(value).numeric()
+            && (numeric.scalar.is_min_precision() || numeric.scalar.bits() == 16)
+            && let Some(spelling) = self.common_spelling(value, numeric.scalar)
+        {
+            self.body.exprs[value].ty = Type::spelt(numeric, Some(spelling));
+        }
+    }
+
+    #[cold]
+    fn common_spelling(&self, value: ExprId, scalar: Scalar) -> Option<Spelling> {
+        use ExprKind::{Conditional, Constant, Convert, Index, Operation, Swizzle};
+        if !matches!(
+            self.body.exprs[value].kind,
+            Operation(..) | Swizzle(..) | Index(..) | Conditional { .. }
+        ) {
+            return None;
+        }
+        // An implicit conversion has the span of its operand. A literal has no spelling to offer.
+        let written =
+            self.body.operands(value).into_iter().filter_map(|operand| match self.body.exprs[operand].kind {
+                Constant(_) => None,
+                Convert(inner) if matches!(self.body.exprs[inner].kind, Constant(_)) => None,
+                Convert(inner) if self.span(inner) == self.span(operand) => Some(self.ty(inner)),
+                _ => Some(self.ty(operand)),
+            });
+        let mut spellings =
+            written.filter(|ty| ty.numeric().is_some_and(|it| it.scalar == scalar)).map(Type::spelling);
+        let first = spellings.next()?;
+        first.filter(|_| spellings.all(|other| other == first))
+    }
+}
+
+/// The type of the scalars of `ty`, which is numeric, in another form.
+pub fn reformed(ty: Type, form: Form) -> Type {
+    ty.numeric().map_or(Type::ERROR, |numeric| Type::spelt(Numeric { form, ..numeric }, ty.spelling()))
+}
