@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use crate::layers::Layers;
 use crate::pipeline::Shared;
-use crate::{Files, Options, Output, parallel, pipeline};
+use crate::texts::ReadOnce;
+use crate::{Files, HeaderCache, Options, Output, parallel, pipeline};
 
-/// Compiles shaders as [`compile_file`](crate::compile_file) does, but reads and lexes each included file only
-/// once. It therefore does not see a later change to such a file. Shaders that start with the same headers also
-/// share their parsing and checking.
+/// Compiles shaders as a [`HeaderCache`] does, but reads each included file only once. It therefore does not see a
+/// later change to such a file.
 ///
 /// ```
 /// use hlslc::{Batch, MemoryFiles, Options};
@@ -25,18 +26,20 @@ use crate::{Files, Options, Output, parallel, pipeline};
 /// ```
 pub struct Batch<'a> {
     files: &'a (dyn Files + Sync),
-    shared: Shared,
+    texts: ReadOnce,
+    layers: Layers,
 }
 
 impl<'a> Batch<'a> {
     /// A batch that has read nothing yet.
     pub fn new(files: &'a (dyn Files + Sync)) -> Self {
-        Self { files, shared: Shared::default() }
+        Self { files, texts: ReadOnce::default(), layers: Layers::new(HeaderCache::DEFAULT_BUDGET) }
     }
 
     /// Compiles one file on this thread. Any number of threads may do so at once.
     pub fn compile_file(&self, path: impl AsRef<Path>, options: &Options) -> Output {
-        pipeline::read_and_compile(path.as_ref(), options, self.files, Some(&self.shared))
+        let shared = Shared { texts: &self.texts, layers: Some(&self.layers) };
+        pipeline::compile_file_shared(path.as_ref(), options, self.files, shared)
     }
 
     /// Compiles files on all processors. `report` runs on this thread, in the order of `jobs`, as they finish.

@@ -4,44 +4,18 @@
 //! directories; for `<name>` those come first. If that fails, the search is repeated ignoring letter case.
 
 use std::ffi::{OsStr, OsString};
-use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
-use frontend::Text;
 use frontend::preprocessor::{Header, Includes, Request};
 use rustc_hash::FxHashMap;
 
 use crate::Files;
-use crate::files::decode;
-
-/// A file's text, `None` if there is no such file, or why it cannot be read.
-type Lookup = Result<Option<Text>, String>;
-
-/// What the compilations of a batch have found at each path. Two that want one file wait for one reading.
-#[derive(Default)]
-pub struct HeaderCache(Mutex<FxHashMap<PathBuf, Arc<OnceLock<Lookup>>>>);
-
-impl HeaderCache {
-    fn read(&self, files: &dyn Files, path: &Path) -> Lookup {
-        let slot =
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_default().clone();
-        slot.get_or_init(|| Ok(read(files, path)?.map(Text::lexed))).clone()
-    }
-}
-
-fn read(files: &dyn Files, path: &Path) -> Lookup {
-    use ErrorKind::{IsADirectory, NotADirectory, NotFound};
-    match files.read(path) {
-        Ok(bytes) => Ok(Some(decode(&bytes).into())),
-        Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => Ok(None),
-        Err(error) => Err(format!("cannot read `{}`: {error}", path.display())),
-    }
-}
+use crate::texts::TextSource;
 
 pub struct Search<'a> {
     files: &'a dyn Files,
-    cache: Option<&'a HeaderCache>,
+    texts: &'a dyn TextSource,
     directories: &'a [PathBuf],
     /// Every path that has been tried.
     tried: FxHashMap<PathBuf, Option<Header>>,
@@ -52,10 +26,10 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(files: &'a dyn Files, cache: Option<&'a HeaderCache>, directories: &'a [PathBuf]) -> Self {
+    pub fn new(files: &'a dyn Files, texts: &'a dyn TextSource, directories: &'a [PathBuf]) -> Self {
         Self {
             files,
-            cache,
+            texts,
             directories,
             tried: FxHashMap::default(),
             loaded: Vec::new(),
@@ -69,10 +43,9 @@ impl<'a> Search<'a> {
     }
 
     /// Gives a file its identity. Resolving a path is slow, so it is done only for a text seen before.
-    pub fn add(&mut self, path: &Path, text: Text) -> Header {
+    pub fn add(&mut self, path: &Path, text: Arc<str>) -> Header {
         let is_same = |other: &&Header| {
-            other.text.string == text.string
-                && self.files.canonical(Path::new(&*other.name)) == self.files.canonical(path)
+            other.text == text && self.files.canonical(Path::new(&*other.name)) == self.files.canonical(path)
         };
         let identity = self.loaded.iter().find(is_same).map_or(self.loaded.len(), |same| same.identity);
         let header =
@@ -87,8 +60,7 @@ impl<'a> Search<'a> {
         if let Some(known) = self.tried.get(&path) {
             return Ok(known.clone());
         }
-        let text =
-            self.cache.map_or_else(|| read(self.files, &path), |cache| cache.read(self.files, &path))?;
+        let text = self.texts.text(self.files, &path)?;
         let header = text.map(|text| self.add(&path, text));
         self.tried.insert(path, header.clone());
         Ok(header)

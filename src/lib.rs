@@ -17,11 +17,13 @@
 //! ```
 //!
 //! A compilation prints nothing, keeps no global state and reads only through [`Files`], so any number of
-//! them can run at once. A [`Batch`] runs many that share their headers.
+//! them can run at once. A [`HeaderCache`] lets them share the work on their headers, and a [`Batch`] runs many
+//! that do.
 
 #![warn(missing_docs)]
 
 mod batch;
+mod cache;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -31,16 +33,18 @@ pub mod explain;
 mod files;
 pub mod golden;
 mod includes;
+mod layers;
 mod options;
 mod parallel;
 mod pipeline;
-mod prefixes;
 pub mod reflection;
 mod shader;
+mod texts;
 #[cfg(feature = "cli")]
 mod write;
 
 pub use batch::Batch;
+pub use cache::HeaderCache;
 #[doc(hidden)]
 pub use depfile::make_rule;
 pub use diagnostic::{Diagnostic, Location, Note, Severity};

@@ -4,17 +4,21 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use codegen::ir::Module;
-use frontend::preprocessor::{self, WarningLevel, WarningPragmas};
+use frontend::ast::Ast;
+use frontend::preprocessor::{self, LayerStore, WarningLevel, WarningPragmas};
 use frontend::{Preprocessed, Sources, Span, Symbols};
 use rustc_hash::FxHashSet;
-use sema::Program;
+use sema::{Analysis, Program};
 
 use crate::files::decode;
-use crate::includes::{HeaderCache, Search};
-use crate::prefixes::{Prefixes, Progress};
+use crate::includes::Search;
+use crate::layers::{Climber, Layers, Progress};
+use crate::texts::{ReadAfresh, TextSource};
 use crate::{Diagnostic, Emit, Files, Options, Severity, Shader};
 
 const MAX_WARNINGS: usize = 1000;
+
+type RootSignatureText = Option<(String, Span)>;
 
 /// What a compilation gives.
 #[derive(Debug, Default)]
@@ -50,34 +54,7 @@ impl Output {
 
 /// Compiles the file at `path`, which is read from `files` like those that it includes.
 pub fn compile_file(path: impl AsRef<Path>, options: &Options, files: &dyn Files) -> Output {
-    read_and_compile(path.as_ref(), options, files, None)
-}
-
-/// What the compilations of a batch have in common.
-#[derive(Default)]
-pub(crate) struct Shared {
-    headers: HeaderCache,
-    prefixes: Prefixes,
-}
-
-pub(crate) fn read_and_compile(
-    path: &Path,
-    options: &Options,
-    files: &dyn Files,
-    shared: Option<&Shared>,
-) -> Output {
-    match files.read(path) {
-        Ok(source) => {
-            let mut compilation = Compilation { shared, ..Compilation::new(options) };
-            compilation.run(path, &source, files);
-            compilation.output
-        }
-        Err(error) => {
-            let error =
-                Diagnostic::unplaced(Severity::Error, format!("cannot read `{}`: {error}", path.display()));
-            Output { diagnostics: vec![error], ..Output::default() }
-        }
-    }
+    compile_file_shared(path.as_ref(), options, files, Shared::NOTHING)
 }
 
 /// Compiles `source`, which is UTF-8, or UTF-16 with a byte-order mark. `path` names it in diagnostics, and
@@ -88,9 +65,45 @@ pub fn compile(
     options: &Options,
     files: &dyn Files,
 ) -> Output {
-    let mut compilation = Compilation::new(options);
-    compilation.run(path.as_ref(), source.as_ref(), files);
-    compilation.output
+    compile_shared(path.as_ref(), source.as_ref(), options, files, Shared::NOTHING)
+}
+
+/// What a compilation has in common with others.
+#[derive(Clone, Copy)]
+pub(crate) struct Shared<'a> {
+    pub texts: &'a dyn TextSource,
+    pub layers: Option<&'a Layers>,
+}
+
+impl Shared<'_> {
+    const NOTHING: Self = Self { texts: &ReadAfresh, layers: None };
+}
+
+pub(crate) fn compile_file_shared(
+    path: &Path,
+    options: &Options,
+    files: &dyn Files,
+    shared: Shared,
+) -> Output {
+    match files.read(path) {
+        Ok(source) => compile_shared(path, &source, options, files, shared),
+        Err(error) => {
+            let error = Diagnostic::error(format!("cannot read `{}`: {error}", path.display()));
+            Output { diagnostics: vec![error], ..Output::default() }
+        }
+    }
+}
+
+pub(crate) fn compile_shared(
+    path: &Path,
+    source: &[u8],
+    options: &Options,
+    files: &dyn Files,
+    shared: Shared,
+) -> Output {
+    let mut pipeline = Pipeline { shared, ..Pipeline::new(options) };
+    pipeline.run(path, source, files);
+    pipeline.output
 }
 
 /// What a compilation made on its way, as far as it got.
@@ -104,18 +117,14 @@ pub(crate) struct Stages {
 }
 
 pub(crate) fn compile_in_stages(path: &Path, source: &[u8], options: &Options, files: &dyn Files) -> Stages {
-    let mut compilation = Compilation { stages: Some(Stages::default()), ..Compilation::new(options) };
-    compilation.run(path, source, files);
-    Stages {
-        sources: compilation.sources,
-        output: compilation.output,
-        ..compilation.stages.unwrap_or_default()
-    }
+    let mut pipeline = Pipeline { stages: Some(Stages::default()), ..Pipeline::new(options) };
+    pipeline.run(path, source, files);
+    Stages { sources: pipeline.sources, output: pipeline.output, ..pipeline.stages.unwrap_or_default() }
 }
 
-struct Compilation<'a> {
+struct Pipeline<'a> {
     options: &'a Options,
-    shared: Option<&'a Shared>,
+    shared: Shared<'a>,
     sources: Sources,
     pragmas: WarningPragmas,
     /// What the current phase has found.
@@ -127,11 +136,11 @@ struct Compilation<'a> {
     output: Output,
 }
 
-impl<'a> Compilation<'a> {
+impl<'a> Pipeline<'a> {
     fn new(options: &'a Options) -> Self {
-        Compilation {
+        Pipeline {
             options,
-            shared: None,
+            shared: Shared::NOTHING,
             sources: Sources::default(),
             pragmas: WarningPragmas::default(),
             found: Vec::new(),
@@ -144,25 +153,11 @@ impl<'a> Compilation<'a> {
     /// Returns `None` as soon as there is nothing more to do.
     fn run(&mut self, path: &Path, source: &[u8], files: &dyn Files) -> Option<()> {
         let options = &self.options.compiler;
-        let mut symbols = Symbols::default();
-        let mut preprocessed = self.preprocess(path, source, files, &mut symbols)?;
-        self.stop_at(Emit::Preprocessed, |this| preprocessed.print(&this.sources, &symbols))?;
-
-        let root_signature = self.root_signature(&mut preprocessed);
-        let Progress { parser, mut analysis } = match self.shared {
-            Some(shared) => shared.prefixes.skip(&mut preprocessed, symbols, options.dialect()),
-            None => Progress::new(symbols, options.dialect()),
-        };
-        let ast = parser.finish(&preprocessed, analysis.symbols(), &mut self.found);
-        drop(preprocessed);
-        self.found.sort_by_cached_key(|found| self.sources.order(found.span));
-        let ast = self.end_phase("parse").and(ast)?;
-
+        let (ast, analysis, root_signature) = self.parse(path, source, files)?;
         let entry = (options.profile != config::Profile::Library).then_some(options.entry.as_str());
         let program = analysis.finish(&ast, entry, &mut self.found);
         drop(ast);
-        self.found.sort_by_cached_key(|found| self.sources.order(found.span));
-        self.end_phase("check")?;
+        self.end_phase_in_source_order("check")?;
         self.stop_at(Emit::Ast, |_| sema::dump(&program))?;
 
         let description = sema::interface::describe(&program, options, root_signature, &mut self.found);
@@ -183,30 +178,55 @@ impl<'a> Compilation<'a> {
         Some(())
     }
 
+    /// Gives the syntax tree, a checker that has read the part of it that was shared, and the text of `-rootsig-define`.
+    fn parse(
+        &mut self,
+        path: &Path,
+        source: &[u8],
+        files: &dyn Files,
+    ) -> Option<(Ast, Analysis, RootSignatureText)> {
+        let (options, dialect) = (self.options, self.options.compiler.dialect());
+        let layers = self.shared.layers.filter(|_| options.emit != Emit::Preprocessed);
+        let mut climber = layers.map(|layers| layers.climber((dialect, options.expands_pasted_arguments)));
+        let mut symbols = Symbols::default();
+        let mut preprocessed = self.preprocess(path, source, files, climber.as_mut(), &mut symbols)?;
+        self.stop_at(Emit::Preprocessed, |this| preprocessed.print(&this.sources, &symbols))?;
+
+        let root_signature = self.root_signature(&mut preprocessed);
+        let Progress { parser, mut analysis } =
+            climber.map_or_else(|| Progress::new(dialect), |mut climber| climber.take_progress(&mut symbols));
+        let ast = parser.finish(&preprocessed, &mut symbols, &mut self.found);
+        *analysis.symbols() = symbols;
+        drop(preprocessed);
+        Some((self.end_phase_in_source_order("parse").and(ast)?, analysis, root_signature))
+    }
+
     fn preprocess(
         &mut self,
         path: &Path,
         source: &[u8],
         files: &dyn Files,
+        climber: Option<&mut Climber>,
         symbols: &mut Symbols,
     ) -> Option<Preprocessed> {
-        let mut search =
-            Search::new(files, self.shared.map(|shared| &shared.headers), &self.options.include_directories);
+        let mut search = Search::new(files, self.shared.texts, &self.options.include_directories);
         let input = preprocessor::Input {
-            main: search.add(path, decode(source).into()),
+            main: search.add(path, decode(source)),
             prelude: &self.options.prelude(),
             includes: &mut search,
             string_macro: self.options.root_signature_macro.as_deref(),
             expands_pasted_arguments: self.options.expands_pasted_arguments,
         };
-        let mut preprocessed = frontend::preprocess(input, &mut self.sources, symbols, &mut self.found);
+        let store = climber.map(|climber| climber as &mut dyn LayerStore);
+        let mut preprocessed =
+            frontend::preprocess_in_layers(input, store, &mut self.sources, symbols, &mut self.found);
         self.output.dependencies = search.paths();
         self.pragmas = std::mem::take(&mut preprocessed.warning_pragmas);
-        self.end_phase("preprocess").map(|()| preprocessed)
+        self.end_phase_in_source_order("preprocess").map(|()| preprocessed)
     }
 
     /// The text of `-rootsig-define`. Like DXC, we look for it only where there is a container to put it in.
-    fn root_signature(&mut self, preprocessed: &mut Preprocessed) -> Option<(String, Span)> {
+    fn root_signature(&mut self, preprocessed: &mut Preprocessed) -> RootSignatureText {
         let name = self.options.root_signature_macro.as_ref()?;
         if preprocessed.string_macro.is_none() && self.options.compiler.target == config::Target::Dxil {
             let message = format!("the macro `{name}` that -rootsig-define names is not defined");
@@ -245,6 +265,15 @@ impl<'a> Compilation<'a> {
     ) -> Option<T> {
         let value = result.map_err(|errors| self.found = errors).ok();
         self.end_phase(phase).and(value)
+    }
+
+    /// As [`Self::end_phase`], for a phase whose order of work depends on which headers were shared.
+    fn end_phase_in_source_order(&mut self, phase: &'static str) -> Option<()> {
+        let mut found = std::mem::take(&mut self.found);
+        found.retain(|found| self.severity(found).is_some());
+        found.sort_by_cached_key(|found| self.sources.order(found.span));
+        self.found = found;
+        self.end_phase(phase)
     }
 
     /// Reports what the phase found, and returns `None` if any of it is an error.

@@ -1,14 +1,18 @@
 //! One compilation, from a client's arguments to the outputs that DXC would give it. Nothing here is about COM.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use hlslc::{Command, Emit, Files, Output, Outputs, Shader};
+use hlslc::{Command, Emit, Files, HeaderCache, Output, Outputs, Shader};
 
 use crate::abi::HResult;
 use crate::result::OutputKind;
 
 /// What DXC calls a source that has no name.
 const NAMELESS: &str = "hlsl.hlsl";
+
+/// One for the whole process, since many engines make a compiler object for each shader.
+static HEADERS: LazyLock<HeaderCache> = LazyLock::new(HeaderCache::default);
 
 pub struct Outcome {
     pub status: HResult,
@@ -34,7 +38,7 @@ pub fn compile(arguments: &[String], source: &[u8], files: &dyn Files) -> Outcom
         }
     };
     let name = command.inputs.first().map_or(NAMELESS, String::as_str);
-    let mut output = hlslc::compile(name, source, &command.options, files);
+    let mut output = HEADERS.compile(name, source, &command.options, files);
     let has_errors = output.has_errors();
     let (primary, bytes) = primary_output(&command, name, &mut output);
     let mut outcome = Outcome {

@@ -10,7 +10,7 @@ use std::ops::Index;
 
 pub use stdlib::MatrixOrder;
 
-use crate::arena::{Arena, List, Pool};
+use crate::arena::{Freezable, List};
 use crate::{Span, Symbol, define_id};
 
 /// The deepest that declarations, statements and expressions may nest.
@@ -28,23 +28,33 @@ macro_rules! ast {
         pub struct Ast {
             /// The declarations at file scope, in order.
             pub root: Vec<DeclId>,
-            $(pub $arena: Arena<$id, $node>,)*
-            $(pub $pool: Pool<$item>,)*
+            $(pub $arena: Freezable<$id, $node>,)*
+            $(pub $pool: Freezable<List<$item>, $item>,)*
+        }
+
+        impl Ast {
+            /// Lets copies share the nodes so far.
+            pub fn freeze(&mut self) {
+                $(self.$arena.freeze();)*
+                $(self.$pool.freeze();)*
+            }
         }
 
         $(impl Index<$id> for Ast {
             type Output = $node;
 
+            #[inline]
             fn index(&self, id: $id) -> &$node {
-                &self.$arena[id]
+                self.$arena.item(id)
             }
         })*
 
         $(impl Index<List<$item>> for Ast {
             type Output = [$item];
 
+            #[inline]
             fn index(&self, list: List<$item>) -> &[$item] {
-                &self.$pool[list]
+                self.$pool.list(list)
             }
         })*
     };

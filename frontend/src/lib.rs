@@ -13,16 +13,14 @@ mod parser;
 pub mod preprocessor;
 mod source;
 mod symbol;
-mod text;
 mod token;
 mod window;
 
 pub use diagnostic::{Diagnostic, Note, Severity};
 pub use parser::Parser;
-pub use preprocessor::{Preprocessed, preprocess};
+pub use preprocessor::{Preprocessed, preprocess, preprocess_in_layers};
 pub use source::{File, FileId, Location, Sources, Span, Step};
 pub use symbol::{Symbol, Symbols};
-pub use text::Text;
 
 /// The most tokens that files may yield, and the most that macros may.
 const MAX_TOKENS: usize = 4_000_000;

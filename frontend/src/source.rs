@@ -4,13 +4,14 @@
 //! does each expansion of a macro: the region mirrors the macro's body and remembers the use. Tokens
 //! of a macro's arguments keep the offsets they were written at.
 //!
-//! A file's region lies where its length says, if that place is free. The spans in a header then do not depend on
-//! what includes it, which lets compilations share it.
+//! The lower half of the space is for the headers that compilations share, whose spans are then the same in each of
+//! them. The upper half is a compilation's own.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use memchr::arch::all::memchr::One;
+use rustc_hash::FxHashMap;
 
 use crate::arena::Arena;
 use crate::define_id;
@@ -59,14 +60,18 @@ pub struct File {
 }
 
 /// A `#line` directive: the line after the one that holds byte `at` is `line` of `name`.
-#[derive(Debug)]
-struct Renumbering {
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Renumbering {
     at: usize,
     line: u32,
     name: Arc<str>,
 }
 
 impl File {
+    fn new(name: Arc<str>, text: Arc<str>, included_at: Span, start: u32) -> Self {
+        Self { name, text, included_at, start, renumberings: Vec::new(), newlines: OnceLock::new() }
+    }
+
     /// The zero-based line of a byte, and the byte at which that line starts.
     fn line_of(&self, byte: usize) -> (u32, usize) {
         let newlines = self.newlines.get_or_init(|| One::new(b'\n').iter(self.text.as_bytes()).collect());
@@ -112,7 +117,7 @@ struct Region {
     origin: Origin,
 }
 
-/// Regions before this offset are placed by their length. The others follow it in turn.
+/// Where the upper half of the offsets starts.
 const MIDDLE: u32 = 1 << 31;
 
 /// Every file and macro expansion of one compilation.
@@ -121,15 +126,57 @@ pub struct Sources {
     files: Arena<FileId, File>,
     /// Those before [`MIDDLE`] and those after it, each sorted.
     regions: [Vec<Region>; 2],
+    /// Whether new regions go before [`MIDDLE`].
+    is_sharing: bool,
+}
+
+/// Where a stretch of shared regions starts. Its files are numbered in the order they are entered, from its host as 0.
+#[derive(Clone, Copy)]
+pub(crate) struct SharingMark {
+    /// The file in which sharing starts.
+    pub host: FileId,
+    /// The offset that the host's first byte has from there on.
+    pub host_start: u32,
+    first_file: usize,
+    first_region: usize,
+}
+
+impl SharingMark {
+    pub fn number_of(self, file: FileId) -> usize {
+        (file.index() + 1).saturating_sub(self.first_file)
+    }
+
+    pub fn file_numbered(self, number: usize) -> FileId {
+        if number == 0 { self.host } else { FileId::new(self.first_file + number - 1) }
+    }
+}
+
+/// A stretch of shared regions, which another compilation can add after the same earlier ones.
+pub(crate) struct SharedRegions {
+    mark: SharingMark,
+    regions: Vec<Region>,
+    /// For each file but the host, its `#include` and the offset of its first byte.
+    files: Vec<(Span, u32)>,
+}
+
+impl SharedRegions {
+    pub fn size(&self) -> usize {
+        size_of_val(&self.regions[..]) + size_of_val(&self.files[..])
+    }
+}
+
+/// Where this compilation has defined a macro that shared regions know by another compilation's spans.
+#[derive(Clone, Copy)]
+pub(crate) struct MovedMacro {
+    pub name: Span,
+    pub body: u32,
 }
 
 impl Sources {
     /// Returns `None` when the offsets are used up.
     pub fn add_file(&mut self, name: Arc<str>, text: Arc<str>, included_at: Span) -> Option<FileId> {
-        let (len, origin) = (text.len().try_into().ok()?, Origin::File(self.files.next_id()));
-        let start = self.place_region(len, origin).or_else(|| self.append_region(len, origin))?;
-        let (renumberings, newlines) = Default::default();
-        Some(self.files.push(File { name, text, included_at, start, renumberings, newlines }))
+        let start = self.append_region(text.len().try_into().ok()?, Origin::File(self.files.next_id()))?;
+        Some(self.files.push(File::new(name, text, included_at, start)))
     }
 
     /// Makes a region that mirrors a macro's `body`, and returns its first offset.
@@ -137,23 +184,59 @@ impl Sources {
         self.append_region(body.end - body.start, Origin::Macro { name, body: body.start, used_at })
     }
 
-    fn place_region(&mut self, len: u32, origin: Origin) -> Option<u32> {
-        // The golden ratio spreads similar lengths far apart.
-        let start = len.wrapping_mul(0x9e37_79b9) / 2 + 1;
-        let end = start.checked_add(len).filter(|&end| end < MIDDLE)?;
-        let regions = &mut self.regions[0];
-        let index = regions.partition_point(|region| region.end < start);
-        if regions.get(index).is_some_and(|next| next.start <= end) {
-            return None;
-        }
-        regions.insert(index, Region { start, end, origin });
+    fn append_region(&mut self, len: u32, origin: Origin) -> Option<u32> {
+        let (half, first, limit) = if self.is_sharing { (0, 1, MIDDLE) } else { (1, MIDDLE, u32::MAX) };
+        let start = self.regions[half].last().map_or(first, |last| last.end + 1);
+        let end = start.checked_add(len).filter(|&end| end < limit)?;
+        self.regions[half].push(Region { start, end, origin });
         Some(start)
     }
 
-    fn append_region(&mut self, len: u32, origin: Origin) -> Option<u32> {
-        let start = self.regions[1].last().map_or(Some(MIDDLE), |last| last.end.checked_add(1))?;
-        self.regions[1].push(Region { start, end: start.checked_add(len)?, origin });
-        Some(start)
+    /// Puts the regions to come in the lower half, starting with a second one for `host`.
+    pub(crate) fn start_sharing(&mut self, host: FileId) -> Option<SharingMark> {
+        let (first_file, first_region) = (self.files.len(), self.regions[0].len());
+        self.is_sharing = true;
+        let host_start = self.append_region(self.files[host].text.len() as u32, Origin::File(host))?;
+        Some(SharingMark { host, host_start, first_file, first_region })
+    }
+
+    pub(crate) fn stop_sharing(&mut self) {
+        self.is_sharing = false;
+    }
+
+    /// Stops sharing, and returns a copy of the regions since `mark`.
+    pub(crate) fn finish_sharing(&mut self, mark: SharingMark) -> SharedRegions {
+        self.stop_sharing();
+        let files = self.files.values().skip(mark.first_file).map(|file| (file.included_at, file.start));
+        SharedRegions { mark, regions: self.regions[0][mark.first_region..].into(), files: files.collect() }
+    }
+
+    /// Adds what another compilation shared, given the name and text of each of its files after `host`, and the
+    /// macros that it took from outside, by their names' old spans.
+    pub(crate) fn add_shared(
+        &mut self,
+        shared: &SharedRegions,
+        host: FileId,
+        files: impl Iterator<Item = (Arc<str>, Arc<str>)>,
+        moved: &FxHashMap<Span, MovedMacro>,
+    ) -> SharingMark {
+        let mark = SharingMark { host, first_file: self.files.len(), ..shared.mark };
+        for ((name, text), &(included_at, start)) in files.zip(&shared.files) {
+            self.files.push(File::new(name, text, included_at, start));
+        }
+        let adopt = |origin| match origin {
+            Origin::File(file) => Origin::File(mark.file_numbered(shared.mark.number_of(file))),
+            Origin::Macro { name, used_at, .. } if name.start >= MIDDLE => moved
+                .get(&name)
+                .map_or(origin, |&MovedMacro { name, body }| Origin::Macro { name, body, used_at }),
+            Origin::Macro { .. } => origin,
+        };
+        self.regions[0].extend(shared.regions.iter().map(|&it| Region { origin: adopt(it.origin), ..it }));
+        mark
+    }
+
+    pub(crate) fn last_renumbering(&self, file: FileId) -> Option<Renumbering> {
+        self.files[file].renumberings.last().cloned()
     }
 
     /// Records a `#line` directive that ends at byte `at` of `file`.
@@ -228,26 +311,5 @@ impl Sources {
     fn region(&self, offset: u32) -> Option<Region> {
         let regions = &self.regions[usize::from(offset >= MIDDLE)];
         regions[..regions.partition_point(|region| region.start <= offset)].last().copied()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Some of these lengths come twice, and some ask for places that overlap.
-    #[test]
-    fn files_that_want_one_place_stay_apart() {
-        let mut sources = Sources::default();
-        let lens = [0, 0, 1, 7, 7, 100_000, 146_368, 53_632];
-        let files = Vec::from_iter(
-            lens.map(|len| sources.add_file("".into(), " ".repeat(len).into(), Span::NONE).unwrap()),
-        );
-        assert_eq!(sources.regions[1].len(), 4);
-        for id in files {
-            let (start, len) = (sources.file(id).start, sources.file(id).text.len());
-            let location = sources.locate(Span { start, end: start + len as u32 }).unwrap();
-            assert_eq!((location.file, location.bytes), (id, 0..len));
-        }
     }
 }

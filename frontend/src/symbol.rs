@@ -103,16 +103,59 @@ impl Symbols {
         self.probe(Key(window.prefix(len)), |_| true).ok()
     }
 
-    /// Interns the text that `symbol` has in `other`.
-    pub(crate) fn intern_from(&mut self, other: &Self, symbol: Symbol) -> Symbol {
-        let key = other.keys[symbol.index()];
-        self.probe(key, |known| known == other.text(symbol))
-            .unwrap_or_else(|slot| self.insert(slot, key, other.text(symbol)))
+    /// A table with only the empty text, not even the keywords, that takes next to no time to make.
+    pub fn blank() -> Self {
+        Self {
+            buffer: String::new(),
+            bounds: vec![0, 0],
+            keys: vec![Key::new("", 0)],
+            slots: vec![Symbol::EMPTY; 4],
+        }
     }
 
-    /// For each symbol, a hash of its text.
-    pub(crate) fn hashes(&self) -> Vec<u32> {
-        self.keys.iter().map(|key| key.hash() as u32).collect()
+    /// The symbols from index `first` on, in a table of their own, in which they count from 1.
+    pub(crate) fn tail(&self, first: usize) -> Self {
+        let mut tail = Self::blank();
+        tail.append(self, first);
+        tail
+    }
+
+    /// Drops the symbols from index `first` on, and gives their numbers to those of `tail`, which must all be new.
+    pub(crate) fn replace_tail(&mut self, first: usize, tail: &Self) {
+        // No probe for an older symbol passes the slot of a newer one, so that can simply be freed.
+        for index in (first..self.len()).rev() {
+            let slot = self.slot_holding(self.keys[index], Symbol::new(index));
+            self.slots[slot] = Symbol::EMPTY;
+        }
+        self.buffer.truncate(self.bounds[first] as usize);
+        self.bounds.truncate(first + 1);
+        self.keys.truncate(first);
+        self.append(tail, 1);
+    }
+
+    /// The number that `symbol` would have after [`Self::replace_tail`], unless it would be gone.
+    pub(crate) fn find_in_tail(&self, symbol: Symbol, first: usize, tail: &Self) -> Option<Symbol> {
+        if symbol.index() < first {
+            return Some(symbol);
+        }
+        let found = tail.probe(self.keys[symbol.index()], |known| known == self.text(symbol)).ok()?;
+        Some(Symbol::new(first + found.index() - 1))
+    }
+
+    /// Interns the text that `symbol` had while `tail` stood at index `first` of this table.
+    pub(crate) fn intern_from_tail(&mut self, symbol: Symbol, first: usize, tail: &Self) -> Symbol {
+        symbol
+            .index()
+            .checked_sub(first)
+            .map_or(symbol, |index| self.intern(tail.text(Symbol::new(index + 1))))
+    }
+
+    /// About how many bytes it holds.
+    pub(crate) fn size(&self) -> usize {
+        self.buffer.len()
+            + size_of_val(&self.bounds[..])
+            + size_of_val(&self.keys[..])
+            + size_of_val(&self.slots[..])
     }
 
     pub fn find(&self, text: &str) -> Option<Symbol> {
@@ -167,15 +210,35 @@ impl Symbols {
         symbol
     }
 
+    /// Adds the symbols of `other` from index `first` on, which must all be new.
+    fn append(&mut self, other: &Self, first: usize) {
+        let (first_new, start, end) = (self.len(), other.bounds[first], self.buffer.len() as u32);
+        self.buffer.push_str(&other.buffer[start as usize..]);
+        self.bounds.extend(other.bounds[first + 1..].iter().map(|bound| bound - start + end));
+        self.keys.extend_from_slice(&other.keys[first..]);
+        if self.len() * 2 > self.slots.len() { self.grow() } else { self.place_from(first_new) }
+    }
+
     fn grow(&mut self) {
-        let count = self.slots.len() * 4;
-        self.slots = vec![Symbol::EMPTY; count];
-        for (index, key) in self.keys.iter().enumerate().skip(1) {
-            let mut slot = key.hash() & (count - 1);
-            while self.slots[slot] != Symbol::EMPTY {
-                slot = (slot + 1) & (count - 1);
-            }
+        self.slots = vec![Symbol::EMPTY; (self.slots.len() * 4).max((self.len() * 2).next_power_of_two())];
+        self.place_from(1);
+    }
+
+    /// Gives a slot to each symbol from index `first` on, in order.
+    fn place_from(&mut self, first: usize) {
+        for index in first..self.len() {
+            let slot = self.slot_holding(self.keys[index], Symbol::EMPTY);
             self.slots[slot] = Symbol::new(index);
         }
+    }
+
+    /// The first slot that a probe for `key` meets which holds `symbol`.
+    fn slot_holding(&self, key: Key, symbol: Symbol) -> usize {
+        let mask = self.slots.len() - 1;
+        let mut slot = key.hash() & mask;
+        while self.slots[slot] != symbol {
+            slot = (slot + 1) & mask;
+        }
+        slot
     }
 }

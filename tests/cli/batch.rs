@@ -117,6 +117,7 @@ fn long_header() -> String {
     String::from_iter(functions)
         + "technique Old { pass P {} }
         cbuffer Scene { float3x2 turn; half dim; float count; };
+        float late(float x);
         template <typename T> T twice(T x) { return x + x + late(x); }
         struct Shade { float3 c; float red() { return c; } };
         float spin(float x);
@@ -126,7 +127,7 @@ fn long_header() -> String {
         #endif\n"
 }
 
-/// Each shader comes three times: to be seen, to be kept, and to be resumed.
+/// Each shader comes three times: to make a layer, to freeze the checker there, and to resume from that.
 #[test]
 fn sharing_the_checking_of_headers_changes_no_result() {
     let main = |body: &str| format!("float4 main(float4 c : C) : SV_Target {{ return {body}; }}");

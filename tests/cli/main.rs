@@ -1,6 +1,7 @@
 //! The command as a build system meets it: arguments and files in; files, messages and a status out.
 
 mod batch;
+mod cache;
 mod explain;
 mod flags;
 mod golden;

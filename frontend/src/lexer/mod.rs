@@ -13,14 +13,12 @@ use memchr::arch::all::memchr::{One, Three};
 
 pub use self::scan::scan;
 use self::scan::{LOOKAHEAD, continuation, scan_simple};
-use crate::text::{Replay, Text};
 use crate::token::{Flags, Kind, Token};
 use crate::window::Window;
 use crate::{Span, Symbol, Symbols};
 
 pub struct Lexer {
     text: Arc<str>,
-    replay: Option<Replay>,
     /// The offset of the text's first byte.
     base: u32,
     position: usize,
@@ -33,10 +31,9 @@ pub struct Lexer {
 }
 
 impl Lexer {
-    pub fn new(text: Text, base: u32) -> Self {
+    pub fn new(text: Arc<str>, base: u32) -> Self {
         Self {
-            replay: text.replay(),
-            text: text.string,
+            text,
             base,
             position: 0,
             flags: Flags::STARTS_LINE,
@@ -47,6 +44,11 @@ impl Lexer {
 
     pub fn position(&self) -> usize {
         self.position
+    }
+
+    /// Gives the text's first byte another offset for the tokens to come, and returns the old one.
+    pub fn rebase(&mut self, base: u32) -> u32 {
+        std::mem::replace(&mut self.base, base)
     }
 
     /// Makes the next token look as if `spacing` came before it.
@@ -60,10 +62,6 @@ impl Lexer {
     pub fn read_while(&mut self, symbols: &mut Symbols, mut take: impl FnMut(Token) -> bool) {
         let (text, base, mut position) = (&*self.text, self.base, self.position);
         if !self.flags.is_empty() {
-            return;
-        }
-        if let Some(replay) = &mut self.replay {
-            self.position = replay.read_while(position, base, symbols, take);
             return;
         }
         while let Some(bytes) = text.as_bytes()[position..].first_chunk::<{ 2 * Window::LEN + 1 }>() {
@@ -269,17 +267,6 @@ impl Lexer {
                 return (kind, intern(kind, &spliced[..len], symbols));
             }
         }
-    }
-}
-
-impl Text {
-    /// The same text with its tokens, which its clones share.
-    #[must_use]
-    pub fn lexed(self) -> Self {
-        let (mut lexer, mut symbols) = (Lexer::new(self.clone(), 0), Symbols::default());
-        let tokens = std::iter::repeat_with(|| lexer.next(&mut symbols));
-        let tokens = tokens.take_while(|token| token.kind != Kind::End).take(crate::MAX_TOKENS).collect();
-        self.with_tokens(tokens, symbols)
     }
 }
 

@@ -1,9 +1,11 @@
+use std::sync::Arc;
+
 use super::Lexer;
+use crate::Symbols;
 use crate::token::{Kind, MARKS, Token};
-use crate::{Symbols, Text};
 
 /// The tokens of `text` with their spellings. If `is_quick`, [`Lexer::read_while`] reads all that it will.
-fn tokens(text: Text, is_quick: bool) -> Vec<(Token, String)> {
+fn tokens(text: Arc<str>, is_quick: bool) -> Vec<(Token, String)> {
     let (mut lexer, mut symbols, mut tokens) = (Lexer::new(text, 7), Symbols::default(), Vec::new());
     while tokens.last().is_none_or(|last: &Token| last.kind != Kind::End) {
         lexer.read_while(&mut symbols, |token| {
@@ -51,10 +53,9 @@ fn every_way_of_reading_gives_the_same_tokens() {
         for second in pieces() {
             // The second time its words are known, and the third time the text is about to end.
             let pair = format!("x {first}{second} */ ;\ny");
-            let text = Text::from(format!("{pair}{pair} {:40} {first}{second}", ";"));
+            let text = Arc::<str>::from(format!("{pair}{pair} {:40} {first}{second}", ";"));
             let expected = tokens(text.clone(), false);
-            assert_eq!(tokens(text.clone(), true), expected, "{first:?} {second:?}");
-            assert_eq!(tokens(text.lexed(), true), expected, "shared: {first:?} {second:?}");
+            assert_eq!(tokens(text, true), expected, "{first:?} {second:?}");
         }
     }
 }

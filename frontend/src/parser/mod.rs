@@ -39,11 +39,10 @@ const INNER_RULES: InnerRules = InnerRules {
     block: statement::block,
 };
 
-/// Parses a translation unit. It can pause between two declarations, and be copied there.
+/// Parses a translation unit. It can pause between two declarations, and be copied there. Its fields are what lasts
+/// of a [`ParseState`].
 #[derive(Clone)]
 pub struct Parser {
-    /// The index of the next token. The other fields are what lasts of a [`ParseState`].
-    position: usize,
     ast: Ast,
     scopes: Scopes,
     members: FxHashMap<DeclId, SyntaxScopeId>,
@@ -56,7 +55,7 @@ impl Parser {
     /// does not declare, such as `vk::SubpassInput`, at each use.
     pub fn new(is_builtin_type: fn(&str) -> bool) -> Self {
         let (ast, members, numbers, reports) = Default::default();
-        Self { position: 0, ast, scopes: Scopes::new(is_builtin_type), members, numbers, reports }
+        Self { ast, scopes: Scopes::new(is_builtin_type), members, numbers, reports }
     }
 
     /// Parses all that is left, or returns `None` once the errors are in `diagnostics`.
@@ -66,15 +65,21 @@ impl Parser {
         symbols: &mut Symbols,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Ast> {
-        let mut this = self.read(preprocessed.tokens.len(), preprocessed, symbols);
+        let (mut this, _) = self.read(&preprocessed.tokens, preprocessed.tokens.len(), symbols);
         let is_valid = this.is_valid();
         diagnostics.append(&mut this.reports);
         is_valid.then_some(this.ast)
     }
 
-    /// Pauses before the token at `end`, unless that lies inside a declaration or after an error.
-    pub fn read_to(self, end: usize, preprocessed: &Preprocessed, symbols: &mut Symbols) -> Option<Self> {
-        Some(self.read(end, preprocessed, symbols)).filter(|this| this.position == end && this.is_valid())
+    /// Parses the tokens of a preprocessor's layer, unless they have an error or end inside a declaration.
+    pub fn read_layer(self, layer: &Preprocessed, symbols: &mut Symbols) -> Option<Self> {
+        let (this, read) = self.read(&layer.tokens, layer.layer_len(), symbols);
+        (read == layer.layer_len() && this.is_valid()).then_some(this)
+    }
+
+    /// Lets copies share the tree so far.
+    pub fn freeze(&mut self) {
+        self.ast.freeze();
     }
 
     /// The tree of what has been read so far.
@@ -86,9 +91,9 @@ impl Parser {
         !self.reports.iter().any(Diagnostic::is_error)
     }
 
-    fn read(self, end: usize, preprocessed: &Preprocessed, symbols: &mut Symbols) -> Self {
-        let Self { position, mut ast, scopes, members, numbers, reports } = self;
-        let (tokens, count) = (&preprocessed.tokens[position..], end - position);
+    /// Reads the declarations that start in the first `count` tokens, and says how many tokens those have.
+    fn read(self, tokens: &[Token], count: usize, symbols: &mut Symbols) -> (Self, usize) {
+        let Self { mut ast, scopes, members, numbers, reports } = self;
         // More than real shaders need, so that nothing is copied to grow.
         ast.exprs.reserve(count / 2);
         ast.segments.reserve(count / 2);
@@ -114,7 +119,7 @@ impl Parser {
         let ParseState { ast, scopes, members, numbers, mut reports, symbols, .. } = state;
         reports
             .extend(errors.iter().take(crate::MAX_DIAGNOSTICS).map(|error| error.describe(tokens, symbols)));
-        Self { position: position + read.unwrap_or(0), ast, scopes, members, numbers, reports }
+        (Self { ast, scopes, members, numbers, reports }, read.unwrap_or(0))
     }
 }
 

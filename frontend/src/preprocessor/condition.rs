@@ -36,7 +36,7 @@ impl Preprocessor<'_, '_> {
         if name.is_none() {
             self.error(token.span, "expected `defined NAME` or `defined(NAME)`");
         }
-        let is_defined = name.is_some_and(|name| self.macros.get(name.symbol).is_some());
+        let is_defined = name.is_some_and(|name| self.test_macro(name.symbol).is_some());
         Token::new(Kind::Number, self.symbols.intern(if is_defined { "1" } else { "0" }), token.span)
     }
 }

@@ -1,5 +1,7 @@
 //! Reads a directive's line and obeys it. Conditionals, which skip text, are all here.
 
+use std::sync::Arc;
+
 use super::Preprocessor;
 use crate::token::{Kind, Token};
 use crate::{Diagnostic, Span, Symbol, literal};
@@ -11,7 +13,7 @@ pub struct Conditional {
     is_settled: bool,
     has_else: bool,
     /// `X` of `#ifndef X`, until an `#else` or `#elif` shows that it is no include guard.
-    guard: Option<Symbol>,
+    guard: Option<Arc<str>>,
 }
 
 impl Preprocessor<'_, '_> {
@@ -24,18 +26,20 @@ impl Preprocessor<'_, '_> {
             "define" => self.define(span),
             "undef" => {
                 if let Some(name) = self.macro_name(span) {
-                    self.macros.undefine(name);
+                    self.note_change(name);
+                    self.macros.set(name, None);
                 }
             }
             "include" => self.include(span),
             "if" => self.open_if(span),
             "ifdef" => {
-                let is_defined = self.macro_name(span).is_some_and(|name| self.macros.get(name).is_some());
+                let is_defined = self.macro_name(span).is_some_and(|name| self.test_macro(name).is_some());
                 self.open_conditional(span, is_defined, None);
             }
             "ifndef" => {
                 let name = self.macro_name(span);
-                self.open_conditional(span, name.is_none_or(|name| self.macros.get(name).is_none()), name);
+                let is_undefined = name.is_none_or(|name| self.test_macro(name).is_none());
+                self.open_conditional(span, is_undefined, name);
             }
             "elif" | "else" | "endif" => {
                 if !self.next_group(name) {
@@ -95,8 +99,11 @@ impl Preprocessor<'_, '_> {
             return self.error(span, "expected a line number after `#line`");
         };
         let name = tokens.get(1).filter(|name| name.kind == Kind::String);
-        let name = name.map(|&name| literal::unquote(self.text(name)).into());
+        let name = name.map(|&name| Arc::from(literal::unquote(self.text(name))));
         if let Some(file) = self.files.last() {
+            if let Some(recording) = &mut self.recording {
+                recording.note_line_directive(file.id, file.lexer.position(), number, name.clone());
+            }
             self.sources.renumber(file.id, file.lexer.position(), number, name);
         }
     }
@@ -115,6 +122,7 @@ impl Preprocessor<'_, '_> {
 
     fn open_conditional(&mut self, span: Span, holds: bool, guard: Option<Symbol>) {
         let Some(file) = self.files.last_mut() else { return };
+        let guard = guard.filter(|_| file.outer_items == 1).map(|name| self.symbols.text(name).into());
         file.conditionals.push(Conditional { span, is_settled: holds, has_else: false, guard });
         if !holds {
             self.skip_groups();

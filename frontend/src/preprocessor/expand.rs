@@ -34,11 +34,24 @@ impl Preprocessor<'_, '_> {
     #[inline(always)]
     pub(super) fn next_expanded(&mut self) -> Token {
         loop {
-            let token = self.next_unexpanded();
-            let may_expand = self.macros.get(token.symbol).is_some() && !token.flags.contains(Flags::FINAL);
-            if !(may_expand && self.expand(token)) {
+            if let Some(token) = self.next_or_expand() {
                 return token;
             }
+        }
+    }
+
+    /// The next token, unless it is a macro, whose expansion then comes next.
+    #[inline(always)]
+    pub(super) fn next_or_expand(&mut self) -> Option<Token> {
+        let token = self.next_unexpanded();
+        let may_expand = self.test_macro(token.symbol).is_some() && !token.flags.contains(Flags::FINAL);
+        (!(may_expand && self.expand(token))).then_some(token)
+    }
+
+    /// Pops the markers of the expansions that have been read to their ends.
+    pub(super) fn end_finished_expansions(&mut self) {
+        while let Some(marker) = self.pending.pop_if(|token| token.kind == Kind::EndOfMacro) {
+            self.macros.set_expanding(marker.symbol, false);
         }
     }
 
@@ -241,9 +254,12 @@ impl Preprocessor<'_, '_> {
         if region.is_none() {
             self.stop(used_at, "macros expand to too much text");
         }
-        let shift = region.map_or(0, |start| start - body.start);
+        let shift = region.map_or(0, |start| start.wrapping_sub(body.start));
         definition.body.iter().map(move |&token| Token {
-            span: Span { start: token.span.start + shift, end: token.span.end + shift },
+            span: Span {
+                start: token.span.start.wrapping_add(shift),
+                end: token.span.end.wrapping_add(shift),
+            },
             ..token
         })
     }
@@ -269,6 +285,7 @@ impl Preprocessor<'_, '_> {
     fn expand_built_in(&mut self, built_in: BuiltIn, call: &Call) -> Option<Token> {
         let number = match built_in {
             BuiltIn::File => {
+                self.recording.iter_mut().for_each(|recording| recording.shows_paths = true);
                 let name = literal::quote(self.sources.locate(call.span)?.name);
                 return Some(self.made_token(Kind::String, &name, call.span));
             }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::{Guard, MAX_NESTING, Preprocessor};
 use crate::token::{Kind, Token};
-use crate::{Diagnostic, Span, Text};
+use crate::{Diagnostic, Span};
 
-/// A file's text.
+/// A file that has been found.
 #[derive(Clone, Debug)]
 pub struct Header {
     /// The path that diagnostics show.
     pub name: Arc<str>,
-    pub text: Text,
+    pub text: Arc<str>,
     /// The same number for one file, however its path was spelled.
     pub identity: usize,
     /// It was found only by ignoring letter case.
@@ -50,13 +50,23 @@ impl Preprocessor<'_, '_> {
             let message = format!("this path differs in letter case from the file's: `{}`", header.name);
             self.report(Diagnostic::warning(span, "nonportable-include-path", message));
         }
-        match self.guards.get(&header.identity) {
-            Some(Guard::Once) => {}
-            Some(&Guard::Macro(name)) if self.macros.get(name).is_some() => {}
-            _ if self.files.len() > MAX_NESTING => {
-                self.stop(span, format!("includes nest more than {MAX_NESTING} deep"));
+        if self.is_guarded(header.identity) {
+            return;
+        }
+        if self.files.len() > MAX_NESTING {
+            return self.stop(span, format!("includes nest more than {MAX_NESTING} deep"));
+        }
+        self.enter_header(header, span);
+    }
+
+    fn is_guarded(&mut self, identity: usize) -> bool {
+        match self.guards.get(&identity) {
+            None => false,
+            Some(Guard::Once) => true,
+            Some(Guard::Macro(name)) => {
+                let name = self.symbols.intern(name);
+                self.test_macro(name).is_some()
             }
-            _ => self.enter(header.name, header.text, Some(header.identity), span),
         }
     }
 
@@ -84,10 +94,28 @@ impl Preprocessor<'_, '_> {
     }
 
     fn find_header(&mut self, spelling: &str) -> Result<Option<Header>, String> {
-        let includers: Vec<_> =
-            self.files.iter().rev().map(|file| &*self.sources.file(file.id).name).collect();
-        let is_angled = spelling.starts_with('<');
-        self.includes.find(Request { name: unbracket(spelling), is_angled, includers: &includers })
+        let names: Vec<_> =
+            self.files.iter().rev().map(|file| self.sources.file(file.id).name.clone()).collect();
+        let found = self.search(spelling, &Vec::from_iter(names.iter().map(|name| &**name)));
+        match (&found, &mut self.recording, self.files.last()) {
+            (_, None, _) => {}
+            (Ok(found), Some(recording), Some(includer)) => {
+                let with_guard =
+                    |header: &Header| (header.clone(), self.guards.get(&header.identity).cloned());
+                recording.note_search(spelling, includer.id, found.as_ref().map(with_guard));
+            }
+            _ => self.stop_layering(),
+        }
+        found
+    }
+
+    /// `includers` are the names of the open files, innermost first.
+    pub(super) fn search(&mut self, spelling: &str, includers: &[&str]) -> Result<Option<Header>, String> {
+        self.includes.find(Request {
+            name: unbracket(spelling),
+            is_angled: spelling.starts_with('<'),
+            includers,
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The table of macros, and `#define`.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -42,10 +42,10 @@ const BUILT_INS: &[(&str, BuiltIn, Option<usize>)] = &[
     ("__has_feature", BuiltIn::HasExtension, Some(1)),
 ];
 
-/// Both are indexed by symbol.
+/// The macros that are defined, and those being expanded, both indexed by symbol.
 #[derive(Default)]
 pub struct Macros {
-    definitions: Vec<Option<Rc<Macro>>>,
+    definitions: Vec<Option<Arc<Macro>>>,
     is_expanding: Vec<bool>,
 }
 
@@ -66,12 +66,16 @@ impl Macros {
     }
 
     #[inline]
-    pub fn get(&self, name: Symbol) -> Option<&Rc<Macro>> {
+    pub fn get(&self, name: Symbol) -> Option<&Arc<Macro>> {
         self.definitions.get(name.index())?.as_ref()
     }
 
-    pub fn undefine(&mut self, name: Symbol) {
-        *entry(&mut self.definitions, name) = None;
+    pub fn set(&mut self, name: Symbol, definition: Option<Arc<Macro>>) {
+        *entry(&mut self.definitions, name) = definition;
+    }
+
+    pub fn take(&mut self, name: Symbol) -> Option<Arc<Macro>> {
+        self.definitions.get_mut(name.index())?.take()
     }
 
     pub fn is_expanding(&self, name: Symbol) -> bool {
@@ -83,8 +87,7 @@ impl Macros {
     }
 
     fn define(&mut self, definition: Macro) {
-        let entry = entry(&mut self.definitions, definition.name.symbol);
-        *entry = Some(Rc::new(definition));
+        self.set(definition.name.symbol, Some(Arc::new(definition)));
     }
 }
 
@@ -100,6 +103,36 @@ impl Macro {
         self.body.first().zip(self.body.last()).map_or(Span::NONE, |(first, last)| first.span.to(last.span))
     }
 
+    /// The symbols in its body.
+    pub fn symbols(&self) -> impl Iterator<Item = Symbol> {
+        self.body.iter().filter(|token| token.kind != Kind::Parameter).map(|token| token.symbol)
+    }
+
+    /// The same macro with other numbers for its symbols.
+    pub fn renumbered(&self, mut renumber: impl FnMut(Symbol) -> Symbol) -> Self {
+        let mut token = |&token: &Token| match token.kind {
+            Kind::Parameter => token,
+            _ => Token { symbol: renumber(token.symbol), ..token },
+        };
+        Self { name: token(&self.name), body: self.body.iter().map(token).collect(), ..*self }
+    }
+
+    /// Whether `other`, whose symbols `translate` leads to, expands to the same tokens at the same distances.
+    pub fn is_spelled_as(&self, other: &Self, translate: impl Fn(Symbol) -> Option<Symbol>) -> bool {
+        let (start, other_start) = (self.body_span().start, other.body_span().start);
+        let shape = |token: &Token, start| {
+            (token.kind, token.flags, token.span.start - start, token.span.end - start)
+        };
+        let is_alike = |(own, other): (&Token, &Token)| {
+            let symbol = if own.kind == Kind::Parameter { Some(own.symbol) } else { translate(own.symbol) };
+            symbol == Some(other.symbol) && shape(own, start) == shape(other, other_start)
+        };
+        (self.parameters, self.is_variadic, self.built_in, self.body.len())
+            == (other.parameters, other.is_variadic, other.built_in, other.body.len())
+            && self.body.iter().zip(&other.body).all(is_alike)
+    }
+
+    /// Whether defining `other` in its place changes nothing.
     fn is_same_as(&self, other: &Self) -> bool {
         let meaning = |token: &Token| (token.kind, token.symbol);
         (self.parameters, self.is_variadic, self.built_in)
@@ -116,11 +149,12 @@ impl Preprocessor<'_, '_> {
             Err(error) => return self.report(error),
         };
         let name = definition.name;
-        if let Some(old) = self.macros.get(name.symbol).filter(|old| !old.is_same_as(&definition)) {
+        if let Some(old) = self.test_macro(name.symbol).filter(|old| !old.is_same_as(&definition)).cloned() {
             let message = format!("the macro `{}` is redefined", self.text(name));
             let warning = Diagnostic::warning(name.span, "macro-redefined", message);
             self.report(warning.note(old.name.span, "the previous definition is here"));
         }
+        self.note_change(name.symbol);
         self.macros.define(definition);
     }
 }

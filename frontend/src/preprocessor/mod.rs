@@ -7,9 +7,9 @@ mod condition;
 mod directive;
 mod expand;
 mod include;
+mod layer;
 mod macros;
 mod pragma;
-mod prefix;
 mod print;
 
 use std::sync::Arc;
@@ -17,12 +17,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use self::include::{Header, Includes, Request};
-use self::macros::Macros;
+pub use self::layer::{Layer, LayerStart, LayerStore};
+use self::layer::{LayerStack, Recording};
+use self::macros::{Macro, Macros};
 pub use self::pragma::{WarningLevel, WarningPragmas};
-pub use self::prefix::Cut;
 use crate::lexer::Lexer;
 use crate::token::{Flags, Kind, Token};
-use crate::{Diagnostic, FileId, MAX_TOKENS, Sources, Span, Symbol, Symbols, Text, literal};
+use crate::{Diagnostic, FileId, MAX_TOKENS, Sources, Span, Symbol, Symbols, literal};
 
 /// Room for the tokens of an engine's shader. What stays untouched costs nothing, while growing would copy.
 const USUAL_TOKENS: usize = 1 << 16;
@@ -49,8 +50,6 @@ pub struct Preprocessed {
     pub(crate) tokens: Vec<Token>,
     /// The pragmas that a later compiler needs, each with the index of the token after it.
     pragmas: Vec<(usize, String)>,
-    /// How many tokens there were as each file ended.
-    file_ends: Vec<usize>,
     pub warning_pragmas: WarningPragmas,
     /// The string that [`Input::string_macro`] stands for and its place, if that macro is defined.
     pub string_macro: Option<(String, Span)>,
@@ -62,8 +61,22 @@ pub fn preprocess(
     symbols: &mut Symbols,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Preprocessed {
+    preprocess_in_layers(input, None, sources, symbols, diagnostics)
+}
+
+/// As [`preprocess`], but the tokens of the first headers go to `store`, or are in it already, and only the rest
+/// are returned. `symbols` must be fresh. `diagnostics` may come in another order.
+pub fn preprocess_in_layers(
+    input: Input,
+    store: Option<&mut dyn LayerStore>,
+    sources: &mut Sources,
+    symbols: &mut Symbols,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Preprocessed {
     let mut preprocessor = Preprocessor {
         macros: Macros::built_in(symbols),
+        stack: store.map(|store| LayerStack::new(store, symbols)),
+        recording: None,
         sources,
         symbols,
         diagnostics,
@@ -73,6 +86,7 @@ pub fn preprocess(
         guards: FxHashMap::default(),
         pending: Vec::new(),
         nesting: 0,
+        layered_tokens: 0,
         expanded_tokens: 0,
         text_bytes: 0,
         counter: 0,
@@ -81,7 +95,7 @@ pub fn preprocess(
         end: Span::NONE,
         output: Preprocessed { tokens: Vec::with_capacity(USUAL_TOKENS), ..Preprocessed::default() },
     };
-    preprocessor.enter(input.main.name, input.main.text, Some(input.main.identity), Span::NONE);
+    preprocessor.enter_header(input.main, Span::NONE);
     preprocessor.enter("<command line>".into(), input.prelude.into(), None, Span::NONE);
     preprocessor.run();
     preprocessor.output.string_macro = input.string_macro.and_then(|name| preprocessor.string_macro(name));
@@ -95,14 +109,19 @@ struct Preprocessor<'a, 'i> {
     includes: &'i mut dyn Includes,
     expands_pasted_arguments: bool,
     macros: Macros,
+    /// The layers so far, unless no more can follow.
+    stack: Option<LayerStack<'a>>,
+    recording: Option<Box<Recording>>,
     /// The include stack, innermost last.
     files: Vec<OpenFile>,
-    /// By file identity, what makes including that file again needless.
+    /// By file identity.
     guards: FxHashMap<usize, Guard>,
     /// Tokens to read before any of a file's, the next one last.
     pending: Vec<Token>,
     /// How many token lists are being expanded in isolation.
     nesting: usize,
+    /// How many tokens the layers have, which are not in `output`.
+    layered_tokens: usize,
     expanded_tokens: usize,
     text_bytes: usize,
     /// The next value of `__COUNTER__`.
@@ -117,27 +136,38 @@ struct Preprocessor<'a, 'i> {
 
 struct OpenFile {
     id: FileId,
-    identity: Option<usize>,
+    /// `None` for the prelude.
+    header: Option<Header>,
     lexer: Lexer,
     /// The open `#if`s, innermost last.
     conditionals: Vec<directive::Conditional>,
     /// How many tokens and directives have been read outside any `#if`.
     outer_items: usize,
     /// `X`, if the file's first item was a whole `#ifndef X` .. `#endif`.
-    guard: Option<Symbol>,
+    guard: Option<Arc<str>>,
+    /// How many directives have been read while layers could start.
+    directives: usize,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// What makes including a file again needless.
+#[derive(Clone, PartialEq)]
 enum Guard {
     Once,
-    Macro(Symbol),
+    /// That the macro of this name is defined. It is no symbol, since those are renumbered when a layer is reused.
+    Macro(Arc<str>),
 }
 
 impl Preprocessor<'_, '_> {
     fn run(&mut self) {
         loop {
-            self.copy_plain();
-            let mut token = self.next_expanded().as_keyword();
+            if self.stack.is_none() || self.recording.is_some() {
+                self.copy_plain();
+            }
+            if self.stack.is_some() {
+                self.advance_between_tokens();
+            }
+            let Some(token) = self.next_or_expand() else { continue };
+            let mut token = token.as_keyword();
             token.flags |= self.pack_matrix;
             self.output.tokens.push(token);
             match token.kind {
@@ -145,7 +175,7 @@ impl Preprocessor<'_, '_> {
                 Kind::ShiftRight => {
                     self.output.tokens.push(Token::new(Kind::Greater, Symbol::EMPTY, token.span))
                 }
-                _ if self.output.tokens.len() > MAX_TOKENS => {
+                _ if self.layered_tokens + self.output.tokens.len() > MAX_TOKENS => {
                     self.stop(token.span, format!("the source has more than {MAX_TOKENS} tokens"));
                 }
                 _ => {}
@@ -158,14 +188,14 @@ impl Preprocessor<'_, '_> {
     fn copy_plain(&mut self) {
         let Some(file) = self.files.last_mut().filter(|_| self.pending.is_empty()) else { return };
         let (tokens, macros, pack_matrix) = (&mut self.output.tokens, &self.macros, self.pack_matrix);
-        let first = tokens.len();
+        let (first, room) = (tokens.len(), MAX_TOKENS - self.layered_tokens);
         file.lexer.read_while(
             self.symbols,
             #[inline(always)]
             |token| {
                 let is_plain = !matches!(token.kind, Kind::Hash | Kind::ShiftRight)
                     && macros.get(token.symbol).is_none()
-                    && tokens.len() < MAX_TOKENS;
+                    && tokens.len() < room;
                 if is_plain {
                     tokens.push(Token { flags: token.flags | pack_matrix, ..token.as_keyword() });
                 }
@@ -192,43 +222,64 @@ impl Preprocessor<'_, '_> {
         Token::new(Kind::End, Symbol::EMPTY, self.end)
     }
 
-    fn enter(&mut self, name: Arc<str>, text: Text, identity: Option<usize>, included_at: Span) {
+    fn enter_header(&mut self, header: Header, included_at: Span) {
+        self.enter(header.name.clone(), header.text.clone(), Some(header), included_at);
+    }
+
+    fn enter(&mut self, name: Arc<str>, text: Arc<str>, header: Option<Header>, included_at: Span) {
         // Even an empty file costs something, so that a tree of them cannot grow without bound.
-        if !self.spend_text(text.string.len().max(1024), included_at) {
+        if !self.spend_text(text.len().max(1024), included_at) {
             return;
         }
-        let Some(id) = self.sources.add_file(name, text.string.clone(), included_at) else {
+        let Some(id) = self.sources.add_file(name, text.clone(), included_at) else {
             return self.stop(included_at, "the source is too large");
         };
         let lexer = Lexer::new(text, self.sources.file(id).start);
         self.files.push(OpenFile {
             id,
-            identity,
+            header,
             lexer,
             conditionals: Vec::new(),
             outer_items: 0,
             guard: None,
+            directives: 0,
         });
+        if let Some(recording) = &mut self.recording {
+            recording.note_entry(self.files.len());
+        }
     }
 
     #[cold]
     fn leave(&mut self, end: Span) {
+        self.report_greedy_comments();
         let Some(file) = self.files.pop() else { return };
         self.end = end;
-        self.output.file_ends.push(self.output.tokens.len());
-        for &opener in &file.lexer.greedy_comments {
-            let message = "this comment ends with a backslash, so the next line is part of it";
-            self.report(Diagnostic::warning(opener, "comment", message));
-        }
         if let Some(opener) = file.lexer.open_comment {
             self.error(opener, "this comment is never closed");
         }
         if let Some(conditional) = file.conditionals.last() {
             self.error(conditional.span, "this conditional has no `#endif`");
         }
-        if let (Some(identity), Some(name), 1) = (file.identity, file.guard, file.outer_items) {
-            self.guards.entry(identity).or_insert(Guard::Macro(name));
+        if let (Some(header), Some(name), 1) = (file.header, file.guard, file.outer_items) {
+            self.guards.entry(header.identity).or_insert(Guard::Macro(name));
         }
+    }
+
+    fn report_greedy_comments(&mut self) {
+        let openers = self.files.last_mut().map(|file| std::mem::take(&mut file.lexer.greedy_comments));
+        for opener in openers.unwrap_or_default() {
+            let message = "this comment ends with a backslash, so the next line is part of it";
+            self.report(Diagnostic::warning(opener, "comment", message));
+        }
+    }
+
+    /// The macro `name`. Whatever depends on one asks here, so that a layer in the making knows of it.
+    #[inline(always)]
+    fn test_macro(&mut self, name: Symbol) -> Option<&Arc<Macro>> {
+        if let Some(recording) = &mut self.recording {
+            recording.note_test(name);
+        }
+        self.macros.get(name)
     }
 
     fn string_macro(&mut self, name: &str) -> Option<(String, Span)> {
@@ -293,6 +344,7 @@ impl Preprocessor<'_, '_> {
         if !std::mem::replace(&mut self.has_stopped, true) {
             self.diagnostics.push(Diagnostic::error(span, message));
         }
+        self.stop_layering();
         self.files.clear();
         self.pending.clear();
     }

@@ -44,25 +44,44 @@ impl WarningPragmas {
         self.changes.last()?.1
     }
 
-    /// Obeys the words after `#pragma dxc diagnostic`. Returns `None` if they make no sense.
-    fn obey(&mut self, words: &[&str], span: Span) -> Option<()> {
-        match *words {
-            ["push"] => self.pushed.push(self.newest()),
-            ["pop"] => self.changes.push((span, self.pushed.pop()?)),
-            [level, option] => {
-                let level = match level {
-                    "ignored" => WarningLevel::Ignored,
-                    "warning" => WarningLevel::Warning,
-                    "error" | "fatal" => WarningLevel::Error,
-                    _ => return None,
-                };
-                let name = option.strip_prefix("\"-W")?.strip_suffix('"')?.into();
-                self.settings.push(Setting { name, level, previous: self.newest() });
+    /// How many `push`es have had no `pop`.
+    pub(super) fn depth(&self) -> usize {
+        self.pushed.len()
+    }
+
+    /// Returns `None` for a `pop` with nothing to pop.
+    pub(super) fn obey(&mut self, pragma: &WarningPragma) -> Option<()> {
+        match *pragma {
+            WarningPragma::Push => self.pushed.push(self.newest()),
+            WarningPragma::Pop(span) => self.changes.push((span, self.pushed.pop()?)),
+            WarningPragma::Set(span, ref name, level) => {
+                self.settings.push(Setting { name: name.clone(), level, previous: self.newest() });
                 self.changes.push((span, Some(self.settings.len() - 1)));
             }
-            _ => return None,
         }
         Some(())
+    }
+}
+
+/// One `#pragma dxc diagnostic`.
+pub enum WarningPragma {
+    Push,
+    Pop(Span),
+    Set(Span, String, WarningLevel),
+}
+
+impl WarningPragma {
+    /// Reads the words after `diagnostic`.
+    fn parse(words: &[&str], span: Span) -> Option<Self> {
+        let (level, option) = match *words {
+            ["push"] => return Some(Self::Push),
+            ["pop"] => return Some(Self::Pop(span)),
+            ["ignored", option] => (WarningLevel::Ignored, option),
+            ["warning", option] => (WarningLevel::Warning, option),
+            ["error" | "fatal", option] => (WarningLevel::Error, option),
+            _ => return None,
+        };
+        Some(Self::Set(span, option.strip_prefix("\"-W")?.strip_suffix('"')?.into(), level))
     }
 }
 
@@ -71,7 +90,7 @@ impl Preprocessor<'_, '_> {
         let words: Vec<_> = line.iter().map(|token| token.text(self.symbols)).collect();
         match words[..] {
             ["once", ..] => {
-                let identity = self.files.last().and_then(|file| file.identity);
+                let identity = self.files.last().and_then(|file| Some(file.header.as_ref()?.identity));
                 return self.guards.extend(identity.map(|identity| (identity, Guard::Once)));
             }
             ["pack_matrix", ..] => self.pack_matrix(&line[1..], span),
@@ -81,17 +100,28 @@ impl Preprocessor<'_, '_> {
                 let message: String = strings.map(|token| literal::unquote(self.text(token))).collect();
                 self.report(Diagnostic::warning(span, "#pragma-messages", message));
             }
-            ["dxc", "diagnostic", ref rest @ ..]
-                if self.output.warning_pragmas.obey(rest, span).is_none() =>
-            {
+            ["dxc", "diagnostic", ref rest @ ..] => {
+                self.warning_pragma(WarningPragma::parse(rest, span), span)
+            }
+            _ => {}
+        }
+        self.output.pragmas.push((self.output.tokens.len(), self.spell(line)));
+    }
+
+    fn warning_pragma(&mut self, pragma: Option<WarningPragma>, span: Span) {
+        match pragma.filter(|pragma| self.output.warning_pragmas.obey(pragma).is_some()) {
+            Some(pragma) => {
+                if let Some(recording) = &mut self.recording {
+                    recording.warning_pragmas.push(pragma);
+                }
+            }
+            None => {
                 let help = "it takes `push`, `pop`, or `ignored`, `warning` or `error` and \"-Wname\"";
                 self.report(
                     Diagnostic::warning(span, "unknown-pragmas", "this pragma is ignored").help(help),
                 );
             }
-            _ => {}
         }
-        self.output.pragmas.push((self.output.tokens.len(), self.spell(line)));
     }
 
     fn pack_matrix(&mut self, tokens: &[Token], span: Span) {
