@@ -90,6 +90,7 @@ const SPIRV: Capabilities = Capabilities {
         Op::Feedback,
         Op::FeedbackLevel,
         Op::FeedbackGrad,
+        Op::Reorder,
     ],
 };
 

@@ -28,6 +28,8 @@ pub fn signature(types: &Types, row: &Function, receiver: Option<ResourceType>) 
         (_, Some(ty)) => types.name(ty),
         (Ty::Sampler(Some(true)), _) => "SamplerComparisonState".into(),
         (Ty::Named(name), _) => name.into(),
+        (Ty::Query, _) => "RayQuery".into(),
+        (Ty::Writable, _) => "RWResource".into(),
         (Ty::Texture, _) => "Texture".into(),
         (Ty::Sampler(_), _) => "SamplerState".into(),
         (Ty::Slice, _) => {

@@ -20,7 +20,7 @@ pub fn resource_types() -> String {
 fn spelling(kind: &ResourceKind) -> String {
     let arguments = match kind.family {
         _ if kind.is_typed() => "<float4>",
-        Family::Raw | Family::Sampler { .. } | Family::AccelerationStructure => "",
+        Family::Raw | Family::Sampler { .. } | Family::AccelerationStructure | Family::HitObject => "",
         Family::Patch { .. } => "<T, 3>",
         Family::Feedback(_) => "<SAMPLER_FEEDBACK_MIN_MIP>",
         Family::RayQuery => "<0>",
@@ -50,9 +50,9 @@ fn purpose(kind: &ResourceKind) -> String {
         Family::Subpass { .. } => "an attachment's value at this pixel, in Vulkan".into(),
         Family::Stream(_) => "a geometry shader's output".into(),
         Family::Patch { .. } => "the control points of a tessellated patch".into(),
-        Family::AccelerationStructure | Family::RayQuery => {
-            "for ray tracing, which is not supported yet".into()
-        }
+        Family::AccelerationStructure => "a scene that rays are traced through".into(),
+        Family::RayQuery => "the search along one ray, step by step".into(),
+        Family::HitObject => "a hit or a miss whose shader has yet to run, in Direct3D".into(),
     };
     match (kind.rasterizer_ordered, kind.is_writable()) {
         (true, _) => what + "; written in the order of the primitives",

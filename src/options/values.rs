@@ -9,7 +9,7 @@ pub type Read<T = ()> = Result<T, String>;
 
 /// Older libraries are only for linking.
 const OLDEST_LIBRARY: u8 = 3;
-const NEWEST_MODEL: u8 = 8;
+const NEWEST_MODEL: u8 = 9;
 
 pub const VERSIONS: &[(&str, u32)] =
     &[("2016", 2016), ("2017", 2017), ("2018", 2018), ("2021", 2021), ("202x", 2029)];

@@ -96,6 +96,10 @@ pub enum Ty {
     Struct,
     /// The built-in struct or resource type of this name.
     Named(&'static str),
+    /// A `RayQuery`, whatever its flags.
+    Query,
+    /// Any resource that can be written.
+    Writable,
 
     /// The receiver's element type.
     Element,
@@ -145,6 +149,7 @@ pub(crate) const RAY_FLAGS: Parameter = parameter("flags", UINT, Slot::Flags);
 pub(crate) const INSTANCE_MASK: Parameter = parameter("mask", UINT, Slot::Mask);
 pub(crate) const DISTANCE: Parameter = parameter("t", FLOAT, Slot::Distance);
 
+pub(crate) const HIT_OBJECT: Ty = Ty::Named("dx::HitObject");
 pub(crate) const FLOAT3: Ty = Ty::Is(Scalar::Float, 3);
 pub(crate) const TRANSFORM: Ty = Ty::FloatMatrix(4, 3);
 pub(crate) const BOOL: Ty = Ty::Is(Scalar::Bool, 1);
@@ -186,6 +191,7 @@ bitflags::bitflags! {
         /// `mips_slice_type` and `sample_slice_type`
         const SLICE = 1 << 21;
         const FEEDBACK = 1 << 22;
+        const HIT_OBJECT = 1 << 23;
     }
 }
 
@@ -219,6 +225,7 @@ impl Receivers {
             (Family::Stream(_), _) => Self::STREAM,
             (Family::Patch { .. }, _) => Self::PATCH,
             (Family::RayQuery, _) => Self::RAY_QUERY,
+            (Family::HitObject, _) => Self::HIT_OBJECT,
             (Family::Constant | Family::Sampler { .. } | Family::AccelerationStructure, _) => Self::empty(),
         }
     }

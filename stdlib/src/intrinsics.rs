@@ -4,8 +4,8 @@ use crate::Scalar::{Bool, Double, Float, Float16, Int, Int16, Uint, Uint16};
 use crate::function::Scalars::{Any, Atomic, Bits, Floats, FloatsOrDoubles, Integers, Numbers, Only};
 use crate::function::Ty::{Is, Like, ScalarsOfT, T};
 use crate::function::{
-    BOOL, DISTANCE, FLOAT, FLOAT3, INSTANCE_MASK, INT, RAY, RAY_FLAGS, SCENE, TRANSFORM, UINT, input, output,
-    parameter,
+    BOOL, DISTANCE, FLOAT, FLOAT3, HIT_OBJECT, INSTANCE_MASK, INT, RAY, RAY_FLAGS, SCENE, TRANSFORM, UINT,
+    input, output, parameter,
 };
 use crate::{
     Action, BarrierMemory as Memory, BarrierSemantics as Semantics, Forms, Function, Op, Parameter, Scalars,
@@ -23,6 +23,24 @@ const DESTINATION: Parameter = parameter("destination", T, Slot::Pointer);
 const COMPARE: Parameter = parameter("compare", T, Slot::Compare);
 const VALUE: Parameter = parameter("value", T, Slot::Value);
 const ORIGINAL: Parameter = output("original", T);
+const PAYLOAD: Parameter = parameter("payload", Ty::Struct, Slot::ReturnedPayload);
+const MISS_SHADER: Parameter = parameter("miss_shader", UINT, Slot::Shader);
+const TRACED: &[Parameter] = &[
+    SCENE,
+    RAY_FLAGS,
+    INSTANCE_MASK,
+    parameter("hit_group", UINT, Slot::HitGroup),
+    parameter("stride", UINT, Slot::Stride),
+    MISS_SHADER,
+    RAY,
+    PAYLOAD,
+];
+const HIT_KIND: Parameter = parameter("kind", UINT, Slot::HitKind);
+const ATTRIBUTES: Parameter = parameter("attributes", Ty::Struct, Slot::Payload);
+const QUERY: Parameter = parameter("query", Ty::Query, Slot::Query);
+const HIT: Parameter = parameter("hit", HIT_OBJECT, Slot::Hit);
+const HINT: Parameter = parameter("hint", UINT, Slot::Hint);
+const HINT_BITS: Parameter = parameter("bits", UINT, Slot::HintBits);
 const ANYTHING: [Parameter; 32] = [input("argument", Ty::Any); 32];
 
 const fn call(name: &'static str, op: Op) -> Function {
@@ -207,6 +225,7 @@ pub static INTRINSICS: &[Function] = &[
     barrier!("AllMemoryBarrier", ALL, DEVICE_SCOPE),
     barrier!("AllMemoryBarrierWithGroupSync", ALL, DEVICE_SCOPE | GROUP_SYNC),
     call("Barrier", Op::Barrier).takes(&[input("memory", UINT), input("semantics", UINT)]).since(8),
+    call("Barrier", Op::Barrier).takes(&[input("resource", Ty::Writable), input("semantics", UINT)]).since(8),
 
     unary("NonUniformResourceIndex", Op::NonUniform, Any),
     call("CheckAccessFullyMapped", Op::FullyMapped).takes(&[input("status", UINT)]).returns(BOOL),
@@ -271,12 +290,9 @@ pub static INTRINSICS: &[Function] = &[
     tess_factors!("Process2DQuadTessFactorsMax", TessMax, 4, 2, 2),
     tess_factors!("Process2DQuadTessFactorsMin", TessMin, 4, 2, 2),
 
-    call("TraceRay", Op::TraceRay).takes(&[
-        SCENE, RAY_FLAGS, INSTANCE_MASK, parameter("hit_group", UINT, Slot::HitGroup), parameter("stride", UINT, Slot::Stride),
-        parameter("miss_shader", UINT, Slot::Shader), RAY, parameter("payload", Ty::Struct, Slot::ReturnedPayload),
-    ]),
+    call("TraceRay", Op::TraceRay).takes(TRACED),
     call("CallShader", Op::CallShader).takes(&[parameter("shader", UINT, Slot::Shader), parameter("data", Ty::Struct, Slot::ReturnedPayload)]),
-    call("ReportHit", Op::ReportHit).takes(&[DISTANCE, parameter("kind", UINT, Slot::HitKind), parameter("attributes", Ty::Struct, Slot::Payload)]).returns(BOOL),
+    call("ReportHit", Op::ReportHit).takes(&[DISTANCE, HIT_KIND, ATTRIBUTES]).returns(BOOL),
     call("IgnoreHit", Op::IgnoreHit),
     call("AcceptHitAndEndSearch", Op::AcceptHit),
     call("DispatchRaysIndex", Op::LaunchIndex).returns(Is(Uint, 3)),
@@ -299,6 +315,16 @@ pub static INTRINSICS: &[Function] = &[
     call("WorldToObject3x4", Op::WorldToObject).transposed(),
     call("ObjectToWorld4x3", Op::ObjectToWorld).returns(TRANSFORM),
     call("WorldToObject4x3", Op::WorldToObject).returns(TRANSFORM),
+
+    call("dx::HitObject::MakeNop", Op::HitNop).returns(HIT_OBJECT),
+    call("dx::HitObject::MakeMiss", Op::HitMiss).takes(&[RAY_FLAGS, MISS_SHADER, RAY]).returns(HIT_OBJECT),
+    call("dx::HitObject::FromRayQuery", Op::HitFromQuery).takes(&[QUERY]).returns(HIT_OBJECT),
+    call("dx::HitObject::FromRayQuery", Op::HitFromQuery).takes(&[QUERY, HIT_KIND, ATTRIBUTES]).returns(HIT_OBJECT),
+    call("dx::HitObject::TraceRay", Op::HitTrace).takes(TRACED).returns(HIT_OBJECT),
+    call("dx::HitObject::Invoke", Op::HitInvoke).takes(&[HIT, PAYLOAD]),
+    call("dx::MaybeReorderThread", Op::Reorder).takes(&[HIT]).implies(&[(Slot::HintBits, Uint, 0)]),
+    call("dx::MaybeReorderThread", Op::Reorder).takes(&[HINT, HINT_BITS]),
+    call("dx::MaybeReorderThread", Op::Reorder).takes(&[HIT, HINT, HINT_BITS]),
 
     call("SetMeshOutputCounts", Op::SetMeshCounts).takes(&[input("vertices", UINT), input("primitives", UINT)]),
     call("DispatchMesh", Op::DispatchMesh).takes(&[

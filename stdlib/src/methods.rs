@@ -140,6 +140,11 @@ const fn committed(name: &'static str, op: Op, result: Ty) -> Function {
     query(name, op, result).implies(&[(Slot::Committed, Bool, 1)]).says("Of the nearest committed hit.")
 }
 
+/// A fact that a hit object holds.
+const fn recorded(name: &'static str, op: Op, result: Ty) -> Function {
+    method(name, op, On::HIT_OBJECT).returns(result).says("Of the recorded hit or miss.")
+}
+
 #[rustfmt::skip]
 pub static METHODS: &[Function] = &[
     subscript(On::FETCHABLE).takes(&[parameter("coord", Coord(Uint), Slot::Address)]).says("A texel of mip level 0."),
@@ -291,4 +296,30 @@ pub static METHODS: &[Function] = &[
     committed("CommittedObjectToWorld4x3", Op::QueryObjectToWorld, TRANSFORM),
     committed("CommittedWorldToObject3x4", Op::QueryWorldToObject, TRANSFORM).transposed(),
     committed("CommittedWorldToObject4x3", Op::QueryWorldToObject, TRANSFORM),
+
+    recorded("IsMiss", Op::HitIsMiss, BOOL),
+    recorded("IsHit", Op::HitIsHit, BOOL),
+    recorded("IsNop", Op::HitIsNop, BOOL),
+    recorded("GetRayFlags", Op::HitRayFlags, UINT),
+    recorded("GetRayTMin", Op::HitNear, FLOAT),
+    recorded("GetRayTCurrent", Op::HitDistance, FLOAT),
+    recorded("GetWorldRayOrigin", Op::HitWorldOrigin, FLOAT3),
+    recorded("GetWorldRayDirection", Op::HitWorldDirection, FLOAT3),
+    recorded("GetObjectRayOrigin", Op::HitObjectOrigin, FLOAT3),
+    recorded("GetObjectRayDirection", Op::HitObjectDirection, FLOAT3),
+    recorded("GetObjectToWorld3x4", Op::HitObjectToWorld, TRANSFORM).transposed(),
+    recorded("GetObjectToWorld4x3", Op::HitObjectToWorld, TRANSFORM),
+    recorded("GetWorldToObject3x4", Op::HitWorldToObject, TRANSFORM).transposed(),
+    recorded("GetWorldToObject4x3", Op::HitWorldToObject, TRANSFORM),
+    recorded("GetGeometryIndex", Op::HitGeometryIndex, UINT),
+    recorded("GetInstanceIndex", Op::HitInstanceIndex, UINT),
+    recorded("GetInstanceID", Op::HitInstanceId, UINT),
+    recorded("GetPrimitiveIndex", Op::HitPrimitiveIndex, UINT),
+    recorded("GetHitKind", Op::HitHitKind, UINT),
+    recorded("GetShaderTableIndex", Op::HitShader, UINT),
+    recorded("GetAttributes", Op::HitAttributes, Ty::Void).takes(&[parameter("attributes", Ty::Struct, Slot::ReturnedPayload)]),
+    recorded("LoadLocalRootTableConstant", Op::HitRootConstant, UINT).takes(&[parameter("offset", UINT, Slot::Index)])
+        .says("Reads from the shader's record in the table."),
+    recorded("SetShaderTableIndex", Op::HitWithShader, Ty::Void).takes(&[parameter("index", UINT, Slot::Shader)])
+        .says("Chooses the shader that `Invoke` runs."),
 ];

@@ -334,6 +334,37 @@ ops! {
     /// What the instance adds to the index of a hit group.
     QueryHitGroup = of_hit("query.hit.group"),
 
+    // Hit objects. One is a `uint` that only these operations make and take. A constant is the empty one.
+    HitNop = with_hit("hit.object.nop", Effect::Pure, &[]),
+    HitMiss = with_hit("hit.object.miss", Effect::Pure, &[Flags, Shader, Origin, Near, Direction, Far]),
+    HitFromQuery = with_hit("hit.object.from.query", Effect::Writes, &[Query, HitKind, Payload]),
+    HitTrace = with_hit("hit.object.trace", Effect::Writes, &[Handle, Flags, Mask, HitGroup, Stride, Shader, Origin, Near, Direction, Far, Payload]),
+    /// Gives a copy with another index in the shader table.
+    HitWithShader = with_hit("hit.object.with.shader", Effect::Pure, &[Hit, Shader]),
+    HitInvoke = with_hit("hit.object.invoke", Effect::Writes, &[Hit, Payload]),
+    HitAttributes = with_hit("hit.object.attributes", Effect::Writes, &[Hit, Payload]),
+    /// `Index` counts bytes.
+    HitRootConstant = with_hit("hit.object.root.constant", Effect::Varies, &[Hit, Index]),
+    Reorder = with_hit("reorder", Effect::Writes, &[Hit, Hint, HintBits]).only(Stages::RAY_GENERATION),
+    HitIsMiss = of_hit_object("hit.object.get.is.miss"),
+    HitIsHit = of_hit_object("hit.object.get.is.hit"),
+    HitIsNop = of_hit_object("hit.object.get.is.nop"),
+    HitRayFlags = of_hit_object("hit.object.get.flags"),
+    HitNear = of_hit_object("hit.object.get.near"),
+    HitDistance = of_hit_object("hit.object.get.distance"),
+    HitWorldOrigin = of_hit_object("hit.object.get.world.origin"),
+    HitWorldDirection = of_hit_object("hit.object.get.world.direction"),
+    HitObjectOrigin = of_hit_object("hit.object.get.object.origin"),
+    HitObjectDirection = of_hit_object("hit.object.get.object.direction"),
+    HitObjectToWorld = of_hit_object("hit.object.get.object.to.world"),
+    HitWorldToObject = of_hit_object("hit.object.get.world.to.object"),
+    HitGeometryIndex = of_hit_object("hit.object.get.geometry.index"),
+    HitInstanceIndex = of_hit_object("hit.object.get.instance.index"),
+    HitInstanceId = of_hit_object("hit.object.get.instance.id"),
+    HitPrimitiveIndex = of_hit_object("hit.object.get.primitive.index"),
+    HitHitKind = of_hit_object("hit.object.get.kind"),
+    HitShader = of_hit_object("hit.object.get.shader"),
+
     // Meshes.
     /// The numbers of vertices and of primitives.
     SetMeshCounts = writes("mesh.set.counts").only(Stages::MESH).since(5),
@@ -377,7 +408,7 @@ impl Op {
 
     /// Whether it runs other shaders or libraries, which may read and write any memory that they can reach.
     pub fn calls_out(self) -> bool {
-        self == Op::CallImport || self.slots().contains(&Slot::Payload)
+        matches!(self, Op::CallImport | Op::Reorder) || self.slots().contains(&Slot::Payload)
     }
 
     pub fn is_atomic(self) -> bool {

@@ -1,6 +1,6 @@
 //! The form of a row that describes an operation: its effect, the roles of its operands, and where it exists.
 
-use Slot::{Committed, Pointer, Query, Value};
+use Slot::{Committed, Hit, Pointer, Query, Value};
 
 use crate::Stages;
 
@@ -58,6 +58,11 @@ pub enum Slot {
     Value,
     /// The number that [`Op::NewQuery`] gave.
     Query,
+    /// The `uint` that stands for a hit object.
+    Hit,
+    /// Bits by which threads are sorted, and how many of the lowest count.
+    Hint,
+    HintBits,
     /// A constant `bool`: whether a ray query is asked about its committed hit, and not its candidate.
     Committed,
     /// A combination of `RAY_FLAG`s.
@@ -173,6 +178,16 @@ pub(crate) const fn of_query(name: &'static str) -> Row {
 /// What a ray query knows of its candidate or its committed hit.
 pub(crate) const fn of_hit(name: &'static str) -> Row {
     of_query(name).slots(&[Query, Committed])
+}
+
+/// An operation that makes or takes a hit object.
+pub(crate) const fn with_hit(name: &'static str, effect: Effect, slots: &'static [Slot]) -> Row {
+    row(name, effect).slots(slots).only(Stages::TRACING).since(9)
+}
+
+/// What a hit object holds.
+pub(crate) const fn of_hit_object(name: &'static str) -> Row {
+    with_hit(name, Effect::Pure, &[Hit])
 }
 
 /// The stages that run on behalf of one ray.

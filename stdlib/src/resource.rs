@@ -98,6 +98,8 @@ pub enum Family {
     },
     /// Not bound: its record holds the number that [`crate::Op::NewQuery`] gives.
     RayQuery,
+    /// Not bound: its record holds the number that stands for a hit, a miss or nothing.
+    HitObject,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -188,6 +190,7 @@ pub static RESOURCES: &[ResourceKind] = &[
     row("InputPatch", Srv, Patch { output: false }),
     row("OutputPatch", Srv, Patch { output: true }),
     row("RayQuery", Srv, RayQuery),
+    row("dx::HitObject", Srv, HitObject),
 ];
 
 impl ResourceKind {
@@ -218,7 +221,7 @@ impl ResourceKind {
 
     /// Whether it is reached through a handle that a binding provides.
     pub const fn is_bound(&self) -> bool {
-        !matches!(self.family, Stream(_) | Patch { .. } | RayQuery)
+        !matches!(self.family, Stream(_) | Patch { .. } | RayQuery | HitObject)
     }
 }
 
@@ -229,6 +232,13 @@ pub struct QueryFlags {
     pub ray: u16,
     /// `RAYQUERY_FLAG`s.
     pub query: u16,
+}
+
+impl QueryFlags {
+    /// `RAY_FLAG_FORCE_OMM_2_STATE`
+    pub const FORCE_TWO_STATES: u16 = 0x400;
+    /// `RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS`
+    pub const ALLOW_MICROMAPS: u16 = 1;
 }
 
 impl From<QueryFlags> for u32 {

@@ -6,7 +6,7 @@
 // golden: diagnostics -T ms_6_5 -E tooMuchOutput
 struct Work { uint count; float3 corners[4]; };
 struct Corner { float4 position : SV_Position; };
-struct Edge { uint id : SV_PrimitiveID; float weight : WEIGHT; };
+struct Edge { uint id : SV_PrimitiveID; float weight : WEIGHT; bool is_culled : SV_CullPrimitive; };
 struct Wide { float4 position : SV_Position; float4 values[9] : VALUE; };
 
 groupshared Work work;
@@ -26,6 +26,7 @@ void build(uint lane : SV_GroupIndex, uint view : SV_ViewID, in payload Work giv
     ends[lane] = uint2(lane, lane + 1);
     edges[lane].id = lane;
     edges[lane].weight = view;
+    edges[lane].is_culled = lane > view;
 }
 
 [numthreads(1, 1, 1)]

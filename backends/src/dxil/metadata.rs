@@ -1,7 +1,7 @@
 //! The module's `dx.*` metadata: versions, resources, signatures and the entry points' properties.
 
 use codegen::ir::interface::{EntryPoint, Interface, PayloadAccess};
-use stdlib::{Class, Family, ShaderModel, Stage};
+use stdlib::{Class, Family, Scalar, ShaderModel, Stage};
 
 use super::flags::Flags;
 use super::manifest::{Entry, Manifest};
@@ -238,11 +238,14 @@ impl Writer<'_> {
         const STREAM: u32 = 0;
         const INDEXED: u32 = 2;
         const USED: u32 = 3;
+        const BOOL: u8 = 1;
+        let component =
+            if element.scalar == Scalar::Bool { BOOL } else { resources::component_type(element.scalar).0 };
         let (row, column) = element.place.map_or((u32::MAX, u32::MAX), |place| (place.row, place.column));
         let fields = [
             self.i32(id),
             self.string(&element.name),
-            self.scalar(Type::I8, resources::component_type(element.scalar).0),
+            self.scalar(Type::I8, component),
             self.scalar(Type::I8, element.semantic_kind()),
             self.numbers(&element.indices),
             self.scalar(Type::I8, element.interpolation as u8),

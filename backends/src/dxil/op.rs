@@ -286,6 +286,42 @@ operations! {
     StartInstanceLocation = 257: pure("startInstanceLocation", I32).since(8), "";
     AllocateRayQuery2 = 258: writes("allocateRayQuery2", NONE).gives(Type::I32).since(9),
         "constRayFlags,constRayQueryFlags";
+    HitTraceRay = 262: writes("hitObject_TraceRay", NONE).returns(Hit).for_structs().for_hits(),
+        "accelerationStructure,rayFlags,instanceInclusionMask,rayContributionToHitGroupIndex,\
+         multiplierForGeometryContributionToHitGroupIndex,missShaderIndex,\
+         Origin_X,Origin_Y,Origin_Z,TMin,Direction_X,Direction_Y,Direction_Z,TMax,payload";
+    HitFromRayQuery = 263: reads("hitObject_FromRayQuery", NONE).returns(Hit).for_hits(), "rayQueryHandle";
+    HitFromRayQueryWithAttrs = 264: reads("hitObject_FromRayQueryWithAttrs", NONE).returns(Hit).for_structs().for_hits(),
+        "rayQueryHandle,HitKind,CommittedAttribs";
+    HitMakeMiss = 265: pure("hitObject_MakeMiss", NONE).returns(Hit).for_hits(),
+        "RayFlags,MissShaderIndex,Origin_X,Origin_Y,Origin_Z,TMin,Direction_X,Direction_Y,Direction_Z,TMax";
+    HitMakeNop = 266: pure("hitObject_MakeNop", NONE).returns(Hit).for_hits(), "";
+    HitInvoke = 267: command("hitObject_Invoke", NONE).for_structs().for_hits(), "hitObject,payload";
+    MaybeReorderThread = 268: command("maybeReorderThread", NONE).for_rays(Stages::RAY_GENERATION).since(9),
+        "hitObject,coherenceHint,numCoherenceHintBitsFromLSB";
+    HitIsMiss = 269: hit_scalar(BOOL), "hitObject";
+    HitIsHit = 270: hit_scalar(BOOL), "hitObject";
+    HitIsNop = 271: hit_scalar(BOOL), "hitObject";
+    HitRayFlags = 272: hit_scalar(I32), "hitObject";
+    HitNear = 273: hit_scalar(F32), "hitObject";
+    HitDistance = 274: hit_scalar(F32), "hitObject";
+    HitWorldOrigin = 275: HIT_VECTOR, "hitObject,component";
+    HitWorldDirection = 276: HIT_VECTOR, "hitObject,component";
+    HitObjectOrigin = 277: HIT_VECTOR, "hitObject,component";
+    HitObjectDirection = 278: HIT_VECTOR, "hitObject,component";
+    HitObjectToWorld = 279: HIT_MATRIX, "hitObject,row,col";
+    HitWorldToObject = 280: HIT_MATRIX, "hitObject,row,col";
+    HitGeometryIndex = 281: hit_scalar(I32), "hitObject";
+    HitInstanceIndex = 282: hit_scalar(I32), "hitObject";
+    HitInstanceId = 283: hit_scalar(I32), "hitObject";
+    HitPrimitiveIndex = 284: hit_scalar(I32), "hitObject";
+    HitHitKind = 285: hit_scalar(I32), "hitObject";
+    HitShader = 286: hit_scalar(I32), "hitObject";
+    HitWithShader = 287: pure("hitObject_SetShaderTableIndex", NONE).returns(Hit).for_hits(),
+        "hitObject,shaderTableIndex";
+    HitRootConstant = 288: reads("hitObject_LoadLocalRootTableConstant", NONE).gives(Type::I32).for_hits(),
+        "hitObject,offset";
+    HitAttributes = 289: command("hitObject_Attributes", NONE).for_structs().for_hits(), "hitObject,attributes";
 }
 
 impl DxOp {
@@ -306,4 +342,10 @@ impl DxOp {
 pub fn handle_type(module: &mut Module) -> Type {
     let pointer = module.pointer_type(Type::I8, 0);
     module.struct_type("dx.types.Handle", &[pointer])
+}
+
+/// `%dx.types.HitObject`
+pub fn hit_type(module: &mut Module) -> Type {
+    let pointer = module.pointer_type(Type::I8, 0);
+    module.struct_type("dx.types.HitObject", &[pointer])
 }

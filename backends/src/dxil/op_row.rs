@@ -36,6 +36,7 @@ pub enum Returns {
     Overload,
     Plain(Type),
     Handle,
+    Hit,
     /// Four of the overload and a status.
     Texel,
     /// Sixteen bytes of the overload.
@@ -122,6 +123,13 @@ pub const fn query_scalar(overloads: &'static [Type]) -> Definition {
 pub const QUERY_VECTOR: Definition = reads("rayQuery_StateVector", F32).since(5);
 pub const QUERY_MATRIX: Definition = reads("rayQuery_StateMatrix", F32).since(5);
 
+pub const fn hit_scalar(overloads: &'static [Type]) -> Definition {
+    pure("hitObject_StateScalar", overloads).for_hits()
+}
+
+pub const HIT_VECTOR: Definition = pure("hitObject_StateVector", F32).for_hits();
+pub const HIT_MATRIX: Definition = pure("hitObject_StateMatrix", F32).for_hits();
+
 pub const fn barrier(class: &'static str, overloads: &'static [Type]) -> Definition {
     Definition { effect: Effect::NoDuplicate, ..command(class, overloads) }
 }
@@ -142,6 +150,10 @@ impl Definition {
     /// An operation of ray-tracing pipelines, for these stages and for what a library exports.
     pub const fn for_rays(self, stages: Stages) -> Definition {
         self.only(stages.union(EXPORTED)).since(3)
+    }
+
+    pub const fn for_hits(self) -> Definition {
+        self.for_rays(Stages::TRACING).since(9)
     }
 
     pub const fn for_meshes(self) -> Definition {

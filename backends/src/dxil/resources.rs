@@ -56,7 +56,7 @@ impl Kind {
             Family::Constant => Kind::TBuffer,
             Family::Sampler { .. } => Kind::Sampler,
             Family::AccelerationStructure => Kind::AccelerationStructure,
-            Family::Stream(_) | Family::Patch { .. } | Family::RayQuery => {
+            Family::Stream(_) | Family::Patch { .. } | Family::RayQuery | Family::HitObject => {
                 unreachable!("{handle:?} is not bound")
             }
         }
@@ -76,6 +76,9 @@ impl Kind {
 pub fn describe_handle(handle: HandleType) -> String {
     if handle.kind.family == Family::RayQuery {
         return "i32, the number that `allocateRayQuery` gives".into();
+    }
+    if handle.kind.family == Family::HitObject {
+        return "%dx.types.HitObject".into();
     }
     let (kind, class) = (Kind::of(handle), format!("{:?}", handle.kind.class).to_uppercase());
     let family = if handle.kind.shape().is_some() { "dx.Texture" } else { "resource" };

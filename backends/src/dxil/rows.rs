@@ -28,6 +28,7 @@ pub enum Argument {
     IsUnsigned,
     /// The pointer in [`Slot::Payload`], whose type is the overload.
     Payload,
+    Hit,
 }
 
 use Argument::*;
@@ -169,11 +170,13 @@ struct Variant {
     /// Whether a ray query is asked about its committed hit.
     is_committed: bool,
     has_query_flags: bool,
+    has_payload: bool,
 }
 
 impl Variant {
     fn of(types: &Types, function: &Function, value: ir::Value) -> Variant {
-        let first = function[function.operands(value).first().copied().unwrap_or(value)].ty;
+        let first = function.operands(value).iter().find(|&&operand| operand != ir::Value::ABSENT);
+        let first = function[*first.unwrap_or(&value)].ty;
         let constant = |slot| function.slot(value, slot).and_then(|operand| function.constant(operand));
         Variant {
             operand: scalar_in(types, first),
@@ -185,6 +188,7 @@ impl Variant {
             is_level_zero: constant(Slot::Level) == Some(0),
             is_committed: constant(Slot::Committed).is_some_and(|bits| bits != 0),
             has_query_flags: constant(Slot::QueryFlags).is_some_and(|bits| bits != 0),
+            has_payload: function.slot(value, Slot::Payload).is_some(),
         }
     }
 }
@@ -195,6 +199,9 @@ fn row(op: Op, form: &Variant) -> Option<(DxOp, &'static [Argument])> {
     }
     if let Some(question) = query_question(op, form) {
         return Some((question, &[QUERY]));
+    }
+    if let Some(question) = hit_question(op) {
+        return Some((question, &[Hit]));
     }
     let Variant { result, compares, is_biased, is_level_zero, .. } = *form;
     Some(match op {
@@ -269,6 +276,19 @@ fn row(op: Op, form: &Variant) -> Option<(DxOp, &'static [Argument])> {
             (QueryTraceRayInline, &[QUERY, Operand(1), FLAGS, MASK, ORIGIN, NEAR, DIRECTION, FAR])
         }
         Op::QueryCommitProcedural => (QueryCommitProceduralPrimitiveHit, &[QUERY, DISTANCE]),
+
+        Op::HitNop => (HitMakeNop, &[]),
+        Op::HitMiss => (HitMakeMiss, &[FLAGS, SHADER, ORIGIN, NEAR, DIRECTION, FAR]),
+        Op::HitFromQuery if form.has_payload => {
+            (HitFromRayQueryWithAttrs, &[QUERY, Ints(Slot::HitKind, 1), Payload])
+        }
+        Op::HitFromQuery => (HitFromRayQuery, &[QUERY]),
+        Op::HitTrace => (HitTraceRay, TRACE),
+        Op::HitWithShader => (HitWithShader, &[Hit, SHADER]),
+        Op::HitInvoke => (HitInvoke, &[Hit, Payload]),
+        Op::HitAttributes => (HitAttributes, &[Hit, Payload]),
+        Op::HitRootConstant => (HitRootConstant, &[Hit, Ints(Slot::Index, 1)]),
+        Op::Reorder => (MaybeReorderThread, &[Hit, Ints(Slot::Hint, 1), Ints(Slot::HintBits, 1)]),
 
         Op::EmitIndices => (EmitIndices, &[Ints(Slot::Index, 1), Ints(Slot::Value, 3)]),
         Op::DispatchMesh => {
@@ -387,6 +407,31 @@ fn query_question(op: Op, form: &Variant) -> Option<DxOp> {
         Op::QueryGeometryIndex => of_hit(CandidateGeometryIndex, CommittedGeometryIndex),
         Op::QueryPrimitiveIndex => of_hit(CandidatePrimitiveIndex, CommittedPrimitiveIndex),
         Op::QueryHitGroup => of_hit(CandidateHitGroup, CommittedHitGroup),
+        _ => return None,
+    })
+}
+
+/// The operations that take a hit object and nothing else.
+fn hit_question(op: Op) -> Option<DxOp> {
+    Some(match op {
+        Op::HitIsMiss => HitIsMiss,
+        Op::HitIsHit => HitIsHit,
+        Op::HitIsNop => HitIsNop,
+        Op::HitRayFlags => HitRayFlags,
+        Op::HitNear => HitNear,
+        Op::HitDistance => HitDistance,
+        Op::HitWorldOrigin => HitWorldOrigin,
+        Op::HitWorldDirection => HitWorldDirection,
+        Op::HitObjectOrigin => HitObjectOrigin,
+        Op::HitObjectDirection => HitObjectDirection,
+        Op::HitObjectToWorld => HitObjectToWorld,
+        Op::HitWorldToObject => HitWorldToObject,
+        Op::HitGeometryIndex => HitGeometryIndex,
+        Op::HitInstanceIndex => HitInstanceIndex,
+        Op::HitInstanceId => HitInstanceId,
+        Op::HitPrimitiveIndex => HitPrimitiveIndex,
+        Op::HitHitKind => HitHitKind,
+        Op::HitShader => HitShader,
         _ => return None,
     })
 }

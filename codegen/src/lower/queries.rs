@@ -1,5 +1,6 @@
 //! Ray queries. A variable of such a type holds the number of a query that is made where it is declared, so
-//! that a copy of the variable names the same query, as it does under DXC.
+//! that a copy of the variable names the same query, as it does under DXC. A hit object starts empty in the
+//! same way.
 
 use sema::{Role, TypeKind};
 use stdlib::{Family, Op, QueryFlags};
@@ -11,7 +12,7 @@ impl Lowerer<'_> {
     pub(super) fn holds_queries(&self, ty: sema::Type) -> bool {
         let types = &self.program.types;
         types.record(types.innermost(ty)).is_some_and(|record| match record.role {
-            Role::Resource(resource) => resource.kind.family == Family::RayQuery,
+            Role::Resource(resource) => matches!(resource.kind.family, Family::RayQuery | Family::HitObject),
             _ => record.holds_resources && record.fields.iter().any(|field| self.holds_queries(field.ty)),
         })
     }
@@ -31,7 +32,9 @@ impl Lowerer<'_> {
             return value;
         }
         let types = &self.program.types;
-        let parts: Values = if let Some(query) = types.resource(ty) {
+        let parts: Values = if types.resource(ty).is_some_and(|it| it.kind.family == Family::HitObject) {
+            [self.b.op(Op::HitNop, Type::UINT, &[])].into_iter().collect()
+        } else if let Some(query) = types.resource(ty) {
             let QueryFlags { ray, query } = query.count.into();
             let flags = [ray, query].map(|flags| self.b.uint(flags.into()));
             [self.b.op(Op::NewQuery, Type::UINT, &flags)].into_iter().collect()

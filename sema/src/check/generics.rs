@@ -104,6 +104,14 @@ impl Checker<'_> {
                 Ty::Any => self.concrete(given),
                 Ty::Struct => self.passed_struct(given).ok_or(RowMismatch::Argument(index, None))?,
                 Ty::Named(name) => self.builtin_named(name),
+                Ty::Query | Ty::Writable => {
+                    let is_meant = |resource: &ResourceType| match parameter.ty {
+                        Ty::Query => resource.kind.family == Family::RayQuery,
+                        _ => resource.kind.is_writable(),
+                    };
+                    let resource = self.program.types.resource(given).filter(is_meant);
+                    resource.map(|_| given).ok_or(RowMismatch::Argument(index, None))?
+                }
                 Ty::Sampler(comparison) => {
                     self.sampler_type(given, comparison).ok_or(RowMismatch::Argument(index, None))?
                 }
@@ -136,6 +144,7 @@ impl Checker<'_> {
         }
         let result = match (row.result, call.object) {
             (Ty::Slice, Some(levels)) => self.tables.slices[&self.ty(levels)],
+            (Ty::Named(name), _) => self.builtin_named(name),
             (pattern, _) => self.substitute(pattern, generic, receiver),
         };
         Ok(Overload { row, parameters, result, generic })

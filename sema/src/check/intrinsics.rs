@@ -2,7 +2,9 @@
 
 use frontend::{Diagnostic, Span};
 use smallvec::SmallVec;
-use stdlib::{Action, Family, Form, Function, Numeric, Op, QueryFlags, Scalar, ShaderModel, Slot, Ty};
+use stdlib::{
+    Action, BarrierMemory, Family, Form, Function, Numeric, Op, QueryFlags, Scalar, ShaderModel, Slot, Ty,
+};
 
 use super::calls::Call;
 use super::conversions::combine;
@@ -141,7 +143,8 @@ impl Checker<'_> {
                         Argument { value: self.element(object, index, ty, span), slot: Slot::Pointer, ty };
                 }
                 _ => {
-                    let slot = op.slots().first().copied().filter(|&slot| slot == Slot::Query);
+                    let slot =
+                        op.slots().first().copied().filter(|slot| matches!(slot, Slot::Query | Slot::Hit));
                     arguments.insert(0, self.handle_of(object, slot.unwrap_or(Slot::Handle)));
                 }
             }
@@ -157,6 +160,16 @@ impl Checker<'_> {
                     (self.body.arguments.add(arguments), self.substitute(Ty::Transposed, result, None));
                 let matrix = self.add(ExprKind::Intrinsic(op, arguments), ty, span);
                 self.operation(Op::Transpose, result, &[matrix], span)
+            }
+            (Op::HitWithShader, _) => self.change_hit(call, op, &arguments),
+            _ if matches!(row.result, Ty::Named(_)) => self.hit_object(op, &arguments, result, span),
+            // A barrier for one resource orders them all.
+            (Op::Barrier, &[resource, semantics])
+                if row.required.first().is_some_and(|it| it.ty == Ty::Writable) =>
+            {
+                let memory = self.constant(Scalar::Uint, BarrierMemory::UAV.bits().into(), span);
+                let barrier = self.operation(op, result, &[memory, semantics], span);
+                self.add(ExprKind::Comma(resource, barrier), result, span)
             }
             (Op::Load, &[element]) if row.action == Action::Subscript => element,
             (Op::Load, &[element]) => self.add(ExprKind::Convert(element), result, span),
@@ -202,7 +215,7 @@ impl Checker<'_> {
                 let value = if self.require_writable(value).is_some() { value } else { self.mistake() };
                 Argument { value, slot, ty: self.concrete(ty) }
             }
-            Slot::Handle | Slot::Sampler | Slot::Texture => {
+            Slot::Handle | Slot::Sampler | Slot::Texture | Slot::Query | Slot::Hit => {
                 let record = self.coerce(value, ty);
                 self.handle_of(record, slot)
             }
@@ -222,6 +235,26 @@ impl Checker<'_> {
         let query = self.operation(Op::NewQuery, Type::UINT, &flags, span);
         let fields = self.body.expr_lists.add([query]);
         self.add(ExprKind::Compose(fields), ty, span)
+    }
+
+    /// The record of type `ty` around the hit object that `op` makes.
+    fn hit_object(&mut self, op: Op, arguments: &[Argument], ty: Type, span: Span) -> ExprId {
+        let arguments = self.body.arguments.add(arguments.iter().copied());
+        let hit = self.add(ExprKind::Intrinsic(op, arguments), Type::UINT, span);
+        let fields = self.body.expr_lists.add([hit]);
+        self.add(ExprKind::Compose(fields), ty, span)
+    }
+
+    /// A method that replaces its hit object by the one that `op` makes of it.
+    fn change_hit(&mut self, call: Call, op: Op, arguments: &[Argument]) -> ExprId {
+        let Some(object) = call.object.filter(|&object| self.require_writable(object).is_some()) else {
+            return self.mistake();
+        };
+        let Argument { value: place, ty, .. } = self.handle_of(object, Slot::Hit);
+        let arguments = self.body.arguments.add(arguments.iter().copied());
+        let value = self.add(ExprKind::Intrinsic(op, arguments), ty, call.span);
+        let store = self.add(ExprKind::Assign { place, value }, ty, call.span);
+        self.explicit_cast(store, Type::VOID, call.span)
     }
 
     /// The first field of a built-in record.

@@ -32,10 +32,15 @@ impl Checker<'_> {
         if kind.family == Family::RayQuery {
             return self.query_named(kind, arguments, span);
         }
+        if kind.family == Family::HitObject && self.options.target.is_vulkan() {
+            return self.fail(span, "`dx::HitObject` is not available for SPIR-V");
+        }
         let is_counted = kind.shape().is_some_and(|shape| shape.multisampled)
             || matches!(kind.family, Family::Patch { .. });
-        let takes_element =
-            !matches!(kind.family, Family::Raw | Family::Sampler { .. } | Family::AccelerationStructure);
+        let takes_element = !matches!(
+            kind.family,
+            Family::Raw | Family::Sampler { .. } | Family::AccelerationStructure | Family::HitObject
+        );
         let element = match arguments.first() {
             _ if arguments.len() > usize::from(takes_element) + usize::from(is_counted) => {
                 return self.fail(span, format!("too many template arguments for `{}`", kind.name));
@@ -174,6 +179,7 @@ impl Checker<'_> {
         let handle = ("__handle", self.program.types.intern(TypeKind::Handle(resource)));
         let fields = match (resource.kind.family, resource.kind.levels_field()) {
             (Family::RayQuery, _) => vec![("__query", Type::UINT)],
+            (Family::HitObject, _) => vec![("__hit", Type::UINT)],
             (Family::Stream(_), _) => vec![("__stream", Type::UINT)],
             (Family::Patch { .. }, _) => {
                 vec![(

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use stdlib::{Form, Scalar, Slot};
 
 use super::Body;
-use crate::dxil::op::{DxOp, handle_type};
+use crate::dxil::op::{DxOp, handle_type, hit_type};
 use crate::dxil::op_row::Returns;
 use crate::dxil::rows::{Argument, Call};
 use crate::llvm::{Effect, FunctionId, Module, Op, Scalars, Type, TypeKind, Value, scalar_type};
@@ -62,6 +62,7 @@ impl Body<'_> {
             Returns::Overload => overload,
             Returns::Plain(ty) => ty,
             Returns::Handle => handle_type(b),
+            Returns::Hit => hit_type(b),
             Returns::Texel => {
                 let fields = [overload, overload, overload, overload, Type::I32];
                 b.struct_type(&format!("dx.types.ResRet.{suffix}"), &fields)
@@ -90,9 +91,18 @@ impl Body<'_> {
     /// Makes `value` the result of one call.
     pub(super) fn define_by_call(&mut self, value: ir::Value, &Call { op, arguments, mut overload }: &Call) {
         let (function, result) = (self.code.function, self.code.scalar_of(value));
+        let takes_hit = matches!(arguments.first(), Some(Argument::Hit));
         let mut arguments = self.arguments(value, arguments);
         if op.definition().returns == Returns::Texel {
             return self.define_texel(value, op, &arguments);
+        }
+        let has_hit = op.definition().returns == Returns::Hit || takes_hit;
+        // The validator lets nothing undefined near a hit object.
+        for argument in arguments.iter_mut().filter(|_| has_hit) {
+            if self.code.b.is_undef(*argument) {
+                let ty = self.code.b.type_of(*argument);
+                *argument = self.code.b.scalar(ty, 0);
+            }
         }
         let is_moved = op.definition().is_wave && !op.definition().overloads.is_empty();
         if is_moved && overload == Type::I32 && self.code.b.type_of(arguments[0]) == Type::I1 {
@@ -103,11 +113,15 @@ impl Body<'_> {
             overload = self.code.b.type_of(pointer);
             self.known.forget_contents();
         }
-        let form = function[value].ty.numeric().map_or(Form::Scalar, |numeric| numeric.form);
-        if op.definition().returns == Returns::Overload && form != Form::Scalar {
-            return self.define_by_components(value, op, form, arguments);
+        let has_components = function[value].ty.numeric().is_some_and(|it| it.form != Form::Scalar);
+        if op.definition().returns == Returns::Overload && has_components {
+            let index_type = if takes_hit { Type::I32 } else { Type::I8 };
+            return self.define_by_components(value, op, index_type, arguments);
         }
         let call = self.call(op, overload, &arguments);
+        if op.definition().returns == Returns::Hit {
+            return self.define_hit(value, call);
+        }
         if op.definition().effect == Effect::NoReturn {
             self.code.b.push(Op::Unreachable, Type::VOID, &[]);
         }
@@ -121,16 +135,18 @@ impl Body<'_> {
     }
 
     /// Makes `value` the results of a call for each component. DXIL's matrices are the IR's, transposed.
-    fn define_by_components(&mut self, value: ir::Value, op: DxOp, form: Form, arguments: Arguments) {
+    fn define_by_components(&mut self, value: ir::Value, op: DxOp, index_type: Type, arguments: Arguments) {
+        let form = self.code.function[value].ty.numeric().map_or(Form::Scalar, |numeric| numeric.form);
         let (overload, (rows, columns)) = (scalar_type(self.code.scalar_of(value)), form.size());
         let mut scalars = Scalars::new();
         for index in 0..rows * columns {
             let (b, mut arguments) = (&mut self.code.b, arguments.clone());
             match form {
-                Form::Matrix(..) => {
-                    arguments.extend([b.i32((index % columns).into()), b.i8(index / columns)])
-                }
-                _ => arguments.push(b.i8(index)),
+                Form::Matrix(..) => arguments.extend([
+                    b.i32((index % columns).into()),
+                    b.scalar(index_type, (index / columns).into()),
+                ]),
+                _ => arguments.push(b.scalar(index_type, index.into())),
             }
             scalars.push(self.call(op, overload, &arguments));
         }
@@ -149,6 +165,7 @@ impl Body<'_> {
                 Argument::Ints(slot, count) => arguments.extend(self.padded(value, slot, Scalar::Int, count)),
                 Argument::Offsets => arguments.extend(self.offsets(value)),
                 Argument::Payload => arguments.extend(self.code.slot(value, Slot::Payload)),
+                Argument::Hit => arguments.push(self.hit_argument(value)),
                 Argument::Bias => arguments.push(self.bias(value)),
                 Argument::Byte(byte) => arguments.push(self.code.b.i8(byte)),
                 Argument::Flag(flag) => arguments.push(self.code.b.i1(flag)),

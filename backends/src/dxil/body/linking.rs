@@ -65,7 +65,7 @@ impl<'a> Body<'a> {
                 }
             }
         }
-        if llvm::translate(self) {
+        if self.translate() {
             let result = result.map(|(root, ty)| self.read(root, ty));
             self.code.b.push(llvm::Op::Return, Type::VOID, result.as_slice());
         }

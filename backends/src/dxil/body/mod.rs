@@ -8,6 +8,7 @@ mod arithmetic;
 mod buffers;
 mod call;
 mod handles;
+mod hits;
 mod linking;
 mod passed;
 mod stages;
@@ -55,7 +56,7 @@ impl Unit<'_> {
             {
                 body.allocate(shared);
             }
-            if llvm::translate(&mut body) {
+            if body.translate() {
                 body.code.b.return_void();
             }
         }
@@ -110,6 +111,8 @@ struct Made {
     dimensions: FxHashMap<(BlockId, Value, Value), Value>,
     opaque_true: Option<Value>,
     helper_flag: Option<Value>,
+    /// The empty hit object.
+    no_hit: Option<Value>,
 }
 
 /// What an instruction needs to know of the others.
@@ -120,6 +123,7 @@ struct Uses {
     /// The handles whose counter is used.
     counted: FxHashSet<ir::Value>,
     asks_for_helpers: bool,
+    has_hits: bool,
     /// The pointer that `DispatchMesh` takes.
     dispatched: Option<ir::Value>,
 }
@@ -138,6 +142,7 @@ impl Uses {
             Opcode::Op(Op::IsHelperLane) => self.asks_for_helpers = true,
             Opcode::Op(Op::DispatchMesh) => self.dispatched = function.slot(user, Slot::Payload),
             Opcode::Op(Op::IncrementCounter | Op::DecrementCounter) => _ = self.counted.insert(operands[0]),
+            Opcode::Op(op) if op.slots().contains(&Slot::Hit) => self.has_hits = true,
             _ => {}
         }
         for operand in operands.iter().filter(|&&operand| operand != ir::Value::ABSENT) {
@@ -214,6 +219,14 @@ impl<'a> Emitter<'a> for Body<'a> {
 }
 
 impl Body<'_> {
+    /// Returns whether the end of the function is reached.
+    fn translate(&mut self) -> bool {
+        self.prepare_hits();
+        let is_open = llvm::translate(self);
+        self.connect_hits();
+        is_open
+    }
+
     fn operation(&mut self, value: ir::Value, op: Op) {
         self.define_bound_handles(value);
         let scalar = self.code.scalar_of(value);

@@ -4,6 +4,7 @@ mod bindings;
 mod groups;
 mod meshes;
 mod operations;
+mod rays;
 mod varyings;
 
 use codegen::ir::{Diagnostic, Module, Span};
@@ -14,6 +15,7 @@ use stdlib::ShaderModel;
 use super::signature;
 
 pub const RULES: &[Rule] = &[
+    Rule::Final(rays::check_rays),
     Rule::Final(operations::check_operations),
     Rule::Final(groups::check_groups),
     Rule::Final(meshes::check_meshes),

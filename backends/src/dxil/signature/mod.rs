@@ -254,7 +254,11 @@ fn elements(id: VaryingId, varying: &Varying, stage: Stage) -> Vec<Element> {
         indices: indices.into(),
         system_value: varying.system_value,
         role,
-        scalar: if scalar == Scalar::Bool { Scalar::Uint } else { scalar },
+        scalar: if scalar == Scalar::Bool && varying.system_value != Some(SystemValue::CullPrimitive) {
+            Scalar::Uint
+        } else {
+            scalar
+        },
         columns: varying.shape().1.into(),
         interpolation: interpolation(varying, stage),
         stream: varying.stream.into(),

@@ -75,7 +75,7 @@ impl ElementRow<'_> {
 /// The number of Direct3D's `D3D_REGISTER_COMPONENT_TYPE`, and the listing's word for it.
 pub fn component_code(scalar: Scalar) -> (u8, &'static str) {
     match scalar {
-        Scalar::Uint => (1, "uint"),
+        Scalar::Uint | Scalar::Bool => (1, "uint"),
         Scalar::Int => (2, "int"),
         Scalar::Uint16 | Scalar::Min16Uint => (4, "uint16"),
         Scalar::Int16 | Scalar::Min16Int => (5, "int16"),
