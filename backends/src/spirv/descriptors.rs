@@ -322,7 +322,8 @@ impl<'a> Emitter<'a> {
         let mut operands = vec![Operand::IdRef(self.type_id(Type::scalar(scalar))), dim.into()];
         operands.extend([2, arrayed.into(), multisampled.into(), sampled].map(Operand::LiteralBit32));
         operands.push(format.into());
-        let wants_sampler = resource.is_some_and(|resource| resource.vulkan.is_combined_image_sampler);
+        let wants_sampler =
+            ty.kind.has_sampler || resource.is_some_and(|resource| resource.vulkan.is_combined_image_sampler);
         let is_combined = wants_sampler && sampled == 1 && dim != Dim::DimBuffer;
         ImageType {
             id: self.w.intern(Op::TypeImage, None, &operands),

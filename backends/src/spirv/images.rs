@@ -100,6 +100,9 @@ impl Emitter<'_> {
 
     /// An `OpSampledImage` must be in the block of its use, so it is never shared.
     fn load_sampled_image(&mut self, access: Value, texture: &BoundHandle) -> Word {
+        if texture.ty.kind.has_sampler {
+            return self.load_descriptor(texture);
+        }
         let (image, sampler) = (image_of(texture), self.operand(access, Slot::Sampler));
         if image.is_combined && self.share_descriptor(self.operand(access, Slot::Handle), sampler) {
             return self.load_descriptor(texture);

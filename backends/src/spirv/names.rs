@@ -26,7 +26,7 @@ pub fn block(ty: HandleType, resource: Option<&Resource>, layouts: &Layouts) -> 
 pub fn user_type(ty: HandleType, resource: Option<&Resource>, layouts: &Layouts) -> Option<String> {
     let is_silent =
         |resource: &Resource| resource.origin == Origin::Globals || !resource.vulkan.has_descriptor();
-    if ty.kind.class == Class::Sampler || resource.is_some_and(is_silent) {
+    if ty.kind.class == Class::Sampler || ty.kind.has_sampler || resource.is_some_and(is_silent) {
         return None;
     }
     if resource.is_some_and(|resource| resource.is_block) {

@@ -213,6 +213,7 @@ impl Sets<'_> {
     fn floor(&self, resource: &Resource, set: u32) -> u32 {
         let kind = resource.handle.kind;
         let has_letter = match kind.family {
+            _ if kind.has_sampler => false,
             Family::Constant => resource.is_block || kind.class == Class::Cbv,
             Family::Texture(shape) => !(shape.multisampled && kind.is_writable()),
             Family::Subpass { .. } | Family::AccelerationStructure => false,
