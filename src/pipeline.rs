@@ -186,12 +186,20 @@ impl<'a> Pipeline<'a> {
         files: &dyn Files,
     ) -> Option<(Ast, Analysis, RootSignatureText)> {
         let (options, dialect) = (self.options, self.options.compiler.dialect());
-        let layers = self.shared.layers.filter(|_| options.emit != Emit::Preprocessed);
+        let layers = self
+            .shared
+            .layers
+            .filter(|_| options.emit != Emit::Preprocessed && !options.is_root_signature_only);
         let mut climber = layers.map(|layers| layers.climber((dialect, options.expands_pasted_arguments)));
         let mut symbols = Symbols::default();
         let mut preprocessed = self.preprocess(path, source, files, climber.as_mut(), &mut symbols)?;
         self.stop_at(Emit::Preprocessed, |this| preprocessed.print(&this.sources, &symbols))?;
 
+        if options.is_root_signature_only {
+            let shader = Shader::of_root_signature(preprocessed.string_macro, &options.compiler);
+            self.output.shader = self.end_with("emit", shader);
+            return None;
+        }
         let root_signature = self.root_signature(&mut preprocessed);
         let Progress { parser, mut analysis } =
             climber.map_or_else(|| Progress::new(dialect), |mut climber| climber.take_progress(&mut symbols));

@@ -6,7 +6,7 @@ use backends::{amdgpu, dxil, spirv};
 use codegen::ir::Module;
 use config::Target;
 use frontend::listing::{ListedLine, render};
-use frontend::{Diagnostic, Sources};
+use frontend::{Diagnostic, Sources, Span};
 use sema::interface::Interface;
 
 use crate::reflection::{self, Reflection};
@@ -24,6 +24,8 @@ enum Code {
     Dxil(Box<dxil::Shader>),
     Spirv(Box<spirv::Output>),
     Amdgpu(amdgpu::Shader),
+    /// A container that holds nothing else.
+    RootSignature(Vec<u8>),
 }
 
 impl Shader {
@@ -40,6 +42,19 @@ impl Shader {
         Ok(Self { code, interface: module.interface })
     }
 
+    /// `text` is that of the macro that `-E` names, if it is defined.
+    pub(crate) fn of_root_signature(
+        text: Option<(String, Span)>,
+        options: &config::Options,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let Some((text, span)) = text else {
+            let message = format!("the macro `{}` that -E names is not defined", options.entry);
+            return Err(vec![Diagnostic::error(Span::NONE, message)]);
+        };
+        let code = Code::RootSignature(dxil::emit_root_signature(&text, span, options)?);
+        Ok(Self { code, interface: Interface::default() })
+    }
+
     /// What a driver loads: a signed DXIL container, or a SPIR-V module in little-endian words. For AMDGPU
     /// it is the listing.
     pub fn bytes(&self) -> Vec<u8> {
@@ -47,6 +62,7 @@ impl Shader {
             Code::Dxil(code) => code.bytes(),
             Code::Spirv(code) => code.bytes(),
             Code::Amdgpu(_) => self.listing().into_bytes(),
+            Code::RootSignature(container) => container.clone(),
         }
     }
 
@@ -60,6 +76,7 @@ impl Shader {
             Code::Dxil(code) => code.lines(),
             Code::Spirv(code) => code.lines(),
             Code::Amdgpu(code) => code.lines(),
+            Code::RootSignature(container) => dxil::list(container).expect("we wrote it"),
         }
     }
 
@@ -102,7 +119,7 @@ pub(crate) fn is_compiled(magic: &[u8; 4]) -> bool {
 /// The code of a DXIL container or SPIR-V module as text, or the reason why `bytes` cannot be read as one.
 pub fn disassemble(bytes: &[u8]) -> Result<String, String> {
     match bytes.first_chunk() {
-        Some(&CONTAINER_MAGIC) => dxil::disassemble(bytes).map_err(String::from),
+        Some(&CONTAINER_MAGIC) => Ok(render(&dxil::list(bytes)?)),
         Some(&SPIRV_MAGIC) => spirv::disassemble(bytes),
         _ => Err("it is neither a DXIL container nor a SPIR-V module".into()),
     }

@@ -129,6 +129,9 @@ impl Command {
         {
             options.add_caveat("-Fo and -Fh are ignored: -P writes only the file that -Fi names".into());
         }
+        if options.is_root_signature_only {
+            options.root_signature_macro = Some(options.compiler.entry.clone());
+        }
         if options.compiler.legacy_semantics && !self.given.contains(&"HV") {
             options.compiler.version = LEGACY_VERSION;
         }
@@ -155,6 +158,10 @@ impl Command {
             (
                 compiler.native_16_bit && (is_before(2) || compiler.version < 2018),
                 "-enable-16bit-types needs shader model 6.2 and HLSL 2018 or later",
+            ),
+            (
+                self.options.is_root_signature_only && compiler.target != Target::Dxil,
+                "only DXIL has root signatures",
             ),
             (compiler.denormals.is_some() && is_before(2), "-denorm needs shader model 6.2 or later"),
             (

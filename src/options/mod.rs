@@ -73,6 +73,8 @@ pub struct Options {
     pub(crate) include_directories: Vec<PathBuf>,
     pub(crate) expands_pasted_arguments: bool,
     pub(crate) root_signature_macro: Option<String>,
+    /// Whether that macro is all that is compiled, as under `-T rootsig_1_1`.
+    pub(crate) is_root_signature_only: bool,
     pub(crate) prints_passes: bool,
     pub(crate) reports_time: bool,
     pub(crate) error_limit: usize,
@@ -146,6 +148,7 @@ impl Options {
             include_directories: Vec::new(),
             expands_pasted_arguments: false,
             root_signature_macro: None,
+            is_root_signature_only: false,
             prints_passes: false,
             reports_time: false,
             error_limit: 20,

@@ -42,6 +42,9 @@ const EXTENSIONS: &[&str] = &[
 
 pub const CHIPS: &[(&str, Chip)] = &[("gfx1030", Chip::Gfx1030), ("gfx1201", Chip::Gfx1201)];
 
+/// Each with whether it is the older.
+pub const ROOT_SIGNATURE_VERSIONS: &[(&str, bool)] = &[("rootsig_1_1", false), ("rootsig_1_0", true)];
+
 pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Read<T> {
     choices.iter().find(|(name, _)| *name == text).map(|&(_, value)| value).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
@@ -66,7 +69,9 @@ pub fn profile(command: &mut Command, values: &[&str]) -> Read {
         ("lib", _) => Profile::Library,
         (_, Some(stage)) => Profile::Stage(stage),
         ("rootsig", _) => {
-            return Err(format!("cannot be `{profile}`: a root signature is compiled only into a shader"));
+            command.options.compiler.root_signature_1_0 = choice(profile, ROOT_SIGNATURE_VERSIONS)?;
+            (command.options.is_root_signature_only, command.has_profile) = (true, true);
+            return Ok(());
         }
         _ => {
             return Err(format!(
@@ -92,7 +97,7 @@ pub fn profile(command: &mut Command, values: &[&str]) -> Read {
         }
     };
     (command.options.compiler.profile, command.options.compiler.model) = (kind, ShaderModel(minor));
-    command.has_profile = true;
+    (command.options.is_root_signature_only, command.has_profile) = (false, true);
     Ok(())
 }
 

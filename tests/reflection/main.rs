@@ -242,3 +242,18 @@ fn a_library_disassembles_to_its_listing() {
         assert_eq!(code(&hlslc::disassemble(&shader.bytes()).unwrap()), code(&shader.listing()), "{flags}");
     }
 }
+
+#[test]
+fn a_root_signature_compiles_alone() {
+    let source = "#define ROOT \"SRV(t1)\"\n#define BAD \"SRV(b1)\"\n[RootSignature(ROOT)] void main() {}";
+    for version in ["rootsig_1_0", "rootsig_1_1"] {
+        let alone = compile(source, &format!("-T {version} -E ROOT"));
+        let shader = compile(source, &format!("-T ps_6_0 -force-rootsig-ver {version}"));
+        assert_eq!(Some(alone.bytes()), shader.root_signature());
+        assert!(alone.listing().contains("SRV(t1"), "{}", alone.listing());
+    }
+    for name in ["BAD", "MISSING"] {
+        let options = Options::from_args(["-T", "rootsig_1_1", "-E", name]).unwrap();
+        assert!(hlslc::compile("a.hlsl", source, &options, &MemoryFiles::default()).has_errors());
+    }
+}

@@ -31,8 +31,8 @@ mod symbols;
 use std::sync::OnceLock;
 
 use codegen::ir::interface::{Purpose, SubobjectKind};
-use codegen::ir::listing::{ListedLine, render};
-use codegen::ir::{self, EntryId};
+use codegen::ir::listing::ListedLine;
+use codegen::ir::{self, Diagnostic, EntryId, Span};
 use config::Options;
 pub use legality::RULES;
 pub use resources::describe_handle;
@@ -117,6 +117,14 @@ pub fn emit(source: &ir::Module, options: &Options) -> Shader {
     }
 }
 
+/// A container that holds only the root signature that `text`, which is at `span`, describes.
+pub fn emit_root_signature(text: &str, span: Span, options: &Options) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    match RootSignature::compile(text, options, Scope::Global) {
+        Ok(signature) => Ok(container::assemble(&[&(b"RTS0", signature.serialize())])),
+        Err(faults) => Err(faults.at(span).collect()),
+    }
+}
+
 fn root_signature(text: &str, scope: Scope, options: &Options) -> Bytes {
     RootSignature::compile(text, options, scope).expect("the rules have checked it").serialize()
 }
@@ -162,7 +170,7 @@ fn read_off_code(entry: &mut Entry, module: &llvm::Module, source: &ir::Module) 
 }
 
 /// A container's parts, and its module as in a listing. An `Err` says why it cannot be read.
-pub fn disassemble(bytes: &[u8]) -> Result<String, &'static str> {
+pub fn list(bytes: &[u8]) -> Result<Vec<ListedLine>, &'static str> {
     let container = reflect::Container::parse(bytes)?;
     let size = |part: &reflect::ContainerPart| {
         format!("; {}: {} bytes", part.name.escape_ascii(), part.contents.len())
@@ -179,7 +187,7 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, &'static str> {
         None if container.part(b"RTS0").is_some() => {}
         None => return Err("it has no DXIL part"),
     }
-    Ok(render(&lines))
+    Ok(lines)
 }
 
 impl Shader {
