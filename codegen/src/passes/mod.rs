@@ -11,6 +11,7 @@ mod endings;
 mod expand;
 mod flatten;
 mod handles;
+mod invariants;
 mod lanes;
 mod mesh;
 mod narrow;

@@ -4,6 +4,7 @@
 //! A loop parameter that never changes is first replaced by its value, and a loop that never repeats
 //! becomes a block. The next pass to copy the function folds what that uncovers.
 
+use super::invariants::replace_invariant_parameters;
 use crate::ir::{Function, Label, Opcode, Types, Value, Values};
 
 pub fn prune(function: &mut Function, types: &Types) {
@@ -60,95 +61,5 @@ fn renumber(function: &mut Function, label: Label, live: &[bool]) {
     }
     for (index, &value) in (0..).zip(&construct.parameters) {
         function.insts[value].opcode = Opcode::Parameter(label, index);
-    }
-}
-
-fn replace_invariant_parameters(function: &mut Function) {
-    let mut search = Invariants { function, equals: Vec::new(), exits: Vec::new(), loops: Vec::new() };
-    search.region(function.body());
-    let Invariants { equals, loops, .. } = search;
-    for (value, label) in loops {
-        if function.repeat_of(label).is_none() {
-            function.insts[value].opcode = Opcode::Block(label);
-            function.insts[value].operands = function[value].operands.slice(0..0);
-        }
-    }
-    if equals.is_empty() {
-        return;
-    }
-    for value in function.insts.ids() {
-        for operand in &mut function.operands[function.insts[value].operands] {
-            // An equal result is not always in scope. The builder sees to those.
-            while *operand != Value::ABSENT
-                && equals[operand.index()] != *operand
-                && matches!(function.insts[*operand].opcode, Opcode::Parameter(..))
-            {
-                *operand = equals[operand.index()];
-            }
-        }
-    }
-}
-
-/// Finds the parameters and results that always equal another value, innermost first.
-struct Invariants<'a> {
-    function: &'a Function,
-    /// For each value, an earlier one that it equals, or itself. Empty until there is a loop.
-    equals: Vec<Value>,
-    /// The exits seen so far whose constructs are still open.
-    exits: Vec<Value>,
-    loops: Vec<(Value, Label)>,
-}
-
-impl Invariants<'_> {
-    fn resolve(&self, mut value: Value) -> Value {
-        while self.equals[value.index()] != value {
-            value = self.equals[value.index()];
-        }
-        value
-    }
-
-    fn region(&mut self, region: &[Value]) {
-        for &value in region {
-            let opcode = self.function[value].opcode;
-            if matches!(opcode, Opcode::Exit(_)) {
-                self.exits.push(value);
-            }
-            let Some(label) = opcode.construct() else { continue };
-            let earlier = self.exits.len();
-            self.function.constructs[label].regions.iter().for_each(|inner| self.region(inner));
-            if opcode == Opcode::Loop(label) {
-                self.parameters(value, label);
-            }
-            let is_own = |exit: &mut Value| self.function[*exit].opcode == Opcode::Exit(label);
-            let exits: Values = self.exits.extract_if(earlier.., is_own).collect();
-            if !self.equals.is_empty() {
-                self.results(label, &exits);
-            }
-        }
-    }
-
-    fn parameters(&mut self, inst: Value, label: Label) {
-        let function = self.function;
-        if self.equals.is_empty() {
-            self.equals = function.insts.ids().collect();
-        }
-        self.loops.push((inst, label));
-        for (index, &parameter) in function.constructs[label].parameters.iter().enumerate() {
-            let first = function.operands(inst)[index];
-            let next = function.repeat_of(label).map_or(first, |repeat| function.operands(repeat)[index]);
-            if [parameter, self.resolve(first)].contains(&self.resolve(next)) {
-                self.equals[parameter.index()] = first;
-            }
-        }
-    }
-
-    fn results(&mut self, label: Label, exits: &[Value]) {
-        for (index, result) in self.function.constructs[label].results.iter().enumerate() {
-            let given = |&exit: &Value| self.resolve(self.function.operands(exit)[index]);
-            let first = given(&exits[0]);
-            if exits.iter().all(|exit| given(exit) == first) {
-                self.equals[result.index()] = first;
-            }
-        }
     }
 }
