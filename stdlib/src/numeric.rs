@@ -157,27 +157,43 @@ impl Scalar {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
     Scalar,
-    Vector(u8),
+    /// One of more than [`Form::WIDEST_SHORT`] components is a *long* vector.
+    Vector(u16),
     /// Rows, then columns.
     Matrix(u8, u8),
 }
 
 impl Form {
+    /// The most components of a vector that has swizzles, and that every shader model and target has.
+    pub const WIDEST_SHORT: u16 = 4;
+    /// The most components of a vector in shader model 6.9.
+    pub const WIDEST_LONG: u16 = 1024;
+
     /// A vector, or a scalar if `width` is 1.
     pub const fn wide(width: u8) -> Form {
-        if width == 1 { Form::Scalar } else { Form::Vector(width) }
+        if width == 1 { Form::Scalar } else { Form::Vector(width as u16) }
     }
 
-    /// Rows and columns. A vector is one row.
+    pub const fn is_long(self) -> bool {
+        matches!(self, Form::Vector(width) if width > Form::WIDEST_SHORT)
+    }
+
+    /// The number of scalars, in a long vector too.
+    pub const fn length(self) -> u32 {
+        if let Form::Vector(width) = self { width as u32 } else { self.count() as u32 }
+    }
+
+    /// Rows and columns. A vector is one row, which counts at most `u8::MAX` columns.
     pub const fn size(self) -> (u8, u8) {
         match self {
             Form::Scalar => (1, 1),
-            Form::Vector(width) => (1, width),
+            Form::Vector(width @ ..0x100) => (1, width as u8),
+            Form::Vector(_) => (1, u8::MAX),
             Form::Matrix(rows, columns) => (rows, columns),
         }
     }
 
-    /// The number of scalars.
+    /// The number of scalars, unless this is a long vector: see [`Form::length`].
     pub const fn count(self) -> u8 {
         self.size().0 * self.size().1
     }
@@ -192,7 +208,9 @@ pub struct Numeric {
 
 impl Numeric {
     /// The number of values that [`Numeric::index`] can take.
-    pub const COUNT: u32 = 16 * 32;
+    pub const COUNT: u32 = Numeric::SHORT_COUNT + Scalar::ALL.len() as u32 * Form::WIDEST_LONG as u32;
+    /// How many of those come before the long vectors.
+    const SHORT_COUNT: u32 = Scalar::ALL.len() as u32 * 32;
 
     pub const fn new(scalar: Scalar, form: Form) -> Numeric {
         Numeric { scalar, form }
@@ -203,7 +221,7 @@ impl Numeric {
         let &(spelling, plain, native) = SPELLINGS.iter().find(|row| name.starts_with(row.0))?;
         let form = match name.as_bytes()[spelling.len()..] {
             [] => Form::Scalar,
-            [width @ b'1'..=b'4'] => Form::Vector(width - b'0'),
+            [width @ b'1'..=b'4'] => Form::Vector((width - b'0').into()),
             [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => Form::Matrix(rows - b'0', columns - b'0'),
             _ => return None,
         };
@@ -214,7 +232,12 @@ impl Numeric {
     pub const fn index(self) -> u32 {
         let form = match self.form {
             Form::Scalar => 0,
-            Form::Vector(width) => width,
+            Form::Vector(width) if self.form.is_long() => {
+                return Numeric::SHORT_COUNT
+                    + self.scalar as u32 * Form::WIDEST_LONG as u32
+                    + (width - 1) as u32;
+            }
+            Form::Vector(width) => width as u8,
             Form::Matrix(rows, columns) => 16 + (rows - 1) * 4 + (columns - 1),
         };
         self.scalar as u32 * 32 + form as u32
@@ -223,17 +246,27 @@ impl Numeric {
     /// The inverse of [`Numeric::index`].
     #[inline]
     pub const fn from_index(index: u32) -> Option<Numeric> {
-        if index < Numeric::COUNT { Some(BY_INDEX[index as usize]) } else { None }
+        match index {
+            Numeric::COUNT.. => None,
+            ..Numeric::SHORT_COUNT => Some(BY_INDEX[index as usize]),
+            _ => {
+                let (long, widest) = (index - Numeric::SHORT_COUNT, Form::WIDEST_LONG as u32);
+                Some(Numeric::new(
+                    Scalar::ALL[(long / widest) as usize],
+                    Form::Vector((long % widest) as u16 + 1),
+                ))
+            }
+        }
     }
 }
 
-static BY_INDEX: [Numeric; Numeric::COUNT as usize] = {
-    let mut table = [Numeric::new(Bool, Form::Scalar); Numeric::COUNT as usize];
+static BY_INDEX: [Numeric; Numeric::SHORT_COUNT as usize] = {
+    let mut table = [Numeric::new(Bool, Form::Scalar); Numeric::SHORT_COUNT as usize];
     let mut index = 0;
     while index < table.len() {
         let form = match (index % 32) as u8 {
             0 => Form::Scalar,
-            width @ 1..16 => Form::Vector(width),
+            width @ 1..16 => Form::Vector(width as u16),
             cell => Form::Matrix((cell - 16) / 4 + 1, cell % 4 + 1),
         };
         table[index] = Numeric::new(Scalar::ALL[index / 32], form);
@@ -244,6 +277,9 @@ static BY_INDEX: [Numeric; Numeric::COUNT as usize] = {
 
 impl fmt::Display for Numeric {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.form.is_long() {
+            return write!(f, "vector<{}, {}>", self.scalar.name(), self.form.length());
+        }
         f.write_str(self.scalar.name())?;
         match self.form {
             Form::Scalar => Ok(()),

@@ -135,7 +135,7 @@ impl<'a> Types<'a> {
         match layouts[layout] {
             Layout::Scalar(scalar) => numeric(scalar, Form::Scalar, scalar.bytes(), declared),
             Layout::Vector { width, stride, .. } => {
-                numeric(self.scalar(layout), Form::Vector(width), stride, declared)
+                numeric(self.scalar(layout), Form::Vector(width.into()), stride, declared)
             }
             Layout::Matrix { row, rows, stride: down } => {
                 let Layout::Vector { width: columns, stride: across, .. } = layouts[row] else {
@@ -191,7 +191,7 @@ fn numeric(scalar: Scalar, stored: Form, stride: u32, declared: Option<(Form, Ma
     let guess = if stride == scalar.bytes() { stored } else { Form::Matrix(stored.count(), 1) };
     match declared.unwrap_or((guess, MatrixOrder::RowMajor)) {
         (Form::Scalar, _) => TypeInfo::Scalar(scalar),
-        (Form::Vector(width), _) => TypeInfo::Vector { scalar, width },
+        (vector @ Form::Vector(_), _) => TypeInfo::Vector { scalar, width: vector.count() },
         (Form::Matrix(rows, columns), order) => {
             let (_, width) = super::stored_vectors(rows, columns, order);
             TypeInfo::Matrix { scalar, rows, columns, order, stride: stride * width }

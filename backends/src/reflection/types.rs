@@ -87,7 +87,7 @@ impl TypeInfo {
     pub fn numeric(&self) -> Option<Numeric> {
         match *self {
             TypeInfo::Scalar(scalar) => Some(Numeric::new(scalar, Form::Scalar)),
-            TypeInfo::Vector { scalar, width } => Some(Numeric::new(scalar, Form::Vector(width))),
+            TypeInfo::Vector { scalar, width } => Some(Numeric::new(scalar, Form::Vector(width.into()))),
             TypeInfo::Matrix { scalar, rows, columns, .. } => {
                 Some(Numeric::new(scalar, Form::Matrix(rows, columns)))
             }

@@ -54,7 +54,7 @@ fn numeric(layout: LayoutId, layouts: &Layouts) -> Option<Numeric> {
     Some(match layouts[layout] {
         Layout::Scalar(scalar) => Numeric::new(scalar, Form::Scalar),
         Layout::Vector { component, width, .. } => {
-            Numeric { form: Form::Vector(width), ..numeric(component, layouts)? }
+            Numeric { form: Form::Vector(width.into()), ..numeric(component, layouts)? }
         }
         Layout::Matrix { row, rows, .. } => {
             let row = numeric(row, layouts)?;

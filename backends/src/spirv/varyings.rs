@@ -186,7 +186,7 @@ impl Emitter<'_> {
             return declared;
         }
         let (scalar, form, length) = match real {
-            BuiltInType::Vector(scalar, width) => (scalar, Form::Vector(width), None),
+            BuiltInType::Vector(scalar, width) => (scalar, Form::Vector(width.into()), None),
             BuiltInType::Array(scalar, length) => (scalar, Form::Scalar, Some(length)),
             BuiltInType::Transform => (Scalar::Float, Form::Matrix(4, 3), None),
             BuiltInType::Distances => unreachable!("the caller counts them"),

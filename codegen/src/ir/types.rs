@@ -1,6 +1,7 @@
 //! The IR's types, interned so that equal types are equal handles.
 //!
-//! Scalars are `bool` and the plain integers and floats. A vector has two to four components, and a
+//! Scalars are `bool` and the plain integers and floats. A vector has two to four components, a long one being an
+//! array, and a
 //! matrix at least two rows and two columns. A value's type says nothing of memory: offsets belong
 //! to the pointer that reaches it.
 
@@ -36,7 +37,7 @@ impl Type {
 
     /// A vector, or a scalar if `width` is 1.
     pub const fn vector(scalar: Scalar, width: u8) -> Type {
-        Type::of(scalar, Form::Vector(width))
+        Type::of(scalar, Form::wide(width))
     }
 
     /// What this is, if it is a scalar, vector or matrix.
@@ -234,7 +235,8 @@ impl Types {
     /// How many components, rows, elements or members `ty` has; `None` if it has no parts or no bound.
     pub fn part_count(&self, ty: Type) -> Option<u32> {
         match (ty.numeric().map(|numeric| numeric.form), self.stored(ty)) {
-            (Some(Form::Vector(count) | Form::Matrix(count, _)), _) => Some(count.into()),
+            (Some(Form::Vector(count)), _) => Some(count.into()),
+            (Some(Form::Matrix(count, _)), _) => Some(count.into()),
             (_, Some(TypeKind::Array(_, length))) => *length,
             (_, Some(TypeKind::Struct { members, .. })) => Some(members.len() as u32),
             _ => None,

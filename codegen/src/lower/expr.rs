@@ -184,6 +184,9 @@ impl Lowerer<'_> {
 
     /// An operation without slots.
     pub(super) fn operation(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        if let Some(value) = self.long_operation(op, ty, operands) {
+            return value;
+        }
         let is_matrix =
             |ty: Type| ty.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Matrix(..)));
         match (op, operands) {

@@ -10,6 +10,7 @@ mod copy_back;
 mod entry;
 mod expr;
 mod intrinsic;
+mod long_vectors;
 mod passing;
 mod place;
 mod precise;

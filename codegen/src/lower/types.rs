@@ -24,7 +24,11 @@ impl Lowerer<'_> {
 
     pub(super) fn ty(&mut self, ty: sema::Type) -> Type {
         if let Some(numeric) = ty.numeric() {
-            return Type::of(self.scalar(numeric.scalar), numeric.form);
+            let scalar = self.scalar(numeric.scalar);
+            return match numeric.form {
+                form if form.is_long() => self.b.types.array(Type::scalar(scalar), form.length()),
+                form => Type::of(scalar, form),
+            };
         }
         if let Some(&known) = self.types.get(&ty) {
             return known;

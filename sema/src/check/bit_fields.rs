@@ -86,7 +86,9 @@ impl Checker<'_> {
             TypeKind::Numeric(numeric) => match numeric.form {
                 Form::Scalar => return scalars.push(value),
                 Form::Vector(width) => (Type::scalar(numeric.scalar), width.into()),
-                Form::Matrix(rows, columns) => (Type::of(numeric.scalar, Form::Vector(columns)), rows.into()),
+                Form::Matrix(rows, columns) => {
+                    (Type::of(numeric.scalar, Form::Vector(columns.into())), rows.into())
+                }
             },
             TypeKind::Record(id) if self.program.types.records[id].role == Role::Struct => {
                 let plain = (0..).zip(&self.program.types.records[id].fields);

@@ -26,11 +26,11 @@ pub fn combine(a: Scalar, b: Scalar) -> Scalar {
 pub fn reshapes(from: Form, to: Form) -> bool {
     let is_line = |form: Form| form.size().0 == 1 || form.size().1 == 1;
     match (from, to) {
-        _ if from == to || from.count() == 1 || to.count() == 1 => true,
+        _ if from == to || from.length() == 1 || to.length() == 1 => true,
         (Form::Matrix(rows, columns), Form::Matrix(to_rows, to_columns)) => {
             to_rows <= rows && to_columns <= columns
         }
-        _ => from.count() == to.count() || (is_line(from) && is_line(to) && to.count() < from.count()),
+        _ => from.length() == to.length() || (is_line(from) && is_line(to) && to.length() < from.length()),
     }
 }
 
@@ -39,7 +39,7 @@ pub fn common_form(a: Form, b: Form) -> Option<Form> {
     if a == b {
         return Some(a);
     }
-    let (large, small) = if a.count() >= b.count() { (a, b) } else { (b, a) };
+    let (large, small) = if a.length() >= b.length() { (a, b) } else { (b, a) };
     [(small, large), (large, small)].into_iter().find(|&(from, to)| reshapes(from, to)).map(|(_, to)| to)
 }
 
@@ -94,7 +94,7 @@ impl Checker<'_> {
         match (from.numeric(), to.numeric()) {
             _ if from == to => Some(0),
             (Some(old), Some(new)) => reshapes(old.form, new.form).then(|| {
-                let (had, has) = (old.form.count(), new.form.count());
+                let (had, has) = (old.form.length(), new.form.length());
                 let regrouping = Cost::Literal.when(had == has && old.form != new.form)
                     + Cost::Literal.when(from.spelling() != to.spelling());
                 scalar_cost(old.scalar, new.scalar)
@@ -217,7 +217,7 @@ impl Checker<'_> {
         self.define_lazily(to, self.span(value));
         match (from.numeric(), to.numeric()) {
             (Some(old), Some(new)) if reshapes(old.form, new.form) => {
-                if new.form.count() < old.form.count() {
+                if new.form.length() < old.form.length() {
                     self.warn_of_truncation(self.span(value), from, to);
                 }
             }
@@ -282,7 +282,8 @@ impl Checker<'_> {
             }
             (Some(Numeric { scalar, form: Form::Vector(width) }), Some(new), _)
                 if scalar == new.scalar
-                    && new.form.count() < width
+                    && new.form.length() < width.into()
+                    && width <= Form::WIDEST_SHORT
                     && !matches!(new.form, Form::Matrix(..)) =>
             {
                 return self.add(ExprKind::Swizzle(value, [0, 1, 2, 3]), to, span);

@@ -163,6 +163,6 @@ impl Evaluation<'_> {
             let operands: Leaves = values.iter().map(|value| value[index.min(value.len() - 1)]).collect();
             constant::evaluate(op, from, to.scalar, &operands)
         };
-        (0..to.form.count().into()).map(component).collect()
+        (0..to.form.length() as usize).map(component).collect()
     }
 }

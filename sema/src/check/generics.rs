@@ -1,7 +1,9 @@
 //! Turns a row of [`stdlib`], which stands for many overloads, into the one that a call needs.
 
 use smallvec::SmallVec;
-use stdlib::{Class, Family, Form, Forms, Function, Numeric, Parameter, Scalar, Scalars, Slot, Ty};
+use stdlib::{
+    Action, Class, Family, Form, Forms, Function, Numeric, Op, Parameter, Scalar, Scalars, Slot, Ty,
+};
 
 use super::Checker;
 use super::calls::Call;
@@ -70,8 +72,10 @@ fn fit(forms: Forms, form: Form) -> Option<Form> {
         | (Forms::Vector, Form::Scalar | Form::Vector(_))
         | (Forms::Matrix, Form::Matrix(..)) => Some(form),
         (Forms::Scalar, _) => Some(Form::Scalar),
-        (Forms::Wide(width), Form::Scalar) => Some(Form::Vector(width)),
-        (Forms::Wide(width), Form::Vector(given)) if given >= width => Some(Form::Vector(width)),
+        (Forms::Wide(width), Form::Scalar) => Some(Form::Vector(width.into())),
+        (Forms::Wide(width), Form::Vector(given)) if given >= width.into() => {
+            Some(Form::Vector(width.into()))
+        }
         (Forms::Matrix | Forms::Square, Form::Scalar) => Some(Form::Matrix(1, 1)),
         (Forms::Square, Form::Matrix(rows, columns)) => {
             Some(Form::Matrix(rows.min(columns), rows.min(columns)))
@@ -213,6 +217,10 @@ impl Checker<'_> {
         }
         let Some(scalar) = scalar else { return Ok(Type::VOID) };
         let first = parameters.iter().position(|(parameter, _)| parameter.ty == Ty::T).unwrap_or(0);
+        // Of the functions on whole vectors, only `dot` takes long ones.
+        if form.is_long() && row.forms == Forms::Vector && row.action != Action::Op(Op::Dot) {
+            return Err(RowMismatch::Argument(first, None));
+        }
         let numeric =
             admit(row.scalars, scalar).zip(fit(row.forms, form)).ok_or(RowMismatch::Argument(first, None))?;
         Ok(Type::of(numeric.0, numeric.1))

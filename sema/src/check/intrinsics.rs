@@ -298,14 +298,16 @@ impl Checker<'_> {
             (Form::Vector(a), Form::Vector(b)) => {
                 (Op::Dot, [Form::Vector(a.min(b)), Form::Vector(a.min(b)), Form::Scalar])
             }
-            (Form::Vector(a), Form::Matrix(b, columns)) => (
-                Op::MatrixProduct,
-                [Form::Vector(a.min(b)), Form::Matrix(a.min(b), columns), Form::Vector(columns)],
-            ),
-            (Form::Matrix(rows, a), Form::Vector(b)) => (
-                Op::MatrixProduct,
-                [Form::Matrix(rows, a.min(b)), Form::Vector(a.min(b)), Form::Vector(rows)],
-            ),
+            (left @ Form::Vector(_), Form::Matrix(rows, columns)) => {
+                let inner = left.count().min(rows);
+                let [row, result] = [inner, columns].map(|width| Form::Vector(width.into()));
+                (Op::MatrixProduct, [row, Form::Matrix(inner, columns), result])
+            }
+            (Form::Matrix(rows, columns), right @ Form::Vector(_)) => {
+                let inner = right.count().min(columns);
+                let [column, result] = [inner, rows].map(|width| Form::Vector(width.into()));
+                (Op::MatrixProduct, [Form::Matrix(rows, inner), column, result])
+            }
             (Form::Matrix(rows, a), Form::Matrix(b, columns)) => (
                 Op::MatrixProduct,
                 [Form::Matrix(rows, a.min(b)), Form::Matrix(a.min(b), columns), Form::Matrix(rows, columns)],

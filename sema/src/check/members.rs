@@ -69,6 +69,11 @@ impl Checker<'_> {
     }
 
     fn swizzle(&mut self, base: ExprId, numeric: Numeric, name: Name, span: Span) -> ExprId {
+        if numeric.form.is_long() {
+            let error =
+                Diagnostic::error(name.span, format!("`{numeric}` has no `{}`", self.text(name.symbol)));
+            return self.report(error.help("a vector of more than four components has only `[]`"));
+        }
         let Some((mut lanes, count)) = parse_swizzle(self.text(name.symbol), numeric.form) else {
             let help = match numeric.form {
                 Form::Matrix(rows, columns) => format!(
@@ -154,7 +159,7 @@ impl Checker<'_> {
                 (Type::scalar(scalar), Some(width.into()))
             }
             TypeKind::Numeric(Numeric { scalar, form: Form::Matrix(rows, columns) }) => {
-                (Type::of(scalar, Form::Vector(columns)), Some(rows.into()))
+                (Type::of(scalar, Form::Vector(columns.into())), Some(rows.into()))
             }
             _ => {
                 return self

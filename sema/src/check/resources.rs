@@ -148,6 +148,7 @@ impl Checker<'_> {
             (_, Some(Numeric { form: Form::Matrix(..), .. }) | None) if kind.is_typed() => {
                 "a scalar or a vector"
             }
+            (_, Some(Numeric { form, .. })) if kind.is_typed() && form.is_long() => "at most four components",
             (_, Some(Numeric { scalar, form }))
                 if kind.is_typed() && scalar.bytes() * u32::from(form.count()) > 16 =>
             {

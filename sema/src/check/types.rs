@@ -2,7 +2,7 @@
 
 use frontend::Span;
 use frontend::ast::{self, BaseType, DeclKind, MatrixOrder, Modifiers, Path, Segment, TemplateArgument};
-use stdlib::{Form, Numeric, Scalar};
+use stdlib::{Form, Numeric, Scalar, ShaderModel};
 
 use super::Checker;
 use super::entities::{DeclaredType, Entity, Sort};
@@ -10,6 +10,9 @@ use super::names::Builtin;
 use super::spellings::reformed;
 use super::tables::Definition;
 use crate::{Type, TypeKind};
+
+/// The first shader model with vectors of more than four components.
+const LONG_VECTORS: ShaderModel = ShaderModel(9);
 
 /// The most scalars that one type may hold.
 pub const MAX_SCALARS: u64 = 1 << 26;
@@ -230,14 +233,24 @@ impl Checker<'_> {
         if !matches!(element.ty.numeric(), Some(Numeric { form: Form::Scalar, .. })) {
             return self.fail(span, format!("`{}` is not a scalar type", self.type_name(element.ty)));
         }
-        let mut size = [4; 2];
+        let has_long = sizes == 1 && self.options.model >= LONG_VECTORS;
+        let widest = if has_long { Form::WIDEST_LONG } else { Form::WIDEST_SHORT };
+        let mut size = [Form::WIDEST_SHORT; 2];
         for (size, &argument) in size.iter_mut().zip(arguments.iter().skip(1)) {
-            *size = match self.value_argument(argument)? {
-                value @ 1..=4 => value as u8,
-                value => return self.fail(span, format!("a vector or matrix is 1 to 4 wide, not {value}")),
+            let value = self.value_argument(argument)?;
+            let Some(width) = u16::try_from(value).ok().filter(|width| (1..=widest).contains(width)) else {
+                let what = if sizes == 1 { "vector" } else { "matrix" };
+                let until = if sizes == 1 && !has_long {
+                    format!(" before shader model {LONG_VECTORS}")
+                } else {
+                    "".into()
+                };
+                return self.fail(span, format!("a {what} is 1 to {widest} wide{until}, not {value}"));
             };
+            *size = width;
         }
-        let form = if sizes == 1 { Form::Vector(size[0]) } else { Form::Matrix(size[0], size[1]) };
+        let form =
+            if sizes == 1 { Form::Vector(size[0]) } else { Form::Matrix(size[0] as u8, size[1] as u8) };
         Some(DeclaredType { ty: reformed(element.ty, form), ..element })
     }
 
@@ -268,7 +281,7 @@ impl Checker<'_> {
     /// The number of scalars and handles in a type.
     pub(super) fn leaf_count(&self, ty: Type) -> u64 {
         match self.program.types.kind(ty) {
-            TypeKind::Numeric(numeric) => numeric.form.count().into(),
+            TypeKind::Numeric(numeric) => numeric.form.length().into(),
             TypeKind::Array(element, length) => {
                 self.leaf_count(element).saturating_mul(length.unwrap_or(0).into())
             }

@@ -134,6 +134,9 @@ impl Packer<'_> {
     pub fn pack(&mut self, ty: Type, order: MatrixOrder) -> Packed {
         let types = &self.program.types;
         match types.kind(ty) {
+            TypeKind::Numeric(Numeric { scalar, form }) if form.is_long() => {
+                self.array(Type::scalar(scalar), Some(form.length()), order)
+            }
             TypeKind::Numeric(numeric) => self.numeric(numeric, order),
             _ if types.is_only_resources(ty) => self.nothing(),
             TypeKind::Array(element, length) => self.array(element, length, order),
@@ -181,6 +184,7 @@ impl Packer<'_> {
 
     /// A struct of members that have been placed. `has_requests` says that some chose their own offsets.
     pub fn close(&mut self, name: &str, items: Vec<PendingMember>, has_requests: bool) -> Packed {
+        self.refuse_long_vectors(&items);
         let member = |item: &PendingMember| Member {
             name: self.program.symbols.text(item.variable.name).into(),
             offset: item.offset.unwrap_or(0),
@@ -224,6 +228,15 @@ impl Packer<'_> {
             items.iter().zip(items.iter().skip(1)).find(|(first, second)| first.end() > second.offset)?;
         let message = format!("`{}` overlaps `{}` in its buffer", name(second), name(first));
         Some(Diagnostic::error(second.variable.span, message).note(first.variable.span, "the other member"))
+    }
+
+    fn refuse_long_vectors(&mut self, items: &[PendingMember]) {
+        let is_constant_buffer = self.rules.aggregate_alignment() == ROW;
+        let is_long = |ty| self.program.types.innermost(ty).numeric().is_some_and(|it| it.form.is_long());
+        for item in items.iter().filter(|item| is_constant_buffer && is_long(item.variable.ty)) {
+            let message = "a constant buffer cannot hold a vector of more than four components";
+            self.layouts.faults.push(Diagnostic::error(item.variable.span, message));
+        }
     }
 
     /// The layout of a type that takes no room, such as a resource.

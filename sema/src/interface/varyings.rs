@@ -315,7 +315,9 @@ impl<'a> Walker<'a, '_, '_> {
                 }
                 Wiring::Fields(Vec::new())
             }
-            TypeKind::Numeric(numeric) => self.leaf(variable, numeric, site, inherited),
+            TypeKind::Numeric(numeric) if !numeric.form.is_long() => {
+                self.leaf(variable, numeric, site, inherited)
+            }
             TypeKind::Array(element, Some(length)) => {
                 let length = Some(count.saturating_mul(length).min(MOST_ROWS + 1));
                 self.parts(variable, element, site, Inherited { length, ..inherited })

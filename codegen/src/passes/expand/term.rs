@@ -87,7 +87,8 @@ impl<'a> Term<'a> {
     pub fn parts(self) -> Terms<'a> {
         match self.form() {
             Form::Scalar => Terms::from_elem(self, 1),
-            Form::Vector(count) | Form::Matrix(count, _) => (0..count.into()).map(|i| self.at(i)).collect(),
+            Form::Vector(count) => (0..count.into()).map(|i| self.at(i)).collect(),
+            Form::Matrix(rows, _) => (0..rows.into()).map(|i| self.at(i)).collect(),
         }
     }
 
