@@ -251,6 +251,12 @@ pub enum Annotation {
         component: u32,
         span: Span,
     },
+    /// `: read(caller, miss)` or `: write(…)`, on a member of a ray's payload. `caller` is the ray generation stage.
+    Access {
+        is_write: bool,
+        stages: stdlib::Stages,
+        span: Span,
+    },
 }
 
 /// `register([profile,] [t3] [, space1])`

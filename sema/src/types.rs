@@ -134,6 +134,13 @@ impl Types {
         }
     }
 
+    /// Every record with its type, in the order in which they were declared.
+    pub fn all_records(&self) -> impl Iterator<Item = (Type, &Record)> {
+        self.records.iter().filter_map(|(id, record)| {
+            Some((Type::of_row(self.kinds.get_index_of(&TypeKind::Record(id))?), record))
+        })
+    }
+
     pub fn record(&self, ty: Type) -> Option<&Record> {
         match self.kind(ty) {
             TypeKind::Record(id) => Some(&self.records[id]),

@@ -9,6 +9,7 @@ const DXC_NAMES: &str = include_str!("dxc-warnings.txt");
 const OTHER_NAMES: &[&str] = &[
     "everything",
     "ignored-initializer",
+    "mesh-topology",
     "rootsig-define",
     "semantic-overridden",
     "unwritten-output",

@@ -9,7 +9,7 @@ struct [raypayload] Payload {
 };
 
 RaytracingAccelerationStructure Scene : register(t0);
-RWStructuredBuffer<float> Out : register(u0);
+reordercoherent RWStructuredBuffer<float> Out : register(u0);
 
 float facts(dx::HitObject hit) {
     BuiltInTriangleIntersectionAttributes attributes;
@@ -45,5 +45,5 @@ void search(inout Payload payload) {
     BuiltInTriangleIntersectionAttributes attributes = {float2(0, 1)};
     using namespace dx;
     HitObject hits[2] = {HitObject::FromRayQuery(query), HitObject::FromRayQuery(query, 3, attributes)};
-    payload.color = float3(hits[0].IsMiss(), hits[1].GetHitKind(), HitObject::MakeNop().IsNop());
+    payload.color = float3(hits[0].IsMiss(), hits[1].GetHitKind(), HitObject().IsNop());
 }

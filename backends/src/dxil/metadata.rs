@@ -123,8 +123,8 @@ impl Writer<'_> {
     }
 
     /// A list of tags, each followed by its number. Those whose number is 0 are left out.
-    fn tagged(&mut self, pairs: &[[u32; 2]]) -> Field {
-        self.numbers(&pairs.iter().filter(|[_, number]| *number != 0).flatten().copied().collect::<Vec<_>>())
+    fn tags(&mut self, pairs: &[[u32; 2]]) -> Vec<Field> {
+        pairs.iter().filter(|[_, number]| *number != 0).flatten().map(|&it| self.i32(it)).collect()
     }
 
     fn function(&mut self, symbol: &str) -> Field {
@@ -191,6 +191,7 @@ impl Writer<'_> {
         const STRIDE: u32 = 1;
         const FEEDBACK: u32 = 2;
         const ATOMIC64: u32 = 3;
+        const REORDER_COHERENT: u32 = 4;
         let interface = &self.shader.interface;
         let (resource, registers) = (&interface.resources[range.resource], range.registers);
         let handle = resource.handle;
@@ -217,11 +218,15 @@ impl Writer<'_> {
             fields.push(self.numbers(&[FEEDBACK, handle.samples]));
             return self.node(&fields);
         }
-        fields.push(self.tagged(&[
+        let mut tags = self.tags(&[
             [TEXEL_TYPE, resources::texel_type(handle).map_or(0, |(code, _)| code.into())],
             [STRIDE, if kind == Kind::StructuredBuffer { size } else { 0 }],
             [ATOMIC64, self.shader.atomic64.contains(&range.resource).into()],
-        ]));
+        ]);
+        if resource.is_reorder_coherent && registers.class == Class::Uav {
+            tags.extend([self.i32(REORDER_COHERENT), self.scalar(Type::I1, true)]);
+        }
+        fields.push(self.node(&tags));
         self.node(&fields)
     }
 
@@ -242,6 +247,11 @@ impl Writer<'_> {
         let component =
             if element.scalar == Scalar::Bool { BOOL } else { resources::component_type(element.scalar).0 };
         let (row, column) = element.place.map_or((u32::MAX, u32::MAX), |place| (place.row, place.column));
+        let tags = self.tags(&[
+            [STREAM, element.stream],
+            [INDEXED, element.indexed.into()],
+            [USED, element.used.into()],
+        ]);
         let fields = [
             self.i32(id),
             self.string(&element.name),
@@ -253,11 +263,7 @@ impl Writer<'_> {
             self.scalar(Type::I8, element.columns),
             self.i32(row),
             self.scalar(Type::I8, column),
-            self.tagged(&[
-                [STREAM, element.stream],
-                [INDEXED, element.indexed.into()],
-                [USED, element.used.into()],
-            ]),
+            self.node(&tags),
         ];
         self.node(&fields)
     }

@@ -142,6 +142,7 @@ impl Properties {
     const RASTERIZER_ORDERED: u32 = 1 << 13;
     const COHERENT: u32 = 1 << 14;
     const COUNTS_OR_COMPARES: u32 = 1 << 15;
+    const REORDER_COHERENT: u32 = 1 << 16;
 
     pub fn new(handle: HandleType, is_coherent: bool, has_counter: bool, layouts: &Layouts) -> Properties {
         let kind = Kind::of(handle);
@@ -164,7 +165,10 @@ impl Properties {
     }
 
     pub fn of(resource: &Resource, layouts: &Layouts) -> Properties {
-        Properties::new(resource.handle, resource.is_coherent, resource.has_counter, layouts)
+        let Properties([basic, detail]) =
+            Properties::new(resource.handle, resource.is_coherent, resource.has_counter, layouts);
+        let is_reorder_coherent = resource.is_reorder_coherent && resource.handle.kind.is_writable();
+        Properties([if is_reorder_coherent { basic | Self::REORDER_COHERENT } else { basic }, detail])
     }
 
     pub fn is_uav(self) -> bool {

@@ -144,6 +144,7 @@ impl<'a> Parser<'a> {
             handle: self.types.handle(ty).ok_or("a resource is made of handles")?,
             dimensions,
             is_coherent: false,
+            is_reorder_coherent: false,
             is_block: false,
             read_offsets: Vec::new(),
             origin: Default::default(),

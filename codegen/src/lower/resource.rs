@@ -26,8 +26,9 @@ impl Lowerer<'_> {
     }
 
     /// Records the type of a `globallycoherent` variable or member, which may come to hold a handle from the heap.
+    /// `reordercoherent`, which is weaker, counts as that.
     pub(super) fn note_coherence(&mut self, variable: &sema::Variable) {
-        if variable.modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
+        if variable.modifiers.intersects(Modifiers::GLOBALLYCOHERENT | Modifiers::REORDERCOHERENT) {
             let firsts = successors(Some(self.ty(variable.ty)), |&ty| Some(self.b.types.part(ty, 0)));
             let handle = firsts.take_while(|&ty| ty != Type::VOID).find_map(|ty| self.b.types.handle(ty));
             self.description.interface.coherent_types.extend(handle);

@@ -1,6 +1,7 @@
 //! What decorates a declaration: attributes before it, and semantics, `register` and `packoffset` after.
 
 use chumsky::prelude::*;
+use stdlib::Stages;
 
 use super::input::{Parsed, Steps, Stream, commas, name, name_of, optional, parenthesised, token};
 use super::{ParseState, expression};
@@ -68,9 +69,8 @@ fn annotation_list(input: &mut Stream) -> Parsed<List<Annotation>> {
         match next.kind {
             Kind::Register => annotations.push(input.parse(colon.ignore_then(custom(register)))?),
             Kind::Packoffset => annotations.push(input.parse(colon.ignore_then(custom(pack_offset)))?),
-            // Which ray-tracing stages may touch a payload's field. No other stage is affected.
             Kind::Name if is_access => {
-                input.check(group((colon, custom(name), parenthesised(commas(custom(name))))))?
+                annotations.push(input.parse(colon.ignore_then(custom(payload_access)))?)
             }
             Kind::Name if !continues_expression => {
                 annotations.push(input.parse(colon.ignore_then(custom(name)).map(Annotation::Semantic))?);
@@ -79,6 +79,23 @@ fn annotation_list(input: &mut Stream) -> Parsed<List<Annotation>> {
         }
     }
     Ok(input.state().ast.annotations.add(annotations))
+}
+
+fn payload_access(input: &mut Stream) -> Parsed<Annotation> {
+    let start = input.position();
+    let (access, names) = input.parse(custom(name).then(parenthesised(commas(custom(name)))))?;
+    let (span, mut stages) = (input.since(start), Stages::empty());
+    let state = input.state();
+    for name in names {
+        match state.symbols.text(name.symbol) {
+            "caller" => stages |= Stages::RAY_GENERATION,
+            "anyhit" => stages |= Stages::ANY_HIT,
+            "closesthit" => stages |= Stages::CLOSEST_HIT,
+            "miss" => stages |= Stages::MISS,
+            _ => _ = state.invalid(name.span, "expected `caller`, `anyhit`, `closesthit` or `miss`"),
+        }
+    }
+    Ok(Annotation::Access { is_write: state.symbols.text(access.symbol) == "write", stages, span })
 }
 
 fn register(input: &mut Stream) -> Parsed<Annotation> {

@@ -78,6 +78,7 @@ show! {
     Attribute: |attribute, tree| format!("[{}]", words!(tree; attribute.namespace, attribute.name, attribute.arguments));
     Annotation: |annotation, tree| match *annotation {
         Annotation::Semantic(name) => format!(":{}", name.show(tree)),
+        Annotation::Access { is_write, stages, .. } => format!(":{}{}", if is_write { "write" } else { "read" }, stages.iter().count()),
         Annotation::PackOffset { register, component, .. } => format!(":c{register}.{component}"),
         Annotation::Register(Register { profile, slot, offset, space, .. }) => {
             let slot = slot.map(|(letter, number)| format!("{letter}{number}"));

@@ -45,11 +45,20 @@ impl Checker<'_> {
     pub(super) fn construct(&mut self, ty: Type, arguments: List<ast::ExprId>, span: Span) -> ExprId {
         let mut values = Exprs::new();
         self.flatten(arguments, &mut values);
-        if let Some(query) =
-            self.program.types.resource(ty).filter(|it| it.kind.family == stdlib::Family::RayQuery)
-            && values.is_empty()
+        match self
+            .program
+            .types
+            .resource(ty)
+            .filter(|_| values.is_empty())
+            .map(|it| (it.kind.family, it.count))
         {
-            return self.new_query(ty, query.count.into(), span);
+            Some((stdlib::Family::RayQuery, flags)) => return self.new_query(ty, flags.into(), span),
+            Some((stdlib::Family::HitObject, _)) => {
+                let empty = [self.operation(stdlib::Op::HitNop, Type::UINT, &[], span)];
+                let fields = self.body.expr_lists.add(empty);
+                return self.add(ExprKind::Compose(fields), ty, span);
+            }
+            _ => {}
         }
         let is_scalar = ty.numeric().is_none_or(|numeric| numeric.form == stdlib::Form::Scalar);
 

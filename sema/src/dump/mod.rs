@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use frontend::ast::{Annotation, Modifiers};
 use frontend::listing::{self, ListedLine};
+use stdlib::Stage;
 use stdlib::{Action, Family, Op, Receivers};
 
 use self::code::{BodyText, Lines, append};
@@ -102,6 +103,13 @@ impl Program {
                 let parts: Vec<String> =
                     slot.into_iter().chain(register.space.map(|space| format!("space{space}"))).collect();
                 format!(" : register({})", parts.join(", "))
+            }
+            Annotation::Access { is_write, stages, .. } => {
+                let named = Stage::ALL.into_iter().filter(|&stage| stages.has(stage));
+                let names: Vec<_> = named
+                    .map(|stage| if stage == Stage::RayGeneration { "caller" } else { stage.name() })
+                    .collect();
+                format!(" : {}({})", if is_write { "write" } else { "read" }, names.join(", "))
             }
             Annotation::PackOffset { register, component, .. } => {
                 format!(" : packoffset(c{register}.{})", ["x", "y", "z", "w"][component as usize % 4])

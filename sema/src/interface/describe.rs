@@ -49,6 +49,10 @@ pub fn describe(
             },
         }
     }
+    if describer.interface.is_library && !describer.is_vulkan() {
+        describer.subobjects();
+        describer.qualified_payloads();
+    }
     let (uniforms, blocks) = describer.uniforms();
     let Describer { mut interface, diagnostics, .. } = describer;
     diagnostics.append(&mut interface.layouts.faults);

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use frontend::Diagnostic;
 use stdlib::{ShaderModel, Stage, Stages, Topology};
 
 use super::describer::EntryDescriber;
@@ -20,6 +21,7 @@ const TESSELLATION: Stages = Stages::HULL.union(Stages::DOMAIN);
 const ATTRIBUTES: &[(&str, Stages, Stages)] = &[
     ("numthreads", Stages::GROUPS, Stages::GROUPS),
     ("wavesize", Stages::COMPUTE, Stages::empty()),
+    ("clipplanes", Stages::VERTEX, Stages::empty()),
     ("earlydepthstencil", Stages::PIXEL, Stages::empty()),
     ("maxvertexcount", Stages::GEOMETRY, Stages::GEOMETRY),
     ("instance", Stages::GEOMETRY, Stages::empty()),
@@ -59,7 +61,6 @@ const TOPOLOGIES: &[(&str, TessellatorOutput)] = &[
     ("triangle_ccw", TessellatorOutput::Counterclockwise),
 ];
 
-/// Only Vulkan has points, which come last.
 const MESH_TOPOLOGIES: &[(&str, Topology)] =
     &[("line", Topology::Lines), ("triangle", Topology::Triangles), ("point", Topology::Points)];
 
@@ -83,8 +84,11 @@ impl EntryDescriber<'_, '_> {
             Stage::Amplification => self.threads(header),
             Stage::Mesh => {
                 self.threads(header);
-                let choices = &MESH_TOPOLOGIES[..MESH_TOPOLOGIES.len() - usize::from(!self.is_vulkan())];
-                self.entry.execution.mesh_topology = self.choice(header, "outputtopology", choices);
+                self.entry.execution.mesh_topology = self.choice(header, "outputtopology", MESH_TOPOLOGIES);
+                if self.entry.execution.mesh_topology == Some(Topology::Points) && !self.is_vulkan() {
+                    let message = "Direct3D has no meshes of points, and will not run this shader";
+                    self.shared.diagnostics.push(Diagnostic::warning(header.span, "mesh-topology", message));
+                }
             }
             Stage::Geometry => {
                 self.entry.execution.max_vertices = self.within(header, "maxvertexcount", 0..=1024);

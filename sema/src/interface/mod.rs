@@ -17,6 +17,7 @@ mod mangle;
 mod mesh;
 mod packing;
 mod passing;
+mod ray_state;
 mod resources;
 mod semantics;
 #[cfg(test)]
@@ -167,6 +168,8 @@ pub struct Resource {
     /// Outermost first; only that one can be `None`, for `[]`. Empty for a single resource.
     pub dimensions: Vec<Option<u32>>,
     pub is_coherent: bool,
+    /// `reordercoherent`: writes are seen after the thread has been reordered.
+    pub is_reorder_coherent: bool,
     /// Whether it is a `cbuffer`, a `tbuffer` or `$Globals`, whose members are variables of their own.
     pub is_block: bool,
     pub origin: Origin,

@@ -264,8 +264,7 @@ impl<'a> Describer<'a> {
             (Some(resource), _) => {
                 let mut member = unplaced(name, self.handle_type(resource), holder.variable.span);
                 member.dimensions = self.dimensions(ty);
-                member.is_coherent =
-                    (holder.variable.modifiers | field.modifiers).contains(Modifiers::GLOBALLYCOHERENT);
+                member.set_coherence(holder.variable.modifiers | field.modifiers);
                 self.place_member(holder, &mut member);
                 Handles::Resource(self.interface.resources.push(member))
             }
@@ -342,7 +341,7 @@ impl<'a> Describer<'a> {
             self.error(span, format!("`{name}` needs a `{own}` register, not a `{letter}` one"));
         }
         let mut resource = unplaced(name.into(), handle, variable.span);
-        resource.is_coherent = variable.modifiers.contains(Modifiers::GLOBALLYCOHERENT);
+        resource.set_coherence(variable.modifiers);
         self.annotate(&mut resource, variable, register);
         resource
     }
@@ -386,6 +385,7 @@ fn unplaced(name: String, handle: HandleType, span: Span) -> Resource {
         handle,
         dimensions: Vec::new(),
         is_coherent: false,
+        is_reorder_coherent: false,
         is_block: false,
         read_offsets: Vec::new(),
         origin: Origin::Declared,
@@ -396,5 +396,13 @@ fn unplaced(name: String, handle: HandleType, span: Span) -> Resource {
         has_counter: false,
         place: None,
         counter_place: None,
+    }
+}
+
+impl Resource {
+    /// `globallycoherent` includes `reordercoherent`.
+    fn set_coherence(&mut self, modifiers: Modifiers) {
+        self.is_coherent = modifiers.contains(Modifiers::GLOBALLYCOHERENT);
+        self.is_reorder_coherent = !self.is_coherent && modifiers.contains(Modifiers::REORDERCOHERENT);
     }
 }

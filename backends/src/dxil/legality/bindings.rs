@@ -5,6 +5,7 @@ use codegen::ir::{Diagnostic, EntryPoint, Module, Span};
 use config::{Options, Profile};
 use stdlib::{Family, Stage};
 
+use super::REORDERING;
 use crate::dxil::resources::{Kind, Registers, Resources, contents_size};
 use crate::dxil::root_signature::{RootSignature, Scope};
 use crate::dxil::stage;
@@ -15,18 +16,22 @@ const ELEMENT_BYTES: u32 = 2048;
 pub fn check_resources(module: &Module, options: &Options, errors: &mut Vec<Diagnostic>) {
     let interface = &module.interface;
     for resource in interface.resources.values().filter(|resource| resource.is_used) {
-        if let Some(fault) = fault(resource, interface, options.profile) {
+        if let Some(fault) = fault(resource, interface, options) {
             errors.push(Diagnostic::error(resource.span, format!("`{}` {fault}", resource.name)));
         }
     }
 }
 
-fn fault(resource: &Resource, interface: &Interface, profile: Profile) -> Option<String> {
+fn fault(resource: &Resource, interface: &Interface, options: &Options) -> Option<String> {
     let kind = resource.handle.kind;
     Some(if matches!(kind.family, Family::Subpass { .. }) {
         "is a subpass input, which only Vulkan has".into()
-    } else if kind.rasterizer_ordered && matches!(profile, Profile::Stage(stage) if stage != Stage::Pixel) {
+    } else if kind.rasterizer_ordered
+        && matches!(options.profile, Profile::Stage(stage) if stage != Stage::Pixel)
+    {
         "is rasterizer-ordered, so for pixel shaders only".into()
+    } else if resource.is_reorder_coherent && options.model < REORDERING {
+        format!("is `reordercoherent`, which needs shader model {REORDERING}")
     } else if resource.has_counter && resource.is_coherent {
         "cannot both have a counter and be `globallycoherent`".into()
     } else if kind.is_structured() && contents_size(resource.handle, &interface.layouts) > ELEMENT_BYTES {

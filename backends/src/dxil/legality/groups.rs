@@ -3,8 +3,9 @@
 use codegen::ir::{Diagnostic, Opcode, Value};
 use codegen::legality::Review;
 use rustc_hash::FxHashSet;
-use stdlib::{BarrierSemantics, Effect, Op, ShaderModel, Stage, Stages};
+use stdlib::{BarrierSemantics, Effect, Op, Stage, Stages};
 
+use super::REORDERING;
 use crate::dxil::barrier::Barrier;
 use crate::dxil::op::DxOp;
 use crate::dxil::passed;
@@ -12,7 +13,6 @@ use crate::llvm::{scalar_count, scalar_in};
 
 const SHARED_BYTES: usize = 32 * 1024;
 const SHARED_BYTES_FOR_MESHES: usize = 28 * 1024;
-const REORDERING: ShaderModel = ShaderModel(9);
 
 pub fn check_groups(review: &mut Review) {
     let group = review.entry.filter(|entry| Stages::GROUPS.has(entry.stage));

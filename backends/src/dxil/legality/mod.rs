@@ -27,6 +27,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 const DENORMAL_MODES: ShaderModel = ShaderModel(2);
+const REORDERING: ShaderModel = ShaderModel(9);
 
 fn check_flags(_: &Module, options: &Options, errors: &mut Vec<Diagnostic>) {
     if options.denormals.is_some() && options.model < DENORMAL_MODES {

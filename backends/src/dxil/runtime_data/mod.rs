@@ -44,9 +44,11 @@ fn add_resource(tables: &mut Tables, manifest: &Manifest, range: &Range) {
     const COUNTER: u32 = 1 << 1;
     const RASTERIZER_ORDERED: u32 = 1 << 2;
     const ATOMIC64: u32 = 1 << 4;
+    const REORDER_COHERENT: u32 = 1 << 5;
     let (resource, registers) = (&manifest.interface.resources[range.resource], range.registers);
     let flags = [
         (resource.is_coherent, COHERENT),
+        (resource.is_reorder_coherent, REORDER_COHERENT),
         (resource.has_counter, COUNTER),
         (resource.handle.kind.rasterizer_ordered, RASTERIZER_ORDERED),
         (manifest.atomic64.contains(&range.resource), ATOMIC64),
