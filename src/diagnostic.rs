@@ -52,6 +52,16 @@ pub struct Note {
     pub location: Option<Location>,
 }
 
+const INCLUDED: &str = "included from here";
+
+#[cfg(feature = "cli")]
+impl Note {
+    /// Whether its place is an `#include` that led to the diagnostic's file.
+    pub(crate) fn is_inclusion(&self) -> bool {
+        self.message == INCLUDED
+    }
+}
+
 /// A stretch of one line of source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -129,7 +139,7 @@ impl Diagnostic {
             |span| Some(sources.file(sources.locate(span)?.file).included_at).filter(|at| !at.is_none());
         for span in std::iter::successors(includer(found.span), |&span| includer(span)).take(MAX_STEPS) {
             let location = Location::of(span, sources).map(|location| Location { text: None, ..location });
-            notes.push(Note { message: "included from here".into(), location });
+            notes.push(Note { message: INCLUDED.into(), location });
         }
         notes.extend(found.notes.into_iter().map(|found| note(found.message, found.span)));
         let name = match found.severity {

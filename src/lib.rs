@@ -34,6 +34,8 @@ mod files;
 pub mod golden;
 mod includes;
 mod layers;
+#[cfg(feature = "cli")]
+mod lsp;
 mod options;
 mod parallel;
 mod pipeline;

@@ -5,6 +5,7 @@
 pub mod arena;
 pub mod ast;
 mod diagnostic;
+mod lexemes;
 mod lexer;
 pub mod listing;
 mod literal;
@@ -17,6 +18,7 @@ mod token;
 mod window;
 
 pub use diagnostic::{Diagnostic, Note, Severity};
+pub use lexemes::{Lexeme, keywords, lexemes};
 pub use parser::Parser;
 pub use preprocessor::{Preprocessed, preprocess, preprocess_in_layers};
 pub use source::{File, FileId, Location, Sources, Span, Step};

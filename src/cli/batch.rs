@@ -48,7 +48,7 @@ pub fn run(arguments: &[String], response_files: &[PathBuf]) -> Result<bool, Str
 }
 
 /// A line that was copied from a build log starts with the compiler's name.
-fn without_program(words: &[String]) -> Vec<String> {
+pub fn without_program(words: &[String]) -> Vec<String> {
     let name = words[0].rsplit(['/', '\\']).next().unwrap_or_default();
     words[usize::from(matches!(name, "hlslc" | "hlslc.exe" | "dxc" | "dxc.exe"))..].to_vec()
 }

@@ -18,6 +18,7 @@ Usage: hlslc -T ps_6_0 [-E main] [-spirv] [flags] -Fo OUTPUT INPUT
        hlslc explain [TYPE]                       how a resource type is made; without TYPE, lists them
        hlslc explain FILE:LINE [flags] [INPUT]    what a line becomes on each target
        hlslc golden [--update] PATH...            golden tests for your shaders; see golden --help
+       hlslc lsp                                  a language server for editors, on standard input and output
 
 INPUT may be - for standard input. @FILE reads arguments from a file. A flag may start with -, -- or /,
 and a single value may be joined to it.

@@ -8,6 +8,7 @@ mod golden;
 mod help;
 mod job;
 mod ledger;
+mod lsp;
 mod response;
 mod terminal;
 
@@ -39,6 +40,7 @@ fn run(arguments: Expanded) -> Result<bool, String> {
             Err(diagnostics) => Ok(fail(&diagnostics)),
         },
         [first, rest @ ..] if first == "golden" => golden::run(rest),
+        [first, rest @ ..] if first == "lsp" => lsp::run(rest),
         [first, rest @ ..] if first == "--batch" => batch::run(rest, &arguments.response_files),
         [] => write::print(help::usage().as_bytes()).map(|()| true),
         _ => {

@@ -88,7 +88,7 @@ impl Line {
     }
 
     /// The line, and under it its operands and notes.
-    pub(super) fn annotated(&self) -> Vec<String> {
+    pub(crate) fn annotated(&self) -> Vec<String> {
         let rows = table(&self.operands).into_iter().chain(self.notes.iter().cloned());
         [self.text.trim().to_owned()].into_iter().chain(rows.map(|row| format!("    {row}"))).collect()
     }

@@ -71,6 +71,11 @@ impl Parser {
         is_valid.then_some(this.ast)
     }
 
+    /// As [`Self::finish`], but gives a tree that lacks the statements and declarations that have errors.
+    pub fn finish_despite_errors(self, preprocessed: &Preprocessed, symbols: &mut Symbols) -> Ast {
+        self.read(&preprocessed.tokens, preprocessed.tokens.len(), symbols).0.ast
+    }
+
     /// Parses the tokens of a preprocessor's layer, unless they have an error or end inside a declaration.
     pub fn read_layer(self, layer: &Preprocessed, symbols: &mut Symbols) -> Option<Self> {
         let (this, read) = self.read(&layer.tokens, layer.layer_len(), symbols);

@@ -43,7 +43,7 @@ impl Preprocessor<'_, '_> {
             }
             "elif" | "else" | "endif" => {
                 if !self.next_group(name) {
-                    self.skip_groups();
+                    self.skip_groups(span);
                 }
             }
             "pragma" => {
@@ -125,7 +125,7 @@ impl Preprocessor<'_, '_> {
         let guard = guard.filter(|_| file.outer_items == 1).map(|name| self.symbols.text(name).into());
         file.conditionals.push(Conditional { span, is_settled: holds, has_else: false, guard });
         if !holds {
-            self.skip_groups();
+            self.skip_groups(span);
         }
     }
 
@@ -157,7 +157,7 @@ impl Preprocessor<'_, '_> {
     }
 
     /// Skips text up to the group of the innermost conditional that counts, or to its `#endif`.
-    fn skip_groups(&mut self) {
+    fn skip_groups(&mut self, opening: Span) {
         let (mut depth, mut counts) = (0, false);
         while !counts && self.files.last_mut().is_some_and(|file| file.lexer.skip_to_directive(self.symbols))
         {
@@ -167,6 +167,9 @@ impl Preprocessor<'_, '_> {
                 "endif" if depth > 0 => depth -= 1,
                 "elif" | "else" | "endif" if depth == 0 => counts = self.next_group(name),
                 _ => {}
+            }
+            if counts {
+                self.output.skipped.push(opening.to(name.span));
             }
         }
     }

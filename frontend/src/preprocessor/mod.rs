@@ -53,6 +53,8 @@ pub struct Preprocessed {
     pub warning_pragmas: WarningPragmas,
     /// The string that [`Input::string_macro`] stands for and its place, if that macro is defined.
     pub string_macro: Option<(String, Span)>,
+    /// What conditionals have left out, each stretch with the directives at its ends. Layers keep none.
+    pub skipped: Vec<Span>,
 }
 
 pub fn preprocess(

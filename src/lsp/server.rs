@@ -1,0 +1,248 @@
+//! The server's state, and what it does with each message.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde_json::{Value, json};
+
+use super::cursor::Cursor;
+use super::diagnostics::Units;
+use super::navigation::{self, Meaning};
+use super::project::{LineReader, Project};
+use super::protocol::{LineIndex, path_of};
+use super::survey::Survey;
+use super::targets::TargetFacts;
+use super::workspace::{OpenDocument, Workspace};
+use super::{completion, hover, macros, references, signatures};
+
+pub struct Server {
+    workspace: Workspace,
+    project: Project,
+    units: Units,
+    pub is_shut_down: bool,
+}
+
+/// Answers a request, given its parameters. `None` says that those are malformed.
+type Handler = fn(&mut Server, &Value) -> Option<Value>;
+
+const REQUESTS: &[(&str, Handler)] = &[
+    ("initialize", Server::initialize),
+    ("shutdown", Server::shut_down),
+    ("textDocument/completion", Server::complete),
+    ("textDocument/definition", Server::find_definition),
+    ("textDocument/documentSymbol", Server::outline),
+    ("textDocument/hover", Server::hover),
+    ("textDocument/references", Server::find_references),
+    ("textDocument/semanticTokens/full", Server::mark_inactive_text),
+    ("textDocument/signatureHelp", Server::show_signatures),
+];
+
+fn notify(method: &str, params: Value) -> Message {
+    Notification { method: method.into(), params }.into()
+}
+
+fn document_path(params: &Value) -> Option<PathBuf> {
+    params["textDocument"]["uri"].as_str().map(path_of)
+}
+
+impl Server {
+    pub fn new(list: Option<PathBuf>, read_line: LineReader) -> Self {
+        let (workspace, units) = Default::default();
+        Server { workspace, project: Project::new(list, read_line), units, is_shut_down: false }
+    }
+
+    /// Gives the messages to send. A fault of ours fails the one message that meets it.
+    pub fn receive(&mut self, message: Message) -> Vec<Message> {
+        match message {
+            Message::Request(Request { id, method, params }) => {
+                let handler = REQUESTS.iter().find(|(name, _)| *name == method);
+                let answer =
+                    handler.map(|(_, handler)| catch_unwind(AssertUnwindSafe(|| handler(self, &params))));
+                let (code, problem) = match answer {
+                    Some(Ok(Some(result))) => return vec![Response::new_ok(id, result).into()],
+                    Some(Ok(None)) => (ErrorCode::InvalidParams, "has malformed parameters"),
+                    Some(Err(_)) => (ErrorCode::InternalError, "met an internal compiler error"),
+                    None => (ErrorCode::MethodNotFound, "is not supported"),
+                };
+                vec![Response::new_err(id, code as i32, format!("`{method}` {problem}")).into()]
+            }
+            Message::Notification(Notification { method, params }) => {
+                self.take_note(&method, &params).unwrap_or_default()
+            }
+            Message::Response(_) => Vec::new(),
+        }
+    }
+
+    pub fn has_stale_files(&self) -> bool {
+        self.units.has_stale() && !self.is_shut_down
+    }
+
+    /// Compiles one of the files that have changed, and gives the messages that publish what it found.
+    pub fn diagnose_one(&mut self) -> Vec<Message> {
+        let published =
+            catch_unwind(AssertUnwindSafe(|| self.units.refresh_one(&self.project, &self.workspace)));
+        published
+            .into_iter()
+            .flatten()
+            .map(|params| notify("textDocument/publishDiagnostics", params))
+            .collect()
+    }
+
+    fn take_note(&mut self, method: &str, params: &Value) -> Option<Vec<Message>> {
+        if method == "initialized" {
+            return Some(self.load_project());
+        }
+        let (path, uri) = (document_path(params)?, params["textDocument"]["uri"].as_str()?);
+        let text = match method {
+            "textDocument/didOpen" => &params["textDocument"]["text"],
+            "textDocument/didChange" => &params["contentChanges"].as_array()?.last()?["text"],
+            "textDocument/didSave" if path == self.project.list() => return Some(self.load_project()),
+            "textDocument/didSave" | "textDocument/didClose" => {
+                if method == "textDocument/didClose" {
+                    self.workspace.open.shift_remove(&path);
+                }
+                let affected = Vec::from_iter(self.units.including(&path).map(PathBuf::from));
+                self.units.queue(affected);
+                return None;
+            }
+            _ => return None,
+        };
+        self.workspace
+            .open
+            .insert(path.clone(), OpenDocument { uri: uri.into(), text: text.as_str()?.into() });
+        if path != self.project.list() {
+            self.units.edited(&path, &self.project, &self.workspace);
+        }
+        None
+    }
+
+    fn load_project(&mut self) -> Vec<Message> {
+        const WARNING: u32 = 2;
+        let faults = self.project.load();
+        self.units.queue_all();
+        self.units.queue(self.project.listed.keys().cloned());
+        let warn =
+            |fault: &String| notify("window/showMessage", json!({ "type": WARNING, "message": fault }));
+        faults.first().map(warn).into_iter().collect()
+    }
+
+    /// The paths in a project's list start from the editor's folder, so that becomes the current one.
+    fn initialize(&mut self, params: &Value) -> Option<Value> {
+        const WHOLE_TEXTS: u32 = 1;
+        if let Some(root) = params["rootUri"].as_str().or(params["workspaceFolders"][0]["uri"].as_str()) {
+            _ = std::env::set_current_dir(path_of(root));
+        }
+        Some(json!({
+            "serverInfo": { "name": "hlslc", "version": env!("CARGO_PKG_VERSION") },
+            "capabilities": {
+                "textDocumentSync": { "openClose": true, "change": WHOLE_TEXTS, "save": true },
+                "completionProvider": { "triggerCharacters": [".", ":"] },
+                "definitionProvider": true,
+                "documentSymbolProvider": true,
+                "hoverProvider": true,
+                "referencesProvider": true,
+                "semanticTokensProvider": { "legend": { "tokenTypes": ["comment"], "tokenModifiers": [] }, "full": true },
+                "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
+            },
+        }))
+    }
+
+    fn shut_down(&mut self, _: &Value) -> Option<Value> {
+        self.is_shut_down = true;
+        Some(Value::Null)
+    }
+
+    fn host(&self, path: &Path) -> PathBuf {
+        self.units.host(path, &self.project, &self.workspace)
+    }
+
+    fn survey(&self, unit: &Path, workspace: &Workspace) -> Survey {
+        Survey::new(unit, &self.project.options(unit, &self.workspace), workspace)
+    }
+
+    /// The cursor that a request is about, and the survey of the unit through which its file is seen.
+    fn look_at(&self, params: &Value) -> Option<(Cursor, Survey)> {
+        let path = document_path(params)?;
+        let (text, survey) = (self.workspace.text(&path), self.survey(&self.host(&path), &self.workspace));
+        let byte = LineIndex::new(&text).offset(&params["position"])?;
+        Some((Cursor::new(path, text, byte), survey))
+    }
+
+    /// Surveys the cursor's unit with another text for the cursor's file.
+    fn resurvey<'a>(&'a self, cursor: &'a Cursor) -> impl Fn(String) -> Survey {
+        |text| self.survey(&self.host(&cursor.path), &self.workspace.with_text(&cursor.path, text))
+    }
+
+    fn complete(&mut self, params: &Value) -> Option<Value> {
+        let (cursor, survey) = self.look_at(params)?;
+        let before = &cursor.text[..cursor.byte];
+        // One colon starts a semantic or ends a label.
+        if params["context"]["triggerCharacter"] == ":" && !before.ends_with("::") {
+            return Some(Value::Null);
+        }
+        Some(completion::items(completion::candidates(
+            &survey,
+            &cursor,
+            &cursor.prefix(),
+            &self.resurvey(&cursor),
+        )))
+    }
+
+    fn show_signatures(&mut self, params: &Value) -> Option<Value> {
+        let (cursor, survey) = self.look_at(params)?;
+        Some(signatures::help(&survey, &cursor, &self.resurvey(&cursor)))
+    }
+
+    fn hover(&mut self, params: &Value) -> Option<Value> {
+        let (cursor, survey) = self.look_at(params)?;
+        let unit = self.host(&cursor.path);
+        let options = &self.project.options(&unit, &self.workspace);
+        let targets = TargetFacts { unit: &unit, options, workspace: &self.workspace };
+        let text = hover::describe(&survey, &cursor, &self.resurvey(&cursor), &targets);
+        Some((!text.is_empty()).then(|| json!({ "contents": { "kind": "markdown", "value": text } })).into())
+    }
+
+    fn find_definition(&mut self, params: &Value) -> Option<Value> {
+        let (cursor, survey) = self.look_at(params)?;
+        let file = navigation::included_file(&survey, &cursor);
+        let sites = file.map_or_else(|| Meaning::at(&survey, &cursor).sites(&survey), |file| vec![file]);
+        Some(self.workspace.locations(sites))
+    }
+
+    /// Looks in the cursor's unit, and in every other that includes the definition.
+    fn find_references(&mut self, params: &Value) -> Option<Value> {
+        let (cursor, survey) = self.look_at(params)?;
+        let (meaning, host) = (Meaning::at(&survey, &cursor), self.host(&cursor.path));
+        let definitions = meaning.sites(&survey);
+        let search = |survey: &Survey| match &meaning {
+            Meaning::Macro(macros) => macros::mentions(survey, &macros[0].name),
+            Meaning::Declared(_) => references::uses_of(survey, &definitions),
+        };
+        let mut sites = search(&survey);
+        let others =
+            definitions.first().into_iter().flat_map(|definition| self.units.including(&definition.path));
+        sites.extend(
+            others.filter(|&unit| unit != host).flat_map(|unit| search(&self.survey(unit, &self.workspace))),
+        );
+        sites.retain(|site| !definitions.contains(site));
+        if params["context"]["includeDeclaration"] == true {
+            sites.extend(definitions);
+        }
+        Some(self.workspace.locations(sites))
+    }
+
+    fn about_file(&self, params: &Value, answer: fn(&Survey, &Path, &LineIndex) -> Value) -> Option<Value> {
+        let path = document_path(params)?;
+        let text = self.workspace.text(&path);
+        Some(answer(&self.survey(&self.host(&path), &self.workspace), &path, &LineIndex::new(&text)))
+    }
+
+    fn outline(&mut self, params: &Value) -> Option<Value> {
+        self.about_file(params, navigation::outline)
+    }
+
+    fn mark_inactive_text(&mut self, params: &Value) -> Option<Value> {
+        self.about_file(params, navigation::inactive_lines)
+    }
+}

@@ -1,0 +1,115 @@
+//! What the front end makes of a file, whatever errors it has.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use frontend::ast::Ast;
+use frontend::preprocessor::{Header, Includes, Input, Request};
+use frontend::{Parser, Sources, Span, Symbols};
+use sema::{Analysis, Body, Program};
+
+use super::protocol::known_path;
+use super::workspace::{Site, Workspace};
+use crate::Options;
+use crate::includes::Search;
+use crate::texts::ReadAfresh;
+
+pub struct Survey {
+    pub sources: Sources,
+    /// The [`known_path`] of each of the sources' files.
+    paths: Vec<Arc<Path>>,
+    /// The text that conditionals have left out.
+    skipped: Vec<Site>,
+    /// It lacks each statement or declaration that has an error of syntax.
+    pub ast: Ast,
+    pub program: Program,
+}
+
+/// Takes a file that cannot be found to be empty, since the preprocessor would stop there.
+struct Forgiving<'a>(Search<'a>);
+
+impl Includes for Forgiving<'_> {
+    fn find(&mut self, request: Request) -> Result<Option<Header>, String> {
+        let found = self.0.find(request).ok().flatten();
+        Ok(Some(found.unwrap_or_else(|| self.0.add(Path::new("<missing>"), "".into()))))
+    }
+}
+
+impl Survey {
+    pub fn new(unit: &Path, options: &Options, workspace: &Workspace) -> Survey {
+        let preprocess = |forgives: bool| {
+            let mut search = Forgiving(Search::new(workspace, &ReadAfresh, &options.include_directories));
+            let input = Input {
+                main: search.0.add(unit, workspace.text(unit)),
+                prelude: &options.prelude(),
+                includes: if forgives { &mut search } else { &mut search.0 },
+                string_macro: None,
+                expands_pasted_arguments: options.expands_pasted_arguments,
+            };
+            let (mut sources, mut symbols, mut found) = (Sources::default(), Symbols::default(), Vec::new());
+            let tokens = frontend::preprocess(input, &mut sources, &mut symbols, &mut found);
+            (forgives || !found.iter().any(frontend::Diagnostic::is_error))
+                .then_some((tokens, sources, symbols))
+        };
+        // Forgiving from the start would make `__has_include` true of everything.
+        let (tokens, sources, mut symbols) =
+            preprocess(false).or_else(|| preprocess(true)).unwrap_or_default();
+        let ast = Parser::new(stdlib::is_type_name).finish_despite_errors(&tokens, &mut symbols);
+        let program = Analysis::new(symbols, options.compiler.dialect()).finish(&ast, None, &mut Vec::new());
+        let paths = sources.files().map(|(_, file)| known_path(&*file.name).into()).collect();
+        let mut survey = Survey { sources, paths, skipped: Vec::new(), ast, program };
+        survey.skipped = tokens.skipped.iter().filter_map(|&span| survey.site(span)).collect();
+        survey
+    }
+
+    /// The path and the text of each inclusion of a file.
+    pub fn files(&self) -> impl Iterator<Item = (&Arc<Path>, &frontend::File)> {
+        self.paths
+            .iter()
+            .zip(self.sources.files().map(|(_, file)| file))
+            .filter(|(_, it)| !it.name.starts_with('<'))
+    }
+
+    /// The bytes of a file that conditionals leave out each time that it is included, in order.
+    pub fn skipped_in(&self, path: &Path) -> Vec<Range<usize>> {
+        let inclusions = self.files().filter(|(other, _)| ***other == *path).count();
+        let mut all =
+            Vec::from_iter(self.skipped.iter().filter(|it| *it.path == *path).map(|it| it.bytes.clone()));
+        all.sort_by_key(|bytes| (bytes.start, bytes.end));
+        let is_inside =
+            |outer: &Range<usize>, inner: &Range<usize>| outer.start <= inner.start && inner.end <= outer.end;
+        let is_always = |bytes: &&Range<usize>| {
+            inclusions == 1 || all.iter().filter(|it| is_inside(it, bytes)).count() >= inclusions
+        };
+        let mut always = Vec::from_iter(all.iter().filter(is_always).cloned());
+        always.dedup();
+        always
+    }
+
+    /// Where `span` stands in a file. For text that came out of a macro, that is the macro's use.
+    pub fn site(&self, span: Span) -> Option<Site> {
+        let location = self.sources.locate(span)?;
+        Some(Site { path: self.paths[location.file.index()].clone(), bytes: location.bytes })
+    }
+
+    /// Where the name at `span` is spelled, which may be in a macro's body.
+    pub fn spelling(&self, span: Span) -> Option<Site> {
+        self.site(self.sources.expansions(span).next().map_or(span, |step| step.in_body))
+    }
+
+    /// What is written at `span`, on one line.
+    pub fn written(&self, span: Span) -> String {
+        Vec::from_iter(self.sources.text(span).split_whitespace()).join(" ")
+    }
+
+    /// Whether a cursor at `byte` of `path` touches `span`.
+    pub fn touches(&self, span: Span, path: &Path, byte: usize) -> bool {
+        self.site(span).is_some_and(|site| site.touches(path, byte))
+    }
+
+    /// The code of the function that a cursor is in.
+    pub fn body_at(&self, path: &Path, byte: usize) -> Option<&Body> {
+        self.program.bodies().find(|body| self.touches(body.root.span, path, byte))
+    }
+}

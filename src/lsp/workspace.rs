@@ -1,0 +1,88 @@
+//! The files as the editor has them: the text of those that are open, and the disk for the rest.
+
+use std::ffi::OsString;
+use std::io;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use super::protocol::{LineIndex, known_path, uri_of};
+use crate::files::decode;
+use crate::{FileSystem, Files};
+
+#[derive(Clone, Default)]
+pub struct Workspace {
+    /// By [`known_path`].
+    pub open: IndexMap<PathBuf, OpenDocument>,
+}
+
+#[derive(Clone)]
+pub struct OpenDocument {
+    /// As the client spells it.
+    pub uri: String,
+    pub text: Arc<str>,
+}
+
+/// A stretch of a file's text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub path: Arc<Path>,
+    pub bytes: Range<usize>,
+}
+
+impl Site {
+    /// Whether a cursor at `byte` of `path` is in it, or at its end.
+    pub fn touches(&self, path: &Path, byte: usize) -> bool {
+        (self.bytes.start..=self.bytes.end).contains(&byte) && *self.path == *path
+    }
+}
+
+impl Workspace {
+    /// Empty if the file cannot be read.
+    pub fn text(&self, path: &Path) -> Arc<str> {
+        decode(&self.read(path).unwrap_or_default())
+    }
+
+    pub fn uri(&self, path: &Path) -> String {
+        self.open.get(path).map_or_else(|| uri_of(path), |document| document.uri.clone())
+    }
+
+    /// The same files, but that `path` holds `text`.
+    pub fn with_text(&self, path: &Path, text: String) -> Workspace {
+        let mut changed = self.clone();
+        changed.open.insert(path.into(), OpenDocument { uri: self.uri(path), text: text.into() });
+        changed
+    }
+
+    /// The protocol's locations, sorted and without repeats.
+    pub fn locations(&self, mut sites: Vec<Site>) -> Value {
+        sites.sort_by(|a, b| (&a.path, a.bytes.start).cmp(&(&b.path, b.bytes.start)));
+        sites.dedup();
+        let in_one_file = |sites: &[Site]| {
+            let (text, uri) = (self.text(&sites[0].path), self.uri(&sites[0].path));
+            let lines = LineIndex::new(&text);
+            Vec::from_iter(sites.iter().map(|site| json!({ "uri": uri, "range": lines.range(&site.bytes) })))
+        };
+        sites.chunk_by(|a, b| a.path == b.path).flat_map(in_one_file).collect()
+    }
+}
+
+impl Files for Workspace {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        match self.open.get(&known_path(path)) {
+            Some(document) => Ok(document.text.as_bytes().into()),
+            None => FileSystem.read(path),
+        }
+    }
+
+    fn list(&self, directory: &Path) -> Vec<OsString> {
+        FileSystem.list(directory)
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        FileSystem.canonical(path)
+    }
+}
