@@ -271,7 +271,10 @@ impl Checker<'_> {
                 // Copying back would overwrite components that were never passed.
                 _ if given.numeric().is_some() && self.leaf_count(given) > self.leaf_count(wanted) => None,
                 Modifiers::OUT => self.cost(wanted, given),
-                _ => self.cost(given, wanted).zip(self.cost(wanted, given)).map(|(there, back)| there + back),
+                _ => self
+                    .cost(given, wanted)
+                    .zip(self.cost(wanted, given))
+                    .map(|(there, back)| there.saturating_add(back)),
             };
             total = total.saturating_add(cost.ok_or(Mismatch::Argument(index))?);
         }

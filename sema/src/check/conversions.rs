@@ -59,15 +59,9 @@ enum Cost {
 }
 
 impl Cost {
-    fn when(self, condition: bool) -> u64 {
-        u64::from(condition) << (self as u32 * 8)
+    const fn when(self, condition: bool) -> u64 {
+        (condition as u64) << (self as u32 * 8)
     }
-}
-
-/// What a conversion between two numeric types that differ costs beyond its scalars, if either is an enum.
-fn enum_cost(from: Type, to: Type) -> u64 {
-    let (is_from_enum, is_to_enum) = (from.enumeration().is_some(), to.enumeration().is_some());
-    Cost::Promotion.when(is_from_enum || is_to_enum) + Cost::Truncation.when(is_to_enum)
 }
 
 fn scalar_cost(from: Scalar, to: Scalar) -> u64 {
@@ -93,22 +87,39 @@ impl Checker<'_> {
     pub(super) fn cost(&self, from: Type, to: Type) -> Option<u64> {
         match (from.numeric(), to.numeric()) {
             _ if from == to => Some(0),
-            (Some(old), Some(new)) => reshapes(old.form, new.form).then(|| {
-                let (had, has) = (old.form.length(), new.form.length());
-                let regrouping = Cost::Literal.when(had == has && old.form != new.form)
-                    + Cost::Literal.when(from.spelling() != to.spelling());
-                scalar_cost(old.scalar, new.scalar)
-                    + enum_cost(from, to)
-                    + Cost::Splat.when(had < has)
-                    + Cost::Truncation.when(has < had)
-                    + regrouping
-            }),
+            (Some(old), Some(new)) => {
+                self.enum_cost(from, to).filter(|_| reshapes(old.form, new.form)).map(|enum_cost| {
+                    let (had, has) = (old.form.length(), new.form.length());
+                    let regrouping = Cost::Literal.when(had == has && old.form != new.form)
+                        + Cost::Literal.when(from.spelling() != to.spelling());
+                    scalar_cost(old.scalar, new.scalar)
+                        + enum_cost
+                        + Cost::Splat.when(had < has)
+                        + Cost::Truncation.when(has < had)
+                        + regrouping
+                })
+            }
             (None, None) => self.converts_implicitly(from, to).then(|| {
                 let dropped = self.leaf_count(from).saturating_sub(self.leaf_count(to));
                 Cost::Splat.when(true) + Cost::Truncation.when(dropped > 0) + dropped.min(255)
             }),
             _ => None,
         }
+    }
+
+    /// What converting between two numeric types that differ costs beyond their scalars, for the enums among them.
+    ///
+    /// DXC wants a cast to an enum, and from an `enum class`. We do without one between integers, unless that
+    /// could take a call from another overload or change what a template makes of a type.
+    fn enum_cost(&self, from: Type, to: Type) -> Option<u64> {
+        /// More truncations than a call has arguments.
+        const LAST_RESORT: u64 = 16 * Cost::Truncation.when(true);
+        let is_scoped = from.enumeration().is_some_and(|id| self.program.types.enums[id].is_scoped);
+        if !is_scoped && to.enumeration().is_none() {
+            return Some(Cost::Promotion.when(from.enumeration().is_some()));
+        }
+        let is_float = |ty: Type| ty.numeric().is_some_and(|numeric| numeric.scalar.is_float());
+        (!self.context.is_tentative && !is_float(from)).then_some(LAST_RESORT)
     }
 
     /// Whether an array or a record converts to another without a cast.
@@ -145,7 +156,7 @@ impl Checker<'_> {
         };
         match (from.numeric(), to.numeric()) {
             _ if self.cost(from, to).is_some() => true,
-            (Some(_), Some(_)) => false,
+            (Some(old), Some(new)) => reshapes(old.form, new.form),
             _ if !is_value(from) || !is_value(to) => false,
             (Some(_), None) if had == 1 => !self.program.types.holds_resources(to),
             _ => {
@@ -216,7 +227,10 @@ impl Checker<'_> {
         }
         self.define_lazily(to, self.span(value));
         match (from.numeric(), to.numeric()) {
-            (Some(old), Some(new)) if reshapes(old.form, new.form) => {
+            (Some(old), Some(new))
+                if reshapes(old.form, new.form)
+                    && (to.enumeration().is_none() || self.enum_cost(from, to).is_some()) =>
+            {
                 if new.form.length() < old.form.length() {
                     self.warn_of_truncation(self.span(value), from, to);
                 }

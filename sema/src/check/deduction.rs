@@ -1,7 +1,7 @@
 //! Deduces template arguments, by laying the [`Pattern`] of what was written over what is given.
 
 use frontend::arena::List;
-use frontend::ast::{self, BaseType, DeclKind, Modifiers, Path, TemplateArgument};
+use frontend::ast::{self, BaseType, DeclKind, MatrixOrder, Modifiers, Path, TemplateArgument};
 use frontend::{Span, Symbol};
 use stdlib::Form;
 
@@ -247,6 +247,13 @@ impl Checker<'_> {
             Some(Norm::Signed) => Modifiers::SNORM,
             Some(Norm::Unsigned) => Modifiers::UNORM,
             None => Modifiers::empty(),
+        };
+        let is_matrix =
+            resource.element.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Matrix(..)));
+        let modifiers = match resource.order {
+            _ if !is_matrix || resource.order == self.options.matrix_order => modifiers,
+            MatrixOrder::RowMajor => modifiers | Modifiers::ROW_MAJOR,
+            MatrixOrder::ColumnMajor => modifiers | Modifiers::COLUMN_MAJOR,
         };
         let element = Actual::Type(DeclaredType { ty: resource.element, modifiers });
         Some((Head::Resource(resource.kind), [element, Actual::Value(resource.count.into())][..].into()))

@@ -6,36 +6,37 @@
 
 use frontend::Symbol;
 use frontend::arena::List;
-use frontend::ast::{DeclId, DeclKind, Name, Path};
+use frontend::ast::{DeclId, DeclKind, Path};
 
 use super::Checker;
 use super::entities::{Actuals, Callee, Entity, Generic, Position, Sort, Viewpoint};
 use super::tables::Specialization;
-use crate::{Function, FunctionId, RecordId};
+use crate::{Function, FunctionId, Home, RecordId};
 
 impl Checker<'_> {
-    /// The `S<T>` and the `m` of a declaration of `S<T>::m`.
-    fn qualified_name(&self, decl: DeclId) -> Option<(Path, Name)> {
+    /// The `S<T>` and the `Inner::m` of a declaration of `S<T>::Inner::m`.
+    fn split_name(&self, decl: DeclId) -> Option<(Path, Path)> {
         let path = match self.ast[decl].kind {
-            DeclKind::Template { decl, .. } => return self.qualified_name(decl),
+            DeclKind::Template { decl, .. } => return self.split_name(decl),
             DeclKind::Variable(variable) => variable.path?,
             DeclKind::Function(function) => function.name,
             _ => return None,
         };
-        Some((path.qualifier()?, self.ast.last(path).name))
+        let outer =
+            self.ast[path.qualifier()?.segments].iter().position(|segment| segment.arguments.is_some())? + 1;
+        let part = |range| Path { segments: path.segments.slice(range), ..path };
+        Some((part(0..outer), part(outer..path.segments.len())))
     }
 
     pub(super) fn is_outside_definition(&self, generic: Generic) -> bool {
         // Such a function names its instance of the struct, and replaces the body that it has there.
         let is_specialisation = generic.parameters.is_empty() && self.function_of(generic).is_some();
-        !is_specialisation
-            && self
-                .qualified_name(generic.decl)
-                .is_some_and(|(owner, _)| self.ast.last(owner).arguments.is_some())
+        !is_specialisation && self.split_name(generic.decl).is_some()
     }
 
     pub(super) fn add_definition(&mut self, generic: Generic) -> Option<()> {
-        let (owner, name) = self.qualified_name(generic.decl)?;
+        let (owner, member) = self.split_name(generic.decl)?;
+        let name = self.ast.last(member).name;
         let template = self.template_named(owner)?;
         let definition = self.specialization(generic, self.ast.last(owner).arguments?);
         self.tables.templates[template].definitions.push(definition);
@@ -48,11 +49,24 @@ impl Checker<'_> {
     /// The definitions of a member of an instance, the most specialised first. Only the parameters of a member
     /// template are left to be bound. Each comes with whether it is for this instance alone.
     fn definitions_of(&mut self, owner: RecordId, member: Symbol) -> Vec<(Generic, bool)> {
-        let Some((template, actuals)) = self.tables.records[owner].instance.clone() else {
-            return Vec::new();
+        // The names that lead from the instance to the member, the last first.
+        let (mut instance, mut names) = (owner, vec![self.text(member)]);
+        let (template, actuals) = loop {
+            let record = &self.program.types.records[instance];
+            match (&self.tables.records[instance].instance, record.home) {
+                (Some(key), _) => break key.clone(),
+                (None, Home::Type(outer)) if self.facts(outer).is_some() => {
+                    instance = self.record_id(outer).unwrap_or(instance)
+                }
+                (None, _) => return Vec::new(),
+            }
+            names.push(&record.name);
         };
         let is_of_member = |definition: &&Specialization| {
-            self.qualified_name(definition.generic.decl).is_some_and(|(_, name)| name.symbol == member)
+            let written = self
+                .split_name(definition.generic.decl)
+                .map_or(&[][..], |(_, member)| &self.ast[member.segments]);
+            written.iter().rev().map(|segment| self.text(segment.name.symbol)).eq(names.iter().copied())
         };
         let candidates =
             self.tables.templates[template].definitions.iter().filter(is_of_member).cloned().collect();
@@ -71,7 +85,12 @@ impl Checker<'_> {
 
     /// Gives the static members of a new instance the values that have been defined outside it.
     pub(super) fn initialise_members(&mut self, owner: RecordId) -> Option<()> {
-        let template = self.tables.records[owner].instance.as_ref()?.0;
+        let mut homes =
+            std::iter::successors(Some(owner), |&record| match self.program.types.records[record].home {
+                Home::Type(outer) => self.record_id(outer),
+                _ => None,
+            });
+        let template = homes.find_map(|record| self.tables.records[record].instance.as_ref())?.0;
         for definition in self.tables.templates[template].definitions.clone() {
             self.initialise_member(owner, definition.generic);
         }

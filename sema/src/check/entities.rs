@@ -34,7 +34,7 @@ pub struct Viewpoint {
     pub position: Position,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Entity {
     Local(LocalId),
     Global(GlobalId),
@@ -66,7 +66,7 @@ impl Entity {
 }
 
 /// How a named field is reached from the struct that declares it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FieldAccess {
     pub owner: Type,
     pub index: u32,

@@ -4,7 +4,7 @@ use frontend::ast::{self, DeclId};
 use stdlib::Scalar;
 
 use super::Checker;
-use super::entities::{Entity, Sort};
+use super::entities::{Entity, Position, Sort};
 use super::records::integer_scalar;
 use crate::{Enumeration, Home, NamedConstant, Type, constant};
 
@@ -13,7 +13,11 @@ impl Checker<'_> {
         let scalar =
             written.underlying.map_or(Some(Scalar::Int), |underlying| self.underlying(underlying))?;
         let earlier = match written.name.and_then(|name| self.bound_here(name.symbol, Sort::Type)) {
-            Some(Entity::Type(declared)) if declared.ty.enumeration().is_some() => Some(declared.ty),
+            Some(Entity::Type(declared)) if declared.ty.enumeration().is_some() => {
+                let scope = self.members_of(declared.ty)?;
+                let is_defined = || self.names.names_in(&[scope], Position::END).next().is_some();
+                Some(declared.ty).filter(|_| written.enumerators.is_none() || !is_defined())
+            }
             _ => None,
         };
         let ty = earlier.unwrap_or_else(|| self.new_enum(decl, written, scalar));

@@ -35,7 +35,11 @@ impl Checker<'_> {
         // The body sees the function itself.
         facts.viewpoint = self.viewpoint(scope);
         let id = match self.earlier_declaration(set, &function) {
-            Some(id) => self.redeclare(id, function, facts)?,
+            Some(id) => {
+                self.redeclare(id, function, facts)?;
+                self.index_overload(set, Callee::Function(id), position);
+                id
+            }
             None if qualifier.is_some() => {
                 let message =
                     format!("no `{}` with these parameters was declared there", self.text(name.symbol));
@@ -43,11 +47,11 @@ impl Checker<'_> {
             }
             None => {
                 let id = self.add_function(function, facts);
-                self.tables.overloads[set].push((Callee::Function(id), position));
+                self.add_overload(set, Callee::Function(id), position);
                 id
             }
         };
-        self.index_overload(set, id, position);
+
         if facts.body.is_some() && !self.tables.functions[id].awaits_call {
             self.tables.unchecked.push_back(id);
         }

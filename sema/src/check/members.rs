@@ -208,7 +208,7 @@ impl Checker<'_> {
         let ast::ExprKind::Path(path) = self.ast[written].kind else { return None };
         let symbol = self.ast.last(path).name.symbol;
         let &(heap, _) = stdlib::HEAPS.iter().find(|row| row.0 == self.text(symbol))?;
-        self.find(symbol, Sort::Value).is_none().then_some(heap)
+        self.find(self.ast.last(path).name, Sort::Value).is_none().then_some(heap)
     }
 
     /// Whether this is the type of `ResourceDescriptorHeap[i]` or its like, which waits to be converted.

@@ -96,18 +96,27 @@ impl Checker<'_> {
 
     /// Looks up a name that has no qualifier.
     #[inline]
-    pub(super) fn find(&mut self, symbol: Symbol, sort: Sort) -> Option<Bound> {
-        match self.locals.find(symbol, sort, self.context.first_local) {
-            None if self.names.has(symbol, sort) => self.find_outside_body(symbol, sort),
+    pub(super) fn find(&mut self, name: Name, sort: Sort) -> Option<Bound> {
+        match self.locals.find(name.symbol, sort, self.context.first_local) {
+            None if self.names.has(name.symbol, sort) => self.find_outside_body(name, sort),
             local => local,
         }
     }
 
     #[inline(never)]
-    fn find_outside_body(&mut self, symbol: Symbol, sort: Sort) -> Option<Bound> {
-        let mut first = None;
-        let from = self.viewpoint(self.context.scope);
-        let scope = self.names.unqualified(from, symbol, sort, |bound| _ = first.get_or_insert(bound))?;
+    fn find_outside_body(&mut self, name @ Name { symbol, .. }: Name, sort: Sort) -> Option<Bound> {
+        let (mut first, mut rival) = (None, None);
+        let scope = self.names.unqualified(self.viewpoint(self.context.scope), symbol, sort, |bound| {
+            let first: Bound = *first.get_or_insert(bound);
+            let are_overloads =
+                matches!((first.entity, bound.entity), (Entity::Functions(_), Entity::Functions(_)));
+            rival = rival
+                .or((first.entity != bound.entity && !are_overloads).then_some((first.span, bound.span)));
+        })?;
+        if let Some((one, other)) = rival {
+            let error = Diagnostic::error(name.span, format!("`{}` is ambiguous", self.text(symbol)));
+            self.diagnostics.push(error.note(one, "it could be this").note(other, "or this"));
+        }
         self.context.has_named_dependent |= self.names.scopes[scope].is_dependent;
         first
     }
@@ -129,7 +138,7 @@ impl Checker<'_> {
     pub(super) fn find_name(&mut self, qualifier: Option<ScopeId>, name: Name, sort: Sort) -> Option<Entity> {
         match qualifier {
             Some(scope) => self.find_in(scope, name, sort),
-            None => self.find(name.symbol, sort).map(|bound| self.used(name, bound)),
+            None => self.find(name, sort).map(|bound| self.used(name, bound)),
         }
     }
 

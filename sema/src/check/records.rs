@@ -238,7 +238,7 @@ impl Checker<'_> {
     /// In `uint a : Width;`, the name is a semantic even if it is a constant's.
     fn warn_of_width_as_semantic(&mut self, written: &ast::Variable, ty: Type) {
         if let (&[Annotation::Semantic(name)], Some(_)) = (&self.ast[written.annotations], integer_scalar(ty))
-            && let Some(bound) = self.find(name.symbol, Sort::Value)
+            && let Some(bound) = self.find(name, Sort::Value)
             && matches!(bound.entity, Entity::Constant(..))
         {
             let text = self.text(name.symbol);

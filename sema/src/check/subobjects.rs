@@ -11,8 +11,8 @@ impl Checker<'_> {
     pub(super) fn subobject_row(&mut self, written: &ast::Variable) -> Option<&'static AttributeRow> {
         let ast::ExprKind::InitList(_) = self.ast[written.initializer?].kind else { return None };
         let BaseType::Named(path) = self.ast[written.ty].base else { return None };
-        let name = self.ast.simple_name(path)?.symbol;
-        let row = stdlib::SUBOBJECTS.iter().find(|row| row.name == self.text(name))?;
+        let name = self.ast.simple_name(path)?;
+        let row = stdlib::SUBOBJECTS.iter().find(|row| row.name == self.text(name.symbol))?;
         self.find(name, Sort::Type).is_none().then_some(row)
     }
 

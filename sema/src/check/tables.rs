@@ -19,6 +19,15 @@ use crate::{EnumId, FunctionId, RecordId, ResourceType, Type};
 /// Overloads, each with the position from which it is visible.
 type VisibleFrom<T> = SmallVec<[(T, Position); 1]>;
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum OverloadKey {
+    /// A hash of the types of the arguments.
+    Exact(u64),
+    /// The same, with all numeric types taken as one.
+    Loose(u64),
+    Template,
+}
+
 #[derive(Clone, Default)]
 pub struct Tables {
     /// One for each of the program's records.
@@ -41,8 +50,8 @@ pub struct Tables {
     pub functions: Arena<FunctionId, FunctionFacts>,
     /// The functions of one name in one scope.
     pub overloads: Arena<OverloadsId, VisibleFrom<Callee>>,
-    /// The functions of each set, by a hash of the types of a list of arguments that fits them exactly.
-    pub exact_fits: FxHashMap<(OverloadsId, u64), VisibleFrom<FunctionId>>,
+    /// The members of each large set, by what a call must be like to fit them.
+    pub overload_index: FxHashMap<(OverloadsId, OverloadKey), VisibleFrom<Callee>>,
     /// The functions whose bodies are still to be checked, in the order of the source.
     pub unchecked: VecDeque<FunctionId>,
 

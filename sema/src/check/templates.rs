@@ -139,10 +139,12 @@ impl Checker<'_> {
                 }
                 entity => entity.is_some(),
             };
-            if !self.is_only_declared(generic)
-                || !self.tables.instances.explicit_specializations.contains_key(&key)
-            {
-                self.tables.instances.explicit_specializations.insert(key, generic);
+            match self.tables.instances.explicit_specializations.get(&key) {
+                Some(_) if self.is_only_declared(generic) => {}
+                Some(&earlier) if !self.is_only_declared(earlier) => {
+                    return self.fail(span, "this specialisation is defined twice");
+                }
+                _ => _ = self.tables.instances.explicit_specializations.insert(key, generic),
             }
             is_used && !self.is_only_declared(generic)
         } else {
@@ -190,7 +192,7 @@ impl Checker<'_> {
                 pattern => pattern,
             });
         let template = self.add_template(generic, patterns.collect());
-        self.tables.overloads[set].push((Callee::Template(template), position));
+        self.add_overload(set, Callee::Template(template), position);
         Some(())
     }
 

@@ -36,6 +36,10 @@ fn a_namespace_in_use_is_searched_where_it_meets_the_user() {
         namespace b { static const int x = 3; namespace c { using namespace a; static const int z = x * 10 + y; } }
         int2 f(float); using namespace a;";
     check(scopes, &[("b::c::z", "int: 32"), ("::f(1.0)", "int2: f(1.0)")]);
+    refuse(&[(
+        "namespace a { int y; } namespace b { int y; } using namespace a; using namespace b; int f() { return y; }",
+        "ambiguous",
+    )]);
 }
 
 #[test]
@@ -43,11 +47,13 @@ fn arguments_bring_their_namespaces_into_sight() {
     let scopes =
         "namespace n { enum E { A }; struct Base {}; int1 g(E); int2 g(Base); template<class T> int3 any_of(T); }
         struct Derived : n::Base {} d;
-        template<class T> struct Box {}; Box<n::E> box;";
+        template<class T> struct Box {}; Box<n::E> box;
+        int hidden(float3 v); namespace m { int2 hidden(float x); template<class T> __decltype(hidden((T)0)) call(T v); }";
     check(
         scopes,
         &[
             ("g(n::A)", "int1: g((n::E)0)"),
+            ("(__decltype(m::call(f3)))i", "int: i"),
             ("g(d)", "int2: g(d.n::Base)"),
             ("any_of(box)", "int3: any_of(box)"),
         ],

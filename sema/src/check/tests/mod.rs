@@ -269,6 +269,12 @@ fn a_mistake_is_reported_once() {
         ("void f(float2 v) { (int2)v = 1; }", "not something that can be changed"),
         ("void f(const float2x2 m) { (float1x2)m = 1; }", "is `const`"),
         ("void f(int i) { i++ = 1; }", "not something that can be changed"),
+        ("enum E { A }; enum E { B };", "redefinition"),
+        (
+            "template<class T> struct S; template<> struct S<int> {}; template<> struct S<int> {};",
+            "defined twice",
+        ),
+        ("enum E { A }; E f() { return 1.5; }", "a cast would"),
         ("struct S { S s; };", "not defined yet"),
         ("struct S; void f() { S s; } struct S {};", "not defined yet"),
         ("void f(inout float x); void g(float3 v) { f(v); }", "no function matches"),

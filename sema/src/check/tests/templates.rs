@@ -111,3 +111,19 @@ fn a_template_can_be_an_argument() {
         "has no `missing`",
     )]);
 }
+
+#[test]
+fn members_of_nested_structs_can_be_defined_outside() {
+    let source = "template<class T> struct Outer { struct Inner { T get(); }; T get(); };
+        template<class T> T Outer<T>::get() { return wrong; }
+        template<class T> T Outer<T>::Inner::get() { return inner; }
+        void f(Outer<int>::Inner i) { i.get(); }";
+    refuse(&[(source, "`inner` is not declared")]);
+}
+
+#[test]
+fn a_buffer_keeps_its_matrix_order_through_deduction() {
+    let declarations =
+        "template<class T> T first(StructuredBuffer<T> b); StructuredBuffer<row_major float2x2> rows;";
+    check(declarations, &[("first(rows)", "float2x2: first(rows)")]);
+}
