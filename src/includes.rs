@@ -2,6 +2,7 @@
 //!
 //! As in DXC, `"name"` is looked for beside each open file, innermost first, and then in the `-I`
 //! directories; for `<name>` those come first. If that fails, the search is repeated ignoring letter case.
+//! Last come the headers that are built in.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
@@ -12,6 +13,15 @@ use rustc_hash::FxHashMap;
 
 use crate::Files;
 use crate::texts::TextSource;
+
+/// What the paths of built-in headers start with. They are no files, and so no dependencies.
+const BUILT_IN: &str = "<built-in>/";
+
+const BUILT_IN_HEADERS: [(&str, &str); 3] = [
+    ("vk/spirv.h", include_str!("headers/vk/spirv.h")),
+    ("vk/opcode_selector.h", include_str!("headers/vk/opcode_selector.h")),
+    ("vk/khr/cooperative_matrix.h", include_str!("headers/vk/khr/cooperative_matrix.h")),
+];
 
 pub struct Search<'a> {
     files: &'a dyn Files,
@@ -39,7 +49,8 @@ impl<'a> Search<'a> {
 
     /// The files that were read, in order.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.loaded.iter().map(|header| PathBuf::from(&*header.name)).collect()
+        let names = self.loaded.iter().map(|header| &*header.name);
+        names.filter(|name| !name.starts_with(BUILT_IN)).map(PathBuf::from).collect()
     }
 
     /// Gives a file its identity. Resolving a path is slow, so it is done only for a text seen before.
@@ -64,6 +75,11 @@ impl<'a> Search<'a> {
         let header = text.map(|text| self.add(&path, text));
         self.tried.insert(path, header.clone());
         Ok(header)
+    }
+
+    fn open_built_in(&mut self, name: &Path) -> Option<Header> {
+        let &(name, text) = BUILT_IN_HEADERS.iter().find(|row| Path::new(row.0) == name)?;
+        Some(self.add(Path::new(&[BUILT_IN, name].concat()), text.into()))
     }
 
     fn open_ignoring_case(&mut self, directory: &Path, name: &Path) -> Result<Option<Header>, String> {
@@ -105,6 +121,9 @@ const MAX_SPELLINGS: usize = 16;
 impl Includes for Search<'_> {
     fn find(&mut self, request: Request) -> Result<Option<Header>, String> {
         let name = PathBuf::from(request.name.replace('\\', "/"));
+        if request.includers.first().is_some_and(|includer| includer.starts_with(BUILT_IN)) {
+            return Ok(self.open_built_in(&name));
+        }
         let beside = request.includers.iter().filter_map(|includer| Path::new(includer).parent());
         let given = self.directories.iter().map(PathBuf::as_path);
         let mut directories: Vec<_> =
@@ -115,6 +134,7 @@ impl Includes for Search<'_> {
             .or_else(|| {
                 directories.iter().find_map(|directory| self.open_ignoring_case(directory, &name).transpose())
             })
+            .or_else(|| self.open_built_in(&name).map(Ok))
             .transpose()
     }
 }

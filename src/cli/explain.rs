@@ -15,7 +15,7 @@ pub fn run(arguments: &[String]) -> Result<String, Vec<Diagnostic>> {
     };
     // A type needs no profile, and may use what the latest shader model has.
     let profile =
-        if arguments.iter().any(|argument| place(argument).is_some()) { &[][..] } else { &["-T", "ps_6_8"] };
+        if arguments.iter().any(|argument| place(argument).is_some()) { &[][..] } else { &["-T", "ps_6_9"] };
     let is_file = |path: &str| Path::new(path).is_file() || place(path).is_some();
     let command = Command::parse_for_any_target(&[profile, &arguments].concat(), is_file)
         .map_err(|problem| vec![Diagnostic::error(problem.to_string())])?;

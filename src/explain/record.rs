@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
-use config::Target;
+use config::{Environment, Target};
 use sema::interface::Resource;
 use sema::{Program, Role};
 use stdlib::{Family, ResourceKind};
 
 use super::{Line, Run, section, table};
-use crate::{Diagnostic, MemoryFiles, Options, Severity};
+use crate::{Diagnostic, MemoryFiles, Options, Severity, Shader};
+
+/// A query has no handle, so this shows what it is on each target.
+const USE_OF_QUERY: &str = "query.TraceRayInline(scene, 0, 255, (RayDesc)1); query.Proceed();";
 
 /// Each built-in resource type, with what it is.
 pub fn resource_types() -> String {
@@ -70,13 +73,23 @@ pub fn resource_type(name: &str, options: &Options) -> Result<String, Vec<Diagno
         Some(ResourceKind { family: Family::Subpass { .. }, .. }) => "[[vk::input_attachment_index(0)]]",
         _ => "",
     };
-    let source =
-        format!("struct T {{ float4 value; }};\n{declaration}\n{name} resource;\nvoid main() {{}}\n");
+    let is_query = kind.is_some_and(|kind| kind.family == Family::RayQuery);
+    let source = match is_query {
+        true => {
+            format!("RaytracingAccelerationStructure scene; void main() {{\n{name} query; {USE_OF_QUERY}\n}}")
+        }
+        false => {
+            format!("struct T {{ float4 value; }};\n{declaration}\n{name} resource;\nvoid main() {{}}\n")
+        }
+    };
     let mut options = options.clone().entry("main");
     (options.compiler.profile, options.compiler.vulkan.preserve_bindings) =
         (config::Profile::Stage(stdlib::Stage::Pixel), true);
+    if is_query {
+        options.compiler.vulkan.environment = options.compiler.vulkan.environment.max(Environment::Vulkan1_2);
+    }
     let runs = Run::all(Path::new("<type>"), source.as_bytes(), &options, &MemoryFiles::default());
-    let (Some(program), Some(_)) = (&runs[1].stages.program, kind) else {
+    let (Some(program), Some(_)) = (runs.iter().find_map(|run| run.stages.program.as_ref()), kind) else {
         let [_, Run { stages, .. }, _] = runs;
         let not_a_resource = format!("`{name}` is not a resource type; `hlslc explain` lists them");
         let errors = Some(stages.output.diagnostics).filter(|errors| errors.iter().any(Diagnostic::is_error));
@@ -84,7 +97,9 @@ pub fn resource_type(name: &str, options: &Options) -> Result<String, Vec<Diagno
     };
     let mut text = records(program);
     for run in &runs {
-        if let Some(resource) =
+        if is_query {
+            text += &section(&format!("Starting a query in {}", run.name), query(run));
+        } else if let Some(resource) =
             run.stages.optimised.as_ref().and_then(|module| module.interface.resources.values().next())
         {
             text += &section(&format!("The handle in {}", run.name), handle(run, resource));
@@ -97,6 +112,13 @@ pub fn resource_type(name: &str, options: &Options) -> Result<String, Vec<Diagno
 fn records(program: &Program) -> String {
     let synthesised = program.types.records.values().rev().filter(|record| record.role != Role::Struct);
     synthesised.map(|record| program.record_text(record, sema::Members::All)).collect::<Vec<_>>().join("\n")
+}
+
+/// The instructions of the line that holds [`USE_OF_QUERY`].
+fn query(run: &Run) -> Vec<String> {
+    let lines = run.stages.output.shader.iter().flat_map(Shader::lines).map(|line| Line::new(line, run));
+    let own = lines.filter(|line| line.location.as_ref().is_some_and(|at| at.line == 2));
+    own.map(|line| line.text.trim().to_owned()).chain(run.failure()).collect()
 }
 
 fn handle(run: &Run, resource: &Resource) -> Vec<String> {

@@ -6,6 +6,7 @@ mod explain;
 mod flags;
 mod golden;
 mod outputs;
+mod stages;
 
 use std::fs;
 use std::io::Write;
@@ -257,6 +258,16 @@ fn predefined_macros_describe_the_compilation() {
     );
     project.prints("-P a.hlsl -T cs_6_6 -HV 2018 -spirv -fspv-target-env=vulkan1.2 -DA -DB=");
     assert_eq!(project.text("a.i"), "#line 1 \"a.hlsl\"\n5 6 2018 5 1\n");
+}
+
+#[test]
+fn a_built_in_header_is_no_dependency_and_gives_way_to_a_file() {
+    let project =
+        Project::new("#include <vk/spirv.h>\n__has_feature(hlsl_vk_buffer_pointer) __has_feature(other)");
+    assert_eq!(project.prints("-M -spirv a.hlsl -Fo o"), "o: \\\n  a.hlsl\n");
+    assert!(project.prints("-P -Fi - -spirv a.hlsl").ends_with("\n1 0\n"));
+    let own = project.with("vk/spirv.h", "own").prints("-P -Fi - a.hlsl");
+    assert!(own.contains("\nown\n") && own.ends_with("\n0 0\n"), "{own}");
 }
 
 #[test]

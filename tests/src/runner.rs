@@ -1,13 +1,14 @@
 //! Takes a case from source to results: compiles it, binds its resources as each target numbers them, runs it.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::CString;
 
 use anyhow::Result;
-use ash::vk::DescriptorType;
+use ash::vk::{DescriptorType, ShaderStageFlags};
 
 use crate::case::RENDER_TARGET;
 use crate::case::resource::Resource;
-use crate::gpu::{Binding, Gpu, HostBuffer, Job};
+use crate::gpu::{Binding, Gpu, HostBuffer, Job, StageCode};
 use crate::{Case, Shader, Target, Tools, compile};
 
 /// One triangle that covers the viewport, with coordinates that run from 0 to 1 across it.
@@ -30,7 +31,7 @@ pub struct Runner {
 }
 
 impl Case {
-    /// Compiles the shader, and then the vertex shader if it needs one, with `extra_flags` such as `-Od`.
+    /// Compiles the shader, and then those that come before a pixel shader, with `extra_flags` such as `-Od`.
     pub fn compile(&self, target: Target, extra_flags: &[&str]) -> Result<Vec<Shader>> {
         let stage = |source, profile: &str, entry: &str| {
             let flags = ["-T", profile, "-E", entry].into_iter().chain(self.flags(target));
@@ -38,11 +39,13 @@ impl Case {
         };
         let mut shaders = vec![stage(&self.source, &self.profile, "main")?];
         if self.is_pixel_shader() {
-            let profile = self.profile.replace("ps_", "vs_");
-            shaders.push(match &self.vertex_entry {
-                Some(entry) => stage(&self.source, &profile, entry)?,
-                None => stage(FULL_SCREEN_TRIANGLE, &profile, "main")?,
-            });
+            let profile = |prefix| self.profile.replacen("ps", prefix, 1);
+            for entry in &self.entries {
+                shaders.push(stage(&self.source, &profile(entry.prefix), &entry.name)?);
+            }
+            if self.entries.is_empty() {
+                shaders.push(stage(FULL_SCREEN_TRIANGLE, &profile("vs"), "main")?);
+            }
         }
         Ok(shaders)
     }
@@ -63,16 +66,16 @@ impl Runner {
     /// Runs what [`Case::compile`] made. Invalid SPIR-V can crash the driver, and this process with it.
     pub fn run(&mut self, case: &Case, shaders: &[Shader]) -> Result<Outputs> {
         let target = shaders[0].target();
-        let modules = shaders.iter().map(|shader| self.to_spirv(shader)).collect::<Result<Vec<_>>>()?;
+        let stages = self.stages(case, shaders)?;
         let mut job = Job::new(&self.gpu, &self.tools)?;
         let (bindings, mut results) = bind(&mut job, &case.resources, target)?;
         if case.is_pixel_shader() {
-            let vertex_entry =
-                case.vertex_entry.as_deref().filter(|_| target == Target::Spirv).unwrap_or("main");
-            let colours = job.draw((&modules[1], vertex_entry), &modules[0], &bindings, case.grid)?;
+            let colours = job.draw(&stages, &bindings, (case.draw, case.grid), case.pixels)?;
             results.push((RENDER_TARGET.into(), colours));
+        } else if case.is_library() {
+            job.trace(&stages, &case.hit_groups, &bindings, case.grid)?;
         } else {
-            job.dispatch(&modules[0], &bindings, case.grid)?;
+            job.dispatch(&stages[0].module, &bindings, case.grid)?;
         }
         job.run()?;
 
@@ -83,11 +86,33 @@ impl Runner {
         Ok(outputs)
     }
 
-    fn to_spirv(&self, shader: &Shader) -> Result<Vec<u8>> {
-        if shader.target() == Target::Spirv {
-            return Ok(shader.bytes.clone());
-        }
-        let module = self.tools.run("dxil-to-spirv", &[], &shader.bytes)?;
+    /// Each entry point of the case's pipeline as SPIR-V. Those of a library are in the order of the source.
+    fn stages(&self, case: &Case, shaders: &[Shader]) -> Result<Vec<StageCode>> {
+        let named = case.entries.iter().map(|entry| (entry.stage, entry.name.as_str()));
+        let entries: Vec<_> = match (case.is_library(), case.is_pixel_shader(), case.entries.is_empty()) {
+            (true, ..) => named.collect(),
+            (_, true, true) => vec![(ShaderStageFlags::FRAGMENT, "main"), (ShaderStageFlags::VERTEX, "main")],
+            (_, true, false) => [(ShaderStageFlags::FRAGMENT, "main")].into_iter().chain(named).collect(),
+            (_, false, _) => vec![(ShaderStageFlags::COMPUTE, "main")],
+        };
+        let has_mesh = entries.iter().any(|entry| entry.0 == ShaderStageFlags::MESH_EXT);
+        let code = |(&(stage, name), shader): (&(_, &str), &Shader)| {
+            let arguments = match () {
+                _ if case.is_library() => &["--entry", name][..],
+                _ if has_mesh => &["--link-by-semantic"],
+                _ => &[],
+            };
+            let (module, name) = match shader.target() {
+                Target::Spirv => (shader.bytes.clone(), name),
+                Target::Dxil => (self.convert(shader, arguments)?, "main"),
+            };
+            Ok(StageCode { stage, module, entry: CString::new(name)? })
+        };
+        entries.iter().zip(shaders.iter().cycle()).map(code).collect()
+    }
+
+    fn convert(&self, shader: &Shader, arguments: &[&str]) -> Result<Vec<u8>> {
+        let module = self.tools.run("dxil-to-spirv", arguments, &shader.bytes)?;
         // The converter checks little, and sometimes fails to rebuild structured control flow.
         self.tools.run("spirv-val", &["--target-env", "vulkan1.3", "--scalar-block-layout", "-"], &module)?;
         Ok(module)

@@ -299,9 +299,15 @@ impl Preprocessor<'_, '_> {
                 self.counter - 1
             }
             BuiltIn::HasInclude => self.has_include(&call.tokens, call.span).into(),
+            BuiltIn::HasFeature => self.has_feature(&call.tokens).into(),
             BuiltIn::HasExtension => 0,
         };
         Some(self.made_token(Kind::Number, &number.to_string(), call.span))
+    }
+
+    fn has_feature(&mut self, name: &[Token]) -> bool {
+        let spirv = self.symbols.intern("__spirv__");
+        self.spell(name) == "hlsl_vk_buffer_pointer" && self.test_macro(spirv).is_some()
     }
 
     fn pragma_operator(&mut self, call: &Call) {

@@ -25,7 +25,9 @@ pub enum BuiltIn {
     Counter,
     Pragma,
     HasInclude,
-    /// Asks about one of Clang's extensions, none of which we have.
+    /// Asks about a feature of the language.
+    HasFeature,
+    /// Asks about one of Clang's attributes or built-in functions, none of which we have.
     HasExtension,
 }
 
@@ -38,8 +40,8 @@ const BUILT_INS: &[(&str, BuiltIn, Option<usize>)] = &[
     ("__has_attribute", BuiltIn::HasExtension, Some(1)),
     ("__has_builtin", BuiltIn::HasExtension, Some(1)),
     ("__has_cpp_attribute", BuiltIn::HasExtension, Some(1)),
-    ("__has_extension", BuiltIn::HasExtension, Some(1)),
-    ("__has_feature", BuiltIn::HasExtension, Some(1)),
+    ("__has_extension", BuiltIn::HasFeature, Some(1)),
+    ("__has_feature", BuiltIn::HasFeature, Some(1)),
 ];
 
 /// The macros that are defined, and those being expanded, both indexed by symbol.

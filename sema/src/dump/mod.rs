@@ -186,6 +186,7 @@ fn meaning(resource: ResourceType, receivers: Receivers, action: Action) -> Stri
         (Action::Slice, ..) => "{ __handle, level }".into(),
         (Action::Op(Op::Store), ..) => Op::StoreBytes.name().into(),
         (Action::Op(op), ..) if op != Op::Load => op.name().into(),
+        (Action::Transposed(op), ..) => format!("{}, transposed", op.name()),
         (Action::Unsupported(feature), ..) => feature.into(),
         (_, Some("mips"), _) => format!("{}(__handle, coord, {level}, 0)", Op::LoadLevel.name()),
         (_, Some(_), _) => format!("{}(__handle, coord, {level}, 0)", Op::LoadSample.name()),

@@ -1,5 +1,6 @@
 //! Reads an execution test: a shader whose comments give its flags, its inputs and the values it must produce.
 
+pub mod pipeline;
 pub mod resource;
 pub mod values;
 
@@ -10,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use regex_lite::{Captures, Regex};
 
 use crate::{Outputs, Target};
+use pipeline::{Draw, NamedEntry, SceneGeometry, SceneInstance};
 use resource::{Counter, Resource};
 use values::{Scalar, Value};
 
@@ -35,10 +37,15 @@ struct Expectation {
 pub struct Case {
     pub(crate) source: String,
     pub(crate) resources: Vec<Resource>,
-    /// The thread groups of a compute shader, or the pixels of a pixel shader.
+    /// The thread groups of a compute, mesh or amplification shader, or the rays of a library.
     pub(crate) grid: [u32; 3],
-    /// The entry point of the vertex shader, if the test brings its own.
-    pub(crate) vertex_entry: Option<String>,
+    /// The size of the render target.
+    pub(crate) pixels: [u32; 3],
+    /// The stages before the pixel shader, or the shaders of a library.
+    pub(crate) entries: Vec<NamedEntry>,
+    pub(crate) draw: Draw,
+    /// Each as indices into `entries`.
+    pub(crate) hit_groups: Vec<Vec<usize>>,
     pub(crate) profile: String,
     targets: Vec<Target>,
     /// Each flag, and the only target that gets it.
@@ -53,7 +60,10 @@ impl Case {
             source: source.into(),
             resources: Vec::new(),
             grid: [1; 3],
-            vertex_entry: None,
+            pixels: [1; 3],
+            entries: NamedEntry::of_library(source),
+            draw: Draw::default(),
+            hit_groups: Vec::new(),
             profile: "cs_6_0".into(),
             targets: Target::ALL.into(),
             flags: Vec::new(),
@@ -83,6 +93,10 @@ impl Case {
 
     pub(crate) fn is_pixel_shader(&self) -> bool {
         self.profile.starts_with("ps_")
+    }
+
+    pub(crate) fn is_library(&self) -> bool {
+        self.profile.starts_with("lib_")
     }
 
     /// Compares the results of a run with the expected values, and names every line that is wrong.
@@ -129,16 +143,42 @@ impl Case {
                 self.flags.extend(value.split_whitespace().map(|flag| (flag.into(), Some(only))));
             }
             ("only", "") => self.targets = vec![parse_target(value)?],
-            ("groups" | "pixels", "") => self.grid = parse_size(value)?,
-            ("vertex", "") => self.vertex_entry = Some(value.into()),
+            ("groups" | "rays", "") => self.grid = parse_size(value)?,
+            ("pixels", "") => self.pixels = parse_size(value)?,
+            ("draw", "") => self.draw = Draw::parse(value)?,
+            ("hit", "group") => self.hit_groups.push(self.entries_named(value)?),
+            ("instance", "") => self.scene()?.push(SceneInstance::parse(value)?),
+            (opacity @ ("opaque" | "clear"), kind) => {
+                let instance = self.scene()?.last_mut().context("geometry follows an instance")?;
+                let geometry = SceneGeometry::parse(opacity, kind, value)?;
+                let is_alike = instance.geometries.iter().all(|other| other.is_boxes == geometry.is_boxes);
+                ensure!(is_alike, "one instance cannot have both triangles and boxes");
+                instance.geometries.push(geometry);
+            }
             ("tolerance", "") => self.tolerance = value.parse()?,
             ("expect", resource) => self.expect(line, resource, value)?,
             ("data", "") => self.resources.last_mut().context("data follows a resource")?.set(key, value)?,
             // Prose starts with a capital, so a misspelt directive need not go unnoticed.
-            (word, "") => ensure!(!word.starts_with(char::is_lowercase), "`{word}` is not a directive"),
+            (word, "") => match NamedEntry::of_directive(word, value) {
+                Some(entry) => self.entries.push(entry),
+                None => ensure!(!word.starts_with(char::is_lowercase), "`{word}` is not a directive"),
+            },
             _ => {}
         }
         Ok(())
+    }
+
+    fn entries_named(&self, names: &str) -> Result<Vec<usize>> {
+        let index = |name| self.entries.iter().position(|entry| entry.name == name);
+        names
+            .split(' ')
+            .map(|name| index(name).with_context(|| format!("`{name}` is no ray-tracing shader")))
+            .collect()
+    }
+
+    /// The instances of the resource that was declared last.
+    fn scene(&mut self) -> Result<&mut Vec<SceneInstance>> {
+        Ok(&mut self.resources.last_mut().context("an instance follows an acceleration structure")?.instances)
     }
 
     fn declare(&mut self, declaration: &Captures, settings: &str) -> Result<()> {

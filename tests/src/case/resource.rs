@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use ash::vk::{self, DescriptorType, ImageViewType};
 
+use super::pipeline::SceneInstance;
 use super::values::{self, Class, Scalar, Value};
 
 /// The number of samples in a multisampled texture.
@@ -24,7 +25,7 @@ const SHAPES: [(&str, ImageViewType, [u32; 3]); 9] = [
 ];
 
 /// The other kinds, each with its register class.
-const KINDS: [(&str, char, DescriptorType); 12] = [
+const KINDS: &[(&str, char, DescriptorType)] = &[
     ("cbuffer", 'b', DescriptorType::UNIFORM_BUFFER),
     ("ConstantBuffer", 'b', DescriptorType::UNIFORM_BUFFER),
     ("StructuredBuffer", 't', DescriptorType::STORAGE_BUFFER),
@@ -35,6 +36,7 @@ const KINDS: [(&str, char, DescriptorType); 12] = [
     ("RWByteAddressBuffer", 'u', DescriptorType::STORAGE_BUFFER),
     ("Buffer", 't', DescriptorType::UNIFORM_TEXEL_BUFFER),
     ("RWBuffer", 'u', DescriptorType::STORAGE_TEXEL_BUFFER),
+    ("RaytracingAccelerationStructure", 't', DescriptorType::ACCELERATION_STRUCTURE_KHR),
     ("SamplerState", 's', DescriptorType::SAMPLER),
     ("SamplerComparisonState", 's', DescriptorType::SAMPLER),
 ];
@@ -102,6 +104,8 @@ pub struct Resource {
     pub texture: Option<Texture>,
     pub sampler: Sampler,
     pub counter: Option<Counter>,
+    /// Those of an acceleration structure.
+    pub instances: Vec<SceneInstance>,
     data: Vec<Value>,
 }
 
@@ -141,6 +145,7 @@ impl Resource {
                 ..Sampler::default()
             },
             counter: None,
+            instances: Vec::new(),
             data: Vec::new(),
         })
     }

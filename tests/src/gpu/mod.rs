@@ -5,32 +5,55 @@
 //! general layout, every step ends with a full barrier, and lavapipe's one memory type suits everything.
 
 mod pipelines;
+mod rays;
 mod resources;
 
+use std::ffi::CStr;
+
 use anyhow::{Context, Result};
-use ash::vk;
+use ash::{ext, khr, vk};
 
 use crate::Tools;
-pub use pipelines::Binding;
+pub use pipelines::{Binding, StageCode};
 pub use resources::HostBuffer;
+
+const EXTENSIONS: [&CStr; 5] = [
+    ext::mesh_shader::NAME,
+    khr::acceleration_structure::NAME,
+    khr::deferred_host_operations::NAME,
+    khr::ray_query::NAME,
+    khr::ray_tracing_pipeline::NAME,
+];
 
 pub struct Gpu {
     device: ash::Device,
+    meshes: ext::mesh_shader::Device,
+    structures: khr::acceleration_structure::Device,
+    rays: khr::ray_tracing_pipeline::Device,
     instance: ash::Instance,
     _loader: ash::Entry,
 }
 
 impl Gpu {
-    /// Opens the device with every feature of Vulkan 1.3 that it has.
+    /// Opens the device with every feature that it has of Vulkan 1.3, mesh shading and ray tracing.
     pub fn new(tools: &Tools) -> Result<Self> {
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
         let mut features_1_1 = vk::PhysicalDeviceVulkan11Features::default();
         let mut features_1_2 = vk::PhysicalDeviceVulkan12Features::default();
         let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
+        let mut meshes = vk::PhysicalDeviceMeshShaderFeaturesEXT::default();
+        let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default();
+        let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default();
+        let mut rays = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default();
         let mut features = vk::PhysicalDeviceFeatures2::default()
             .push_next(&mut features_1_1)
             .push_next(&mut features_1_2)
-            .push_next(&mut features_1_3);
+            .push_next(&mut features_1_3)
+            .push_next(&mut meshes)
+            .push_next(&mut structures)
+            .push_next(&mut queries)
+            .push_next(&mut rays);
+        let extensions = EXTENSIONS.map(CStr::as_ptr);
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
         unsafe {
             let loader = ash::Entry::load_from(tools.path("libvulkan.so.1")).context("no Vulkan loader")?;
@@ -38,8 +61,19 @@ impl Gpu {
             let instance = loader.create_instance(&info, None).context("cannot start lavapipe")?;
             let physical = *instance.enumerate_physical_devices()?.first().context("no Vulkan device")?;
             instance.get_physical_device_features2(physical, &mut features);
-            let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
-            Ok(Self { device: instance.create_device(physical, &info, None)?, instance, _loader: loader })
+            let info = vk::DeviceCreateInfo::default()
+                .queue_create_infos(&queues)
+                .enabled_extension_names(&extensions);
+            let device = instance.create_device(physical, &info.push_next(&mut features), None);
+            let device = device.context("the tests need the lavapipe of Mesa 24.1 or later")?;
+            Ok(Self {
+                meshes: ext::mesh_shader::Device::new(&instance, &device),
+                structures: khr::acceleration_structure::Device::new(&instance, &device),
+                rays: khr::ray_tracing_pipeline::Device::new(&instance, &device),
+                device,
+                instance,
+                _loader: loader,
+            })
         }
     }
 }
@@ -58,6 +92,7 @@ type Destroy<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks>);
 
 /// One command buffer, and the objects that it uses.
 pub struct Job<'a> {
+    gpu: &'a Gpu,
     device: &'a ash::Device,
     tools: &'a Tools,
     commands: vk::CommandBuffer,
@@ -70,7 +105,7 @@ impl<'a> Job<'a> {
     pub fn new(gpu: &'a Gpu, tools: &'a Tools) -> Result<Self> {
         let device = &gpu.device;
         let mut job =
-            Self { device, tools, commands: Default::default(), downloads: vec![], destructors: vec![] };
+            Self { gpu, device, tools, commands: Default::default(), downloads: vec![], destructors: vec![] };
         unsafe {
             let pool = job.own(
                 device.create_command_pool(&Default::default(), None)?,

@@ -10,6 +10,7 @@ use ash::vk::{self, PipelineBindPoint, ShaderStageFlags};
 
 use super::resources::Descriptor;
 use super::{HostBuffer, Job};
+use crate::case::pipeline::Draw;
 
 /// A binding of descriptor set 0.
 pub struct Binding {
@@ -18,9 +19,16 @@ pub struct Binding {
     pub elements: Vec<Descriptor>,
 }
 
+/// An entry point of a SPIR-V module.
+pub struct StageCode {
+    pub stage: ShaderStageFlags,
+    pub module: Vec<u8>,
+    pub entry: CString,
+}
+
 impl Job<'_> {
     pub fn dispatch(&mut self, module: &[u8], bindings: &[Binding], [x, y, z]: [u32; 3]) -> Result<()> {
-        let stage = self.stage(ShaderStageFlags::COMPUTE, module)?;
+        let stage = self.stage(ShaderStageFlags::COMPUTE, module)?.name(c"main");
         let layout = self.bind(PipelineBindPoint::COMPUTE, bindings)?;
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
         unsafe {
@@ -33,20 +41,19 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// Draws three vertices to a new image of the given `size`, and returns the buffer that will hold its pixels.
+    /// Draws to a new image of the given `size`, and returns the buffer that will hold its pixels. A pipeline with a
+    /// mesh shader is given `groups`, and any other `draw`.
     pub fn draw(
         &mut self,
-        (vertex, vertex_entry): (&[u8], &str),
-        pixel: &[u8],
+        shaders: &[StageCode],
         bindings: &[Binding],
+        (draw, [x, y, z]): (Draw, [u32; 3]),
         size: [u32; 3],
     ) -> Result<HostBuffer> {
-        let vertex_entry = CString::new(vertex_entry)?;
-        let vertex = self.stage(ShaderStageFlags::VERTEX, vertex)?.name(&vertex_entry);
-        let pixel = self.stage(ShaderStageFlags::FRAGMENT, pixel)?;
+        let stages = self.stages(shaders)?;
         let area = vk::Rect2D::from(vk::Extent2D { width: size[0], height: size[1] });
         let layout = self.bind(PipelineBindPoint::GRAPHICS, bindings)?;
-        let pipeline = self.graphics_pipeline(&[vertex, pixel], layout, area)?;
+        let pipeline = self.graphics_pipeline(&stages, layout, area, draw)?;
 
         let (view, pixels) = self.render_target(size)?;
         let colour =
@@ -56,11 +63,25 @@ impl Job<'_> {
         unsafe {
             self.device.cmd_begin_rendering(self.commands, &rendering);
             self.device.cmd_bind_pipeline(self.commands, PipelineBindPoint::GRAPHICS, pipeline);
-            self.device.cmd_draw(self.commands, 3, 1, 0, 0);
+            if shaders.iter().any(|shader| shader.stage == ShaderStageFlags::MESH_EXT) {
+                self.gpu.meshes.cmd_draw_mesh_tasks(self.commands, x, y, z);
+            } else {
+                self.device.cmd_draw(self.commands, draw.vertices, 1, 0, 0);
+            }
             self.device.cmd_end_rendering(self.commands);
         }
         self.barrier(&[]);
         Ok(pixels)
+    }
+
+    pub(super) fn stages<'s>(
+        &mut self,
+        shaders: &'s [StageCode],
+    ) -> Result<Vec<vk::PipelineShaderStageCreateInfo<'s>>> {
+        shaders
+            .iter()
+            .map(|shader| Ok(self.stage(shader.stage, &shader.module)?.name(&shader.entry)))
+            .collect()
     }
 
     fn stage(
@@ -73,7 +94,7 @@ impl Job<'_> {
             self.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None)?
         };
         let module = self.own(module, Device::destroy_shader_module);
-        Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"))
+        Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module))
     }
 
     fn graphics_pipeline(
@@ -81,6 +102,7 @@ impl Job<'_> {
         stages: &[vk::PipelineShaderStageCreateInfo],
         layout: vk::PipelineLayout,
         area: vk::Rect2D,
+        draw: Draw,
     ) -> Result<vk::Pipeline> {
         // A negative height makes y point up in clip space, as in Direct3D.
         let (width, height) = (area.extent.width as f32, area.extent.height as f32);
@@ -89,8 +111,9 @@ impl Job<'_> {
             .viewports(&viewport)
             .scissors(slice::from_ref(&area));
         let no_vertex_buffers = vk::PipelineVertexInputStateCreateInfo::default();
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(draw.topology);
+        let patches =
+            vk::PipelineTessellationStateCreateInfo::default().patch_control_points(draw.patch_size);
         let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
             .front_face(vk::FrontFace::CLOCKWISE)
             .line_width(1.0);
@@ -107,6 +130,7 @@ impl Job<'_> {
             .layout(layout)
             .vertex_input_state(&no_vertex_buffers)
             .input_assembly_state(&assembly)
+            .tessellation_state(&patches)
             .viewport_state(&viewport)
             .rasterization_state(&rasterization)
             .multisample_state(&one_sample)
@@ -117,13 +141,22 @@ impl Job<'_> {
     }
 
     /// Binds a descriptor set that holds `bindings`, and returns the layout that pipelines need to use it.
-    fn bind(&mut self, point: PipelineBindPoint, bindings: &[Binding]) -> Result<vk::PipelineLayout> {
+    pub(super) fn bind(
+        &mut self,
+        point: PipelineBindPoint,
+        bindings: &[Binding],
+    ) -> Result<vk::PipelineLayout> {
         let (set_layout, set) = self.descriptor_set(bindings)?;
         for binding in bindings {
             for (index, element) in (0..).zip(&binding.elements) {
                 let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding.number);
                 let write = write.dst_array_element(index).descriptor_type(binding.kind);
+                let mut scenes = vk::WriteDescriptorSetAccelerationStructureKHR::default();
                 let write = match element {
+                    Descriptor::Scene(scene) => {
+                        scenes = scenes.acceleration_structures(slice::from_ref(scene));
+                        write.descriptor_count(1).push_next(&mut scenes)
+                    }
                     Descriptor::Buffer(buffer) => write.buffer_info(slice::from_ref(buffer)),
                     Descriptor::TexelBuffer(view) => write.texel_buffer_view(slice::from_ref(view)),
                     Descriptor::Image(image) => write.image_info(slice::from_ref(image)),

@@ -16,11 +16,12 @@ pub enum Descriptor {
     Buffer(vk::DescriptorBufferInfo),
     TexelBuffer(vk::BufferView),
     Image(vk::DescriptorImageInfo),
+    Scene(vk::AccelerationStructureKHR),
 }
 
 #[derive(Clone, Copy)]
 pub struct HostBuffer {
-    handle: vk::Buffer,
+    pub(super) handle: vk::Buffer,
     memory: vk::DeviceMemory,
     size: usize,
 }
@@ -75,6 +76,7 @@ impl Job<'_> {
                 self.downloads.extend((resource.class == 'u').then_some(image));
                 image_descriptor(self.view(image, texture.view, resource.texel)?)
             }
+            (_, DescriptorType::ACCELERATION_STRUCTURE_KHR) => self.scene(&resource.instances)?,
             (_, DescriptorType::SAMPLER) => self.sampler(resource.sampler)?,
             (_, DescriptorType::UNIFORM_BUFFER | DescriptorType::STORAGE_BUFFER) => buffer.descriptor(),
             _ => self.texel_buffer(buffer, resource.texel)?,
@@ -106,7 +108,11 @@ impl Job<'_> {
             | BufferUsageFlags::UNIFORM_BUFFER
             | BufferUsageFlags::STORAGE_BUFFER
             | BufferUsageFlags::UNIFORM_TEXEL_BUFFER
-            | BufferUsageFlags::STORAGE_TEXEL_BUFFER;
+            | BufferUsageFlags::STORAGE_TEXEL_BUFFER
+            | BufferUsageFlags::SHADER_DEVICE_ADDRESS
+            | BufferUsageFlags::SHADER_BINDING_TABLE_KHR
+            | BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR
+            | BufferUsageFlags::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
         let info = vk::BufferCreateInfo::default().size(contents.len() as u64).usage(usage);
         unsafe {
             let handle = self.own(self.device.create_buffer(&info, None)?, Device::destroy_buffer);
@@ -142,7 +148,9 @@ impl Job<'_> {
     }
 
     fn allocate(&mut self, needs: vk::MemoryRequirements) -> Result<vk::DeviceMemory> {
-        let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size);
+        let mut addressable =
+            vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).push_next(&mut addressable);
         Ok(self.own(unsafe { self.device.allocate_memory(&info, None)? }, Device::free_memory))
     }
 

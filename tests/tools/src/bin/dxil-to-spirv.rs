@@ -2,22 +2,26 @@
 //!
 //! Every resource lands in descriptor set 0. Register N gets the five bindings from 5 N on, for `t`, `u`,
 //! `b`, `s` and the counter of `u`, in that order.
+//!
+//! `--entry NAME` picks a shader of a library. `--link-by-semantic` is for a mesh shader and the pixel shader after
+//! it, whose registers need not agree: `VERTEXn` gets location n, and `PRIMITIVEn` location 8 + n.
 
 use std::error::Error;
 use std::io::{self, Read, Write};
 use std::time::Duration;
-use std::{process, thread};
+use std::{env, process, thread};
 
 use dxil_spirv::binding::{
-    Bindless, CbvVulkanBinding, D3dBinding, ResourceKind, SrvVulkanBinding, UavVulkanBinding, VulkanBinding,
-    VulkanDescriptorType,
+    Bindless, CbvVulkanBinding, D3dBinding, D3dShaderStageIo, ResourceKind, SrvVulkanBinding,
+    UavVulkanBinding, VulkanBinding, VulkanDescriptorType, VulkanShaderStageIo, VulkanShaderStageIoFlags,
 };
 use dxil_spirv::options::ConverterOption;
 use dxil_spirv::{Converter, ParsedBlob};
 
-const LAVAPIPE: [ConverterOption; 5] = [
+const LAVAPIPE: [ConverterOption; 6] = [
     ConverterOption::ScalarBlockLayout { supported: true, supports_per_component_robustness: true },
     ConverterOption::ShaderDemoteToHelper { supported: true },
+    ConverterOption::ShaderRayTracingPrimitiveCulling { supported: true },
     ConverterOption::SsboAlignment { alignment: 1 },
     ConverterOption::SubgroupProperties { minimum_size: 8, maximum_size: 8 },
     ConverterOption::TypedUavReadWithoutFormat { supported: true },
@@ -50,6 +54,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     });
     converter.set_cbv_remapper(|cbv| Some(CbvVulkanBinding::Uniform(place(cbv, 2))));
     converter.set_sampler_remapper(|sampler| Some(place(sampler, 3)));
+    match &Vec::from_iter(env::args().skip(1))[..] {
+        [] => {}
+        [flag, name] if flag == "--entry" => converter.set_entry_point(name)?,
+        [flag] if flag == "--link-by-semantic" => {
+            converter.set_stage_input_remapper(link);
+            converter.set_stage_output_remapper(link);
+        }
+        _ => return Err("usage: dxil-to-spirv [--entry NAME | --link-by-semantic]".into()),
+    }
     converter.run()?;
     let bytes: Vec<u8> = converter.compiled_spirv()?.iter().flat_map(|word| word.to_le_bytes()).collect();
     Ok(io::stdout().write_all(&bytes)?)
@@ -66,4 +79,12 @@ fn place(resource: &D3dBinding, class: u32) -> VulkanBinding {
             _ => VulkanDescriptorType::Identity,
         },
     }
+}
+
+fn link(varying: &D3dShaderStageIo) -> Option<VulkanShaderStageIo> {
+    let (first, flags) = match varying.semantic.as_str() {
+        "PRIMITIVE" => (8, VulkanShaderStageIoFlags::PerPrimitive),
+        _ => (0, VulkanShaderStageIoFlags::None),
+    };
+    Some(VulkanShaderStageIo { location: first + varying.semantic_index, component: 0, flags })
 }
