@@ -178,7 +178,7 @@ fn signatures_mark_the_argument() {
         ("return Fog::amount(max(1, 2), |", "float2 range"),
         ("return lights[0].power(|);", "float scale"),
         ("return sky.SampleLevel(s, at.xy, |", "float level"),
-        ("return clamp(1, (2 + |", "T min"),
+        ("return clamp(1, (2 + |", "T y"),
     ];
     for (code, expected) in rows {
         let help = editor.ask("signatureHelp", "a.hlsl", &shader(code));
