@@ -202,6 +202,20 @@ fn a_library_lists_its_functions_and_what_each_uses() {
 }
 
 #[test]
+fn bit_fields_are_listed_under_the_word_that_holds_them() {
+    let source = "
+        struct Flags { uint low : 3; uint high : 5; float between; int last : 7; };
+        RWStructuredBuffer<Flags> flags;
+        [numthreads(1, 1, 1)] void main() { flags[0].high = 1; }";
+    for found in [read(source, "-Tcs_6_0"), compile(source, "-Tcs_6_0").reflect()] {
+        assert_eq!(
+            spell(found.resources[0].contents.as_ref().unwrap()),
+            "Flags { uint low low:0+3 high:3+5 @0; float between @4; int last last:0+7 @8 }[/12]"
+        );
+    }
+}
+
+#[test]
 fn a_container_that_is_cut_short_is_an_error() {
     let whole = compile(BUFFERS, "-Tcs_6_0").bytes();
     for length in 0..whole.len() {

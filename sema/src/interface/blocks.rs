@@ -19,7 +19,12 @@ impl Describer<'_> {
             let register = if buffer.is_none() { self.constant_register(variable) } else { None };
             let mut packer = Packer { program, layouts: &mut self.interface.layouts, rules };
             let offset = register.or(packer.requested_offset(variable));
-            items.push(PendingMember { variable, packed: packer.pack(variable.ty, variable.order), offset });
+            items.push(PendingMember {
+                variable,
+                packed: packer.pack(variable.ty, variable.order),
+                offset,
+                bit_fields: &[],
+            });
         }
         let has_requests = items.iter().any(|item| item.offset.is_some());
         let mut packer = Packer { program, layouts: &mut self.interface.layouts, rules };

@@ -11,6 +11,7 @@ use stdlib::{Class, Family, Form, Numeric, Scalar};
 
 use super::{HandleType, Layout, LayoutId, Layouts, Member};
 use crate::Variable;
+use crate::types::BitField;
 use crate::{AttributeValue, Program, Record, ResourceType, Type, TypeKind};
 
 pub(super) const ROW: u32 = 16;
@@ -112,6 +113,8 @@ pub(super) struct PendingMember<'a> {
     pub packed: Packed,
     /// At first only the offset that it asks for, if any. Then its final one.
     pub offset: Option<u32>,
+    /// Those that it holds.
+    pub bit_fields: &'a [BitField],
 }
 
 impl PendingMember<'_> {
@@ -195,7 +198,9 @@ impl Packer<'_> {
                 .innermost(item.variable.ty)
                 .numeric()
                 .map(|it| (it.form, item.variable.order)),
-            bit_fields: Vec::new(),
+            bit_fields: (item.bit_fields.iter())
+                .map(|it| (self.program.symbols.text(it.name).into(), it.offset..it.offset + it.width))
+                .collect(),
         };
         let members = items.iter().map(member).collect();
         let end = items.iter().filter_map(PendingMember::end).max().unwrap_or(0);
@@ -326,6 +331,7 @@ impl Packer<'_> {
     fn record(&mut self, record: &Record) -> Packed {
         let mut items = Vec::with_capacity(record.fields.len());
         let (mut end, mut has_requests) = (0, false);
+        let mut runs = record.bit_fields.chunk_by(|a, b| a.field == b.field).peekable();
         for (index, variable) in record.fields.iter().enumerate() {
             let (packed, requested) =
                 (self.pack(variable.ty, variable.order), self.requested_offset(variable));
@@ -339,7 +345,8 @@ impl Packer<'_> {
             let least = if self.rules.is_direct3d_rows() { end } else { 0 };
             end = offset.saturating_add(packed.size).max(least);
             has_requests |= requested.is_some();
-            items.push(PendingMember { variable, packed, offset: Some(offset) });
+            let bit_fields = runs.next_if(|run| run[0].field as usize == index).unwrap_or_default();
+            items.push(PendingMember { variable, packed, offset: Some(offset), bit_fields });
         }
         self.close(&record.name, items, has_requests)
     }
