@@ -35,7 +35,7 @@ impl Shader {
         sources: &Sources,
     ) -> Result<Self, Vec<Diagnostic>> {
         let code = match options.target {
-            Target::Dxil => Code::Dxil(dxil::emit(&module, options).into()),
+            Target::Dxil => Code::Dxil(dxil::emit(&module, options, sources).into()),
             Target::Spirv => Code::Spirv(spirv::emit(&module, options, sources)?.into()),
             Target::Amdgpu(chip) => Code::Amdgpu(amdgpu::emit(&module, options, chip)),
         };
@@ -98,6 +98,16 @@ impl Shader {
     /// What `-Fsh` writes: a DXIL container's `HASH` part.
     pub fn hash(&self) -> Option<Vec<u8>> {
         self.dxil().map(dxil::Shader::hash)
+    }
+
+    /// What `-Fd` writes: the PDB of a DXIL shader that was compiled with `-Zi` or `-Zs`.
+    pub fn pdb(&self) -> Option<Vec<u8>> {
+        self.dxil()?.pdb()
+    }
+
+    /// The name by which tools will look for that PDB.
+    pub fn pdb_name(&self) -> Option<String> {
+        self.dxil()?.pdb_name()
     }
 
     /// What `-Frs` writes: a container of a DXIL shader's root signature, if it has one.

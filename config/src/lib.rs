@@ -1,9 +1,11 @@
 //! Everything that the flags decide, as plain data below all phases: an internal part of hlslc.
 
+mod debug;
 mod library;
 mod target;
 mod vulkan;
 
+pub use debug::DebugOptions;
 pub use library::{Export, LibraryOptions, Linkage};
 use stdlib::{MatrixOrder, ShaderModel, Stage};
 pub use target::{Api, Capabilities, Chip, Target};
@@ -55,6 +57,9 @@ pub struct Options {
     pub ieee_strict: bool,
     /// `-Zi`
     pub debug_info: bool,
+    pub debug: DebugOptions,
+    /// `-precise-output`: the semantics of outputs that are `precise`, whatever the source says.
+    pub precise_outputs: Vec<String>,
     /// `-all-resources-bound`
     pub all_resources_bound: bool,
     /// `-res-may-alias`
@@ -109,6 +114,8 @@ impl Options {
             optimise: true,
             ieee_strict: false,
             debug_info: false,
+            debug: DebugOptions::default(),
+            precise_outputs: Vec::new(),
             all_resources_bound: false,
             resources_may_alias: false,
             root_signature_1_0: false,

@@ -77,6 +77,10 @@ impl Guid {
 pub struct Out<'a, T>(Option<&'a mut MaybeUninit<T>>);
 
 impl<T> Out<'_, T> {
+    pub fn unwanted() -> Self {
+        Out(None)
+    }
+
     pub fn is_wanted(&self) -> bool {
         self.0.is_some()
     }
@@ -175,17 +179,20 @@ pub struct Define<'a> {
     pub value: WideText<'a>,
 }
 
-/// A copy of `text` that the client frees with `CoTaskMemFree`, which outside Windows is `free`.
 pub fn string_for_client(text: &CStr) -> Fallible<NonNull<c_char>> {
+    copy_for_client(text.to_bytes_with_nul()).map(NonNull::cast)
+}
+
+/// A copy of `bytes` that the client frees with `CoTaskMemFree`, which outside Windows is `free`.
+pub fn copy_for_client(bytes: &[u8]) -> Fallible<NonNull<u8>> {
     #[cfg_attr(windows, link(name = "ole32"))]
     unsafe extern "system" {
         #[cfg_attr(windows, link_name = "CoTaskMemAlloc")]
         safe fn malloc(size: usize) -> *mut c_void;
     }
-    let size = text.count_bytes() + 1;
-    let copy = NonNull::new(malloc(size).cast::<c_char>()).ok_or(HResult::OUT_OF_MEMORY)?;
-    // SAFETY: the block is new, and has room for the text and its NUL.
-    unsafe { copy.as_ptr().copy_from_nonoverlapping(text.as_ptr(), size) };
+    let copy = NonNull::new(malloc(bytes.len()).cast::<u8>()).ok_or(HResult::OUT_OF_MEMORY)?;
+    // SAFETY: the block is new, and has room for the bytes.
+    unsafe { copy.as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
     Ok(copy)
 }
 

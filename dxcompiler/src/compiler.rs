@@ -2,7 +2,9 @@
 
 use std::ffi::c_void;
 
-use crate::abi::{ClientBuffer, Define, Fallible, Guid, HResult, Items, Out, WideText, answer};
+use crate::abi::{
+    ClientBuffer, Define, Fallible, Guid, HResult, Items, Out, WideText, answer, copy_for_client,
+};
 use crate::arguments::{self, SplitArguments};
 use crate::blob::{self, Blob};
 use crate::client::{BlobMethods, Com, HandlerMethods, Interface};
@@ -34,11 +36,14 @@ impl ComClass for Compiler {
 }
 
 /// A failed compilation is a result like any other, and says so in its status.
-fn run(arguments: Vec<String>, source: Vec<u8>, handler: Handler) -> Com {
+fn run(arguments: Vec<String>, source: Vec<u8>, handler: Handler) -> Outcome {
     let work =
         move |files: &dyn hlslc::Files| job::compile(&arguments, &source, files).with_container_outputs();
     let outcome = process::run_with_files(work, |path| includes::load(handler, path));
-    let Outcome { status, primary, outputs, .. } = outcome.unwrap_or_else(Outcome::fault);
+    outcome.unwrap_or_else(Outcome::fault)
+}
+
+fn result(Outcome { status, primary, outputs, .. }: Outcome) -> Com {
     let add = |result: OperationResult, job::Product { kind, bytes, name }| {
         result.with(kind, if kind.is_text() { Blob::utf8(bytes) } else { Blob::new(bytes, None) }, name)
     };
@@ -63,7 +68,7 @@ extern "system" fn compile(
         out.give(HResult::INVALID_ARGUMENT, || {
             let (source, id) = (source.ok_or(HResult::INVALID_ARGUMENT)?, result_id(id)?);
             let source = encoding::to_utf8(source.bytes(), source.code_page).into_owned();
-            run(arguments::read(flags, flag_count)?, source, handler).query(id)
+            result(run(arguments::read(flags, flag_count)?, source, handler)).query(id)
         })
     })
 }
@@ -108,7 +113,7 @@ extern "system" fn disassemble_blob(_: This, program: AnyBlob, out: Out<Option<C
 }
 
 extern "system" fn compile_blob<'a>(
-    _: This,
+    this: This,
     source: AnyBlob,
     name: WideText<'a>,
     entry: WideText,
@@ -120,20 +125,27 @@ extern "system" fn compile_blob<'a>(
     handler: Handler,
     out: Out<Option<Com>>,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::INVALID_ARGUMENT, || {
-            let (source, profile) = source.zip(profile.read()).ok_or(HResult::INVALID_ARGUMENT)?;
-            let (flags, defines) = ((flags, flag_count), (defines, define_count));
-            let arguments =
-                SplitArguments { name, entry: entry.read(), profile: Some(profile), flags, defines };
-            Ok(run(arguments.join()?, blob::text_of(source), handler))
-        })
-    })
+    let (pdb_name, pdb) = (Out::unwanted(), Out::unwanted());
+    compile_with_debug(
+        this,
+        source,
+        name,
+        entry,
+        profile,
+        flags,
+        flag_count,
+        defines,
+        define_count,
+        handler,
+        out,
+        pdb_name,
+        pdb,
+    )
 }
 
-/// No PDB is made, so its name and its blob are null.
+/// The PDB and its name are null unless a flag asks for debug information.
 extern "system" fn compile_with_debug<'a>(
-    this: This,
+    _: This,
     source: AnyBlob,
     name: WideText<'a>,
     entry: WideText,
@@ -147,9 +159,25 @@ extern "system" fn compile_with_debug<'a>(
     pdb_name: Out<*const c_void>,
     pdb: Out<Option<Com>>,
 ) -> HResult {
-    pdb_name.set_if_wanted(std::ptr::null());
-    pdb.set_if_wanted(None);
-    compile_blob(this, source, name, entry, profile, flags, flag_count, defines, define_count, handler, out)
+    let mut made = None;
+    let status = answer(|| {
+        out.give(HResult::INVALID_ARGUMENT, || {
+            let (source, profile) = source.zip(profile.read()).ok_or(HResult::INVALID_ARGUMENT)?;
+            let (flags, defines) = ((flags, flag_count), (defines, define_count));
+            let arguments =
+                SplitArguments { name, entry: entry.read(), profile: Some(profile), flags, defines };
+            let outcome = run(arguments.join()?, blob::text_of(source), handler);
+            let product = outcome.outputs.iter().find(|output| output.kind == OutputKind::Pdb);
+            made = product.and_then(|product| Some((product.name.clone()?, product.bytes.clone())));
+            Ok(result(outcome))
+        })
+    });
+    let (name, bytes) = made.unzip();
+    let name = name.filter(|_| pdb_name.is_wanted()).map(|name| encoding::to_wide(&(name + "\0")));
+    let name = name.and_then(|name| copy_for_client(&name).ok());
+    pdb_name.set_if_wanted(name.map_or(std::ptr::null(), |name| name.as_ptr().cast()));
+    pdb.set_if_wanted(bytes.map(|bytes| Blob::new(bytes, None)));
+    status
 }
 
 extern "system" fn preprocess<'a>(
@@ -168,7 +196,7 @@ extern "system" fn preprocess<'a>(
             let (flags, defines) = ((flags, flag_count), (defines, define_count));
             let mut arguments = SplitArguments { name, entry: None, profile: None, flags, defines }.join()?;
             arguments.extend(["-P", "-Fi", "preprocessed.hlsl"].map(String::from));
-            Ok(run(arguments, blob::text_of(source.ok_or(HResult::INVALID_ARGUMENT)?), handler))
+            Ok(result(run(arguments, blob::text_of(source.ok_or(HResult::INVALID_ARGUMENT)?), handler)))
         })
     })
 }

@@ -133,6 +133,9 @@ impl Outcome {
             self.add(OutputKind::Hash, shader.hash());
             self.add(OutputKind::Reflection, shader.reflection_part());
             self.add(OutputKind::RootSignature, shader.root_signature());
+            let pdb =
+                shader.pdb().map(|bytes| Product { kind: OutputKind::Pdb, bytes, name: shader.pdb_name() });
+            self.outputs.extend(pdb);
         }
         self
     }

@@ -12,6 +12,7 @@ pub enum OutputKind {
     None = 0,
     Object = 1,
     Errors = 2,
+    Pdb = 3,
     Hash = 4,
     Disassembly = 5,
     Preprocessed = 6,
@@ -23,7 +24,7 @@ pub enum OutputKind {
 
 impl OutputKind {
     pub fn is_text(self) -> bool {
-        !matches!(self, Self::Object | Self::Hash | Self::Reflection | Self::RootSignature)
+        !matches!(self, Self::Object | Self::Pdb | Self::Hash | Self::Reflection | Self::RootSignature)
     }
 }
 

@@ -34,4 +34,6 @@ pub enum AttributeValue {
     Int(i64),
     Float(f64),
     Text(Symbol),
+    /// The static that a clip plane initialises. Its semantic is that of the distance from the plane.
+    Plane(crate::GlobalId),
 }

@@ -148,6 +148,10 @@ fn forms_of_shader(
         let name = outputs.variable.clone().unwrap_or_else(|| format!("g_{}", options.compiler.entry));
         formats::header(&name, &shader.bytes()).into()
     };
+    let pdb = outputs.pdb.clone().map(|path| match options.compiler.debug.pdb_name {
+        Some(_) => path,
+        None => path + &shader.pdb_name().unwrap_or_default(),
+    });
     let forms: &[OutputForm] = &[
         (&outputs.object, &|| Some(shader.bytes())),
         (&outputs.header, &|| Some(header())),
@@ -156,6 +160,7 @@ fn forms_of_shader(
         (&outputs.reflection_part, &|| shader.reflection_part()),
         (&outputs.root_signature, &|| shader.root_signature()),
         (&outputs.hash, &|| shader.hash()),
+        (&pdb, &|| shader.pdb()),
     ];
     if forms.iter().all(|(path, _)| path.is_none()) {
         return vec![(Destination::Stdout, shader.listing().into())];

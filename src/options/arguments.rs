@@ -37,6 +37,8 @@ pub struct Outputs {
     /// `-Fre`
     pub reflection_part: Option<String>,
     pub hash: Option<String>,
+    /// `-Fd`: a file, or a directory with a slash at its end.
+    pub pdb: Option<String>,
     pub root_signature: Option<String>,
     pub depfile: Option<String>,
     pub writes_depfile: bool,
@@ -78,10 +80,12 @@ impl Command {
             match text.and_then(find).filter(|_| is_dashed || !is_file(argument)) {
                 Some((flag, name, joined)) => {
                     command.given.push(name);
+                    let rest = arguments;
                     let spelled = &argument[..argument.len() - joined.len()];
                     command
                         .apply(flag, spelled, joined.trim_start_matches(' '), &mut arguments)
                         .map_err(|problem| UsageError(format!("`{argument}` {problem}")))?;
+                    command.record(name, argument, joined, &rest[..rest.len() - arguments.len()]);
                 }
                 None if is_dashed => unknown = unknown.or(Some(argument)),
                 None if argument.is_empty() => {}
@@ -120,6 +124,13 @@ impl Command {
         Ok(())
     }
 
+    /// Keeps a flag and its values for the debug information.
+    fn record(&mut self, name: &str, argument: &str, joined: &str, values: &[&str]) {
+        let debug = &mut self.options.compiler.debug;
+        debug.arguments.extend([argument].iter().chain(values).map(|&word| word.into()));
+        debug.defines.extend((name == "D").then(|| values.first().unwrap_or(&joined).trim_start().into()));
+    }
+
     /// Sets what depends on several flags.
     fn settle(&mut self) {
         let Self { options, outputs, .. } = self;
@@ -138,8 +149,12 @@ impl Command {
         if let (Target::Amdgpu(chip), Some(chosen)) = (&mut options.compiler.target, self.chip) {
             *chip = chosen;
         }
-        if options.compiler.debug_info && options.compiler.target != Target::Spirv {
-            options.add_caveat("-Zi is ignored: only SPIR-V gets debug information".into());
+        let has = |name| self.given.contains(&name);
+        let debug = &mut options.compiler.debug;
+        debug.is_embedded = has("Qembed_debug") || !(has("Fd") || has("Zs") || has("Qstrip_debug"));
+        debug.pdb_name = outputs.pdb.clone().filter(|name| !name.ends_with(['/', '\\']));
+        if options.compiler.debug_info && matches!(options.compiler.target, Target::Amdgpu(_)) {
+            options.add_caveat("-Zi is ignored: AMDGPU gets no debug information".into());
         }
     }
 

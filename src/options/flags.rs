@@ -65,7 +65,7 @@ pub const FLAGS: &[(&str, &[Flag])] = &[
 
 #[rustfmt::skip]
 const LANGUAGE: &[Flag] = &[
-    flag(&["T"], "<profile>", "Stage (vs, hs, ds, gs, ps, cs, as, ms) or lib, and shader model (6_0 to 6_8), as in ps_6_0",
+    flag(&["T"], "<profile>", "Stage (vs, hs, ds, gs, ps, cs, as, ms) or lib, and shader model (6_0 to 6_9), as in ps_6_0",
         Read(values::profile)),
     flag(&["E"], "<name>", "Entry point; main by default", Text(|c, name| compiler(c).entry = name.into())),
     flag(&["spirv"], "", "Write SPIR-V in place of DXIL", Set(|c| compiler(c).target = Target::Spirv)),
@@ -116,7 +116,7 @@ const OUTPUT: &[Flag] = &[
         Text(|c, name| c.outputs.variable = Some(name.into()))),
     flag(&["reflect"], "<file>", "Write its bindings, layouts and signatures as JSON",
         Text(|c, file| c.outputs.reflection = Some(file.into()))),
-    flag(&["Zi"], "", "Put source names and lines in SPIR-V", Set(|c| compiler(c).debug_info = true)),
+    flag(&["Zi"], "", "Write debug information", Set(|c| compiler(c).debug_info = true)),
     flag(&["dumpbin"], "", "List the input, which is a DXIL container or a SPIR-V module",
         Set(|c| c.outputs.disassembles = true)),
     flag(&["ast-dump", "ast-dump-implicit"], "", "Only print the typed program", Set(|c| c.options.emit = Emit::Ast)),
@@ -175,6 +175,14 @@ const DIRECT3D: &[Flag] = &[
         Text(|c, file| c.outputs.reflection_part = Some(file.into()))),
     flag(&["Frs"], "<file>", "Write its root signature, in a container of its own",
         Text(|c, file| c.outputs.root_signature = Some(file.into()))),
+    flag(&["Fd"], "<file>", "Write the PDB of -Zi or -Zs; under its hash, if <file> ends in a slash",
+        Text(|c, file| c.outputs.pdb = Some(file.into()))),
+    flag(&["Zs"], "", "As -Zi, for the PDB only", Set(|c| compiler(c).debug_info = true)),
+    flag(&["Qembed_debug"], "", "Put debug information in the container, as -Zi does without -Fd", Accept),
+    flag(&["Qstrip_debug"], "", "Leave it out, unless -Qembed_debug is given", Accept),
+    flag(&["Zss"], "", "Make the hash depend on the sources too", Set(|c| compiler(c).debug.hashes_sources = true)),
+    flag(&["precise-output"], "<semantic>", "Make that output precise",
+        Text(|c, name| compiler(c).precise_outputs.push(name.into()))),
     flag(&["Fsh"], "<file>", "Write its hash", Text(|c, file| c.outputs.hash = Some(file.into()))),
     flag(&["all-resources-bound", "all_resources_bound"], "", "Promise the driver that all resources are bound",
         Set(|c| compiler(c).all_resources_bound = true)),
@@ -248,9 +256,8 @@ const VULKAN: &[Flag] = &[
 const ACCEPTED: &[Flag] = &[
     flag(&["Vd"], "", "no validator runs, and the container is always signed", Accept),
     flag(&["Ges", "pack-prefix-stable", "pack_prefix_stable", "enable_unbounded_descriptor_tables",
-        "Qstrip_reflect_from_dxil", "fspv-use-emulated-heap", "nologo"], "", "always so", Accept),
-    flag(&["Qstrip_debug", "Qstrip_priv", "Zss", "Zsb"], "",
-        "the container has no debug or private part", Accept),
+        "Qstrip_reflect_from_dxil", "Zsb", "Qsource_in_debug_module", "fspv-use-emulated-heap", "nologo"], "", "always so", Accept),
+    flag(&["Qstrip_priv"], "", "the container has no private part", Accept),
     flag(&["Gfa", "Gfp", "ffinite-math-only", "fno-finite-math-only", "fnew-inlining-behavior",
         "enable-lifetime-markers", "disable-lifetime-markers", "force-zero-store-lifetimes", "fdisable-loc-tracking",
         "fspv-reduce-load-size", "fspv-fix-func-call-arguments"], "", "they tune DXC's optimiser", Accept),
@@ -264,9 +271,7 @@ const ACCEPTED: &[Flag] = &[
 
 #[rustfmt::skip]
 const IGNORED: &[Flag] = &[
-    flag(&["Zs", "Qembed_debug", "Qsource_in_debug_module", "Qpdb_in_private"], "",
-        "DXIL gets no debug information", Warn),
-    flag(&["Fd"], "<file>", "no PDB is written", Warn),
+    flag(&["Qpdb_in_private"], "", "use -Qembed_debug", Warn),
     flag(&["Qkeep_reflect_in_dxil"], "", "reflection is only in the STAT part", Warn),
     flag(&["no-legacy-cbuf-layout", "not_use_legacy_cbuf_load"], "", "DXC has dropped it too", Warn),
     flag(&["ignore-line-directives"], "", "#line is always obeyed", Warn),
@@ -279,7 +284,6 @@ const REFUSED: &[Flag] = &[
     flag(&["setrootsignature", "verifyrootsignature", "setprivate", "getprivate"], "<file>",
         "parts of a container cannot be replaced, checked or read alone", Refuse),
     flag(&["extractrootsignature", "recompile", "link"], "", "the input must be HLSL", Refuse),
-    flag(&["precise-output"], "<semantic>", "declare the output precise", Refuse),
     flag(&["fspv-use-vulkan-memory-model"], "", "modules use the GLSL450 memory model", Refuse),
     flag(&["fspv-use-descriptor-heap"], "", "heaps are always arrays of descriptors", Refuse),
     flag(&["metal"], "", "there is no Metal back end", Refuse),

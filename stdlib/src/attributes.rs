@@ -1,6 +1,6 @@
 //! The attributes of functions, statements and variables, and the values that each takes.
 
-use AttributeKind::{Float, Integer, Text};
+use AttributeKind::{Float, Integer, Plane, Text};
 
 /// What one value of an attribute must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,6 +8,8 @@ pub enum AttributeKind {
     Integer,
     Float,
     Text,
+    /// A `float4` that the application may set.
+    Plane,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +58,7 @@ pub static ATTRIBUTES: &[AttributeRow] = &[
     row("outputcontrolpoints", &[Integer]),
     row("patchconstantfunc", &[Text]),
     row("maxtessfactor", &[Float]),
+    row("clipplanes", &[Plane; 6]).optional(5),
     row("vk::binding", &[Integer, Integer]).optional(1),
     row("vk::location", &[Integer]),
     row("vk::counter_binding", &[Integer]),
@@ -95,5 +98,4 @@ pub static SUBOBJECTS: &[AttributeRow] = &[
 ];
 
 /// How the names begin of the attributes that change a program's meaning and are not supported yet.
-pub static UNSUPPORTED_ATTRIBUTES: &[&str] =
-    &["clipplanes", "vk::ext_", "vk::spvexecutionmode", "vk::aliased_pointer"];
+pub static UNSUPPORTED_ATTRIBUTES: &[&str] = &["vk::ext_", "vk::spvexecutionmode", "vk::aliased_pointer"];

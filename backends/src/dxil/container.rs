@@ -103,9 +103,8 @@ pub fn signature(container: &[u8]) -> [u8; 16] {
 }
 
 /// The `HASH` part, by which tools and caches name the shader.
-pub fn hash_part(bitcode: &[u8]) -> Part {
-    const OF_THE_BITCODE: u32 = 0;
-    let mut part = Bytes::from_words(&[OF_THE_BITCODE]);
+pub fn hash_part(bitcode: &[u8], includes_sources: bool) -> Part {
+    let mut part = Bytes::from_words(&[includes_sources.into()]);
     part.bytes(&Md5::digest(bitcode));
     (b"HASH", part)
 }
@@ -115,7 +114,7 @@ pub fn program_version(shader_kind: u32, minor: u32) -> u32 {
     shader_kind << 16 | 6 << 4 | minor
 }
 
-/// The contents of the `DXIL` or the `STAT` part, for shader model 6.`minor`.
+/// The contents of the `DXIL`, `ILDB` or `STAT` part, for shader model 6.`minor`.
 pub fn program(shader_kind: u32, minor: u32, bitcode: &[u8]) -> Bytes {
     const BITCODE_OFFSET: u32 = 16;
     let size = bitcode.len() as u32;

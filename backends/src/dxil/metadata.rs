@@ -11,6 +11,8 @@ use super::signature::{DIRECTIONS, Element};
 use super::stage::Codes;
 use crate::llvm::{MetadataId, Module, Type, Value};
 
+pub const PRODUCER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
+
 /// An operand of a node, which may be null.
 type Field = Option<MetadataId>;
 
@@ -40,7 +42,7 @@ enum Property {
 pub fn write(module: &mut Module, shader: &Manifest, symbols: Symbols) {
     let mut writer = Writer { module, shader, symbols };
     let minor = shader.model.0.into();
-    let identity = [writer.string(concat!("hlslc ", env!("CARGO_PKG_VERSION")))];
+    let identity = [writer.string(PRODUCER)];
     let model = [writer.string(shader.profile.prefix()), writer.i32(6), writer.i32(minor)];
     let resources = writer.resources();
     let entries = match shader.main() {

@@ -8,6 +8,7 @@
 mod barrier;
 mod body;
 mod container;
+mod debug;
 mod dependencies;
 mod flags;
 mod legality;
@@ -39,6 +40,7 @@ pub use resources::describe_handle;
 
 use self::body::Unit;
 use self::container::{Bytes, Part};
+use self::debug::DebugInfo;
 use self::dependencies::Dependencies;
 use self::manifest::{Entry, Manifest};
 use self::resources::Resources;
@@ -53,6 +55,7 @@ pub struct Shader {
     module: llvm::Module,
     manifest: Manifest,
     strips_reflection: bool,
+    debug: Option<DebugInfo>,
     /// The shader's own, even if the container is to lack it.
     root_signature: Option<Bytes>,
     /// The parts that are costly to write, and that more than one output holds.
@@ -61,7 +64,7 @@ pub struct Shader {
 }
 
 /// Writes a module that has passed [`RULES`].
-pub fn emit(source: &ir::Module, options: &Options) -> Shader {
+pub fn emit(source: &ir::Module, options: &Options, sources: &ir::Sources) -> Shader {
     let interface = &source.interface;
     let mut module = llvm::Module::new(TRIPLE, llvm::data_layout(options.native_16_bit));
     let mut resources = Resources::new(interface);
@@ -108,6 +111,9 @@ pub fn emit(source: &ir::Module, options: &Options) -> Shader {
     metadata::write(&mut module, &manifest, &|module, range| symbols::listed(module, &manifest, range));
     metadata::write_payload_access(&mut module, &manifest.interface);
     Shader {
+        debug: options
+            .debug_info
+            .then(|| DebugInfo::new(&module, &manifest, source, sources, &options.debug)),
         module,
         manifest,
         strips_reflection: options.strips_reflection,
@@ -195,7 +201,11 @@ impl Shader {
     pub fn bytes(&self) -> Vec<u8> {
         let descriptive = parts::descriptive(&self.module, &self.manifest);
         let reflection = (!self.strips_reflection).then(|| self.reflection());
-        container::assemble(&Vec::from_iter(descriptive.iter().chain(reflection).chain(self.code())))
+        let embedded = self.debug.as_ref().filter(|debug| debug.is_embedded).map(|debug| &debug.module);
+        let name = self.debug.as_ref().map(|debug| debug.name_part(self.hash_part()));
+        let [_, code] = self.code();
+        let parts = descriptive.iter().chain(embedded).chain(reflection).chain(&name);
+        container::assemble(&Vec::from_iter(parts.chain([self.hash_part(), code])))
     }
 
     fn code(&self) -> &[Part; 2] {
@@ -208,8 +218,21 @@ impl Shader {
 
     /// The contents of the `HASH` part.
     pub fn hash(&self) -> Vec<u8> {
-        let [(_, hash), _] = self.code();
+        let (_, hash) = self.hash_part();
         hash.0.clone()
+    }
+
+    fn hash_part(&self) -> &Part {
+        let [of_code, _] = self.code();
+        self.debug.as_ref().and_then(|debug| debug.hash.as_ref()).unwrap_or(of_code)
+    }
+
+    pub fn pdb(&self) -> Option<Vec<u8>> {
+        Some(self.debug.as_ref()?.pdb(self.hash_part(), self.reflection()))
+    }
+
+    pub fn pdb_name(&self) -> Option<String> {
+        Some(self.debug.as_ref()?.name(self.hash_part()))
     }
 
     /// The `STAT` part and a library's `RDAT` part, each after its name and size.

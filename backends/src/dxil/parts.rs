@@ -11,7 +11,7 @@ use crate::llvm::{self, Module};
 /// The `HASH` and `DXIL` parts, which end a container.
 pub fn code(module: &Module, manifest: &Manifest) -> [Part; 2] {
     let bitcode = llvm::bitcode::write(module);
-    [container::hash_part(&bitcode), (b"DXIL", program(manifest, &bitcode))]
+    [container::hash_part(&bitcode, false), (b"DXIL", program(manifest, &bitcode))]
 }
 
 /// The `STAT` part, which comes before those.
@@ -19,7 +19,7 @@ pub fn reflection(module: &Module, manifest: &Manifest) -> Part {
     (b"STAT", program(manifest, &reflect::statistics(module, manifest)))
 }
 
-fn program(manifest: &Manifest, bitcode: &[u8]) -> Bytes {
+pub fn program(manifest: &Manifest, bitcode: &[u8]) -> Bytes {
     container::program(manifest.profile.number(), manifest.model.0.into(), bitcode)
 }
 

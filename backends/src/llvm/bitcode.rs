@@ -275,6 +275,7 @@ impl<'m> Writer<'m> {
                 Metadata::Node(operands) => {
                     self.stream.record(code::NODE, &operands.iter().map(or_null).collect::<Vec<_>>());
                 }
+                Metadata::Debug(code, operands) => self.stream.record(*code, operands),
                 Metadata::Distinct(itself, rest) => {
                     let operands: Vec<_> = [Some(*itself)].iter().chain(rest).map(or_null).collect();
                     self.stream.record(code::DISTINCT_NODE, &operands);
@@ -320,6 +321,9 @@ impl<'m> Writer<'m> {
             operands.clear();
             let code = self.instruction(&module[id], self.results[id.index()].into(), &mut operands);
             self.stream.record(code, &operands);
+            if let Some(location) = module.debug_locations.get(&id) {
+                self.stream.record(code::DEBUG_LOCATION, &location.operands());
+            }
         }
         if !self.attachment_kinds.is_empty() {
             self.block(ATTACHMENT_BLOCK, |writer| writer.attachments(function));

@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use codegen::ir::ScopeId;
+
 use super::{
     AtomicOp, Attachment, BinaryOp, Block, BlockId, CastOp, Constant, FunctionId, Instruction, InstructionId,
     MetadataId, Module, Op, Predicate, Span, Type, TypeKind, Value,
@@ -15,8 +17,9 @@ pub struct Builder<'m> {
     module: &'m mut Module,
     function: FunctionId,
     block: BlockId,
-    /// Given to each new instruction.
+    /// Given to each new instruction, as is the next.
     pub span: Span,
+    pub scope: ScopeId,
     /// Whether new floating-point arithmetic and comparisons are `fast`. True at first.
     pub fast: bool,
 }
@@ -37,7 +40,8 @@ impl DerefMut for Builder<'_> {
 impl<'m> Builder<'m> {
     /// Starts the body of a declared function, in its entry block.
     pub fn new(module: &'m mut Module, function: FunctionId, span: Span) -> Self {
-        let mut builder = Builder { module, function, block: BlockId(0), span, fast: true };
+        let mut builder =
+            Builder { module, function, block: BlockId(0), span, scope: ScopeId::BODY, fast: true };
         let entry = builder.new_block();
         builder.enter(entry);
         builder
@@ -79,6 +83,7 @@ impl<'m> Builder<'m> {
             operands,
             blocks,
             span,
+            scope: self.scope,
             fast,
             attachments: Vec::new(),
         });

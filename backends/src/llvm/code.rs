@@ -42,7 +42,7 @@ impl<'a> Code<'a> {
     /// Makes what is emitted from now on come from `value`.
     pub fn start(&mut self, value: ir::Value) {
         let inst = &self.function[value];
-        self.b.span = inst.span;
+        (self.b.span, self.b.scope) = (inst.span, inst.scope);
         self.b.fast = !inst.flags.contains(Flags::PRECISE);
     }
 

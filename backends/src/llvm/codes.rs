@@ -52,8 +52,14 @@ pub mod code {
     pub const NAME: u64 = 4;
     pub const DISTINCT_NODE: u64 = 5;
     pub const KIND: u64 = 6;
+    pub const LOCATION: u64 = 7;
     pub const NAMED_NODE: u64 = 10;
     pub const ATTACHMENT: u64 = 11;
+    pub const DEBUG_FILE: u64 = 16;
+    pub const SUBROUTINE_TYPE: u64 = 19;
+    pub const COMPILE_UNIT: u64 = 20;
+    pub const SUBPROGRAM: u64 = 21;
+    pub const LEXICAL_BLOCK_FILE: u64 = 23;
 
     pub const BLOCK_COUNT: u64 = 1;
     pub const BINARY: u64 = 2;
@@ -71,6 +77,7 @@ pub mod code {
     pub const COMPARE: u64 = 28;
     pub const SELECT: u64 = 29;
     pub const CALL: u64 = 34;
+    pub const DEBUG_LOCATION: u64 = 35;
     pub const ATOMIC: u64 = 38;
     pub const GET_ELEMENT_PTR: u64 = 43;
     pub const STORE: u64 = 44;

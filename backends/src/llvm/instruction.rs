@@ -1,5 +1,6 @@
 //! Instructions. Each operation's discriminant is its code in LLVM's bitcode.
 
+use codegen::ir::ScopeId;
 use smallvec::SmallVec;
 
 use super::{BlockId, FunctionId, MetadataId, Span, Type, Value};
@@ -13,6 +14,8 @@ pub struct Instruction {
     /// Where a branch goes, or where each operand of a phi comes from.
     pub blocks: Vec<BlockId>,
     pub span: Span,
+    /// The scope in the IR's function that it comes from.
+    pub scope: ScopeId,
     /// Whether floating-point arithmetic may be reassociated: LLVM's `fast`.
     pub fast: bool,
     pub attachments: Vec<Attachment>,

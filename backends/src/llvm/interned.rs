@@ -66,7 +66,7 @@ impl Module {
         }
     }
 
-    fn intern_metadata(&mut self, metadata: Metadata) -> MetadataId {
+    pub(super) fn intern_metadata(&mut self, metadata: Metadata) -> MetadataId {
         MetadataId(self.metadata.insert_full(metadata).0 as u32)
     }
 

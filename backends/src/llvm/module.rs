@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Instruction;
+use super::{DebugLocation, Instruction};
 
 type Interner<T> = IndexSet<T, FxBuildHasher>;
 
@@ -192,6 +192,8 @@ pub enum Metadata {
     Node(Box<[Option<MetadataId>]>),
     /// `distinct !{itself, operands…}`, the form of hints on branches. The id is its own.
     Distinct(MetadataId, Box<[Option<MetadataId>]>),
+    /// One of the debug nodes, as the code and the operands of its record. It is written, but never printed.
+    Debug(u64, Box<[u64]>),
 }
 
 /// Which LLVM a module is for.
@@ -229,6 +231,7 @@ pub struct Module {
     pub(super) functions: IndexMap<Box<str>, Function, FxBuildHasher>,
     pub(super) blocks: Vec<Block>,
     pub(super) instructions: Vec<Instruction>,
+    pub(super) debug_locations: FxHashMap<InstructionId, DebugLocation>,
 }
 
 impl Module {
@@ -247,6 +250,7 @@ impl Module {
             functions: IndexMap::default(),
             blocks: Vec::new(),
             instructions: Vec::new(),
+            debug_locations: FxHashMap::default(),
         }
     }
 

@@ -28,7 +28,8 @@ impl Position {
 impl Lowerer<'_> {
     pub(super) fn entry_point(&mut self, id: EntryId) -> EntryCode {
         self.start_root(Some(id));
-        let EntryWiring { main, patch_constants, control_point } = self.description.entry_points[id].clone();
+        let EntryWiring { main, patch_constants, control_point, .. } =
+            self.description.entry_points[id].clone();
         let main = self.wrapper(&main, control_point);
         EntryCode { main, patch_constants: patch_constants.map(|signature| self.wrapper(&signature, None)) }
     }
@@ -218,6 +219,9 @@ impl Lowerer<'_> {
             return;
         };
         let is_position = self.current().varyings[id].system_value == Some(SystemValue::Position);
+        if is_position {
+            self.write_clip_distances(value);
+        }
         if is_position
             && self.options.vulkan.invert_y
             && self.options.target.is_vulkan()
@@ -230,6 +234,18 @@ impl Lowerer<'_> {
         }
         let pointer = self.varying_element(id, at);
         self.b.store(pointer, value);
+    }
+
+    fn write_clip_distances(&mut self, position: Value) {
+        let planes = self.entry.map(|id| self.description.entry_points[id].clip_planes.clone());
+        for clip in planes.into_iter().flatten() {
+            let plane = self.global(clip.plane);
+            let plane = self.load(&plane);
+            let position = self.reshape(position, self.b.ty(plane));
+            let (distance, pointer) =
+                (self.operation(Op::Dot, Type::FLOAT, &[position, plane]), self.varying(clip.distance));
+            self.b.store(pointer, distance);
+        }
     }
 
     fn adjust_input(&mut self, id: VaryingId, value: Value) -> Value {

@@ -3,10 +3,10 @@
 use frontend::arena::List;
 use frontend::{Span, Symbol, ast};
 use smallvec::SmallVec;
-use stdlib::{AttributeKind, AttributeRow, Scalar};
+use stdlib::{AttributeKind, AttributeRow, Form, Scalar};
 
 use super::Checker;
-use crate::{Attribute, AttributeValue, ExprId, ExprKind, Hint, Type};
+use crate::{Attribute, AttributeValue, ExprId, ExprKind, GlobalId, Hint, Storage, Type};
 
 impl Checker<'_> {
     pub(super) fn attributes(&mut self, written: List<ast::Attribute>) -> List<Attribute> {
@@ -52,15 +52,21 @@ impl Checker<'_> {
                 if least == kinds.len() { least.to_string() } else { format!("{least} to {}", kinds.len()) };
             return self.fail(span, format!("the number of arguments of `{name}` must be {count}"));
         }
-        let values = self.ast[values].iter().zip(kinds);
+        let values = self.ast[values].iter().zip(kinds).enumerate();
         let values: Option<SmallVec<[_; 3]>> =
-            values.map(|(&value, &kind)| self.attribute_value(value, kind)).collect();
+            values.map(|(index, (&value, &kind))| self.attribute_value(value, kind, index)).collect();
         Some(Attribute { name, values: self.program.attribute_values.add(values?), span })
     }
 
-    fn attribute_value(&mut self, written: ast::ExprId, kind: AttributeKind) -> Option<AttributeValue> {
+    fn attribute_value(
+        &mut self,
+        written: ast::ExprId,
+        kind: AttributeKind,
+        index: usize,
+    ) -> Option<AttributeValue> {
         let span = self.ast[written].span;
         match kind {
+            AttributeKind::Plane => Some(AttributeValue::Plane(self.clip_plane(written, index))),
             AttributeKind::Text => {
                 let value = self.expression(written);
                 self.constant_text(value).map(AttributeValue::Text)
@@ -74,6 +80,17 @@ impl Checker<'_> {
                 _ => self.fail(span, "this must be neither negative nor wider than 32 bits"),
             },
         }
+    }
+
+    fn clip_plane(&mut self, written: ast::ExprId, index: usize) -> GlobalId {
+        let (symbol, span) =
+            (self.program.symbols.intern(&format!("SV_ClipDistance{index}")), self.ast[written].span);
+        let mut variable = self.plain_variable(symbol, Type::of(Scalar::Float, Form::Vector(4)), span);
+        variable.annotations =
+            self.program.annotations.add([ast::Annotation::Semantic(ast::Name { symbol, span })]);
+        let plane = self.add_global(variable, Storage::Static);
+        self.initialise_global(plane, written, self.viewpoint(self.context.scope));
+        plane
     }
 
     /// The text of a string literal, or of a `string` variable that has one as its value.

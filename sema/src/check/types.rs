@@ -25,6 +25,7 @@ const STICKY: Modifiers = Modifiers::CONST
     .union(Modifiers::UNORM)
     .union(Modifiers::SNORM)
     .union(Modifiers::GLOBALLYCOHERENT)
+    .union(Modifiers::REORDERCOHERENT)
     .union(Modifiers::PRECISE);
 const ORDERS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
 

@@ -6,6 +6,7 @@
 
 mod bind;
 mod blocks;
+mod clip_planes;
 mod describe;
 mod describer;
 mod execution;

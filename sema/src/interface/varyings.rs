@@ -106,6 +106,7 @@ impl EntryDescriber<'_, '_> {
                     main: self.ray_signature(main),
                     patch_constants: None,
                     control_point: None,
+                    clip_planes: Vec::new(),
                 };
             }
         };
@@ -119,6 +120,7 @@ impl EntryDescriber<'_, '_> {
         };
         let main = walker.signature(main, input, output);
         walker.require_mesh_outputs();
+        let clip_planes = walker.clip_planes(main.function, output);
         let control_point = (input == Ports::HULL_IN).then(|| walker.control_point(main.function));
         walker.is_second = true;
         let patch_constants =
@@ -129,7 +131,7 @@ impl EntryDescriber<'_, '_> {
             self.check_signatures(&sources);
             self.assign_locations(&sources);
         }
-        EntryWiring { main, patch_constants, control_point }
+        EntryWiring { main, patch_constants, control_point, clip_planes }
     }
 }
 
@@ -408,7 +410,13 @@ impl<'a> Walker<'a, '_, '_> {
                 centroid: modifiers.contains(Modifiers::CENTROID),
                 sample: modifiers.contains(Modifiers::SAMPLE),
             },
-            is_precise: modifiers.contains(Modifiers::PRECISE),
+            is_precise: modifiers.contains(Modifiers::PRECISE)
+                || self
+                    .describer
+                    .options
+                    .precise_outputs
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(written)),
             stream: site.stream,
             location: None,
             component: 0,

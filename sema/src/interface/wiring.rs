@@ -27,6 +27,14 @@ pub struct EntryWiring {
     pub patch_constants: Option<Signature>,
     /// In a hull shader, `SV_OutputControlPointID`, whether or not a parameter asks for it.
     pub control_point: Option<VaryingId>,
+    pub clip_planes: Vec<ClipPlane>,
+}
+
+/// One of the planes in `[clipplanes]`, and the output that gets the position's distance from it.
+#[derive(Clone, Copy, Debug)]
+pub struct ClipPlane {
+    pub plane: GlobalId,
+    pub distance: VaryingId,
 }
 
 /// A function that the pipeline calls.

@@ -1,7 +1,7 @@
 //! Loads and stores of passed memory: payloads, a hit's attributes and the arguments of linked functions.
 //!
 //! The IR reaches one scalar at a time, and drivers are used to whole vectors. So within a block a vector is loaded
-//! once, and stores that fill one are joined.
+//! once, and stores to its components are joined. No pointer leads to a component, which some readers cannot follow.
 
 use codegen::ir::interface::{Layout, LayoutId};
 use codegen::ir::{self, Opcode, Space};
@@ -10,7 +10,7 @@ use stdlib::{Op, Scalar, Slot};
 
 use super::Body;
 use crate::dxil::passed::{MatrixShape, Vectors, memory_type};
-use crate::llvm::{BinaryOp, BlockId, Global, Linkage, SHARED, Scalars, Type, TypeKind, Value};
+use crate::llvm::{BinaryOp, BlockId, Global, Linkage, Predicate, SHARED, Scalars, Type, TypeKind, Value};
 
 /// What the current block has established about passed memory.
 #[derive(Default)]
@@ -20,12 +20,15 @@ pub struct Known {
     addresses: FxHashMap<Scalars, Value>,
     /// What the scalars and vectors at constant addresses hold.
     contents: FxHashMap<Value, Value>,
-    /// The vector whose components the latest accesses stored.
-    filling: Option<(Value, Vec<Option<Stored>>)>,
+    filling: Option<Filling>,
 }
 
-/// A component's value, and its `store` unless the value is undefined.
-type Stored = (Value, Option<Value>);
+/// The vector whose components the latest accesses stored.
+struct Filling {
+    pointer: Value,
+    components: Scalars,
+    store: Value,
+}
 
 impl Known {
     /// To be called when other code may read or write passed memory.
@@ -244,37 +247,42 @@ impl Body<'_> {
     }
 
     fn store_leaf(&mut self, leaf: &Leaf, scalar: Value) {
-        let number = leaf.component.map(|component| self.code.b.as_bits(component));
-        if !leaf.is_exclusive || number == Some(None) {
+        if !leaf.is_exclusive {
             self.known().forget_contents();
         }
-        let Some(component) = leaf.component else { return self.store_whole(leaf.pointer, scalar) };
-        let zero = self.code.b.i32(0);
-        let pointer = self.address(Scalars::from_slice(&[leaf.pointer, zero, component]));
-        let store = (!self.code.b.is_undef(scalar)).then(|| self.code.b.store(pointer, scalar));
-        self.known.contents.remove(&leaf.pointer);
-        if let Some(Some(number)) = number {
-            self.fill(leaf.pointer, number as usize, (scalar, store));
+        match leaf.component {
+            Some(_) if self.code.b.is_undef(scalar) => {}
+            Some(component) => self.store_component(leaf.pointer, component, scalar),
+            None => self.store_whole(leaf.pointer, scalar),
         }
     }
 
-    /// Notes the store of one component. Once a vector has all of them, replaces their stores by one.
-    fn fill(&mut self, vector: Value, number: usize, stored: Stored) {
-        let b = &mut self.code.b;
-        let TypeKind::Vector(_, width) = b[b.element_type(b.type_of(vector))] else { return };
-        let filling = self.known.filling.take().filter(|(pointer, _)| *pointer == vector);
-        let (_, mut components) = filling.unwrap_or_else(|| (vector, vec![None; width as usize]));
-        components[number] = Some(stored);
-        // Comparing every component each time would take quadratic time, and stores come in order.
-        let is_last = number + 1 == components.len();
-        let Some(all) = is_last.then(|| components.iter().copied().collect::<Option<Vec<_>>>()).flatten()
-        else {
-            self.known.filling = Some((vector, components));
-            return;
+    /// Stores a whole vector. If every component comes to be replaced, the load of the old ones is dead.
+    fn store_component(&mut self, pointer: Value, component: Value, scalar: Value) {
+        let mut components = match self.known().filling.take().filter(|it| it.pointer == pointer) {
+            Some(Filling { components, store, .. }) => {
+                self.code.b.remove(store);
+                components
+            }
+            None => {
+                let old = self.load_whole(pointer);
+                self.code.b.components(old)
+            }
         };
-        all.iter().filter_map(|&(_, store)| store).for_each(|store| b.remove(store));
-        let scalars: Scalars = all.iter().map(|&(scalar, _)| scalar).collect();
-        let whole = b.vector(&scalars);
-        self.store_whole(vector, whole);
+        let b = &mut self.code.b;
+        match b.as_bits(component) {
+            Some(number) => components[number as usize] = scalar,
+            None => {
+                for (number, old) in (0..).zip(&mut components) {
+                    let number = b.i32(number);
+                    let is_meant = b.compare(Predicate::Eq, component, number);
+                    *old = b.select(is_meant, scalar, *old);
+                }
+            }
+        }
+        let whole = b.vector(&components);
+        let store = b.store(pointer, whole);
+        self.known.contents.insert(pointer, whole);
+        self.known.filling = Some(Filling { pointer, components, store });
     }
 }

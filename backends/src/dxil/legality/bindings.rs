@@ -5,7 +5,7 @@ use codegen::ir::{Diagnostic, EntryPoint, Module, Span};
 use config::{Options, Profile};
 use stdlib::{Family, Stage};
 
-use super::REORDERING;
+use super::{ADVANCED_TEXTURES, REORDERING};
 use crate::dxil::resources::{Kind, Registers, Resources, contents_size};
 use crate::dxil::root_signature::{RootSignature, Scope};
 use crate::dxil::stage;
@@ -30,6 +30,11 @@ fn fault(resource: &Resource, interface: &Interface, options: &Options) -> Optio
         && matches!(options.profile, Profile::Stage(stage) if stage != Stage::Pixel)
     {
         "is rasterizer-ordered, so for pixel shaders only".into()
+    } else if kind.is_writable()
+        && kind.shape().is_some_and(|it| it.multisampled)
+        && options.model < ADVANCED_TEXTURES
+    {
+        format!("is multisampled and writable, which needs shader model {ADVANCED_TEXTURES}")
     } else if resource.is_reorder_coherent && options.model < REORDERING {
         format!("is `reordercoherent`, which needs shader model {REORDERING}")
     } else if resource.has_counter && resource.is_coherent {

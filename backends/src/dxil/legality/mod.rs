@@ -27,6 +27,8 @@ pub const RULES: &[Rule] = &[
 ];
 
 const DENORMAL_MODES: ShaderModel = ShaderModel(2);
+/// The shader model that brought any offset, the sampling of integers, and writable multisampled textures.
+const ADVANCED_TEXTURES: ShaderModel = ShaderModel(7);
 const REORDERING: ShaderModel = ShaderModel(9);
 
 fn check_flags(_: &Module, options: &Options, errors: &mut Vec<Diagnostic>) {

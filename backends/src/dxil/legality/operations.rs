@@ -6,6 +6,7 @@ use codegen::legality::Review;
 use rustc_hash::FxHashMap;
 use stdlib::{Family, Op, Scalar, ShaderModel, Slot};
 
+use super::ADVANCED_TEXTURES;
 use crate::dxil::op::DxOp;
 use crate::dxil::op_row::{EXPORTED, Returns};
 use crate::dxil::rows::{BY_HAND, Call};
@@ -14,8 +15,6 @@ use crate::llvm::{Type, is_plain, scalar_count, scalar_in};
 const WIDE_ATOMICS: ShaderModel = ShaderModel(6);
 /// The first shader model whose validator lets one counter go both ways.
 const TWO_WAY_COUNTERS: ShaderModel = ShaderModel(6);
-/// The shader model that brought any offset, and the sampling of integers.
-const ADVANCED_TEXTURES: ShaderModel = ShaderModel(7);
 const LOD_OF_COMPARISONS: ShaderModel = ShaderModel(8);
 const TEXEL_BITS: usize = 128;
 

@@ -109,6 +109,7 @@ impl Reader {
     fn add(&mut self, op: Op, ty: Type) -> InstructionId {
         let (id, operands) = (InstructionId(self.module.instructions.len() as u32), SmallVec::new());
         let instruction = Instruction {
+            scope: codegen::ir::ScopeId::BODY,
             op,
             ty,
             operands,
