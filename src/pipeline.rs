@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use codegen::ir::Module;
-use frontend::ast::Ast;
 use frontend::preprocessor::{self, LayerStore, WarningLevel, WarningPragmas};
 use frontend::{Preprocessed, Sources, Span, Symbols};
 use rustc_hash::FxHashSet;
@@ -153,10 +152,11 @@ impl<'a> Pipeline<'a> {
     /// Returns `None` as soon as there is nothing more to do.
     fn run(&mut self, path: &Path, source: &[u8], files: &dyn Files) -> Option<()> {
         let options = &self.options.compiler;
-        let (ast, analysis, root_signature) = self.parse(path, source, files)?;
+        let (mut unit, analysis, root_signature) = self.parse(path, source, files)?;
         let entry = (options.profile != config::Profile::Library).then_some(options.entry.as_str());
-        let program = analysis.finish(&ast, entry, &mut self.found);
-        drop(ast);
+        let every_body = self.stages.is_some() || self.options.emit == Emit::Ast;
+        let program = analysis.finish(&mut unit, sema::Wanted { entry, every_body }, &mut self.found);
+        drop(unit);
         self.end_phase_in_source_order("check")?;
         self.stop_at(Emit::Ast, |_| sema::dump(&program))?;
 
@@ -184,7 +184,7 @@ impl<'a> Pipeline<'a> {
         path: &Path,
         source: &[u8],
         files: &dyn Files,
-    ) -> Option<(Ast, Analysis, RootSignatureText)> {
+    ) -> Option<(frontend::Unit, Analysis, RootSignatureText)> {
         let (options, dialect) = (self.options, self.options.compiler.dialect());
         let layers = self
             .shared
@@ -203,10 +203,9 @@ impl<'a> Pipeline<'a> {
         let root_signature = self.root_signature(&mut preprocessed);
         let Progress { parser, mut analysis } =
             climber.map_or_else(|| Progress::new(dialect), |mut climber| climber.take_progress(&mut symbols));
-        let ast = parser.finish(&preprocessed, &mut symbols, &mut self.found);
+        let unit = parser.skim(preprocessed, &mut symbols, &mut self.found);
         *analysis.symbols() = symbols;
-        drop(preprocessed);
-        Some((self.end_phase_in_source_order("parse").and(ast)?, analysis, root_signature))
+        Some((self.end_phase_in_source_order("parse").and(unit)?, analysis, root_signature))
     }
 
     fn preprocess(

@@ -268,6 +268,16 @@ impl<I, T> Freezable<I, T> {
         self.items.reserve_exact(more);
     }
 
+    /// How many items it has, frozen or not.
+    pub fn size(&self) -> usize {
+        self.frozen_len + self.items.len()
+    }
+
+    /// Drops all but the first `size` items. The others must not be frozen.
+    pub fn truncate(&mut self, size: usize) {
+        self.items.truncate(size - self.frozen_len);
+    }
+
     pub fn freeze(&mut self) {
         if !self.items.is_empty() {
             self.items.shrink_to_fit();

@@ -18,7 +18,7 @@ pub const MAX_DEPTH: u32 = 512;
 /// How many operators of a run such as `a + b + …` count towards [`MAX_DEPTH`].
 pub const MAX_RUN: u32 = 64;
 
-define_id! { pub DeclId; pub StmtId; pub ExprId; pub TypeId; pub LiteralId }
+define_id! { pub DeclId; pub StmtId; pub ExprId; pub TypeId; pub LiteralId; pub DeferredId }
 
 /// Declares the stores of [`Ast`], each with the `Index` that reaches into it.
 macro_rules! ast {
@@ -32,7 +32,24 @@ macro_rules! ast {
             $(pub $pool: Freezable<List<$item>, $item>,)*
         }
 
+        /// The size of each store of an [`Ast`] at one time.
+        pub(crate) struct AstSizes {
+            $($arena: usize,)*
+            $($pool: usize,)*
+        }
+
         impl Ast {
+            pub(crate) fn sizes(&self) -> AstSizes {
+                AstSizes { $($arena: self.$arena.size(),)* $($pool: self.$pool.size(),)* }
+            }
+
+            /// Drops the nodes that have been added since `sizes`, but for literals, which later nodes share.
+            pub(crate) fn truncate(&mut self, sizes: AstSizes) {
+                let sizes = AstSizes { literals: self.literals.size(), ..sizes };
+                $(self.$arena.truncate(sizes.$arena);)*
+                $(self.$pool.truncate(sizes.$pool);)*
+            }
+
             /// Lets copies share the nodes so far.
             pub fn freeze(&mut self) {
                 $(self.$arena.freeze();)*
@@ -343,7 +360,7 @@ pub struct Function {
     /// `const` after the parameters.
     pub is_const: bool,
     pub annotations: List<Annotation>,
-    /// A [`StmtKind::Block`], or `None` for a prototype.
+    /// A [`StmtKind::Block`] or [`StmtKind::Deferred`], or `None` for a prototype.
     pub body: Option<StmtId>,
 }
 
@@ -419,6 +436,8 @@ pub struct Stmt {
 pub enum StmtKind {
     Empty,
     Block(List<StmtId>),
+    /// A function's body that is still tokens. [`crate::Unit::expand`] makes it a block.
+    Deferred(DeferredId),
     Decl(List<DeclId>),
     Expr(ExprId),
     /// An `if` with all its `else if`s.

@@ -19,7 +19,7 @@ mod window;
 
 pub use diagnostic::{Diagnostic, Note, Severity};
 pub use lexemes::{Lexeme, keywords, lexemes};
-pub use parser::Parser;
+pub use parser::{Parser, Unit};
 pub use preprocessor::{Preprocessed, preprocess, preprocess_in_layers};
 pub use source::{File, FileId, Location, Sources, Span, Step};
 pub use symbol::{Symbol, Symbols};

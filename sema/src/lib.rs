@@ -15,7 +15,7 @@ mod types;
 mod variable;
 
 pub use body::*;
-pub use check::{Analysis, Declarations};
+pub use check::{Analysis, Declarations, Wanted};
 pub use dump::{Members, dump, dump_lines};
 pub use handles::*;
 pub use program::*;

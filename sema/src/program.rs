@@ -25,6 +25,8 @@ pub struct Program {
     pub functions: Arena<FunctionId, Function>,
     /// The name of each subobject of a ray-tracing pipeline, with its row of [`stdlib::SUBOBJECTS`] and its values.
     pub subobjects: Vec<(Symbol, Attribute)>,
+    /// The functions that can run, in no particular order. In a library that is all of them.
+    pub reached: Vec<FunctionId>,
     pub annotations: Pool<frontend::ast::Annotation>,
     pub attributes: Pool<Attribute>,
     pub attribute_values: Pool<AttributeValue>,
@@ -96,7 +98,7 @@ pub struct Function {
     /// Whether it was made from a function template.
     pub is_instance: bool,
     pub parameters: Vec<Variable>,
-    /// `None` for a function that is never defined, and for a part of a template that is never called.
+    /// `None` for a function that is never defined. One that is not reached may have none either.
     pub body: Option<Arc<Body>>,
 }
 

@@ -55,10 +55,12 @@ impl Survey {
         // Forgiving from the start would make `__has_include` true of everything.
         let (tokens, sources, mut symbols) =
             preprocess(false).or_else(|| preprocess(true)).unwrap_or_default();
-        let ast = Parser::new(stdlib::is_type_name).finish_despite_errors(&tokens, &mut symbols);
-        let program = Analysis::new(symbols, options.compiler.dialect()).finish(&ast, None, &mut Vec::new());
+        let mut parsed = Parser::new(stdlib::is_type_name).finish_despite_errors(&tokens, &mut symbols);
+        let wanted = sema::Wanted { entry: None, every_body: true };
+        let program =
+            Analysis::new(symbols, options.compiler.dialect()).finish(&mut parsed, wanted, &mut Vec::new());
         let paths = sources.files().map(|(_, file)| known_path(&*file.name).into()).collect();
-        let mut survey = Survey { sources, paths, skipped: Vec::new(), ast, program };
+        let mut survey = Survey { sources, paths, skipped: Vec::new(), ast: parsed.into_ast(), program };
         survey.skipped = tokens.skipped.iter().filter_map(|&span| survey.site(span)).collect();
         survey
     }

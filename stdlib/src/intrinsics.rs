@@ -107,6 +107,14 @@ macro_rules! tess_factors {
     };
 }
 
+/// A sampling function of Direct3D 9. Old headers call these in functions that no shader uses.
+const fn legacy_sample(name: &'static str) -> Function {
+    const REQUIRED: &[Parameter] = &[input("sampler", Ty::Any), input("coordinates", Ty::Any)];
+    const GRADIENTS: &[Parameter] = &[input("ddx", Ty::Any), input("ddy", Ty::Any)];
+    let row = Function::new(name, Action::Unsupported("sampling without a texture, as in Direct3D 9,"));
+    row.takes(REQUIRED).optional(GRADIENTS).returns(Is(Float, 4))
+}
+
 #[rustfmt::skip]
 pub static INTRINSICS: &[Function] = &[
     Function::new("mul", Action::Product).takes(&[input("x", Ty::Any), input("y", Ty::Any)]),
@@ -334,4 +342,13 @@ pub static INTRINSICS: &[Function] = &[
 
     call("printf", Op::Printf).takes(&[parameter("format", Ty::Text, Slot::Format)]).optional(&ANYTHING),
     Function::new("abort", Action::Unsupported("`abort`")),
+
+    legacy_sample("tex1D"), legacy_sample("tex1Dbias"), legacy_sample("tex1Dgrad"),
+    legacy_sample("tex1Dlod"), legacy_sample("tex1Dproj"),
+    legacy_sample("tex2D"), legacy_sample("tex2Dbias"), legacy_sample("tex2Dgrad"),
+    legacy_sample("tex2Dlod"), legacy_sample("tex2Dproj"),
+    legacy_sample("tex3D"), legacy_sample("tex3Dbias"), legacy_sample("tex3Dgrad"),
+    legacy_sample("tex3Dlod"), legacy_sample("tex3Dproj"),
+    legacy_sample("texCUBE"), legacy_sample("texCUBEbias"), legacy_sample("texCUBEgrad"),
+    legacy_sample("texCUBElod"), legacy_sample("texCUBEproj"),
 ];

@@ -103,8 +103,9 @@ impl Usage {
         let initializers =
             program.globals.values().filter_map(|global| Some((None, &global.initializer.as_ref()?.body)));
         let functions =
-            program.functions.iter().filter_map(|(id, function)| Some((Some(id), function.body.as_deref()?)));
-        let mut passed = Vec::new();
+            program.reached.iter().filter_map(|&id| Some((Some(id), program.functions[id].body.as_deref()?)));
+        // For each parameter, the locals of callers that are passed as it.
+        let mut passed = FxHashMap::<ParameterOf, Vec<ParameterOf>>::default();
         for (function, body) in initializers.chain(functions) {
             changes(program, body, |root, change| match (root, change, function) {
                 (ExprKind::Global(global), Change::Store | Change::PassedAs(_), _) => {
@@ -112,15 +113,17 @@ impl Usage {
                 }
                 (ExprKind::Local(local), Change::Atomic, Some(id)) => _ = atomic.insert((id, local)),
                 (ExprKind::Local(local), Change::PassedAs(parameter), Some(id)) => {
-                    passed.push((parameter, (id, local)))
+                    passed.entry(parameter).or_default().push((id, local))
                 }
                 _ => {}
             });
         }
-        // Callees mostly come first, so this takes a round or two.
-        while passed.iter().fold(false, |grew, &(parameter, argument)| {
-            grew | (atomic.contains(&parameter) && atomic.insert(argument))
-        }) {}
+        let mut pending = Vec::from_iter(atomic.iter().copied());
+        while let Some(parameter) = pending.pop() {
+            pending.extend(
+                passed.remove(&parameter).into_iter().flatten().filter(|&local| atomic.insert(local)),
+            );
+        }
         Usage { written_globals, atomic, reached: FxHashMap::default() }
     }
 

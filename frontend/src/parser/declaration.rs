@@ -17,7 +17,7 @@ use crate::arena::List;
 use crate::ast::{
     Attribute, BaseType, Buffer, DeclId, DeclKind, Function, Modifiers, Name, Path, TemplateArgument,
 };
-use crate::ast::{Struct, TemplateParameter, TemplateParameterKind, Type, TypeId, Variable};
+use crate::ast::{StmtId, Struct, TemplateParameter, TemplateParameterKind, Type, TypeId, Variable};
 use crate::token::Kind;
 
 /// How many of the scopes in a qualified function's name are searched for the names of types.
@@ -216,10 +216,20 @@ fn function(input: &mut Stream, result: Type, name: Path) -> Parsed<Function> {
         let result = types::with_dimensions(input, result)?;
         let annotations = annotation::annotations(input)?;
         effect::skip_annotations(input)?;
-        let body =
-            (input.kind() == Kind::OpenBrace).then(|| input.parse(inner(|rules| rules.block))).transpose()?;
+        let body = (input.kind() == Kind::OpenBrace).then(|| body(input)).transpose()?;
         Ok(Function { result, name, parameters, is_const, annotations, body })
     })
+}
+
+/// A function's body, which stays tokens if it may.
+fn body(input: &mut Stream) -> Parsed<StmtId> {
+    let start = input.position();
+    let Some(end) = input.state().end_of_deferrable(start) else {
+        return input.parse(inner(|rules| rules.block));
+    };
+    (start..end).for_each(|_| input.skip());
+    let span = input.since(start);
+    Ok(input.state().defer(start, span))
 }
 
 /// `operator T() { .. }`
@@ -318,12 +328,16 @@ fn static_assert(input: &mut Stream) -> Parsed<DeclKind> {
 fn template(input: &mut Stream, mut preamble: Preamble) -> Parsed<Decls> {
     let start = input.position();
     preamble.template_of.get_or_insert(input.state().scopes.current);
-    let (parameters, decls) = scoped(input, |input| {
+    // A template's tree is needed for each instance, so it is made at once.
+    let may_defer = std::mem::take(&mut input.state().may_defer);
+    let parsed = scoped(input, |input| {
         let parameters =
             input.parse(token(Kind::Template).ignore_then(angled_commas(custom(template_parameter))))?;
         preamble.attributes.extend(annotation::attributes(input)?);
         Ok((parameters, after_preamble(input, preamble)?))
-    })?;
+    });
+    input.state().may_defer = may_defer;
+    let (parameters, decls) = parsed?;
     let span = input.since(start);
     let state = input.state();
     let [decl] = decls[..] else {

@@ -188,8 +188,10 @@ pub fn within<'t, 'p, T>(
 
 /// Runs `rule` in a new scope.
 pub fn scoped<'t, 'p, T>(input: &mut Stream<'t, 'p>, rule: impl FnOnce(&mut Stream<'t, 'p>) -> T) -> T {
-    let scope = input.state().scopes.add();
-    within(input, scope, rule)
+    let outer = input.state().scopes.enter_block();
+    let result = rule(input);
+    input.state().scopes.leave_block(outer);
+    result
 }
 
 /// Items up to a `}` or the end of the file, that start before `end`. One in error is reported and skipped.

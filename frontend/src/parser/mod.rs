@@ -17,15 +17,20 @@ mod rules;
 mod scope;
 mod statement;
 mod types;
+mod unit;
 
 use chumsky::prelude::{Parser as _, custom};
 use rustc_hash::FxHashMap;
 
+use self::input::{Parsed, Stream};
 use self::rules::InnerRules;
 use self::scope::{Scopes, SyntaxScopeId};
-use crate::arena::List;
+use self::unit::DeferredBody;
+pub use self::unit::Unit;
+use crate::arena::{Arena, List};
 use crate::ast::{
-    Ast, Attribute, Decl, DeclId, DeclKind, Expr, ExprId, ExprKind, LiteralId, Stmt, StmtId, StmtKind,
+    Ast, Attribute, Decl, DeclId, DeclKind, DeferredId, Expr, ExprId, ExprKind, LiteralId, Stmt, StmtId,
+    StmtKind,
 };
 use crate::token::Token;
 use crate::{Diagnostic, Preprocessed, Span, Symbol, Symbols};
@@ -47,6 +52,7 @@ pub struct Parser {
     scopes: Scopes,
     members: FxHashMap<DeclId, SyntaxScopeId>,
     numbers: FxHashMap<Symbol, LiteralId>,
+    deferred: Arena<DeferredId, DeferredBody>,
     reports: Vec<Diagnostic>,
 }
 
@@ -54,32 +60,48 @@ impl Parser {
     /// `is_builtin_type` is asked about a name at most once, and about a name in a namespace that the source
     /// does not declare, such as `vk::SubpassInput`, at each use.
     pub fn new(is_builtin_type: fn(&str) -> bool) -> Self {
-        let (ast, members, numbers, reports) = Default::default();
-        Self { ast, scopes: Scopes::new(is_builtin_type), members, numbers, reports }
+        let (ast, members, numbers, deferred, reports) = Default::default();
+        Self { ast, scopes: Scopes::new(is_builtin_type), members, numbers, deferred, reports }
     }
 
     /// Parses all that is left, or returns `None` once the errors are in `diagnostics`.
     pub fn finish(
-        self,
+        mut self,
         preprocessed: &Preprocessed,
         symbols: &mut Symbols,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Ast> {
-        let (mut this, _) = self.read(&preprocessed.tokens, preprocessed.tokens.len(), symbols);
-        let is_valid = this.is_valid();
-        diagnostics.append(&mut this.reports);
-        is_valid.then_some(this.ast)
+        self.read(&preprocessed.tokens, preprocessed.tokens.len(), Bodies::Parsed, symbols);
+        let is_valid = self.is_valid();
+        diagnostics.append(&mut self.reports);
+        is_valid.then_some(self.ast)
     }
 
-    /// As [`Self::finish`], but gives a tree that lacks the statements and declarations that have errors.
-    pub fn finish_despite_errors(self, preprocessed: &Preprocessed, symbols: &mut Symbols) -> Ast {
-        self.read(&preprocessed.tokens, preprocessed.tokens.len(), symbols).0.ast
+    /// As [`Parser::finish`], but leaves the bodies of functions as tokens, for the unit to parse when it is asked.
+    pub fn skim(
+        mut self,
+        preprocessed: Preprocessed,
+        symbols: &mut Symbols,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Unit> {
+        self.read(&preprocessed.tokens, preprocessed.tokens.len(), Bodies::Deferred, symbols);
+        let (is_valid, mut unit) = (self.is_valid(), Unit::new(self, preprocessed.tokens));
+        if !is_valid {
+            diagnostics.append(&mut unit.syntax_diagnostics(symbols));
+        }
+        is_valid.then_some(unit)
+    }
+
+    /// As [`Parser::finish`], but gives a tree that lacks the statements and declarations that have errors.
+    pub fn finish_despite_errors(mut self, preprocessed: &Preprocessed, symbols: &mut Symbols) -> Unit {
+        self.read(&preprocessed.tokens, preprocessed.tokens.len(), Bodies::Parsed, symbols);
+        Unit::new(self, Vec::new())
     }
 
     /// Parses the tokens of a preprocessor's layer, unless they have an error or end inside a declaration.
-    pub fn read_layer(self, layer: &Preprocessed, symbols: &mut Symbols) -> Option<Self> {
-        let (this, read) = self.read(&layer.tokens, layer.layer_len(), symbols);
-        (read == layer.layer_len() && this.is_valid()).then_some(this)
+    pub fn read_layer(mut self, layer: &Preprocessed, symbols: &mut Symbols) -> Option<Self> {
+        let read = self.read(&layer.tokens, layer.layer_len(), Bodies::Parsed, symbols);
+        (read == layer.layer_len() && self.is_valid()).then_some(self)
     }
 
     /// Lets copies share the tree so far.
@@ -97,15 +119,29 @@ impl Parser {
     }
 
     /// Reads the declarations that start in the first `count` tokens, and says how many tokens those have.
-    fn read(self, tokens: &[Token], count: usize, symbols: &mut Symbols) -> (Self, usize) {
-        let Self { mut ast, scopes, members, numbers, reports } = self;
+    fn read(&mut self, tokens: &[Token], count: usize, bodies: Bodies, symbols: &mut Symbols) -> usize {
         // More than real shaders need, so that nothing is copied to grow.
-        ast.exprs.reserve(count / 2);
-        ast.segments.reserve(count / 2);
-        ast.decls.reserve(count / 8);
-        ast.stmts.reserve(count / 8);
-        ast.types.reserve(count / 8);
-        let rules = &INNER_RULES;
+        self.ast.exprs.reserve(count / 2);
+        self.ast.segments.reserve(count / 2);
+        self.ast.decls.reserve(count / 8);
+        self.ast.stmts.reserve(count / 8);
+        self.ast.types.reserve(count / 8);
+        let unit = |input: &mut Stream| {
+            input.state().may_defer = bodies == Bodies::Deferred;
+            declaration::translation_unit(input, count)
+        };
+        self.run(tokens, symbols, unit).unwrap_or(0)
+    }
+
+    /// Runs `rule` from the first of `tokens`, and reports its errors.
+    fn run<T>(
+        &mut self,
+        tokens: &[Token],
+        symbols: &mut Symbols,
+        rule: impl Fn(&mut Stream) -> Parsed<T>,
+    ) -> Option<T> {
+        let Self { ast, scopes, members, numbers, deferred, reports } = self;
+        let (rules, depth, deepest, may_defer) = (&INNER_RULES, 0, 0, false);
         let mut state = ParseState {
             rules,
             tokens,
@@ -114,18 +150,24 @@ impl Parser {
             scopes,
             members,
             numbers,
-            depth: 0,
-            deepest: 0,
+            deferred,
+            may_defer,
+            depth,
+            deepest,
             reports,
         };
-        let unit = custom(|input| declaration::translation_unit(input, count)).lazy();
-        let (read, errors) = unit.parse_with_state(tokens, &mut state).into_output_errors();
-
-        let ParseState { ast, scopes, members, numbers, mut reports, symbols, .. } = state;
-        reports
-            .extend(errors.iter().take(crate::MAX_DIAGNOSTICS).map(|error| error.describe(tokens, symbols)));
-        (Self { ast, scopes, members, numbers, reports }, read.unwrap_or(0))
+        let (output, errors) =
+            custom(|input| rule(input)).lazy().parse_with_state(tokens, &mut state).into_output_errors();
+        let room = crate::MAX_DIAGNOSTICS.saturating_sub(state.reports.len()).max(1);
+        state.reports.extend(errors.iter().take(room).map(|error| error.describe(tokens, state.symbols)));
+        output
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Bodies {
+    Parsed,
+    Deferred,
 }
 
 /// What the rules share while they run.
@@ -133,18 +175,21 @@ pub struct ParseState<'t> {
     rules: &'static InnerRules,
     tokens: &'t [Token],
     symbols: &'t mut Symbols,
-    ast: Ast,
-    scopes: Scopes,
+    ast: &'t mut Ast,
+    scopes: &'t mut Scopes,
     /// The scope of each struct's and enum's members.
-    members: FxHashMap<DeclId, SyntaxScopeId>,
+    members: &'t mut FxHashMap<DeclId, SyntaxScopeId>,
     /// The value of each number that has been read: most of them recur.
-    numbers: FxHashMap<Symbol, LiteralId>,
+    numbers: &'t mut FxHashMap<Symbol, LiteralId>,
+    deferred: &'t mut Arena<DeferredId, DeferredBody>,
+    /// Whether the body of a function that comes now may stay tokens.
+    may_defer: bool,
     /// How many nested rules are running.
     depth: u32,
     /// The depth in the tree of the deepest node that the innermost nested rule has made.
     deepest: u32,
     /// Faults that do not stop the parse, such as a malformed number.
-    reports: Vec<Diagnostic>,
+    reports: &'t mut Vec<Diagnostic>,
 }
 
 impl ParseState<'_> {

@@ -1,6 +1,9 @@
 //! Just enough name lookup to parse: which names are types, templates and namespaces.
 //!
 //! A value is recorded only where it hides one of those, so looking up most names costs one byte's test.
+//! Each declaration is numbered, so that a body that is parsed late can be kept from seeing those after it.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -71,15 +74,22 @@ bitflags::bitflags! {
 #[derive(Clone, Default)]
 struct SyntaxScope {
     parent: Option<SyntaxScopeId>,
-    /// Bases, and namespaces that are used here.
-    imports: SmallVec<[SyntaxScopeId; 2]>,
+    /// Bases, and namespaces that are used here, each with the number of its declaration.
+    imports: SmallVec<[(SyntaxScopeId, u32); 2]>,
 }
+
+/// The meanings that a name has had in one scope, each with the number of its declaration.
+type Meanings = SmallVec<[(Meaning, u32); 1]>;
 
 #[derive(Clone)]
 pub struct Scopes {
     pub current: SyntaxScopeId,
     scopes: Arena<SyntaxScopeId, SyntaxScope>,
-    names: FxHashMap<(SyntaxScopeId, Symbol), Meaning>,
+    names: FxHashMap<(SyntaxScopeId, Symbol), Meanings>,
+    /// The number of the next declaration.
+    next: u32,
+    /// The declarations that lookups pass over.
+    pub hidden: Range<u32>,
     facts: Vec<Facts>,
     is_builtin_type: fn(&str) -> bool,
 }
@@ -88,19 +98,51 @@ impl Scopes {
     pub fn new(is_builtin_type: fn(&str) -> bool) -> Self {
         let mut scopes = Arena::default();
         let current = scopes.push(SyntaxScope::default());
-        Self { current, scopes, names: FxHashMap::default(), facts: Vec::new(), is_builtin_type }
+        Self {
+            current,
+            scopes,
+            names: FxHashMap::default(),
+            next: 0,
+            hidden: 0..0,
+            facts: Vec::new(),
+            is_builtin_type,
+        }
+    }
+
+    /// Takes the number of a new declaration.
+    pub fn number(&mut self) -> u32 {
+        self.next += 1;
+        self.next - 1
     }
 
     /// A new scope inside the current one.
     pub fn add(&mut self) -> SyntaxScopeId {
+        self.number();
         self.scopes.push(SyntaxScope { parent: Some(self.current), imports: SmallVec::new() })
+    }
+
+    /// Enters a new scope that nothing outside it will name. Returns what [`Scopes::leave_block`] needs.
+    pub fn enter_block(&mut self) -> (SyntaxScopeId, u32) {
+        let block = self.scopes.push(SyntaxScope { parent: Some(self.current), imports: SmallVec::new() });
+        (std::mem::replace(&mut self.current, block), self.next)
+    }
+
+    /// Most blocks declare nothing that the parser needs, and leave no trace.
+    pub fn leave_block(&mut self, (outer, first): (SyntaxScopeId, u32)) {
+        let block = std::mem::replace(&mut self.current, outer);
+        if self.next == first {
+            self.scopes.truncate(block.index());
+        }
     }
 
     /// Makes the members of `imported` visible in `scope`.
     pub fn import(&mut self, scope: SyntaxScopeId, imported: Option<SyntaxScopeId>) {
-        let imports = &mut self.scopes[scope].imports;
-        imports
-            .extend(imported.filter(|imported| imports.len() < MAX_IMPORTS && !imports.contains(imported)));
+        let imports = &self.scopes[scope].imports;
+        let is_new = |imported: &SyntaxScopeId| imports.iter().all(|import| import.0 != *imported);
+        if let Some(imported) = imported.filter(|imported| imports.len() < MAX_IMPORTS && is_new(imported)) {
+            let number = self.number();
+            self.scopes[scope].imports.push((imported, number));
+        }
     }
 
     pub fn declare(&mut self, scope: SyntaxScopeId, name: Symbol, meaning: Meaning, symbols: &Symbols) {
@@ -110,16 +152,20 @@ impl Scopes {
         }
         *facts |=
             if meaning == Meaning::Template { Facts::DECLARED | Facts::TEMPLATE } else { Facts::DECLARED };
-        let entry = self.names.entry((scope, name)).or_insert(meaning);
-        // A plain overload does not hide a function template.
-        if (*entry, meaning) != (Meaning::Template, Meaning::Value) {
-            *entry = meaning;
+        let number = self.number();
+        let meanings = self.names.entry((scope, name)).or_default();
+        match meanings.last() {
+            // A plain overload does not hide a function template.
+            Some((Meaning::Template, _)) if meaning == Meaning::Value => {}
+            Some(&(last, _)) if last == meaning => {}
+            _ => meanings.push((meaning, number)),
         }
     }
 
     /// What `name` was declared as in `scope` itself.
     pub fn declared(&self, scope: SyntaxScopeId, name: Symbol) -> Option<Meaning> {
-        self.names.get(&(scope, name)).copied()
+        let meanings = self.names.get(&(scope, name))?;
+        meanings.iter().rfind(|(_, number)| !self.hidden.contains(number)).map(|&(meaning, _)| meaning)
     }
 
     /// Whether any scope has a function template of this name.
@@ -168,8 +214,8 @@ impl Scopes {
             if let Some(meaning) = self.declared(scope, name) {
                 return Some(meaning);
             }
-            for import in &self.scopes[scope].imports {
-                if queue.len() < MAX_IMPORTS && !queue.contains(import) {
+            for (import, number) in &self.scopes[scope].imports {
+                if queue.len() < MAX_IMPORTS && !self.hidden.contains(number) && !queue.contains(import) {
                     queue.push(*import);
                 }
             }

@@ -1,17 +1,30 @@
-//! The checker's front door.
+//! The checker's front door, and the order in which it takes bodies.
+//!
+//! Most of an engine's functions are never reached by the shader at hand. So when the file has ended, the
+//! bodies that are reached are parsed, checked and kept, and the others are then parsed and checked one at a
+//! time, each in the memory that the one before has left.
 
 use std::cell::Cell;
 
 use config::Dialect;
 use frontend::ast::Ast;
-use frontend::{Diagnostic, Symbols};
+use frontend::{Diagnostic, Symbols, Unit};
 
 use super::Checker;
-use super::names::MAX_SUGGESTIONS;
-use super::recursion::refuse_recursion;
-use super::scopes::NameTable;
+use super::names::{BuiltinNames, MAX_SUGGESTIONS};
+use super::recursion::{Reached, refuse_recursion};
+use super::scopes::{LocalNames, NameTable};
 use super::tables::Tables;
-use crate::{FunctionId, Program};
+use crate::{AttributeValue, Body, FunctionId, Program};
+
+/// What a caller needs of the typed program.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    /// The name of the entry point. `None` for a library, any of whose functions may be called.
+    pub entry: Option<&'a str>,
+    /// Whether the functions that cannot run keep their bodies too.
+    pub every_body: bool,
+}
 
 /// The declarations of a translation unit, against which any of its bodies can be checked.
 #[derive(Clone)]
@@ -32,39 +45,162 @@ impl Declarations {
     /// back has their bodies, and whatever types and instances those needed.
     pub fn check_function(
         &self,
-        ast: &Ast,
+        unit: &mut Unit,
         function: FunctionId,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Program {
         let mut own = self.clone();
-        own.tables.unchecked = [function].into();
-        own.run(ast, diagnostics, |checker| checker.check_instances());
+        let mut session = Session::new(&mut own, diagnostics);
+        session.check(unit, function, true);
+        session.check_instances(unit);
+        session.run(unit.ast(), |checker| checker.report_exhaustion());
         own.program
     }
 
+    /// The functions outside any struct that are defined under `name`.
+    fn defined_as(&self, name: &str) -> Vec<FunctionId> {
+        let symbol = self.program.symbols.find(name);
+        let named = self
+            .program
+            .functions
+            .iter()
+            .filter(|(_, it)| Some(it.result.name) == symbol && it.this.is_none());
+        named
+            .filter(|&(id, it)| it.body.is_some() || self.tables.functions[id].is_pending)
+            .map(|(id, _)| id)
+            .collect()
+    }
+
+    /// The functions that may be the entry point `name`, and their patch constant functions.
+    fn roots(&self, name: &str) -> Vec<FunctionId> {
+        let (program, mut roots) = (&self.program, self.defined_as(name));
+        for entry in roots.clone() {
+            let attribute =
+                program.attribute(program.functions[entry].result.attributes, "patchconstantfunc");
+            if let Some(&[AttributeValue::Text(name)]) =
+                attribute.map(|it| &program.attribute_values[it.values])
+            {
+                roots.extend(self.defined_as(program.symbols.text(name)));
+            }
+        }
+        roots
+    }
+}
+
+/// Checks one thing after another, and holds what each checker passes on to the next.
+struct Session<'a> {
+    declarations: &'a mut Declarations,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    locals: LocalNames,
+    builtins: BuiltinNames,
+    spare_bodies: Vec<Body>,
+    suggestions_left: Cell<usize>,
+}
+
+impl<'a> Session<'a> {
+    fn new(declarations: &'a mut Declarations, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+        let (locals, builtins, spare_bodies) = Default::default();
+        Session {
+            declarations,
+            diagnostics,
+            locals,
+            builtins,
+            spare_bodies,
+            suggestions_left: Cell::new(MAX_SUGGESTIONS),
+        }
+    }
+
     /// Gives `action` a checker at the end of the file.
-    fn run(&mut self, ast: &Ast, diagnostics: &mut Vec<Diagnostic>, action: impl FnOnce(&mut Checker)) {
+    fn run(&mut self, ast: &Ast, action: impl FnOnce(&mut Checker)) {
         let mut checker = Checker {
             ast,
-            options: self.options,
-            program: &mut self.program,
-            names: &mut self.names,
-            tables: &mut self.tables,
+            options: self.declarations.options,
+            program: &mut self.declarations.program,
+            names: &mut self.declarations.names,
+            tables: &mut self.declarations.tables,
             context: Default::default(),
             body: Default::default(),
             draft: Default::default(),
-            locals: Default::default(),
-            builtins: Default::default(),
+            locals: &mut self.locals,
+            builtins: &mut self.builtins,
             suspended: Vec::new(),
-            spare_bodies: Vec::new(),
+            spare_bodies: &mut self.spare_bodies,
             diagnostics: Vec::new(),
             lasting_diagnostics: Vec::new(),
-            suggestions_left: Cell::new(MAX_SUGGESTIONS),
+            suggestions_left: &self.suggestions_left,
             nesting: 0,
         };
         action(&mut checker);
         checker.program.uses.append(&mut checker.body.uses);
-        diagnostics.extend(checker.diagnostics.into_iter().chain(checker.lasting_diagnostics));
+        self.diagnostics.extend(checker.diagnostics.into_iter().chain(checker.lasting_diagnostics));
+    }
+
+    /// Parses the body of `function`, if it is still tokens. Returns false if that has a syntax error.
+    fn expand(&mut self, unit: &mut Unit, function: FunctionId) -> bool {
+        let Declarations { program, tables, .. } = self.declarations;
+        tables.functions[function].body.is_none_or(|body| unit.expand(body, &mut program.symbols))
+    }
+
+    /// Checks `function`, unless it is part of a template or has its body already.
+    fn check(&mut self, unit: &mut Unit, function: FunctionId, is_kept: bool) {
+        if self.declarations.tables.functions[function].is_pending && self.expand(unit, function) {
+            self.declarations.tables.functions[function].is_pending = !is_kept;
+            self.run(unit.ast(), |checker| checker.check_function(function, is_kept));
+        }
+    }
+
+    /// Checks and keeps the functions of templates that have been called.
+    fn check_instances(&mut self, unit: &mut Unit) {
+        while let Some(call) = self.declarations.tables.instances.called.pop() {
+            if self.expand(unit, call.function) {
+                self.run(unit.ast(), |checker| checker.check_instance(call));
+            }
+        }
+    }
+
+    /// Adds to `reached` all that the initialisers of globals and its functions from `first` on call, and gives
+    /// each its body.
+    fn reach(&mut self, unit: &mut Unit, reached: &mut Reached, mut first: usize) {
+        loop {
+            self.check_instances(unit);
+            let initializers =
+                self.declarations.program.globals.values().filter_map(|global| global.initializer.as_ref());
+            reached.extend(
+                initializers.filter(|it| it.turn.is_some()).flat_map(|it| it.body.calls()).map(|call| call.0),
+            );
+            if first == reached.len() {
+                return;
+            }
+            while let Some(&function) = reached.get_index(first) {
+                self.check(unit, function, true);
+                self.check_instances(unit);
+                let body = &self.declarations.program.functions[function].body;
+                reached.extend(body.iter().flat_map(|body| body.calls()).map(|call| call.0));
+                first += 1;
+            }
+        }
+    }
+
+    /// Checks every body that is left, and returns the functions that can run.
+    fn check_all(&mut self, unit: &mut Unit, wanted: Wanted) -> Reached {
+        let mut reached =
+            Reached::from_iter(wanted.entry.map_or(Vec::new(), |entry| self.declarations.roots(entry)));
+        self.reach(unit, &mut reached, 0);
+        // Without an entry point, its error will want to name the functions that there are.
+        let keeps_all =
+            wanted.every_body || wanted.entry.is_none_or(|entry| self.declarations.roots(entry).is_empty());
+        while let Some(function) = self.declarations.tables.unchecked.pop_front() {
+            self.check(unit, function, keeps_all);
+            self.check_instances(unit);
+        }
+        let first = reached.len();
+        if wanted.entry.is_none() {
+            reached.extend(self.declarations.program.functions.ids());
+        }
+        // Even a body that cannot run may have asked for an instance whose initialiser does.
+        self.reach(unit, &mut reached, first);
+        self.run(unit.ast(), |checker| checker.report_exhaustion());
+        reached
     }
 }
 
@@ -97,14 +233,19 @@ impl Analysis {
     fn declare(&mut self, ast: &Ast) {
         let new = &ast.root[std::mem::replace(&mut self.declared, ast.root.len())..];
         self.declarations.names.reserve(self.declarations.program.symbols.len());
-        self.declarations.run(ast, &mut self.diagnostics, |checker| checker.declare_all(new));
+        Session::new(&mut self.declarations, &mut self.diagnostics)
+            .run(ast, |checker| checker.declare_all(new));
     }
 
-    /// Checks the declarations that `ast` has gained, and their bodies.
+    /// Checks the declarations that `ast` has gained, and checks and keeps their bodies, which are all parsed.
     #[must_use]
     pub fn read(mut self, ast: &Ast) -> Self {
         self.declare(ast);
-        self.declarations.run(ast, &mut self.diagnostics, |checker| checker.check_bodies());
+        let mut session = Session::new(&mut self.declarations, &mut self.diagnostics);
+        while let Some(function) = session.declarations.tables.unchecked.pop_front() {
+            session.declarations.tables.functions[function].is_pending = false;
+            session.run(ast, |checker| checker.check_function(function, true));
+        }
         self
     }
 
@@ -115,13 +256,20 @@ impl Analysis {
         self.declarations
     }
 
-    /// Checks all that is left. `entry` is `None` for a library, any of whose functions may be called.
-    ///
-    /// The program is usable only if no error was added to `diagnostics`, which are in no particular order.
-    pub fn finish(self, ast: &Ast, entry: Option<&str>, diagnostics: &mut Vec<Diagnostic>) -> Program {
-        let mut declarations = self.into_declarations(ast, diagnostics);
-        declarations.run(ast, diagnostics, |checker| checker.check_instances());
-        diagnostics.extend(refuse_recursion(&declarations.program, entry));
-        declarations.program
+    /// Checks all that is left. The program is usable only if no error was added to `diagnostics`, which are in
+    /// no particular order. If the syntax has errors, nothing else is reported.
+    pub fn finish(self, unit: &mut Unit, wanted: Wanted, diagnostics: &mut Vec<Diagnostic>) -> Program {
+        let mut found = Vec::new();
+        let mut declarations = self.into_declarations(unit.ast(), &mut found);
+        let reached = Session::new(&mut declarations, &mut found).check_all(unit, wanted);
+        let mut program = declarations.program;
+        found.extend(refuse_recursion(&program, &reached));
+        program.reached = reached.into_iter().collect();
+        let syntax = unit.syntax_diagnostics(&mut program.symbols);
+        if syntax.iter().any(Diagnostic::is_error) {
+            found.clear();
+        }
+        diagnostics.extend(syntax.into_iter().chain(found));
+        program
     }
 }

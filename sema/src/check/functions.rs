@@ -54,6 +54,7 @@ impl Checker<'_> {
 
         if facts.body.is_some() && !self.tables.functions[id].awaits_call {
             self.tables.unchecked.push_back(id);
+            self.tables.functions[id].is_pending = true;
         }
         Some(id)
     }
@@ -112,6 +113,7 @@ impl Checker<'_> {
             defaults: (written.parameters, viewpoint),
             required: ast[written.parameters].iter().rposition(is_required).map_or(0, |last| last + 1),
             awaits_call: self.context.instantiation_depth > 0,
+            is_pending: false,
         };
         let this =
             self.names.owner(viewpoint.scope).filter(|_| !result.modifiers.contains(Modifiers::STATIC));
@@ -171,18 +173,23 @@ impl Checker<'_> {
         Some(id)
     }
 
-    /// Checks the bodies that have been declared, but for those of templates.
-    pub(super) fn check_bodies(&mut self) {
-        while let Some(id) = self.tables.unchecked.pop_front() {
-            self.context.point_of_use = self.tables.functions[id].viewpoint.position;
-            self.apart(|this| this.check_body(id));
-        }
-        self.context.point_of_use = Position::END;
+    /// Checks a function that is in no template, and stores its body if that is to be kept.
+    pub(super) fn check_function(&mut self, id: FunctionId, is_kept: bool) {
+        self.context.point_of_use = self.tables.functions[id].viewpoint.position;
+        self.apart(|this| {
+            if this.check_body(id).is_some() && is_kept {
+                this.keep_body(id);
+            }
+        });
     }
 
-    /// Builds the body of `id` in the current one, which is empty, and stores a copy with the function.
-    pub(super) fn check_body(&mut self, id: FunctionId) {
-        let FunctionFacts { viewpoint, body: Some(written), .. } = self.tables.functions[id] else { return };
+    pub(super) fn keep_body(&mut self, id: FunctionId) {
+        self.program.functions[id].body = Some(Arc::new(self.body.clone()));
+    }
+
+    /// Builds the body of `id` in the current one, which is empty. `None` if it has none.
+    pub(super) fn check_body(&mut self, id: FunctionId) -> Option<()> {
+        let (viewpoint, written) = (self.tables.functions[id].viewpoint, self.tables.functions[id].body?);
         let result = self.program.functions[id].result;
         self.body.root = self.at(viewpoint, |this| {
             this.context.function = Some(id);
@@ -204,6 +211,6 @@ impl Checker<'_> {
             let message = format!("`{}` can reach its end without returning a value", self.text(result.name));
             self.diagnostics.push(Diagnostic::error(result.span, message));
         }
-        self.program.functions[id].body = Some(Arc::new(self.body.clone()));
+        Some(())
     }
 }

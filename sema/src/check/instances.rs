@@ -8,7 +8,7 @@ use stdlib::Scalar;
 use super::Checker;
 use super::entities::{Actual, Actuals, DeclaredType, Deduced, Entity, Generic, TemplateId, Viewpoint};
 use super::patterns::is_more_specialized;
-use super::tables::{Definition, InstanceKey};
+use super::tables::{Definition, FirstCall, InstanceKey};
 use crate::{Function, FunctionId, RecordId, Role, Type, constant};
 
 const MAX_DEPTH: u32 = 512;
@@ -394,21 +394,22 @@ impl Checker<'_> {
     pub(super) fn note_call(&mut self, function: FunctionId, span: Span) {
         if self.tables.functions[function].awaits_call && !self.context.is_unevaluated {
             self.tables.functions[function].awaits_call = false;
-            self.tables.instances.called.push((function, span, self.context.instantiation_depth));
+            let instantiation_depth = self.context.instantiation_depth;
+            self.tables.instances.called.push(FirstCall { function, span, instantiation_depth });
         }
     }
 
-    /// Checks the bodies that are left, and then those of the instances that are called.
-    pub(super) fn check_instances(&mut self) {
-        self.check_bodies();
-        while let Some((function, span, depth)) = self.tables.instances.called.pop() {
-            self.context.instantiation_depth = depth;
-            self.instantiating(span, |this| {
-                this.find_definition(function);
-                this.check_body(function);
-                Some(())
-            });
-        }
+    pub(super) fn check_instance(&mut self, call: FirstCall) {
+        self.context.instantiation_depth = call.instantiation_depth;
+        self.instantiating(call.span, |this| {
+            this.find_definition(call.function);
+            this.check_body(call.function)?;
+            this.keep_body(call.function);
+            Some(())
+        });
+    }
+
+    pub(super) fn report_exhaustion(&mut self) {
         if let Some(span) = self.tables.instances.exhausted_at {
             let message = format!(
                 "templates may nest {MAX_DEPTH} levels deep and have {MAX_INSTANCES} instances with {MAX_GROWTH} expressions at most"

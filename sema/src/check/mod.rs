@@ -62,7 +62,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use stdlib::Scalar;
 
-pub use self::analysis::{Analysis, Declarations};
+pub use self::analysis::{Analysis, Declarations, Wanted};
 use self::entities::{Position, ScopeId, Viewpoint};
 use self::names::BuiltinNames;
 use self::scopes::{Depth, LocalNames, NameTable};
@@ -81,16 +81,16 @@ struct Checker<'a> {
     /// The body being built. Outside any, it takes the expressions of array lengths and their like.
     body: Body,
     draft: Draft,
-    locals: LocalNames,
-    builtins: BuiltinNames,
+    locals: &'a mut LocalNames,
+    builtins: &'a mut BuiltinNames,
     /// The bodies that the current one has interrupted.
     suspended: Vec<(Body, Draft)>,
     /// Emptied bodies, whose memory is used again.
-    spare_bodies: Vec<Body>,
+    spare_bodies: &'a mut Vec<Body>,
     diagnostics: Vec<Diagnostic>,
     /// Errors in an instance's definition, which stand even if what asked for the instance was tentative.
     lasting_diagnostics: Vec<Diagnostic>,
-    suggestions_left: Cell<usize>,
+    suggestions_left: &'a Cell<usize>,
     /// How many expressions, types and lists of declarations are open, across instantiations.
     nesting: u32,
 }

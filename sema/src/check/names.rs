@@ -213,7 +213,7 @@ impl Checker<'_> {
         .or_else(|| ResourceKind::named(text).map(Builtin::Resource))
         .or_else(|| stdlib::WORK_GRAPH_TYPES.contains(&text).then_some(Builtin::WorkGraphType))
         .unwrap_or(Builtin::Other);
-        let BuiltinNames { indices, meanings } = &mut self.builtins;
+        let BuiltinNames { indices, meanings } = &mut *self.builtins;
         indices.resize(indices.len().max(symbol.index() + 1), None);
         indices[symbol.index()] = Some(meanings.len() as u32);
         meanings.push(builtin);

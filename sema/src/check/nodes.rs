@@ -55,6 +55,7 @@ impl Checker<'_> {
                 defaults: (List::EMPTY, viewpoint),
                 required: 0,
                 awaits_call: false,
+                is_pending: false,
             },
         )
     }

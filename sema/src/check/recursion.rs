@@ -6,35 +6,18 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::FxBuildHasher;
 
-use crate::{AttributeValue, FunctionId, Program};
+use crate::{FunctionId, Program};
 
-/// The functions that run without being called: entry points, and their patch constant functions.
-fn roots(program: &Program, entry: Option<&str>) -> Vec<FunctionId> {
-    let Some(entry) = entry else { return program.functions.ids().collect() };
-    let mut roots: Vec<FunctionId> = program.functions_named(entry).collect();
-    for entry in roots.clone() {
-        let attribute = program.attribute(program.functions[entry].result.attributes, "patchconstantfunc");
-        if let Some(&[AttributeValue::Text(name)]) =
-            attribute.map(|attribute| &program.attribute_values[attribute.values])
-        {
-            roots.extend(program.functions_named(program.symbols.text(name)));
-        }
-    }
-    roots
-}
+pub type Reached = IndexSet<FunctionId, FxBuildHasher>;
 
-pub fn refuse_recursion(program: &Program, entry: Option<&str>) -> Option<Diagnostic> {
-    let mut reached: IndexSet<FunctionId, FxBuildHasher> = roots(program, entry).into_iter().collect();
-    for initializer in program.globals.values().filter_map(|global| global.initializer.as_ref()) {
-        reached.extend(initializer.body.calls().map(|(callee, _)| callee));
-    }
+/// `reached` holds every function that one of its own calls.
+pub fn refuse_recursion(program: &Program, reached: &Reached) -> Option<Diagnostic> {
     // Each call is an edge between two indices into `reached`.
-    let (mut calls, mut caller) = (Vec::<(u32, u32, Span)>::new(), 0);
-    while let Some(&function) = reached.get_index(caller) {
+    let mut calls = Vec::<(u32, u32, Span)>::new();
+    for (caller, &function) in (0..).zip(reached) {
         for (callee, span) in program.functions[function].body.iter().flat_map(|body| body.calls()) {
-            calls.push((caller as u32, reached.insert_full(callee).0 as u32, span));
+            calls.push((caller, reached.get_index_of(&callee)? as u32, span));
         }
-        caller += 1;
     }
     // A cycle needs a call to a function that is not declared before its caller.
     if calls.iter().all(|&(caller, callee, _)| reached[callee as usize] < reached[caller as usize]) {

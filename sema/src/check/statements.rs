@@ -86,7 +86,7 @@ impl Checker<'_> {
         let ast::Stmt { kind, attributes, span } = ast[id];
         let hint = if attributes.is_empty() { Hint::None } else { self.hint(attributes) };
         let kind = match kind {
-            StmtKind::Empty => return,
+            StmtKind::Empty | StmtKind::Deferred(_) => return,
             StmtKind::Block(_) => StatementKind::Block(self.scoped_block(id)),
             StmtKind::Decl(decls) => return self.declare_all(&ast[decls]),
             StmtKind::Expr(value) => StatementKind::Evaluate(self.discarded(value)),

@@ -101,6 +101,8 @@ pub struct FunctionFacts {
     pub required: usize,
     /// Whether it is part of a template, and has not been called so far.
     pub awaits_call: bool,
+    /// Whether it is in no template, and its body has not been kept so far.
+    pub is_pending: bool,
 }
 
 /// A declaration that applies to the instances whose arguments match `arguments`.
@@ -125,6 +127,14 @@ pub struct Template {
     pub records: Vec<RecordId>,
 }
 
+/// The call that has made a function of a template worth checking.
+#[derive(Clone, Copy)]
+pub struct FirstCall {
+    pub function: FunctionId,
+    pub span: Span,
+    pub instantiation_depth: u32,
+}
+
 pub type InstanceKey = (TemplateId, Actuals);
 
 /// The instances of templates. Each is made once, for whichever declaration or body asks for it first.
@@ -138,8 +148,8 @@ pub struct Instances {
     pub functions: FxHashMap<InstanceKey, FunctionId>,
     /// The inverse of `functions`.
     pub origins: FxHashMap<FunctionId, InstanceKey>,
-    /// The functions that are called and not yet checked, each with a call and its depth of instantiation.
-    pub called: Vec<(FunctionId, Span, u32)>,
+    /// The functions that are called and not yet checked.
+    pub called: Vec<FirstCall>,
     /// How many expressions instantiations have made.
     pub growth: usize,
     /// Where a limit was reached. Nothing is instantiated after that.

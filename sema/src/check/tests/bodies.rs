@@ -1,10 +1,10 @@
 //! Bodies are checked on their own, and keep what the source said.
 
 use super::{analyse, options, parse};
-use crate::{ExprKind, FunctionId, Program, StatementKind};
+use crate::{ExprKind, FunctionId, Program, StatementKind, Wanted};
 
 const HEADER: &str = "
-    static const int Scale = 10;
+    static const int Scale = 10, Shadow = 1;
     template<typename T> struct Box { T held; T get() { return held * Scale; } };
     int pick(float x) { return 1; }
     namespace n {
@@ -12,14 +12,15 @@ const HEADER: &str = "
             struct Local { int v; int twice() { return v * 2; } };
             static int count = 3;
             Box<uint> box; Local local; Texture2D<float> t;
-            return pick(x) + Scale + box.get() + local.twice() + count + t.mips[0][0.xx];
+            int Later = 1; (Later) - 1;
+            return pick(x) + (Shadow) - x + Scale + box.get() + local.twice() + count + t.mips[0][0.xx];
         }
     }";
 
 /// Each declaration here would change the meaning of `n::early`, if that saw it.
 const LATER: &str = "
     int pick(int x) { return 2; }
-    namespace n { static const int Scale = 500; template<typename T> struct Box {}; }
+    namespace n { typedef float Shadow, Later; static const int Scale = 500; template<typename T> struct Box {}; }
     Box<uint> other;
     void main() { n::early(pick(1)); }";
 
@@ -47,10 +48,11 @@ fn a_body_is_the_same_whenever_and_however_often_it_is_checked() {
     let whole = format!("{HEADER}{LATER}");
     assert_eq!(checked(&analyse(&whole, 2021).0), checked(&alone));
 
-    let (ast, analysis, mut again) = parse(&whole, &options(2021));
-    let declarations = analysis.into_declarations(&ast, &mut again);
+    let (mut unit, analysis, mut again) = parse(&whole, &options(2021));
+    let declarations = analysis.into_declarations(unit.ast(), &mut again);
     for name in ["early", "main", "early"] {
-        let program = declarations.check_function(&ast, function(declarations.program(), name), &mut again);
+        let program =
+            declarations.check_function(&mut unit, function(declarations.program(), name), &mut again);
         assert!(name != "early" || checked(&program) == checked(&alone));
     }
     assert_eq!(again.len(), 2 * diagnostics.len());
@@ -109,4 +111,24 @@ fn long_chains_do_not_nest() {
     assert!(
         matches!(sum.kind, StatementKind::Return(Some(value)) if matches!(body.exprs[value].kind, ExprKind::Chain(_)))
     );
+}
+
+#[test]
+fn only_the_bodies_that_can_run_are_kept_but_all_are_checked() {
+    let source = "int leaf() { return 1; } int for_static() { return 2; } int for_instance() { return 3; }
+        template<int N> struct Late { static int value; };
+        template<int N> int Late<N>::value = for_instance();
+        static int early = for_static();
+        int unused(float3 v) { float narrow = v; return Late<1>::value; }
+        void main() { leaf(); }";
+    let (mut unit, analysis, mut diagnostics) = parse(source, &options(2021));
+    let program =
+        analysis.finish(&mut unit, Wanted { entry: Some("main"), every_body: false }, &mut diagnostics);
+    let kept = program
+        .functions
+        .values()
+        .filter(|it| it.body.is_some())
+        .map(|it| program.symbols.text(it.result.name));
+    assert_eq!(Vec::from_iter(kept), ["leaf", "for_static", "for_instance", "main"]);
+    assert!(matches!(&diagnostics[..], [only] if only.message.contains("truncation")), "{diagnostics:?}");
 }

@@ -5,12 +5,12 @@ mod lookup;
 mod templates;
 
 use config::{Options, Profile, Target};
-use frontend::ast::Ast;
+
 use frontend::preprocessor::{Header, Includes, Input, Request};
-use frontend::{Diagnostic, Sources, Symbols};
+use frontend::{Diagnostic, Sources, Symbols, Unit};
 use stdlib::{ShaderModel, Stage};
 
-use crate::{Analysis, Program, StatementKind};
+use crate::{Analysis, Program, StatementKind, Wanted};
 
 struct NoIncludes;
 
@@ -29,11 +29,12 @@ fn analyse(source: &str, version: u32) -> (Program, Vec<Diagnostic>) {
 }
 
 pub(crate) fn analyse_with(source: &str, options: &Options) -> (Program, Vec<Diagnostic>) {
-    let (ast, analysis, mut diagnostics) = parse(source, options);
-    (analysis.finish(&ast, Some(&options.entry), &mut diagnostics), diagnostics)
+    let (mut unit, analysis, mut diagnostics) = parse(source, options);
+    let wanted = Wanted { entry: Some(&options.entry), every_body: true };
+    (analysis.finish(&mut unit, wanted, &mut diagnostics), diagnostics)
 }
 
-fn parse(source: &str, options: &Options) -> (Ast, Analysis, Vec<Diagnostic>) {
+fn parse(source: &str, options: &Options) -> (Unit, Analysis, Vec<Diagnostic>) {
     let (mut sources, mut symbols, mut diagnostics) = (Sources::default(), Symbols::default(), Vec::new());
     let main = Header { name: "test.hlsl".into(), text: source.into(), identity: 0, differs_in_case: false };
     let input = Input {
@@ -44,9 +45,9 @@ fn parse(source: &str, options: &Options) -> (Ast, Analysis, Vec<Diagnostic>) {
         expands_pasted_arguments: false,
     };
     let tokens = frontend::preprocess(input, &mut sources, &mut symbols, &mut diagnostics);
-    let ast = frontend::Parser::new(stdlib::is_type_name).finish(&tokens, &mut symbols, &mut diagnostics);
-    let ast = ast.unwrap_or_else(|| panic!("{source}: {diagnostics:?}"));
-    (ast, Analysis::new(symbols, options.dialect()), diagnostics)
+    let unit = frontend::Parser::new(stdlib::is_type_name).skim(tokens, &mut symbols, &mut diagnostics);
+    let unit = unit.unwrap_or_else(|| panic!("{source}: {diagnostics:?}"));
+    (unit, Analysis::new(symbols, options.dialect()), diagnostics)
 }
 
 const VARIABLES: &str =
@@ -275,6 +276,8 @@ fn a_mistake_is_reported_once() {
             "defined twice",
         ),
         ("enum E { A }; E f() { return 1.5; }", "a cast would"),
+        ("void f() { missing; } void g() { int x = ; } void main() {}", "expected an expression"),
+        ("int f(); void f() { 1 + ; }", "expected an expression"),
         ("struct S { S s; };", "not defined yet"),
         ("struct S; void f() { S s; } struct S {};", "not defined yet"),
         ("void f(inout float x); void g(float3 v) { f(v); }", "no function matches"),

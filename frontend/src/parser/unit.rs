@@ -1,0 +1,119 @@
+//! A translation unit whose functions' bodies are parsed on demand, each in the memory that the last one left.
+
+use super::input::Stream;
+use super::scope::SyntaxScopeId;
+use super::{ParseState, Parser, statement};
+use crate::ast::{Ast, AstSizes, DeclId, DeclKind, DeferredId, StmtId, StmtKind};
+use crate::token::{Kind, Token};
+use crate::{Diagnostic, Span, Symbols};
+
+/// A function's body that has been skipped, with the parser's state at its `{`.
+#[derive(Clone, Copy)]
+pub struct DeferredBody {
+    statement: StmtId,
+    /// The index of its first token.
+    start: usize,
+    scope: SyntaxScopeId,
+    /// The number of the first declaration that it must not see.
+    horizon: u32,
+    depth: u32,
+    /// Whether its syntax has been reported on.
+    was_parsed: bool,
+}
+
+pub struct Unit {
+    parser: Parser,
+    tokens: Vec<Token>,
+    /// The body that was expanded last, if its tree is to be dropped, and the sizes of the stores without it.
+    expanded: Option<(DeferredId, AstSizes)>,
+}
+
+impl Unit {
+    pub(super) fn new(mut parser: Parser, tokens: Vec<Token>) -> Unit {
+        let end = parser.scopes.number();
+        parser.scopes.hidden = end..end;
+        Unit { parser, tokens, expanded: None }
+    }
+
+    pub fn ast(&self) -> &Ast {
+        &self.parser.ast
+    }
+
+    pub fn into_ast(self) -> Ast {
+        self.parser.ast
+    }
+
+    /// Makes `body` a block, until another is expanded. Returns false if it has a syntax error.
+    pub fn expand(&mut self, body: StmtId, symbols: &mut Symbols) -> bool {
+        let StmtKind::Deferred(id) = self.parser.ast[body].kind else { return true };
+        let parser = &mut self.parser;
+        if let Some((last, sizes)) = self.expanded.take() {
+            parser.ast.stmts.item_mut(parser.deferred[last].statement).kind = StmtKind::Deferred(last);
+            parser.ast.truncate(sizes);
+        }
+        let DeferredBody { start, scope, horizon, depth, was_parsed, .. } = parser.deferred[id];
+        let (sizes, first_decl, first_report) =
+            (parser.ast.sizes(), parser.ast.decls.size(), parser.reports.len());
+        (parser.scopes.current, parser.scopes.hidden.start, parser.deferred[id].was_parsed) =
+            (scope, horizon, true);
+        let block = parser.run(&self.tokens[start..], symbols, |input: &mut Stream| {
+            (input.state().depth, input.state().deepest) = (depth, depth);
+            statement::block(input)
+        });
+        let block = block.filter(|_| !parser.reports[first_report..].iter().any(Diagnostic::is_error));
+        if was_parsed {
+            parser.reports.truncate(first_report);
+        }
+        if let Some(block) = block {
+            parser.ast.stmts.item_mut(body).kind = parser.ast[block].kind;
+        }
+        // The checker goes on referring to a local struct, enum or prototype.
+        let mut decls =
+            (first_decl..parser.ast.decls.size()).map(|index| parser.ast[DeclId::new(index)].kind);
+        let lasts =
+            decls.any(|kind| matches!(kind, DeclKind::Struct(_) | DeclKind::Enum(_) | DeclKind::Function(_)));
+        self.expanded = (!lasts).then_some((id, sizes));
+        block.is_some()
+    }
+
+    /// Parses the bodies that nothing has asked for, and takes all that the parser has to report.
+    pub fn syntax_diagnostics(&mut self, symbols: &mut Symbols) -> Vec<Diagnostic> {
+        for id in self.parser.deferred.ids() {
+            if let DeferredBody { statement, was_parsed: false, .. } = self.parser.deferred[id] {
+                self.expand(statement, symbols);
+            }
+        }
+        std::mem::take(&mut self.parser.reports)
+    }
+}
+
+impl ParseState<'_> {
+    /// The index after the `}` of the body at `start`, if that has one and may stay tokens.
+    pub fn end_of_deferrable(&mut self, start: usize) -> Option<usize> {
+        if !self.may_defer {
+            return None;
+        }
+        let mut depth = 0;
+        let length = self.tokens[start..].iter().position(|token| {
+            depth += i32::from(token.kind == Kind::OpenBrace) - i32::from(token.kind == Kind::CloseBrace);
+            depth == 0
+        });
+        // The error that is bound to come is best found by parsing the rest in order.
+        self.may_defer = length.is_some();
+        Some(start + length? + 1)
+    }
+
+    pub fn defer(&mut self, start: usize, span: Span) -> StmtId {
+        let statement = self.stmt(StmtKind::Deferred(self.deferred.next_id()), span);
+        let (scope, horizon) = (self.scopes.current, self.scopes.number());
+        self.deferred.push(DeferredBody {
+            statement,
+            start,
+            scope,
+            horizon,
+            depth: self.depth,
+            was_parsed: false,
+        });
+        statement
+    }
+}
