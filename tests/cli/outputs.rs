@@ -116,3 +116,25 @@ fn an_interrupt_leaves_no_temporary_file() {
         assert_eq!(names.filter(|name| name.to_string_lossy().starts_with('.')).count(), 0);
     }
 }
+
+#[test]
+fn debug_information_goes_where_the_flags_say() {
+    let project = project();
+    let has =
+        |file: &str, text: &str| project.bytes(file).windows(text.len()).any(|it| it == text.as_bytes());
+    for (flags, is_embedded) in
+        [("-Zi", true), ("-Zi -Qstrip_debug", false), ("-Zs", false), ("-Zi -Fd a.pdb -Qembed_debug", true)]
+    {
+        project.prints(&format!("@flags a.hlsl -Fo a.dxil {flags}"));
+        assert_eq!((has("a.dxil", "ILDB"), has("a.dxil", "ILDN")), (is_embedded, true), "{flags}");
+    }
+    assert!(has("a.dxil", "a.pdb\0") && has("a.pdb", "Microsoft C/C++ MSF") && has("a.pdb", "ILDB"));
+
+    let hash = |flags: &str| {
+        project.prints(&format!("@flags a.hlsl -Fsh hash {flags}"));
+        project.bytes("hash")[4..].iter().map(|byte| format!("{byte:02x}")).collect::<String>()
+    };
+    assert_eq!(hash("-Zi"), hash(""), "the code is the same");
+    assert_ne!(hash("-Zi -Zss"), hash(""));
+    assert!(has(&format!("inc/{}.pdb", hash("-Zi -Fd inc/")), "ILDB"));
+}

@@ -56,5 +56,5 @@ void ball(inout Result result, Surface surface) {
 void wrong(inout Result result) { result.values = 0; }
 
 [shader("miss")]
-void sky(inout Result result) { result.values = float4(WorldRayOrigin(), result.values.w); }
+void sky(inout Result result) { result.values.xyz = WorldRayOrigin(); }
 // => 31 2 0 4

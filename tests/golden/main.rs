@@ -15,6 +15,7 @@ fn main() -> Result<ExitCode> {
     let mut trials = vec![
         trial_with_tools("damaged_output_is_invalid".into(), damaged_output_is_invalid),
         trial_with_validator("wrong_hash_is_invalid".into(), wrong_hash_is_invalid),
+        trial_with_tools("the_debug_module_has_lines_and_calls".into(), the_debug_module_has_lines_and_calls),
     ];
     for path in golden::find_shaders(&Path::new(env!("CARGO_MANIFEST_DIR")).join("golden"))? {
         let name = path.file_stem().unwrap_or_default().display().to_string();
@@ -80,5 +81,24 @@ fn wrong_hash_is_invalid(tools: Tools) -> Result<()> {
     shader.bytes[4] ^= 1;
     let complaint = tools.validate_with_dxc(&shader).err().ok_or_else(|| anyhow!("it was accepted"))?;
     ensure!(complaint.to_string().contains("hash is wrong"), complaint);
+    Ok(())
+}
+
+fn the_debug_module_has_lines_and_calls(tools: Tools) -> Result<()> {
+    let source = "float wave(float x) {\n    return sin(x);\n}\nfloat main(float x : X) : SV_Target {\n  return wave(x);\n}";
+    let mut container = compile(source, ["-Tps_6_0", "-Zi", "-DFOG=1"].map(String::from).into())?.bytes;
+    // The reader takes the first part that is called `DXIL`.
+    let name = container.windows(4).position(|name| name == b"ILDB").context("there is no debug module")?;
+    container[name..][..4].copy_from_slice(b"DXIL");
+    let module = tools.read_back_dxil(&container)?;
+    for expected in [
+        r"!DILocation\(line: 2, column: 12, scope: !\d+, inlinedAt:",
+        r"distinct !DILocation\(line: 5, column: 10,",
+        r#"!DISubprogram\(name: "wave""#,
+        r"return sin\(x\);",
+        r#"!"-Zi", !"-DFOG=1""#,
+    ] {
+        ensure!(regex::Regex::new(expected)?.is_match(&module), "`{expected}` is not in\n{module}");
+    }
     Ok(())
 }

@@ -251,7 +251,8 @@ impl Shader {
     }
 
     pub fn lines(&self) -> Vec<ListedLine> {
-        let mut lines = listing::header(&self.manifest);
+        let name = self.pdb_name().map(|name| ListedLine::unplaced(format!("; shader debug name: {name}")));
+        let mut lines = Vec::from_iter(name.into_iter().chain(listing::header(&self.manifest)));
         for (name, part) in parts::descriptive(&self.module, &self.manifest) {
             lines.extend(listing::part(name, &part.0).unwrap_or_default());
         }

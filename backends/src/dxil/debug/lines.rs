@@ -13,6 +13,8 @@ struct Frame {
     subprogram: MetadataId,
     file: MetadataId,
     inlined_at: Option<MetadataId>,
+    /// Whether the code is a generated wrapper's. The entry function that it calls shares its frame.
+    is_wrapper: bool,
 }
 
 pub fn add(
@@ -53,8 +55,8 @@ struct LineWriter<'a> {
 impl LineWriter<'_> {
     fn function(&mut self, id: FunctionId, function: &ir::Function, span: Span) {
         // The root is named after the user's function that it stands around, with a suffix.
-        let name = function.name.rsplit_once('.').map_or(&*function.name, |(name, _)| name);
-        let root = self.new_frame(name, span, Some(id));
+        let name = function.name.split_once('.').map_or(&*function.name, |(name, _)| name);
+        let root = Frame { is_wrapper: function.is_generated, ..self.new_frame(name, span, Some(id)) };
         self.frames = [(ScopeId::BODY, root)].into_iter().collect();
         for instruction in Vec::from_iter(self.module.body(id)) {
             let (span, scope) = (self.module[instruction].span, self.module[instruction].scope);
@@ -70,7 +72,7 @@ impl LineWriter<'_> {
         let file = self.module.debug_file(file);
         let subprogram = self.module.subprogram(name, file, line, function);
         self.subprograms.push(subprogram);
-        Frame { subprogram, file, inlined_at: None }
+        Frame { subprogram, file, inlined_at: None, is_wrapper: false }
     }
 
     /// The frame that `scope` lies in, after those of the calls that lead to it.
@@ -83,10 +85,7 @@ impl LineWriter<'_> {
         }
         let mut frame = self.frames[&outer];
         for (scope, call) in unknown.into_iter().rev() {
-            // What a generated root calls is the user's entry function, which has the root's frame.
-            if let Some((callee, call)) =
-                call.filter(|(_, call)| !root.is_generated || call.scope != ScopeId::BODY)
-            {
+            if let Some((callee, call)) = call {
                 frame = self.inlined_frame(&self.source.functions[callee], call, frame);
             }
             self.frames.insert(scope, frame);
@@ -95,8 +94,12 @@ impl LineWriter<'_> {
     }
 
     fn inlined_frame(&mut self, callee: &ir::Function, call: Location, caller: Frame) -> Frame {
-        let Some(location) = self.location(call.span, caller) else { return caller };
-        let start = callee.insts.values().map(|inst| inst.span).find(|span| !span.is_none());
+        let Some(location) = self.location(call.span, caller).filter(|_| !caller.is_wrapper) else {
+            return Frame { is_wrapper: caller.is_wrapper && callee.is_generated, ..caller };
+        };
+        // A function's first instructions have the span of the call that it was lowered for.
+        let mut spans = callee.insts.values().map(|inst| inst.span).filter(|span| !span.is_none());
+        let start = spans.next().and_then(|first| spans.find(|&span| span != first));
         let inlined_at = Some(self.module.call_site(location));
         Frame { inlined_at, ..self.new_frame(&callee.name, start.unwrap_or(call.span), None) }
     }
