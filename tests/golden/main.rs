@@ -98,7 +98,7 @@ fn the_debug_module_has_lines_and_calls(tools: Tools) -> Result<()> {
         r"return sin\(x\);",
         r#"!"-Zi", !"-DFOG=1""#,
     ] {
-        ensure!(regex::Regex::new(expected)?.is_match(&module), "`{expected}` is not in\n{module}");
+        ensure!(regex_lite::Regex::new(expected)?.is_match(&module), "`{expected}` is not in\n{module}");
     }
     Ok(())
 }
