@@ -1,5 +1,6 @@
 //! Benchmarks of whole processes. `docs/performance.md` is the manual.
 
+mod edit;
 mod growth;
 mod measure;
 mod race;
@@ -11,6 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "\
 usage: hlslc-bench race [--sample N] [--rounds N] FOLDER|LIST [FLAG...]
+       hlslc-bench edit FILE FLAG...
        hlslc-bench growth
        hlslc-bench start";
 
@@ -20,6 +22,9 @@ fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     match arguments[..] {
         ["race", ref rest @ ..] => race(rest, scratch.path()),
+        ["edit", source, ref flags @ ..] => {
+            edit::run(&beside_this("hlslc")?, Path::new(source), flags, scratch.path())
+        }
         ["growth"] => growth::run(&beside_this("hlslc")?, scratch.path()),
         ["start"] => start(scratch.path()),
         _ => bail!(USAGE),

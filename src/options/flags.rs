@@ -65,7 +65,7 @@ pub const FLAGS: &[(&str, &[Flag])] = &[
 
 #[rustfmt::skip]
 const LANGUAGE: &[Flag] = &[
-    flag(&["T"], "<profile>", "Stage (vs, hs, ds, gs, ps, cs, as, ms) or lib, and shader model (6_0 to 6_9), as in ps_6_0",
+    flag(&["T"], "<profile>", "Stage (vs, hs, ds, gs, ps, cs, as, ms) or lib, and shader model (6_0 to 6_9), as in ps_6_0; or rootsig_1_1",
         Read(values::profile)),
     flag(&["E"], "<name>", "Entry point; main by default", Text(|c, name| compiler(c).entry = name.into())),
     flag(&["spirv"], "", "Write SPIR-V in place of DXIL", Set(|c| compiler(c).target = Target::Spirv)),
@@ -165,7 +165,7 @@ const DIRECT3D: &[Flag] = &[
     flag(&["rootsig-define"], "<macro>", "Take the root signature from this macro",
         Text(|c, name| c.options.root_signature_macro = Some(name.into()))),
     flag(&["force-rootsig-ver", "force_rootsig_ver"], "<version>", "rootsig_1_1 (default) or rootsig_1_0",
-        Read(|c, v| choice(v[0], &[("rootsig_1_1", false), ("rootsig_1_0", true)])
+        Read(|c, v| choice(v[0], values::ROOT_SIGNATURE_VERSIONS)
             .map(|is_old| compiler(c).root_signature_1_0 = is_old))),
     flag(&["Qstrip_rootsignature"], "", "Leave the root signature out",
         Set(|c| compiler(c).strips_root_signature = true)),
