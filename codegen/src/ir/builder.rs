@@ -16,8 +16,8 @@ use super::cells::CellState;
 use super::control::Open;
 use super::memory::Writes;
 use super::{
-    Flags, Function, Inst, Label, Location, Opcode, Pointer, ScopeId, Scopes, Space, Span, Type, Types,
-    Value, Values,
+    Flags, Function, FunctionId, Graft, Inst, Label, Location, Opcode, Pointer, ScopeId, Scopes, Space, Span,
+    Type, Types, Value, Values,
 };
 
 pub struct Builder {
@@ -105,6 +105,13 @@ impl Builder {
 
     pub fn scopes(&mut self) -> &mut Scopes {
         &mut self.function.scopes
+    }
+
+    /// Adds the scopes of the function `id`, which is about to be inlined here.
+    pub fn graft(&mut self, id: FunctionId, callee: &Function) -> Graft {
+        let call = self.location();
+        self.work += callee.scopes.count();
+        self.function.scopes.graft(id, &callee.scopes, call)
     }
 
     /// The location of what is emitted next.

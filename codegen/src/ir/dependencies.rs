@@ -13,7 +13,7 @@ impl Function {
     /// For each value, whether an effect of the function depends on it. A store to a variable that is never read
     /// is no effect.
     pub fn live_values(&self, types: &Types) -> Vec<bool> {
-        let dependencies = Dependencies::new(self);
+        let dependencies = DependencyGraph::new(self);
         let has_effect = |&value: &Value| match self[value].opcode {
             Opcode::Loop(label) => dependencies.is_endless(value) || may_wait(self, types, label),
             Opcode::Op(op) => op.effect() == Effect::Writes && self.stored_variable(value).is_none(),
@@ -24,7 +24,7 @@ impl Function {
 
     /// For each value, whether one of `wanted` depends on it or is it.
     pub fn feeding(&self, wanted: Vec<Value>) -> Vec<bool> {
-        Dependencies::new(self).closure(wanted)
+        DependencyGraph::new(self).closure(wanted)
     }
 
     /// The local or global that `value` stores to, if it is such a store.
@@ -60,7 +60,7 @@ fn may_wait(function: &Function, types: &Types, label: Label) -> bool {
     reads
 }
 
-struct Dependencies<'a> {
+struct DependencyGraph<'a> {
     function: &'a Function,
     /// Every instruction of the body, in order.
     placed: Vec<Value>,
@@ -80,9 +80,9 @@ struct Edges {
     repeat: Option<Value>,
 }
 
-impl<'a> Dependencies<'a> {
+impl<'a> DependencyGraph<'a> {
     fn new(function: &'a Function) -> Self {
-        let mut dependencies = Dependencies {
+        let mut dependencies = DependencyGraph {
             function,
             placed: Vec::with_capacity(function.insts.len()),
             parents: vec![Function::BODY; function.insts.len()],

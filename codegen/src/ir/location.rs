@@ -3,19 +3,39 @@
 //! Each function has a tree of scopes. Inlining grafts a copy of the callee's tree onto the caller's, at the
 //! call, so the path from an instruction's scope to the root is its call stack.
 
-use frontend::arena::Arena;
-use frontend::define_id;
+use frontend::arena::{Arena, Id};
 
 use super::{Diagnostic, Function, FunctionId, Module, Span, Value};
 
 /// The most calls that a diagnostic shows.
 const MAX_CALLS_SHOWN: usize = 10;
 
-define_id! { pub ScopeId }
+/// Names a scope of one function. It has three bytes, so that an instruction has forty. The builder's budget keeps
+/// scopes fewer than that can count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ScopeId([u8; 3]);
+
+const _: () = assert!(size_of::<super::Inst>() <= 40);
 
 impl ScopeId {
     /// The outermost scope of a function, which holds its parameters.
-    pub const BODY: ScopeId = ScopeId(0);
+    pub const BODY: ScopeId = ScopeId([0; 3]);
+
+    pub fn index(self) -> usize {
+        let [low, middle, high] = self.0;
+        u32::from_le_bytes([low, middle, high, 0]) as usize
+    }
+}
+
+impl Id for ScopeId {
+    fn new(index: usize) -> ScopeId {
+        let [low, middle, high, _] = (index as u32).to_le_bytes();
+        ScopeId([low, middle, high])
+    }
+
+    fn index(self) -> usize {
+        self.index()
+    }
 }
 
 /// A place in the source, in one inlined copy of the function that holds it.
@@ -46,12 +66,16 @@ impl Default for Scopes {
 }
 
 impl Scopes {
+    pub(super) fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn add_block(&mut self, parent: ScopeId, span: Span) -> ScopeId {
         self.0.push(Scope::Block { parent, span })
     }
 
     /// Adds a copy of `scopes`, which are those of `callee`, below `call`.
-    pub fn graft(&mut self, callee: FunctionId, scopes: &Scopes, call: Location) -> Graft {
+    pub(super) fn graft(&mut self, callee: FunctionId, scopes: &Scopes, call: Location) -> Graft {
         let graft = Graft { body: self.0.next_id() };
         for &scope in scopes.0.values() {
             self.0.push(match scope {
@@ -101,7 +125,7 @@ impl Graft {
     pub const IDENTITY: Graft = Graft { body: ScopeId::BODY };
 
     pub fn copy_of(self, scope: ScopeId) -> ScopeId {
-        ScopeId(self.body.0 + scope.0)
+        ScopeId::new(self.body.index() + scope.index())
     }
 }
 

@@ -10,17 +10,17 @@ use super::interface::{HandleType, Resource};
 use super::print::{FLAGS, HINTS, OPCODES, SPACES, slot_name};
 use super::*;
 
-type Parsed<T> = Result<T, String>;
+type TextResult<T> = Result<T, String>;
 
 impl std::str::FromStr for Module {
     type Err = String;
 
-    fn from_str(text: &str) -> Parsed<Module> {
-        let mut parser = Parser { tokens: tokens(text), ..Parser::default() };
+    fn from_str(text: &str) -> TextResult<Module> {
+        let mut parser = TextParser { tokens: tokens(text), ..TextParser::default() };
         while parser.skip_lines() {
             parser.declaration()?;
         }
-        let Parser { types, mut interface, globals, mut functions, .. } = parser;
+        let TextParser { types, mut interface, globals, mut functions, .. } = parser;
         let main = functions.ids().last().ok_or("there is no function")?;
         let entry = EntryPoint::new(functions[main].name.clone(), Span::NONE, stdlib::Stage::Pixel);
         functions[main].entry = Some(interface.entry_points.push(entry));
@@ -47,12 +47,12 @@ fn find<T: Copy>(table: &[(T, &str)], name: &str) -> Option<T> {
     table.iter().find(|row| row.1 == name).map(|row| row.0)
 }
 
-fn number<T: std::str::FromStr>(word: &str) -> Parsed<T> {
+fn number<T: std::str::FromStr>(word: &str) -> TextResult<T> {
     word.parse().map_err(|_| format!("`{word}` is not a number"))
 }
 
 #[derive(Default)]
-struct Parser<'a> {
+struct TextParser<'a> {
     tokens: Vec<&'a str>,
     types: Types,
     interface: Interface,
@@ -66,7 +66,7 @@ struct Parser<'a> {
     labels: FxHashMap<&'a str, Label>,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> TextParser<'a> {
     fn peek(&self) -> &'a str {
         self.tokens.last().copied().unwrap_or("")
     }
@@ -79,7 +79,7 @@ impl<'a> Parser<'a> {
         self.tokens.pop_if(|next| *next == token).is_some()
     }
 
-    fn expect(&mut self, token: &str) -> Parsed<()> {
+    fn expect(&mut self, token: &str) -> TextResult<()> {
         if self.eat(token) { Ok(()) } else { Err(format!("expected `{token}`, not `{}`", self.peek())) }
     }
 
@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
         !self.tokens.is_empty()
     }
 
-    fn list<T>(&mut self, item: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn list<T>(&mut self, item: impl Fn(&mut Self) -> TextResult<T>) -> TextResult<Vec<T>> {
         let mut items = Vec::new();
         while !matches!(self.peek(), "" | ";" | ")" | "{" | "}" | "[") && (items.is_empty() || self.eat(","))
         {
@@ -101,14 +101,14 @@ impl<'a> Parser<'a> {
     fn between<T>(
         &mut self,
         [open, close]: [&str; 2],
-        inner: impl FnOnce(&mut Self) -> Parsed<T>,
-    ) -> Parsed<T> {
+        inner: impl FnOnce(&mut Self) -> TextResult<T>,
+    ) -> TextResult<T> {
         self.expect(open)?;
         let parsed = inner(self)?;
         self.expect(close).map(|()| parsed)
     }
 
-    fn declaration(&mut self) -> Parsed<()> {
+    fn declaration(&mut self) -> TextResult<()> {
         let (keyword, name) = (self.next(), self.next());
         match keyword {
             "fn" => return self.function(name),
@@ -133,7 +133,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn resource(&mut self, name: String, mut ty: Type) -> Parsed<ResourceId> {
+    fn resource(&mut self, name: String, mut ty: Type) -> TextResult<ResourceId> {
         let mut dimensions = Vec::new();
         while let TypeKind::Array(element, length) = self.types.kind(ty) {
             dimensions.push(length);
@@ -158,7 +158,7 @@ impl<'a> Parser<'a> {
         }))
     }
 
-    fn ty(&mut self) -> Parsed<Type> {
+    fn ty(&mut self) -> TextResult<Type> {
         let space = find(&SPACES, self.peek()).inspect(|_| _ = self.next()).unwrap_or(Space::Private);
         let innermost = self.named_type()?;
         let mut lengths = Vec::new();
@@ -171,7 +171,7 @@ impl<'a> Parser<'a> {
         Ok(if self.eat("*") { self.types.pointer_to(space, ty) } else { ty })
     }
 
-    fn named_type(&mut self) -> Parsed<Type> {
+    fn named_type(&mut self) -> TextResult<Type> {
         if self.peek() == "(" {
             let members = self.between(["(", ")"], |this| this.list(Self::ty))?;
             return Ok(self.types.tuple(&members));
@@ -210,7 +210,7 @@ impl<'a> Parser<'a> {
         value
     }
 
-    fn definition(&mut self) -> Parsed<(&'a str, Type)> {
+    fn definition(&mut self) -> TextResult<(&'a str, Type)> {
         let name = self.next();
         self.expect(":")?;
         Ok((name, self.ty()?))
@@ -221,7 +221,7 @@ impl<'a> Parser<'a> {
         (0..).zip(names).map(|(index, &name)| self.define(name, opcode(index), &[])).collect()
     }
 
-    fn function(&mut self, name: &str) -> Parsed<()> {
+    fn function(&mut self, name: &str) -> TextResult<()> {
         self.values.clear();
         self.function.name = name.into();
         self.function.constructs.push(Construct::default());
@@ -239,7 +239,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn region(&mut self) -> Parsed<Region> {
+    fn region(&mut self) -> TextResult<Region> {
         let mut region = Region::new();
         while self.skip_lines() && !matches!(self.peek(), "}" | "case" | "default") {
             region.push(self.instruction()?);
@@ -247,7 +247,7 @@ impl<'a> Parser<'a> {
         Ok(region)
     }
 
-    fn instruction(&mut self) -> Parsed<Value> {
+    fn instruction(&mut self) -> TextResult<Value> {
         let mut defined = Vec::new();
         if self.peek().starts_with('%') {
             defined = self.list(Self::definition)?;
@@ -277,12 +277,12 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    fn label(&mut self) -> Parsed<Label> {
+    fn label(&mut self) -> TextResult<Label> {
         let name = self.next();
         self.labels.get(name).copied().ok_or(format!("`{name}` is not a label"))
     }
 
-    fn operands(&mut self, opcode: Opcode) -> Parsed<Vec<Value>> {
+    fn operands(&mut self, opcode: Opcode) -> TextResult<Vec<Value>> {
         let (Opcode::Op(op), "handle") = (opcode, self.peek()) else { return self.list(Self::value) };
         let given = self.list(|this| Ok((this.next(), this.expect(":").and_then(|()| this.value())?)))?;
         let operand =
@@ -290,7 +290,7 @@ impl<'a> Parser<'a> {
         Ok(op.slots().iter().map(operand).collect())
     }
 
-    fn construct(&mut self, opcode: fn(Label) -> Opcode, results: &[(&'a str, Type)]) -> Parsed<Value> {
+    fn construct(&mut self, opcode: fn(Label) -> Opcode, results: &[(&'a str, Type)]) -> TextResult<Value> {
         let (name, label) = (self.next(), self.function.constructs.push(Construct::default()));
         self.labels.insert(name, label);
         let mut construct = Construct::default();
@@ -318,7 +318,7 @@ impl<'a> Parser<'a> {
         Ok(self.add(opcode(label), Type::VOID, &operands))
     }
 
-    fn hint(&mut self) -> Parsed<Hint> {
+    fn hint(&mut self) -> TextResult<Hint> {
         let hint = find(&HINTS, self.next()).ok_or("expected a hint")?;
         if self.peek() != "(" {
             return Ok(hint);
@@ -326,7 +326,7 @@ impl<'a> Parser<'a> {
         self.between(["(", ")"], |this| Ok(Hint::Unroll(Some(number(this.next())?))))
     }
 
-    fn cases(&mut self, construct: &mut Construct) -> Parsed<()> {
+    fn cases(&mut self, construct: &mut Construct) -> TextResult<()> {
         while self.skip_lines() && self.peek() != "}" {
             if self.next() == "case" {
                 construct.cases.push(self.list(|this| Ok(number::<i64>(this.next())? as u64))?);
@@ -337,7 +337,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn value(&mut self) -> Parsed<Value> {
+    fn value(&mut self) -> TextResult<Value> {
         let word = self.peek();
         if let Some(&value) = self.values.get(word) {
             self.next();
@@ -365,7 +365,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn typed_constant(&mut self) -> Parsed<Value> {
+    fn typed_constant(&mut self) -> TextResult<Value> {
         let ty = self.ty()?;
         self.between(["(", ")"], |this| match ty.numeric().filter(|_| this.types.part_count(ty).is_none()) {
             Some(numeric) => this.scalar(numeric.scalar),
@@ -373,7 +373,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn scalar(&mut self, scalar: Scalar) -> Parsed<Value> {
+    fn scalar(&mut self, scalar: Scalar) -> TextResult<Value> {
         let bits = match self.next() {
             word if scalar == Scalar::Bool => (word == "true").into(),
             word if scalar.is_float() => constant::float(scalar, number(word)?),

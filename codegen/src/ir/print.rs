@@ -84,7 +84,7 @@ impl Module {
             });
         }
         let Some(first) = self.functions.values().next() else { return Vec::new() };
-        let mut printer = Printer::new(self, first);
+        let mut printer = TextPrinter::new(self, first);
         for (id, function) in self.functions.iter().filter(|(id, _)| is_called[id.index()]) {
             if function.entry != printer.function.entry {
                 printer.names.retain(|named, _| !matches!(named, Opcode::Varying(_)));
@@ -97,7 +97,7 @@ impl Module {
     }
 }
 
-struct Printer<'a> {
+struct TextPrinter<'a> {
     module: &'a Module,
     function: &'a Function,
     declarations: Vec<ListedLine>,
@@ -111,9 +111,9 @@ struct Printer<'a> {
     labels: IndexSet<Label>,
 }
 
-impl<'a> Printer<'a> {
+impl<'a> TextPrinter<'a> {
     fn new(module: &'a Module, function: &'a Function) -> Self {
-        Printer {
+        TextPrinter {
             module,
             function,
             declarations: Vec::new(),

@@ -1,5 +1,6 @@
 //! What a rule is given: one function to look at, and the means to find fault with it.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use config::{Capabilities, Options};
@@ -18,7 +19,8 @@ pub struct Review<'a> {
     /// `None` for a function that a library exports, which may run in any stage.
     pub entry: Option<&'a EntryPoint>,
     pub options: &'a Options,
-    instructions: Rc<[Value]>,
+    instructions: OnceCell<Rc<[Value]>>,
+    operations: OnceCell<Rc<[(Value, Op)]>>,
     pub(super) findings: Vec<Finding>,
 }
 
@@ -32,10 +34,8 @@ pub(super) struct Finding {
 impl<'a> Review<'a> {
     pub(super) fn new(module: &'a Module, id: FunctionId, options: &'a Options) -> Self {
         let function = &module.functions[id];
-        let mut instructions = Vec::new();
-        function.walk(function.body(), &mut |value| instructions.push(value));
-        let (entry, instructions) = (module.entry_of(function), instructions.into());
-        Review { module, id, function, entry, options, instructions, findings: Vec::new() }
+        let (entry, (instructions, operations, findings)) = (module.entry_of(function), Default::default());
+        Review { module, id, function, entry, options, instructions, operations, findings }
     }
 
     pub fn stage(&self) -> Option<Stage> {
@@ -48,17 +48,16 @@ impl<'a> Review<'a> {
 
     /// Every instruction of the body, in order.
     pub fn instructions(&self) -> impl Iterator<Item = Value> + use<> {
-        let instructions = self.instructions.clone();
-        (0..instructions.len()).map(move |index| instructions[index])
+        each(self.instructions.get_or_init(|| listed(self.function, Some)))
     }
 
     /// The instructions that are an [`Opcode::Op`], in order.
-    pub fn operations(&self) -> impl Iterator<Item = (Value, Op)> + use<'a> {
-        let function = self.function;
-        self.instructions().filter_map(move |value| match function[value].opcode {
+    pub fn operations(&self) -> impl Iterator<Item = (Value, Op)> + use<> {
+        let with_op = |value| match self.function[value].opcode {
             Opcode::Op(op) => Some((value, op)),
             _ => None,
-        })
+        };
+        each(self.operations.get_or_init(|| listed(self.function, with_op)))
     }
 
     /// The intrinsic or method that the operation `value` was most likely written as, such as `SampleCmp`.
@@ -98,4 +97,17 @@ impl<'a> Review<'a> {
         self.findings.push(Finding { function: self.id, location, diagnostic });
         &mut self.findings[index].diagnostic
     }
+}
+
+/// What `pick` gives for the instructions of `function`, in order.
+fn listed<T>(function: &Function, pick: impl Fn(Value) -> Option<T>) -> Rc<[T]> {
+    let mut list = Vec::new();
+    function.walk(function.body(), &mut |value| list.extend(pick(value)));
+    list.into()
+}
+
+/// Goes through `list` without borrowing it, so that a rule can report on its way.
+fn each<T: Copy>(list: &Rc<[T]>) -> impl Iterator<Item = T> + use<T> {
+    let list = list.clone();
+    (0..list.len()).map(move |index| list[index])
 }

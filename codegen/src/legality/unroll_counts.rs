@@ -8,6 +8,9 @@ use crate::ir::{Function, Hint, Label, Opcode, Value, constant};
 
 pub(super) fn check_unroll_counts(review: &mut Review) {
     let function = review.function;
+    if !function.constructs.values().any(|construct| matches!(construct.hint, Hint::Unroll(Some(_)))) {
+        return;
+    }
     for value in review.instructions() {
         if let Opcode::Loop(label) = function[value].opcode
             && let Hint::Unroll(Some(count @ ..=MAX_ITERATIONS)) = function.constructs[label].hint

@@ -18,7 +18,7 @@ pub fn decide(function: &Function, op: Op, a: Value, b: Value) -> Option<bool> {
     } else {
         (range(function, scalar, a, DEPTH), range(function, scalar, b, DEPTH))
     };
-    let less = |a: Range, b: Range| (a.1 < b.0).then_some(true).or((a.0 >= b.1).then_some(false));
+    let less = |a: Interval, b: Interval| (a.1 < b.0).then_some(true).or((a.0 >= b.1).then_some(false));
     let differ = || Some(less(a, b) == Some(true) || less(b, a)? || less(a, b)?);
     match op {
         Op::Less => less(a, b),
@@ -44,9 +44,9 @@ fn split(function: &Function, scalar: Scalar, value: Value) -> (Value, i128) {
 }
 
 /// The least and the greatest value.
-type Range = (i128, i128);
+type Interval = (i128, i128);
 
-fn range(function: &Function, scalar: Scalar, value: Value, depth: u32) -> Range {
+fn range(function: &Function, scalar: Scalar, value: Value, depth: u32) -> Interval {
     let size = 1i128 << scalar.bits();
     let whole = if scalar.is_signed() { (-size / 2, size / 2 - 1) } else { (0, size - 1) };
     if let Some(bits) = function.constant(value) {

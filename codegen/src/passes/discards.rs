@@ -24,7 +24,8 @@ pub fn defer_discards(module: &mut Module, id: FunctionId) {
     }
     let waves_need_helpers =
         module.entry_of(function).is_some_and(|entry| entry.execution.wave_ops_include_helper_lanes);
-    if let Some(stretch) = (Survey { function, waves_need_helpers }).stretch(Function::BODY, function.body())
+    if let Some(stretch) =
+        (DiscardSurvey { function, waves_need_helpers }).stretch(Function::BODY, function.body())
     {
         rewrite(module, id, &mut Deferrer { stretch, waves_need_helpers, flag: None });
     }
@@ -37,7 +38,7 @@ struct Stretch {
     ends: RangeInclusive<Value>,
 }
 
-struct Survey<'a> {
+struct DiscardSurvey<'a> {
     function: &'a Function,
     waves_need_helpers: bool,
 }
@@ -47,7 +48,7 @@ fn is_of_quad(op: Op) -> bool {
     op.effect() == Effect::Convergent && op.stages() == Stages::QUADS
 }
 
-impl Survey<'_> {
+impl DiscardSurvey<'_> {
     /// Whether `value`, or an instruction inside it, is an operation that passes `test`.
     fn holds(&self, value: Value, test: impl Fn(Op) -> bool) -> bool {
         let mut found = false;

@@ -26,6 +26,9 @@ pub(super) fn replace_invariant_parameters(function: &mut Function) {
             function.insts[value].operands = function[value].operands.slice(0..0);
         }
     }
+    if replacements.iter().all(Option::is_none) {
+        return;
+    }
     for value in function.insts.ids() {
         for operand in &mut function.operands[function.insts[value].operands] {
             while let Some(&Some(replacement)) = replacements.get(operand.index()) {
@@ -37,7 +40,7 @@ pub(super) fn replace_invariant_parameters(function: &mut Function) {
 
 /// For each value that is such a parameter, an older one that is in scope wherever it is.
 fn replacements(function: &Function, loops: &[(Value, Label)]) -> Vec<Option<Value>> {
-    let equals = equals(function);
+    let equals = equals(function, loops);
     let mut replacements = vec![None; function.insts.len()];
     for &(inst, label) in loops {
         for (&parameter, &first) in function.constructs[label].parameters.iter().zip(function.operands(inst))
@@ -53,20 +56,23 @@ fn replacements(function: &Function, loops: &[(Value, Label)]) -> Vec<Option<Val
     replacements
 }
 
-/// For each value, the oldest that it always equals, which may be itself.
-fn equals(function: &Function) -> Option<Vec<Option<Value>>> {
-    let mut merges = Vec::new();
-    collect_merges(
-        function,
-        function.body(),
-        &mut vec![Values::new(); function.constructs.len()],
-        &mut merges,
-    );
+/// For each value, the oldest that it always equals, which may be itself. Only what merges in `loops` is looked into.
+fn equals(function: &Function, loops: &[(Value, Label)]) -> Option<Vec<Option<Value>>> {
+    let (mut merges, mut exits) = (Vec::new(), vec![Values::new(); function.constructs.len()]);
+    let mut is_covered = vec![false; function.constructs.len()];
+    for &(inst, label) in loops {
+        if !is_covered[label.index()] {
+            let first = merges.len();
+            collect_merges(function, &[inst], &mut exits, &mut merges);
+            merges[first..].iter().for_each(|merge: &Merge| is_covered[merge.label.index()] = true);
+        }
+    }
+    merges.retain(|merge| !merge.receivers.is_empty());
     let mut equals: Vec<_> = function.insts.ids().map(Some).collect();
     merges.iter().flat_map(|merge| merge.receivers).for_each(|receiver| equals[receiver.index()] = None);
     for _ in 0..MAX_ROUNDS {
         let mut has_changed = false;
-        for Merge { receivers, givers } in &merges {
+        for Merge { receivers, givers, .. } in &merges {
             for (index, &receiver) in receivers.iter().enumerate() {
                 let given =
                     givers.iter().filter_map(|&giver| equals[function.operands(giver)[index].index()]);
@@ -99,6 +105,7 @@ fn common_value(function: &Function, receiver: Value, given: impl Iterator<Item 
 
 /// A loop's parameters or a construct's results, with the instructions whose operands they take.
 struct Merge<'a> {
+    label: Label,
     receivers: &'a [Value],
     givers: Values,
 }
@@ -119,10 +126,13 @@ fn collect_merges<'a>(
         let construct = &function.constructs[label];
         if opcode == Opcode::Loop(label) {
             let givers = [value].into_iter().chain(function.repeat_of(label)).collect();
-            merges.push(Merge { receivers: &construct.parameters, givers });
+            merges.push(Merge { label, receivers: &construct.parameters, givers });
         }
         construct.regions.iter().for_each(|inner| collect_merges(function, inner, exits, merges));
-        merges
-            .push(Merge { receivers: &construct.results, givers: std::mem::take(&mut exits[label.index()]) });
+        merges.push(Merge {
+            label,
+            receivers: &construct.results,
+            givers: std::mem::take(&mut exits[label.index()]),
+        });
     }
 }

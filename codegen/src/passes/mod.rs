@@ -37,24 +37,24 @@ use crate::legality::{Legality, Rule};
 struct Pass {
     name: &'static str,
     applies: fn(&Options) -> bool,
-    run: Run,
+    run: PassBody,
 }
 
-enum Run {
+enum PassBody {
     Sure(fn(&mut Module, FunctionId, &Options)),
     Fallible(fn(&mut Module, FunctionId) -> Result<(), Diagnostic>),
 }
 
 impl Pass {
     const fn new(name: &'static str, run: fn(&mut Module, FunctionId, &Options)) -> Pass {
-        Pass { name, applies: |_| true, run: Run::Sure(run) }
+        Pass { name, applies: |_| true, run: PassBody::Sure(run) }
     }
 
     const fn fallible(
         name: &'static str,
         run: fn(&mut Module, FunctionId) -> Result<(), Diagnostic>,
     ) -> Pass {
-        Pass { name, applies: |_| true, run: Run::Fallible(run) }
+        Pass { name, applies: |_| true, run: PassBody::Fallible(run) }
     }
 
     const fn when(self, applies: fn(&Options) -> bool) -> Pass {
@@ -160,8 +160,8 @@ fn apply_all(
 fn apply(pass: &Pass, module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
     for id in module.roots() {
         match pass.run {
-            Run::Sure(run) => run(module, id, options),
-            Run::Fallible(run) => run(module, id)?,
+            PassBody::Sure(run) => run(module, id, options),
+            PassBody::Fallible(run) => run(module, id)?,
         }
         module.functions[id].check_size()?;
     }

@@ -237,7 +237,7 @@ impl<'a> Rewriter<'a> {
         arguments: &[Value],
     ) -> Value {
         let (callee, ty, call) = (&self.functions[id], self.old[call].ty, self.builder.location());
-        let scopes = self.builder.scopes().graft(id, &callee.scopes, call);
+        let scopes = self.builder.graft(id, callee);
         let copies =
             Copies { scopes, call, ..self.inlined.remove(&id).unwrap_or_else(|| Copies::new(callee)) };
         let caller = (replace(&mut self.old, callee), replace(&mut self.copies, copies));

@@ -21,11 +21,11 @@ pub(super) struct Term<'a> {
 pub(super) type Terms<'a> = SmallVec<[Term<'a>; 4]>;
 
 /// A term or a number.
-pub(super) trait Operand<'a> {
+pub(super) trait IntoTerm<'a> {
     fn beside(self, other: Term<'a>) -> Term<'a>;
 }
 
-impl<'a> Operand<'a> for Term<'a> {
+impl<'a> IntoTerm<'a> for Term<'a> {
     fn beside(self, other: Term<'a>) -> Term<'a> {
         match self.form() {
             Form::Scalar => self.expander.build(|b| b.splat(other.retyped(self.scalar()), self.value)),
@@ -34,13 +34,13 @@ impl<'a> Operand<'a> for Term<'a> {
     }
 }
 
-impl<'a> Operand<'a> for f64 {
+impl<'a> IntoTerm<'a> for f64 {
     fn beside(self, other: Term<'a>) -> Term<'a> {
         other.constant(constant::convert(Scalar::Double, other.scalar(), self.to_bits()))
     }
 }
 
-impl<'a> Operand<'a> for i64 {
+impl<'a> IntoTerm<'a> for i64 {
     fn beside(self, other: Term<'a>) -> Term<'a> {
         other.constant(constant::convert(Scalar::Int64, other.scalar(), self as u64))
     }
@@ -65,7 +65,7 @@ impl<'a> Term<'a> {
     }
 
     /// `operand` as a value of this type.
-    pub fn like(self, operand: impl Operand<'a>) -> Term<'a> {
+    pub fn like(self, operand: impl IntoTerm<'a>) -> Term<'a> {
         operand.beside(self)
     }
 
@@ -122,20 +122,20 @@ impl<'a> Term<'a> {
         if self.scalar() == scalar { self } else { self.apply_as(Op::Convert, scalar) }
     }
 
-    pub fn with(self, op: Op, other: impl Operand<'a>) -> Term<'a> {
+    pub fn with(self, op: Op, other: impl IntoTerm<'a>) -> Term<'a> {
         let other = other.beside(self);
         self.expander.op(op, other.ty, &[self.beside(other), other])
     }
 
-    pub fn compare(self, op: Op, other: impl Operand<'a>) -> Term<'a> {
+    pub fn compare(self, op: Op, other: impl IntoTerm<'a>) -> Term<'a> {
         self.expander.op(op, self.retyped(Scalar::Bool), &[self, other.beside(self)])
     }
 
-    pub fn select(self, if_true: Term<'a>, if_false: impl Operand<'a>) -> Term<'a> {
+    pub fn select(self, if_true: Term<'a>, if_false: impl IntoTerm<'a>) -> Term<'a> {
         self.expander.op(Op::Select, if_true.ty, &[self, if_true, if_false.beside(if_true)])
     }
 
-    pub fn clamp(self, low: impl Operand<'a>, high: impl Operand<'a>) -> Term<'a> {
+    pub fn clamp(self, low: impl IntoTerm<'a>, high: impl IntoTerm<'a>) -> Term<'a> {
         self.expander.op(Op::Clamp, self.ty, &[self, low.beside(self), high.beside(self)])
     }
 
@@ -158,7 +158,7 @@ fn splatted(function: &Function, value: Value) -> Option<Value> {
 
 macro_rules! operators {
     ($($name:ident $method:ident $op:ident,)*) => {$(
-        impl<'a, Other: Operand<'a>> ops::$name<Other> for Term<'a> {
+        impl<'a, Other: IntoTerm<'a>> ops::$name<Other> for Term<'a> {
             type Output = Term<'a>;
 
             fn $method(self, other: Other) -> Term<'a> {

@@ -16,7 +16,7 @@ use crate::ir::{Function, FunctionId, Module, Opcode, Type, Types, Value, Values
 
 pub fn resolve_handles(module: &mut Module, id: FunctionId) {
     let mut found = sources(&module.functions[id], &module.types);
-    if found.values().any(|&source| source == Source::Several) {
+    if found.values().any(|&source| source == HandleSource::Several) {
         decided::settle_decided_choices(module, id);
         prune(&mut module.functions[id], &module.types);
         found = sources(&module.functions[id], &module.types);
@@ -47,7 +47,7 @@ fn alternatives(function: &Function, types: &Types) -> Vec<(Value, Value)> {
 
 /// Where a handle comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Source {
+enum HandleSource {
     /// A binding, and how many indices lead from it.
     Binding(Value, usize),
     Heap,
@@ -55,21 +55,25 @@ enum Source {
     Several,
 }
 
-fn source(function: &Function, sources: &FxHashMap<Value, Source>, handle: Value) -> Option<Source> {
+fn source(
+    function: &Function,
+    sources: &FxHashMap<Value, HandleSource>,
+    handle: Value,
+) -> Option<HandleSource> {
     match function[handle].opcode {
-        Opcode::Binding(_) => Some(Source::Binding(handle, 0)),
-        Opcode::Op(Op::HeapHandle) => Some(Source::Heap),
+        Opcode::Binding(_) => Some(HandleSource::Binding(handle, 0)),
+        Opcode::Op(Op::HeapHandle) => Some(HandleSource::Heap),
         Opcode::Extract => match source(function, sources, function.operands(handle)[0])? {
-            Source::Binding(binding, depth) => Some(Source::Binding(binding, depth + 1)),
-            Source::Heap | Source::Several => Some(Source::Several),
+            HandleSource::Binding(binding, depth) => Some(HandleSource::Binding(binding, depth + 1)),
+            HandleSource::Heap | HandleSource::Several => Some(HandleSource::Several),
         },
-        Opcode::Construct | Opcode::Aggregate | Opcode::Zip => Some(Source::Several),
+        Opcode::Construct | Opcode::Aggregate | Opcode::Zip => Some(HandleSource::Several),
         _ => sources.get(&handle).copied(),
     }
 }
 
 /// The source of each choice that has been given a handle. Each round carries them over one more back edge.
-fn sources(function: &Function, types: &Types) -> FxHashMap<Value, Source> {
+fn sources(function: &Function, types: &Types) -> FxHashMap<Value, HandleSource> {
     let alternatives = alternatives(function, types);
     let mut sources = FxHashMap::default();
     let mut has_changed = true;
@@ -77,7 +81,7 @@ fn sources(function: &Function, types: &Types) -> FxHashMap<Value, Source> {
         for &(choice, given) in &alternatives {
             let Some(source) = source(function, &sources, given) else { continue };
             let is_same = sources.get(&choice).is_none_or(|&known| known == source);
-            let merged = if is_same { source } else { Source::Several };
+            let merged = if is_same { source } else { HandleSource::Several };
             has_changed |= sources.insert(choice, merged) != Some(merged);
         }
     }
@@ -85,19 +89,19 @@ fn sources(function: &Function, types: &Types) -> FxHashMap<Value, Source> {
 }
 
 struct Resolver {
-    sources: FxHashMap<Value, Source>,
+    sources: FxHashMap<Value, HandleSource>,
     /// For each new handle that was a choice, its indices before they were marked.
     indices: FxHashMap<Value, Values>,
 }
 
 impl Resolver {
     /// The source of `choice`, if it becomes a choice of indices.
-    fn single_source(&self, choice: Value) -> Option<Source> {
-        self.sources.get(&choice).copied().filter(|&source| source != Source::Several)
+    fn single_source(&self, choice: Value) -> Option<HandleSource> {
+        self.sources.get(&choice).copied().filter(|&source| source != HandleSource::Several)
     }
 
-    fn depth(source: Source) -> usize {
-        if let Source::Binding(_, depth) = source { depth } else { 1 }
+    fn depth(source: HandleSource) -> usize {
+        if let HandleSource::Binding(_, depth) = source { depth } else { 1 }
     }
 
     /// Appends the indices of the new value `handle`.
@@ -175,7 +179,7 @@ impl Hook for Resolver {
         let marked: Values =
             indices.iter().map(|&index| rewriter.builder.op(Op::NonUniform, Type::UINT, &[index])).collect();
         let handle = match source {
-            Source::Binding(binding, _) => marked
+            HandleSource::Binding(binding, _) => marked
                 .iter()
                 .fold(rewriter.get(binding), |array, &index| rewriter.builder.extract(array, index)),
             _ => rewriter.builder.op(Op::HeapHandle, ty, &marked),

@@ -15,7 +15,7 @@ use frontend::arena::Arena;
 use frontend::define_id;
 use rustc_hash::FxHashMap;
 use stdlib::Op;
-use survey::{Indexing, Root, Survey, Written};
+use survey::{Indexing, Root, Survey, WrittenPart};
 
 use super::{Hook, Rewriter, rewrite};
 use crate::ir::{
@@ -37,8 +37,8 @@ pub fn promote(module: &mut Module, id: FunctionId) -> Result<(), Diagnostic> {
     };
     if !survey.callees.is_empty() || !survey.statics.is_empty() || function.any(is_promotable) {
         let pointers = vec![Vec::new(); module.functions.len()];
-        let (homes, statics) = Default::default();
-        rewrite(module, id, &mut Promoter { survey: &survey, function: id, homes, pointers, statics });
+        let (residences, statics) = Default::default();
+        rewrite(module, id, &mut Promoter { survey: &survey, function: id, residences, pointers, statics });
     }
     Ok(())
 }
@@ -81,33 +81,33 @@ fn keeping(survey: &Survey, types: &Types, root: Root, ty: Type) -> Keeping {
     }
 }
 
-define_id! { HomeId }
+define_id! { ResidenceId }
 
 /// What a private pointer stands for.
-struct Home {
-    kind: HomeKind,
+struct Residence {
+    kind: ResidenceKind,
     is_precise: bool,
 }
 
-enum HomeKind {
+enum ResidenceKind {
     /// A new pointer.
     Memory(Value),
     Cell(Cell, Root),
-    /// A home for each part.
-    Split(Type, Vec<HomeId>),
-    /// The part, at an index, of the value that is in another home.
-    Part(HomeId, Value),
+    /// A residence for each part.
+    Split(Type, Vec<ResidenceId>),
+    /// The part, at an index, of the value that is in another residence.
+    Part(ResidenceId, Value),
 }
 
 struct Promoter<'a> {
     survey: &'a Survey,
     /// The function being read.
     function: FunctionId,
-    homes: Arena<HomeId, Home>,
-    /// For each function and each of its private pointers, the home in the copy being made.
-    pointers: Vec<Vec<Option<HomeId>>>,
-    /// The homes of [`Survey::statics`], which are made before the first instruction.
-    statics: FxHashMap<GlobalId, HomeId>,
+    residences: Arena<ResidenceId, Residence>,
+    /// For each function and each of its private pointers, the residence in the copy being made.
+    pointers: Vec<Vec<Option<ResidenceId>>>,
+    /// The residences of [`Survey::statics`], which are made before the first instruction.
+    statics: FxHashMap<GlobalId, ResidenceId>,
 }
 
 impl Hook for Promoter<'_> {
@@ -119,27 +119,28 @@ impl Hook for Promoter<'_> {
         let new = match (inst.opcode, rewriter.old.operands(old)) {
             (Opcode::Variable, _) => {
                 let ty = pointee(&rewriter.builder.types, inst.ty);
-                let home = self.allocate(&mut rewriter.builder, Root::Local(self.function, old), ty);
-                return self.bind(self.function, old, home);
+                let residence = self.allocate(&mut rewriter.builder, Root::Local(self.function, old), ty);
+                return self.bind(self.function, old, residence);
             }
             (Opcode::Access, &[whole, index]) if is_private(rewriter, whole) => {
-                let (whole, index) = (self.home(rewriter, whole), rewriter.get(index));
-                let home = self.access(&mut rewriter.builder, whole, index);
-                return self.bind(self.function, old, home);
+                let (whole, index) = (self.residence(rewriter, whole), rewriter.get(index));
+                let residence = self.access(&mut rewriter.builder, whole, index);
+                return self.bind(self.function, old, residence);
             }
             (Opcode::Op(Op::Load), &[pointer]) if is_private(rewriter, pointer) => {
-                let home = self.home(rewriter, pointer);
-                self.read(&mut rewriter.builder, home)
+                let residence = self.residence(rewriter, pointer);
+                self.read(&mut rewriter.builder, residence)
             }
             (Opcode::Op(Op::Store), &[pointer, value]) => {
-                let home = is_private(rewriter, pointer).then(|| self.home(rewriter, pointer));
+                let residence = is_private(rewriter, pointer).then(|| self.residence(rewriter, pointer));
                 let value = rewriter.get(value);
-                if home.is_some_and(|home| self.homes[home].is_precise) || inst.flags.contains(Flags::PRECISE)
+                if residence.is_some_and(|residence| self.residences[residence].is_precise)
+                    || inst.flags.contains(Flags::PRECISE)
                 {
                     rewriter.builder.mark_precise(value);
                 }
-                return match home {
-                    Some(home) => self.write(&mut rewriter.builder, home, value),
+                return match residence {
+                    Some(residence) => self.write(&mut rewriter.builder, residence, value),
                     None => rewriter.copy(self, old),
                 };
             }
@@ -159,19 +160,21 @@ fn is_private(rewriter: &Rewriter, old: Value) -> bool {
 }
 
 impl Promoter<'_> {
-    /// The home of the private pointer `old`. A parameter of the root stays a pointer.
-    fn home(&mut self, rewriter: &mut Rewriter, old: Value) -> HomeId {
+    /// The residence of the private pointer `old`. A parameter of the root stays a pointer.
+    fn residence(&mut self, rewriter: &mut Rewriter, old: Value) -> ResidenceId {
         match (rewriter.old[old].opcode, self.pointers[self.function.index()].get(old.index())) {
             (Opcode::Global(id), _) => self.statics[&id],
-            (_, Some(&Some(home))) => home,
-            _ => self.homes.push(Home { kind: HomeKind::Memory(rewriter.get(old)), is_precise: false }),
+            (_, Some(&Some(residence))) => residence,
+            _ => self
+                .residences
+                .push(Residence { kind: ResidenceKind::Memory(rewriter.get(old)), is_precise: false }),
         }
     }
 
-    fn bind(&mut self, function: FunctionId, old: Value, home: HomeId) {
+    fn bind(&mut self, function: FunctionId, old: Value, residence: ResidenceId) {
         let pointers = &mut self.pointers[function.index()];
         pointers.resize(pointers.len().max(old.index() + 1), None);
-        pointers[old.index()] = Some(home);
+        pointers[old.index()] = Some(residence);
     }
 
     fn declare_statics(&mut self, rewriter: &mut Rewriter) {
@@ -180,77 +183,79 @@ impl Promoter<'_> {
         for &id in &self.survey.statics {
             builder.span = rewriter.globals[id].span;
             let ty = pointee(&builder.types, rewriter.globals[id].ty);
-            let home = self.allocate(builder, Root::Global(id), ty);
-            self.statics.insert(id, home);
+            let residence = self.allocate(builder, Root::Global(id), ty);
+            self.statics.insert(id, residence);
         }
         (builder.span, builder.flags) = outer;
     }
 
-    fn allocate(&mut self, builder: &mut Builder, root: Root, ty: Type) -> HomeId {
+    fn allocate(&mut self, builder: &mut Builder, root: Root, ty: Type) -> ResidenceId {
         let kind = match keeping(self.survey, &builder.types, root, ty) {
-            Keeping::Memory => HomeKind::Memory(builder.variable(ty)),
+            Keeping::Memory => ResidenceKind::Memory(builder.variable(ty)),
             Keeping::Cell => {
                 let value = builder.undefined(ty);
-                HomeKind::Cell(builder.cell(value), root)
+                ResidenceKind::Cell(builder.cell(value), root)
             }
             Keeping::Split => {
                 let indices = 0..builder.types.part_count(ty).unwrap_or(0);
                 let parts = indices.map(|index| self.allocate(builder, root, builder.types.part(ty, index)));
-                HomeKind::Split(ty, parts.collect())
+                ResidenceKind::Split(ty, parts.collect())
             }
         };
-        self.homes.push(Home { kind, is_precise: builder.flags.contains(Flags::PRECISE) })
+        self.residences.push(Residence { kind, is_precise: builder.flags.contains(Flags::PRECISE) })
     }
 
-    /// The home that a part of `whole` has to itself.
-    fn own_home(&self, whole: HomeId, number: u64) -> Option<HomeId> {
-        match &self.homes[whole].kind {
-            HomeKind::Split(_, parts) => parts.get(number as usize).copied(),
+    /// The residence that a part of `whole` has to itself.
+    fn own_residence(&self, whole: ResidenceId, number: u64) -> Option<ResidenceId> {
+        match &self.residences[whole].kind {
+            ResidenceKind::Split(_, parts) => parts.get(number as usize).copied(),
             _ => None,
         }
     }
 
-    fn access(&mut self, builder: &mut Builder, whole: HomeId, index: Value) -> HomeId {
-        builder.function().constant(index).and_then(|number| self.own_home(whole, number)).unwrap_or_else(
-            || {
-                let kind = match self.homes[whole].kind {
-                    HomeKind::Memory(pointer) => HomeKind::Memory(builder.access(pointer, index)),
-                    _ => HomeKind::Part(whole, index),
+    fn access(&mut self, builder: &mut Builder, whole: ResidenceId, index: Value) -> ResidenceId {
+        builder
+            .function()
+            .constant(index)
+            .and_then(|number| self.own_residence(whole, number))
+            .unwrap_or_else(|| {
+                let kind = match self.residences[whole].kind {
+                    ResidenceKind::Memory(pointer) => ResidenceKind::Memory(builder.access(pointer, index)),
+                    _ => ResidenceKind::Part(whole, index),
                 };
-                self.homes.push(Home { kind, is_precise: self.homes[whole].is_precise })
-            },
-        )
+                self.residences.push(Residence { kind, is_precise: self.residences[whole].is_precise })
+            })
     }
 
-    fn read(&self, builder: &mut Builder, home: HomeId) -> Value {
-        match self.homes[home].kind {
-            HomeKind::Memory(pointer) => builder.load(pointer),
-            HomeKind::Cell(cell, _) => builder.get(cell),
-            HomeKind::Split(ty, ref parts) => {
+    fn read(&self, builder: &mut Builder, residence: ResidenceId) -> Value {
+        match self.residences[residence].kind {
+            ResidenceKind::Memory(pointer) => builder.load(pointer),
+            ResidenceKind::Cell(cell, _) => builder.get(cell),
+            ResidenceKind::Split(ty, ref parts) => {
                 let parts: Values = parts.iter().map(|&part| self.read(builder, part)).collect();
                 builder.construct(ty, &parts)
             }
-            HomeKind::Part(whole, index) => {
+            ResidenceKind::Part(whole, index) => {
                 let whole = self.read(builder, whole);
                 builder.extract(whole, index)
             }
         }
     }
 
-    fn write(&self, builder: &mut Builder, home: HomeId, value: Value) {
-        match self.homes[home].kind {
-            HomeKind::Memory(_) if builder.function()[value].opcode == Opcode::Undefined => {}
-            HomeKind::Memory(pointer) => builder.store(pointer, value),
-            HomeKind::Cell(cell, root) => {
+    fn write(&self, builder: &mut Builder, residence: ResidenceId, value: Value) {
+        match self.residences[residence].kind {
+            ResidenceKind::Memory(_) if builder.function()[value].opcode == Opcode::Undefined => {}
+            ResidenceKind::Memory(pointer) => builder.store(pointer, value),
+            ResidenceKind::Cell(cell, root) => {
                 let value = self.take_apart(builder, root, value);
                 builder.set(cell, value);
             }
-            HomeKind::Split(_, ref parts) => {
+            ResidenceKind::Split(_, ref parts) => {
                 for (&part, value) in parts.iter().zip(builder.parts(value)) {
                     self.write(builder, part, value);
                 }
             }
-            HomeKind::Part(whole, index) => {
+            ResidenceKind::Part(whole, index) => {
                 // The other parts do not become precise with this one.
                 let flags = std::mem::take(&mut builder.flags);
                 let before = self.read(builder, whole);
@@ -276,14 +281,14 @@ impl Promoter<'_> {
         }
     }
 
-    /// A private pointer is passed by its home, and has no value of its own.
+    /// A private pointer is passed by its residence, and has no value of its own.
     fn inline(&mut self, rewriter: &mut Rewriter, call: Value, callee: FunctionId) -> Value {
         let parameters = &rewriter.functions[callee].constructs[Function::BODY].parameters;
         let mut arguments = Values::new();
         for (&argument, &parameter) in rewriter.old.operands(call).iter().zip(parameters) {
             if is_private(rewriter, argument) {
-                let home = self.home(rewriter, argument);
-                self.bind(callee, parameter, home);
+                let residence = self.residence(rewriter, argument);
+                self.bind(callee, parameter, residence);
                 arguments.push(Value::ABSENT);
             } else {
                 arguments.push(rewriter.get(argument));
@@ -297,16 +302,16 @@ impl Promoter<'_> {
 
     fn copy_loop(&mut self, rewriter: &mut Rewriter, label: Label, first: &[Value]) {
         let mut cells = Vec::new();
-        for Written { root, indices } in self.survey.written(self.function, label) {
-            let mut home = match *root {
-                Root::Local(_, variable) => self.home(rewriter, variable),
+        for WrittenPart { root, indices } in self.survey.written(self.function, label) {
+            let mut residence = match *root {
+                Root::Local(_, variable) => self.residence(rewriter, variable),
                 Root::Global(id) => self.statics[&id],
             };
             for &index in indices {
-                let Some(part) = self.own_home(home, index.into()) else { break };
-                home = part;
+                let Some(part) = self.own_residence(residence, index.into()) else { break };
+                residence = part;
             }
-            self.collect_cells(home, &mut cells);
+            self.collect_cells(residence, &mut cells);
         }
         cells.sort_unstable();
         cells.dedup();
@@ -315,12 +320,14 @@ impl Promoter<'_> {
         rewriter.fill(self, label, new);
     }
 
-    fn collect_cells(&self, home: HomeId, cells: &mut Vec<Cell>) {
-        match self.homes[home].kind {
-            HomeKind::Memory(_) => {}
-            HomeKind::Cell(cell, _) => cells.push(cell),
-            HomeKind::Split(_, ref parts) => parts.iter().for_each(|&part| self.collect_cells(part, cells)),
-            HomeKind::Part(whole, _) => self.collect_cells(whole, cells),
+    fn collect_cells(&self, residence: ResidenceId, cells: &mut Vec<Cell>) {
+        match self.residences[residence].kind {
+            ResidenceKind::Memory(_) => {}
+            ResidenceKind::Cell(cell, _) => cells.push(cell),
+            ResidenceKind::Split(_, ref parts) => {
+                parts.iter().for_each(|&part| self.collect_cells(part, cells))
+            }
+            ResidenceKind::Part(whole, _) => self.collect_cells(whole, cells),
         }
     }
 }

@@ -33,7 +33,7 @@ pub enum Root {
 
 /// A variable, or the part of one that constant indices lead to.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Written {
+pub struct WrittenPart {
     pub root: Root,
     pub indices: SmallVec<[u32; 4]>,
 }
@@ -69,7 +69,7 @@ pub struct Survey {
     /// If there are calls, which pass pointers on, aggregates are told apart by their type alone and have no root.
     aggregates: FxHashMap<(Option<Root>, Type), Indexing>,
     /// For each loop, and for each body, what is written in it of the variables that are older.
-    written: FxHashMap<(FunctionId, Label), Vec<Written>>,
+    written: FxHashMap<(FunctionId, Label), Vec<WrittenPart>>,
     /// See [`CROWD`].
     crowded: FxHashSet<Root>,
     /// The positions of the parameters among those, which callers hand on to their own variables.
@@ -111,7 +111,7 @@ impl Survey {
         self.aggregates.get(&self.key(root, ty)).copied().unwrap_or_default()
     }
 
-    pub fn written(&self, function: FunctionId, label: Label) -> &[Written] {
+    pub fn written(&self, function: FunctionId, label: Label) -> &[WrittenPart] {
         self.written.get(&(function, label)).map_or(&[], Vec::as_slice)
     }
 
@@ -136,7 +136,7 @@ struct Surveyor<'a> {
     /// For each variable inside a loop, how many of `loops` were open where it was declared.
     declared_in: FxHashMap<Value, usize>,
     /// What is already in [`Survey::written`].
-    noted: FxHashSet<(Label, Written)>,
+    noted: FxHashSet<(Label, WrittenPart)>,
     /// For each construct, the number of its exits so far.
     exits: Vec<usize>,
     extent: Extent,
@@ -221,7 +221,7 @@ impl Surveyor<'_> {
     }
 
     /// The smallest part of `root` that surely holds what `pointer` points to.
-    fn part(&self, root: Root, mut pointer: Value) -> Written {
+    fn part(&self, root: Root, mut pointer: Value) -> WrittenPart {
         let mut indices = SmallVec::new();
         while let (Opcode::Access, &[whole, index]) =
             (self.function[pointer].opcode, self.function.operands(pointer))
@@ -233,7 +233,7 @@ impl Surveyor<'_> {
             pointer = whole;
         }
         indices.reverse();
-        Written { root, indices }
+        WrittenPart { root, indices }
     }
 
     fn write(&mut self, pointer: Value, how: Indexing) {
@@ -271,7 +271,7 @@ impl Surveyor<'_> {
     }
 
     /// Records a write in each open loop that its variable is older than.
-    fn note(&mut self, written: Written) {
+    fn note(&mut self, written: WrittenPart) {
         for &label in self.loops[self.outermost_loop(written.root)..].iter().rev() {
             if !self.noted.insert((label, written.clone())) {
                 break;
@@ -301,7 +301,7 @@ impl Surveyor<'_> {
             written.extend(parts.filter(|part| !inner.contains(&part.root)));
         };
         function.constructs[label].regions.iter().for_each(|region| function.walk(region, &mut visit));
-        let distinct: FxHashSet<&Written> = written.iter().collect();
+        let distinct: FxHashSet<&WrittenPart> = written.iter().collect();
         if distinct.len() > CROWD && self.exits[label.index()] * distinct.len() > CROWD * written.len() {
             distinct.into_iter().for_each(|part| self.mark_crowded(part.root));
         }
