@@ -1,4 +1,7 @@
-//! Links the command so that it starts sooner. The library is not affected.
+//! Links the command so that it starts sooner on Linux, and has enough stack on Windows. The library is not affected.
+
+/// What the first thread of a program has on Linux and macOS.
+const STACK_BYTES: usize = 8 << 20;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -9,5 +12,9 @@ fn main() {
         println!("cargo::rustc-link-arg-bins=-no-pie");
         // With the unwinder inside, libc is the only library to load.
         println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive");
+    }
+    if is("CARGO_CFG_TARGET_OS", "windows") {
+        let flag = if is("CARGO_CFG_TARGET_ENV", "msvc") { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={flag}{STACK_BYTES}");
     }
 }

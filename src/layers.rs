@@ -70,9 +70,9 @@ struct Tree {
 }
 
 /// The nodes on top of one stack.
-type Branches = Mutex<FxHashMap<LayerStart, Vec<Arc<Node>>>>;
+type Branches = Mutex<FxHashMap<LayerStart, Vec<Arc<LayerNode>>>>;
 
-struct Node {
+struct LayerNode {
     layer: Arc<Layer>,
     tokens: Preprocessed,
     frozen: OnceLock<Progress>,
@@ -114,11 +114,11 @@ pub struct Climber<'a> {
     layers: &'a Layers,
     tree: Arc<Tree>,
     dialect: Dialect,
-    stack: Vec<Arc<Node>>,
+    stack: Vec<Arc<LayerNode>>,
     /// Those of the stack's top.
     branches: Arc<Branches>,
     /// The nodes of the last candidates.
-    offered: Vec<Arc<Node>>,
+    offered: Vec<Arc<LayerNode>>,
     /// At the stack's top, if this compilation made that layer.
     progress: Option<Progress>,
 }
@@ -138,7 +138,8 @@ impl Climber<'_> {
             let end = above.iter().try_fold(start, |progress, node| progress.through(&node.tokens, symbols));
             end.expect("a layer's tokens were parsed and checked when it was made")
         };
-        let count = |nodes: &[Arc<Node>]| nodes.iter().map(|node| node.tokens.layer_len()).sum::<usize>();
+        let count =
+            |nodes: &[Arc<LayerNode>]| nodes.iter().map(|node| node.tokens.layer_len()).sum::<usize>();
         match above.last() {
             Some(top) if count(above) >= MIN_FROZEN_TOKENS && self.has_room() => {
                 let freeze = || {
@@ -163,7 +164,7 @@ impl Climber<'_> {
         self.tree.bytes.fetch_add(bytes, Relaxed);
     }
 
-    fn push(&mut self, node: Arc<Node>) {
+    fn push(&mut self, node: Arc<LayerNode>) {
         self.branches = node.branches.clone();
         self.stack.push(node);
     }
@@ -197,8 +198,12 @@ impl LayerStore for Climber<'_> {
         );
         drop(counted);
 
-        let node =
-            Arc::new(Node { layer: layer.into(), tokens, frozen: OnceLock::new(), branches: Arc::default() });
+        let node = Arc::new(LayerNode {
+            layer: layer.into(),
+            tokens,
+            frozen: OnceLock::new(),
+            branches: Arc::default(),
+        });
         let mut branches = lock(&self.branches);
         let variants = branches.entry(node.layer.start()).or_default();
         let oldest = (variants.len() == MAX_VARIANTS).then(|| variants.remove(0));

@@ -16,11 +16,11 @@ const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
 
 /// A compiled shader. Each form of it is made when it is asked for.
 pub struct Shader {
-    code: Code,
+    code: TargetCode,
     interface: Interface,
 }
 
-enum Code {
+enum TargetCode {
     Dxil(Box<dxil::Shader>),
     Spirv(Box<spirv::Output>),
     Amdgpu(amdgpu::Shader),
@@ -35,9 +35,9 @@ impl Shader {
         sources: &Sources,
     ) -> Result<Self, Vec<Diagnostic>> {
         let code = match options.target {
-            Target::Dxil => Code::Dxil(dxil::emit(&module, options, sources).into()),
-            Target::Spirv => Code::Spirv(spirv::emit(&module, options, sources)?.into()),
-            Target::Amdgpu(chip) => Code::Amdgpu(amdgpu::emit(&module, options, chip)),
+            Target::Dxil => TargetCode::Dxil(dxil::emit(&module, options, sources).into()),
+            Target::Spirv => TargetCode::Spirv(spirv::emit(&module, options, sources)?.into()),
+            Target::Amdgpu(chip) => TargetCode::Amdgpu(amdgpu::emit(&module, options, chip)),
         };
         Ok(Self { code, interface: module.interface })
     }
@@ -51,7 +51,7 @@ impl Shader {
             let message = format!("the macro `{}` that -E names is not defined", options.entry);
             return Err(vec![Diagnostic::error(Span::NONE, message)]);
         };
-        let code = Code::RootSignature(dxil::emit_root_signature(&text, span, options)?);
+        let code = TargetCode::RootSignature(dxil::emit_root_signature(&text, span, options)?);
         Ok(Self { code, interface: Interface::default() })
     }
 
@@ -59,10 +59,10 @@ impl Shader {
     /// it is the listing.
     pub fn bytes(&self) -> Vec<u8> {
         match &self.code {
-            Code::Dxil(code) => code.bytes(),
-            Code::Spirv(code) => code.bytes(),
-            Code::Amdgpu(_) => self.listing().into_bytes(),
-            Code::RootSignature(container) => container.clone(),
+            TargetCode::Dxil(code) => code.bytes(),
+            TargetCode::Spirv(code) => code.bytes(),
+            TargetCode::Amdgpu(_) => self.listing().into_bytes(),
+            TargetCode::RootSignature(container) => container.clone(),
         }
     }
 
@@ -73,10 +73,10 @@ impl Shader {
 
     pub(crate) fn lines(&self) -> Vec<ListedLine> {
         match &self.code {
-            Code::Dxil(code) => code.lines(),
-            Code::Spirv(code) => code.lines(),
-            Code::Amdgpu(code) => code.lines(),
-            Code::RootSignature(container) => dxil::list(container).expect("we wrote it"),
+            TargetCode::Dxil(code) => code.lines(),
+            TargetCode::Spirv(code) => code.lines(),
+            TargetCode::Amdgpu(code) => code.lines(),
+            TargetCode::RootSignature(container) => dxil::list(container).expect("we wrote it"),
         }
     }
 
@@ -116,7 +116,7 @@ impl Shader {
     }
 
     fn dxil(&self) -> Option<&dxil::Shader> {
-        if let Code::Dxil(code) = &self.code { Some(code) } else { None }
+        if let TargetCode::Dxil(code) = &self.code { Some(code) } else { None }
     }
 }
 

@@ -104,17 +104,17 @@ pub struct Step {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Origin {
+enum RegionOrigin {
     File(FileId),
     Macro { name: Span, body: u32, used_at: Span },
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Region {
+struct OffsetRegion {
     start: u32,
     /// A region owns the offset just past its last byte too, so that the end of a span names its region.
     end: u32,
-    origin: Origin,
+    origin: RegionOrigin,
 }
 
 /// Where the upper half of the offsets starts.
@@ -125,7 +125,7 @@ const MIDDLE: u32 = 1 << 31;
 pub struct Sources {
     files: Arena<FileId, File>,
     /// Those before [`MIDDLE`] and those after it, each sorted.
-    regions: [Vec<Region>; 2],
+    regions: [Vec<OffsetRegion>; 2],
     /// Whether new regions go before [`MIDDLE`].
     is_sharing: bool,
 }
@@ -154,7 +154,7 @@ impl SharingMark {
 /// A stretch of shared regions, which another compilation can add after the same earlier ones.
 pub(crate) struct SharedRegions {
     mark: SharingMark,
-    regions: Vec<Region>,
+    regions: Vec<OffsetRegion>,
     /// For each file but the host, its `#include` and the offset of its first byte.
     files: Vec<(Span, u32)>,
 }
@@ -175,20 +175,21 @@ pub(crate) struct MovedMacro {
 impl Sources {
     /// Returns `None` when the offsets are used up.
     pub fn add_file(&mut self, name: Arc<str>, text: Arc<str>, included_at: Span) -> Option<FileId> {
-        let start = self.append_region(text.len().try_into().ok()?, Origin::File(self.files.next_id()))?;
+        let start =
+            self.append_region(text.len().try_into().ok()?, RegionOrigin::File(self.files.next_id()))?;
         Some(self.files.push(File::new(name, text, included_at, start)))
     }
 
     /// Makes a region that mirrors a macro's `body`, and returns its first offset.
     pub fn add_expansion(&mut self, name: Span, body: Span, used_at: Span) -> Option<u32> {
-        self.append_region(body.end - body.start, Origin::Macro { name, body: body.start, used_at })
+        self.append_region(body.end - body.start, RegionOrigin::Macro { name, body: body.start, used_at })
     }
 
-    fn append_region(&mut self, len: u32, origin: Origin) -> Option<u32> {
+    fn append_region(&mut self, len: u32, origin: RegionOrigin) -> Option<u32> {
         let (half, first, limit) = if self.is_sharing { (0, 1, MIDDLE) } else { (1, MIDDLE, u32::MAX) };
         let start = self.regions[half].last().map_or(first, |last| last.end + 1);
         let end = start.checked_add(len).filter(|&end| end < limit)?;
-        self.regions[half].push(Region { start, end, origin });
+        self.regions[half].push(OffsetRegion { start, end, origin });
         Some(start)
     }
 
@@ -196,7 +197,7 @@ impl Sources {
     pub(crate) fn start_sharing(&mut self, host: FileId) -> Option<SharingMark> {
         let (first_file, first_region) = (self.files.len(), self.regions[0].len());
         self.is_sharing = true;
-        let host_start = self.append_region(self.files[host].text.len() as u32, Origin::File(host))?;
+        let host_start = self.append_region(self.files[host].text.len() as u32, RegionOrigin::File(host))?;
         Some(SharingMark { host, host_start, first_file, first_region })
     }
 
@@ -225,13 +226,14 @@ impl Sources {
             self.files.push(File::new(name, text, included_at, start));
         }
         let adopt = |origin| match origin {
-            Origin::File(file) => Origin::File(mark.file_numbered(shared.mark.number_of(file))),
-            Origin::Macro { name, used_at, .. } if name.start >= MIDDLE => moved
+            RegionOrigin::File(file) => RegionOrigin::File(mark.file_numbered(shared.mark.number_of(file))),
+            RegionOrigin::Macro { name, used_at, .. } if name.start >= MIDDLE => moved
                 .get(&name)
-                .map_or(origin, |&MovedMacro { name, body }| Origin::Macro { name, body, used_at }),
-            Origin::Macro { .. } => origin,
+                .map_or(origin, |&MovedMacro { name, body }| RegionOrigin::Macro { name, body, used_at }),
+            RegionOrigin::Macro { .. } => origin,
         };
-        self.regions[0].extend(shared.regions.iter().map(|&it| Region { origin: adopt(it.origin), ..it }));
+        self.regions[0]
+            .extend(shared.regions.iter().map(|&it| OffsetRegion { origin: adopt(it.origin), ..it }));
         mark
     }
 
@@ -289,7 +291,7 @@ impl Sources {
     pub fn expansions(&self, mut span: Span) -> impl Iterator<Item = Step> {
         std::iter::from_fn(move || {
             let region = self.region(span.start)?;
-            let Origin::Macro { name, body, used_at } = region.origin else { return None };
+            let RegionOrigin::Macro { name, body, used_at } = region.origin else { return None };
             let ends_here = self.region(span.end).is_some_and(|other| other.start == region.start);
             let end = if ends_here { span.end } else { span.start };
             let in_body = Span { start: span.start - region.start + body, end: end - region.start + body };
@@ -302,13 +304,13 @@ impl Sources {
         loop {
             let region = self.region(offset)?;
             match region.origin {
-                Origin::File(file) => return Some((file, (offset - region.start) as usize)),
-                Origin::Macro { used_at, .. } => offset = side(used_at),
+                RegionOrigin::File(file) => return Some((file, (offset - region.start) as usize)),
+                RegionOrigin::Macro { used_at, .. } => offset = side(used_at),
             }
         }
     }
 
-    fn region(&self, offset: u32) -> Option<Region> {
+    fn region(&self, offset: u32) -> Option<OffsetRegion> {
         let regions = &self.regions[usize::from(offset >= MIDDLE)];
         regions[..regions.partition_point(|region| region.start <= offset)].last().copied()
     }

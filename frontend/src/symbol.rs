@@ -47,7 +47,7 @@ impl Key {
         self.0 >> 64 != Self::LONG >> 64
     }
 
-    /// Of the first `len` bytes of `text`.
+    /// The key of the first `len` bytes of `text`.
     #[inline(always)]
     fn new(text: &str, len: usize) -> Self {
         Self(match len {

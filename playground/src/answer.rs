@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 pub fn of(explanation: &Explanation, source: &str) -> Value {
     let Explanation { diagnostics, listings, expressions, calls, bindings, accesses, .. } = explanation;
-    let writer = Writer::new(source);
+    let writer = JsonWriter::new(source);
     object([
         ("diagnostics", list(diagnostics, |it| writer.diagnostic(it))),
         ("listings", list(listings, |it| writer.listing(it))),
@@ -29,12 +29,12 @@ fn object<const N: usize>(members: [(&str, Value); N]) -> Value {
     Value::from_iter(members)
 }
 
-struct Writer {
+struct JsonWriter {
     /// For each byte that the compiler reads, and for the end, how many UTF-16 units come before it.
     offsets: Vec<usize>,
 }
 
-impl Writer {
+impl JsonWriter {
     fn new(source: &str) -> Self {
         let text = source.strip_prefix('\u{feff}').unwrap_or(source);
         let (mut offsets, mut units) = (Vec::new(), usize::from(text.len() < source.len()));

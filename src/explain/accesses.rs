@@ -62,7 +62,7 @@ pub struct Operand {
 }
 
 /// An access in the typed program: its end, its body, and the expression in each of its slots.
-type Written<'a> = (u32, &'a Body, Vec<(Slot, ExprId)>);
+type WrittenAccess<'a> = (u32, &'a Body, Vec<(Slot, ExprId)>);
 
 pub(super) fn all(run: &Run) -> Vec<Access> {
     let (Some(program), Some(module)) = (&run.stages.program, &run.stages.optimised) else {
@@ -79,7 +79,7 @@ pub(super) fn all(run: &Run) -> Vec<Access> {
             let (body, slots) = candidates
                 .max_by_key(|(end, ..)| end)
                 .map_or((&no_code, &[][..]), |(_, body, slots)| (body, slots));
-            let Some(access) = Instruction { run, body, function, value, slots }.access(module) else {
+            let Some(access) = AccessSite { run, body, function, value, slots }.access(module) else {
                 return;
             };
             // The copies that unrolling and inlining make share only the values that they agree on.
@@ -93,8 +93,8 @@ pub(super) fn all(run: &Run) -> Vec<Access> {
     accesses.into_values().collect()
 }
 
-/// By where they start.
-fn written_accesses(program: &Program) -> FxHashMap<u32, Vec<Written<'_>>> {
+/// The accesses of the typed program, by the offset at which each starts.
+fn written_accesses(program: &Program) -> FxHashMap<u32, Vec<WrittenAccess<'_>>> {
     let mut found = FxHashMap::<_, Vec<_>>::default();
     for body in program.bodies() {
         for expr in body.exprs.values() {
@@ -130,7 +130,7 @@ fn slots(body: &Body, expr: &Expr) -> Option<Vec<(Slot, ExprId)>> {
     }
 }
 
-struct Instruction<'a> {
+struct AccessSite<'a> {
     run: &'a Run,
     body: &'a Body,
     function: &'a Function,
@@ -138,7 +138,7 @@ struct Instruction<'a> {
     slots: &'a [(Slot, ExprId)],
 }
 
-impl Instruction<'_> {
+impl AccessSite<'_> {
     fn access(&self, module: &Module) -> Option<Access> {
         let Self { function, value, .. } = *self;
         let Opcode::Op(op) = function[value].opcode else { return None };

@@ -56,7 +56,7 @@ pub struct Line {
     pub notes: Vec<String>,
 }
 
-/// Takes the shaders out of `runs`.
+/// Every listing, with the IR of the `chosen` run. The shaders move from `runs` into them.
 pub(super) fn all(runs: &mut [Run; 3], chosen: usize) -> Option<Vec<Listing>> {
     let run = &runs[chosen];
     let (program, lowered, optimised) =

@@ -26,14 +26,14 @@ pub use shader::{Explanation, Expression, shader};
 
 /// One compilation, with all that it made on the way.
 struct Run {
-    /// As headings name the target.
+    /// The target's name in headings.
     name: String,
     target: Target,
     stages: Stages,
 }
 
 impl Run {
-    /// One for each target, in a fixed order.
+    /// Compiles for SPIR-V, DXIL and AMDGPU, in that order.
     fn all(path: &Path, source: &[u8], options: &Options, files: &dyn Files) -> [Run; 3] {
         let chip = match options.compiler.target {
             Target::Amdgpu(chip) => chip,
@@ -47,7 +47,7 @@ impl Run {
         targets.map(|(name, target)| {
             let mut options = options.clone().emit(crate::Emit::Shader);
             options.compiler.target = target;
-            // Nothing shows them, and WebAssembly has no clock.
+            // No explanation shows a trace or timings, and WebAssembly has no clock.
             (options.prints_passes, options.reports_time) = (false, false);
             Run { name, target, stages: pipeline::compile_in_stages(path, source, &options, files) }
         })

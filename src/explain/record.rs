@@ -19,7 +19,7 @@ pub fn resource_types() -> String {
     table(&rows).join("\n") + "\n"
 }
 
-/// With the template arguments that stand in for ones that were not given. `T` is any struct.
+/// A type as HLSL spells it, with usual template arguments. `T` is any struct.
 fn spelling(kind: &ResourceKind) -> String {
     let arguments = match kind.family {
         _ if kind.is_typed() => "<float4>",
@@ -108,7 +108,7 @@ pub fn resource_type(name: &str, options: &Options) -> Result<String, Vec<Diagno
     Ok(text)
 }
 
-/// The resource's own record first.
+/// The synthesised records as HLSL, the resource's own first.
 fn records(program: &Program) -> String {
     let synthesised = program.types.records.values().rev().filter(|record| record.role != Role::Struct);
     synthesised.map(|record| program.record_text(record, sema::Members::All)).collect::<Vec<_>>().join("\n")

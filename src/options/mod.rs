@@ -3,6 +3,7 @@
 pub(crate) mod arguments;
 mod conflicts;
 pub(crate) mod flags;
+mod parser;
 mod values;
 mod warnings;
 

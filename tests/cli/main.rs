@@ -7,6 +7,8 @@ mod flags;
 mod golden;
 mod outputs;
 mod stages;
+#[cfg(windows)]
+mod windows;
 
 use std::fs;
 use std::io::Write;
@@ -121,8 +123,11 @@ fn bad_command_lines_say_what_is_wrong() {
     ] {
         assert_has(&project.fails(arguments), message);
     }
-    assert_has(&project.warns("-T ps_6_0 -WX -Fd a.pdb a.hlsl"), "warning: -Fd is ignored");
-    assert_has(&project.warns("-T ps_6_0 /Zs a.hlsl"), "warning: /Zs is ignored");
+    assert_has(
+        &project.warns("-T ps_6_0 -WX -Qpdb_in_private a.hlsl"),
+        "warning: -Qpdb_in_private is ignored",
+    );
+    assert_has(&project.warns("-T ps_6_0 /ftime-trace a.hlsl"), "warning: /ftime-trace is ignored");
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub fn scan(text: &str) -> (Kind, usize) {
 /// As [`scan`], for the commonest tokens: a short word or one mark, which no continuation follows.
 #[inline(always)]
 pub fn scan_simple(bytes: &[u8; Window::LEN + 1]) -> Option<(Kind, usize)> {
-    let Row { kind, followers, .. } = ROWS[usize::from(bytes[0])];
+    let ByteClass { kind, followers, .. } = ROWS[usize::from(bytes[0])];
     let len = if matches!(kind, Kind::Name | Kind::Number) { Window::new(bytes).run(WORD) } else { 1 };
     (followers & ROWS[usize::from(bytes[len])].bit == 0).then_some((kind, len))
 }
@@ -52,18 +52,18 @@ fn longest_mark(first: Kind, bytes: &[u8]) -> (Kind, usize) {
 
 /// What a byte is at the start of a token.
 #[derive(Clone, Copy)]
-struct Row {
+struct ByteClass {
     kind: Kind,
-    /// Its own among the `followers` of other rows.
+    /// What stands for this byte in the `followers` of others.
     bit: u16,
     /// The bytes with which the word or mark that it starts may go on.
     followers: u16,
 }
 
-static ROWS: [Row; 256] = {
+static ROWS: [ByteClass; 256] = {
     // A backslash and what lies beyond ASCII may follow anything.
     let [other, rare, digit, letter] = [1, 2, 4, 8];
-    let mut rows = [Row { kind: Kind::Invalid, bit: other, followers: u16::MAX }; 256];
+    let mut rows = [ByteClass { kind: Kind::Invalid, bit: other, followers: u16::MAX }; 256];
     let (mut index, mut last_bit) = (0, letter);
     while index < MARKS.len() {
         let (spelling, kind) = (MARKS[index].0.as_bytes(), MARKS[index].1);
@@ -91,9 +91,9 @@ static ROWS: [Row; 256] = {
         let row = &mut rows[index];
         match index as u8 {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => {
-                *row = Row { kind: Kind::Name, bit: letter, followers: in_name }
+                *row = ByteClass { kind: Kind::Name, bit: letter, followers: in_name }
             }
-            b'0'..=b'9' => *row = Row { kind: Kind::Number, bit: digit, followers: in_number },
+            b'0'..=b'9' => *row = ByteClass { kind: Kind::Number, bit: digit, followers: in_number },
             b'"' => row.kind = Kind::String,
             b'\'' => row.kind = Kind::Char,
             b'\\' | 0x80.. => row.bit = rare,

@@ -15,7 +15,7 @@ impl Preprocessor<'_, '_> {
         let value =
             evaluator.above(Precedence::Lowest).and_then(|value| evaluator.expect(Kind::End).map(|()| value));
         match value {
-            Ok(Value { divided_by_zero: Some(span), .. }) => {
+            Ok(Integer { divided_by_zero: Some(span), .. }) => {
                 self.error(span, "division by zero in a condition")
             }
             Ok(value) => return value.bits != 0,
@@ -42,14 +42,14 @@ impl Preprocessor<'_, '_> {
 }
 
 #[derive(Clone, Copy)]
-struct Value {
+struct Integer {
     bits: u64,
     is_unsigned: bool,
-    /// It travels with the value, since it is no error in an operand that `&&`, `||` or `?:` passes over.
+    /// Where a division by zero was made. It travels with the value, since it is no error in an operand that `&&`, `||` or `?:` passes over.
     divided_by_zero: Option<Span>,
 }
 
-impl Value {
+impl Integer {
     fn signed(bits: impl Into<u64>) -> Self {
         Self { bits: bits.into(), is_unsigned: false, divided_by_zero: None }
     }
@@ -62,7 +62,7 @@ struct Evaluator<'a> {
     depth: usize,
 }
 
-type Evaluated = Result<Value, Diagnostic>;
+type Evaluated = Result<Integer, Diagnostic>;
 
 impl Evaluator<'_> {
     fn peek(&self) -> Token {
@@ -108,12 +108,12 @@ impl Evaluator<'_> {
         Ok(left)
     }
 
-    fn choose(&mut self, condition: Value) -> Evaluated {
+    fn choose(&mut self, condition: Integer) -> Evaluated {
         let then = self.above(Precedence::Lowest)?;
         self.expect(Kind::Colon)?;
         let otherwise = self.above(Precedence::Comma)?;
         let chosen = if condition.bits != 0 { then } else { otherwise };
-        Ok(Value {
+        Ok(Integer {
             bits: chosen.bits,
             is_unsigned: then.is_unsigned || otherwise.is_unsigned,
             divided_by_zero: condition.divided_by_zero.or(chosen.divided_by_zero),
@@ -125,15 +125,18 @@ impl Evaluator<'_> {
         let text = token.text(self.symbols);
         let error = |message| Diagnostic::error(token.span, message);
         match token.kind {
-            Kind::Name => Ok(Value::signed(text == "true")),
-            Kind::Char => literal::character(text).map(Value::signed).map_err(error),
+            Kind::Name => Ok(Integer::signed(text == "true")),
+            Kind::Char => literal::character(text).map(Integer::signed).map_err(error),
             Kind::Number => match literal::number(text).map_err(error)? {
                 Literal::Int { value, suffix, .. } => {
                     let has_u = matches!(
                         suffix,
                         IntSuffix::Unsigned | IntSuffix::UnsignedLong | IntSuffix::UnsignedLongLong
                     );
-                    Ok(Value { is_unsigned: has_u || i64::try_from(value).is_err(), ..Value::signed(value) })
+                    Ok(Integer {
+                        is_unsigned: has_u || i64::try_from(value).is_err(),
+                        ..Integer::signed(value)
+                    })
                 }
                 _ => Err(error("a condition cannot use floating-point numbers".into())),
             },
@@ -144,9 +147,9 @@ impl Evaluator<'_> {
             Kind::Plus | Kind::Minus | Kind::Tilde | Kind::Not => {
                 let value = self.above(Precedence::Product)?;
                 Ok(match token.kind {
-                    Kind::Minus => Value { bits: value.bits.wrapping_neg(), ..value },
-                    Kind::Tilde => Value { bits: !value.bits, ..value },
-                    Kind::Not => Value { bits: (value.bits == 0).into(), is_unsigned: false, ..value },
+                    Kind::Minus => Integer { bits: value.bits.wrapping_neg(), ..value },
+                    Kind::Tilde => Integer { bits: !value.bits, ..value },
+                    Kind::Not => Integer { bits: (value.bits == 0).into(), is_unsigned: false, ..value },
                     _ => value,
                 })
             }
@@ -155,20 +158,20 @@ impl Evaluator<'_> {
     }
 }
 
-fn apply(op: BinaryOp, left: Value, right: Value, span: Span) -> Value {
+fn apply(op: BinaryOp, left: Integer, right: Integer, span: Span) -> Integer {
     let is_shift = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
     let is_unsigned = left.is_unsigned || (right.is_unsigned && !is_shift);
     // 128 bits hold either kind of operand exactly.
     let widen = |bits: u64| if is_unsigned { i128::from(bits) } else { i128::from(bits as i64) };
     let (a, b) = (widen(left.bits), widen(right.bits));
     let divided_by_zero = left.divided_by_zero.or(right.divided_by_zero);
-    let number = |value: i128| Value { bits: value as u64, is_unsigned, divided_by_zero };
-    let truth = |holds: bool| Value { divided_by_zero, ..Value::signed(holds) };
+    let number = |value: i128| Integer { bits: value as u64, is_unsigned, divided_by_zero };
+    let truth = |holds: bool| Integer { divided_by_zero, ..Integer::signed(holds) };
     match op {
         BinaryOp::Add => number(a + b),
         BinaryOp::Subtract => number(a - b),
         BinaryOp::Multiply => number(a.wrapping_mul(b)),
-        BinaryOp::Divide | BinaryOp::Remainder if b == 0 => Value { divided_by_zero: Some(span), ..left },
+        BinaryOp::Divide | BinaryOp::Remainder if b == 0 => Integer { divided_by_zero: Some(span), ..left },
         BinaryOp::Divide => number(a / b),
         BinaryOp::Remainder => number(a % b),
         BinaryOp::ShiftLeft => number(a << right.bits.min(64)),
@@ -182,8 +185,8 @@ fn apply(op: BinaryOp, left: Value, right: Value, span: Span) -> Value {
         BinaryOp::GreaterEqual => truth(a >= b),
         BinaryOp::Equal => truth(a == b),
         BinaryOp::NotEqual => truth(a != b),
-        BinaryOp::And if a == 0 => Value { divided_by_zero: left.divided_by_zero, ..truth(false) },
-        BinaryOp::Or if a != 0 => Value { divided_by_zero: left.divided_by_zero, ..truth(true) },
+        BinaryOp::And if a == 0 => Integer { divided_by_zero: left.divided_by_zero, ..truth(false) },
+        BinaryOp::Or if a != 0 => Integer { divided_by_zero: left.divided_by_zero, ..truth(true) },
         BinaryOp::And | BinaryOp::Or => truth(b != 0),
     }
 }

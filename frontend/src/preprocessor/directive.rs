@@ -9,7 +9,7 @@ use crate::{Diagnostic, Span, Symbol, literal};
 /// An open `#if`.
 pub struct Conditional {
     pub span: Span,
-    /// One of its groups has been chosen.
+    /// Whether one of its groups has been chosen.
     is_settled: bool,
     has_else: bool,
     /// `X` of `#ifndef X`, until an `#else` or `#elif` shows that it is no include guard.

@@ -15,7 +15,7 @@ use crate::token::{Flags, Kind, Token};
 use crate::{Diagnostic, Span, Symbol, literal};
 
 /// A use of a macro.
-struct Call {
+struct Invocation {
     /// From the name to the closing parenthesis.
     span: Span,
     tokens: Vec<Token>,
@@ -23,7 +23,7 @@ struct Call {
     arguments: SmallVec<[Range<usize>; 4]>,
 }
 
-impl Call {
+impl Invocation {
     fn argument(&self, position: usize) -> &[Token] {
         &self.tokens[self.arguments[position].clone()]
     }
@@ -113,7 +113,7 @@ impl Preprocessor<'_, '_> {
     #[inline(never)]
     fn expand(&mut self, name: Token) -> bool {
         let Some(definition) = self.macros.get(name.symbol).cloned() else { return false };
-        let mut call = Call { span: name.span, tokens: Vec::new(), arguments: SmallVec::new() };
+        let mut call = Invocation { span: name.span, tokens: Vec::new(), arguments: SmallVec::new() };
         if let Some(count) = definition.parameters {
             if self.next_if(Kind::OpenParen).is_none() {
                 return false;
@@ -152,7 +152,12 @@ impl Preprocessor<'_, '_> {
     }
 
     /// Reads up to the closing parenthesis. An `Err` says what is wrong with the macro's use.
-    fn read_arguments(&mut self, call: &mut Call, count: usize, is_variadic: bool) -> Result<(), String> {
+    fn read_arguments(
+        &mut self,
+        call: &mut Invocation,
+        count: usize,
+        is_variadic: bool,
+    ) -> Result<(), String> {
         let mut depth = 0;
         let mut start = 0;
         loop {
@@ -190,7 +195,7 @@ impl Preprocessor<'_, '_> {
     }
 
     /// The macro's body with its parameters replaced and its `#` and `##` applied.
-    fn substitute(&mut self, definition: &Macro, call: &Call) -> Vec<Token> {
+    fn substitute(&mut self, definition: &Macro, call: &Invocation) -> Vec<Token> {
         let mut output = Vec::with_capacity(definition.body.len());
         let mut body = self.relocated_body(definition, call.span).peekable();
         let mut expanded: SmallVec<[Option<Vec<Token>>; 4]> = smallvec::smallvec![None; call.arguments.len()];
@@ -282,7 +287,7 @@ impl Preprocessor<'_, '_> {
         Token::new(kind, lexer::intern(kind, text, self.symbols), span)
     }
 
-    fn expand_built_in(&mut self, built_in: BuiltIn, call: &Call) -> Option<Token> {
+    fn expand_built_in(&mut self, built_in: BuiltIn, call: &Invocation) -> Option<Token> {
         let number = match built_in {
             BuiltIn::File => {
                 self.recording.iter_mut().for_each(|recording| recording.shows_paths = true);
@@ -310,7 +315,7 @@ impl Preprocessor<'_, '_> {
         self.spell(name) == "hlsl_vk_buffer_pointer" && self.test_macro(spirv).is_some()
     }
 
-    fn pragma_operator(&mut self, call: &Call) {
+    fn pragma_operator(&mut self, call: &Invocation) {
         let [string @ Token { kind: Kind::String, .. }] = self.expand_list(&call.tokens)[..] else {
             return self.error(call.span, "`_Pragma` takes one string");
         };

@@ -14,7 +14,7 @@ pub struct Header {
     pub text: Arc<str>,
     /// The same number for one file, however its path was spelled.
     pub identity: usize,
-    /// It was found only by ignoring letter case.
+    /// Whether it was found only by ignoring letter case.
     pub differs_in_case: bool,
 }
 

@@ -9,7 +9,7 @@ const MAX_BLANK_LINES: u32 = 8;
 
 impl Preprocessed {
     pub fn print(&self, sources: &Sources, symbols: &Symbols) -> String {
-        let mut printer = Printer::default();
+        let mut printer = TokenPrinter::default();
         let mut pragmas = self.pragmas.iter().peekable();
         for (index, token) in self.tokens.iter().enumerate() {
             while let Some((_, pragma)) = pragmas.next_if(|&&(before, _)| before <= index) {
@@ -30,7 +30,7 @@ impl Preprocessed {
 }
 
 #[derive(Default)]
-struct Printer<'a> {
+struct TokenPrinter<'a> {
     text: String,
     /// The file and line that a reader of `text` would believe it is at.
     name: &'a str,
@@ -39,7 +39,7 @@ struct Printer<'a> {
     previous: &'a str,
 }
 
-impl<'a> Printer<'a> {
+impl<'a> TokenPrinter<'a> {
     fn start_line(&mut self, location: Option<Location<'a>>) {
         let Some(Location { name, line, column, .. }) = location else { return };
         self.end_line();

@@ -63,7 +63,7 @@ struct Premises {
     tested: Vec<bool>,
     /// What each loose macro among those was at the start.
     loose_macros: FxHashMap<Symbol, Option<Arc<Macro>>>,
-    searches: Vec<Search>,
+    searches: Vec<HeaderSearch>,
 }
 
 /// The preprocessor's state where a layer starts, but for macros and the guards of other files.
@@ -78,7 +78,7 @@ struct Circumstances {
 }
 
 /// A search for a header, by `#include` or `__has_include`.
-struct Search {
+struct HeaderSearch {
     /// With its quotes or angle brackets.
     spelling: String,
     /// The layer's file that asked.

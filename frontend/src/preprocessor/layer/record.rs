@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Circumstances, Effects, Layer, Premises, Search, Spent};
+use super::{Circumstances, Effects, HeaderSearch, Layer, Premises, Spent};
 use crate::preprocessor::macros::Macro;
 use crate::preprocessor::pragma::WarningPragma;
 use crate::preprocessor::{Guard, Header, OpenFile, Preprocessed, Preprocessor};
@@ -25,7 +25,7 @@ pub struct Recording {
     first_diagnostic: usize,
     loose_macros: Vec<(Symbol, Option<Arc<Macro>>)>,
     tested: Vec<bool>,
-    searches: Vec<Search>,
+    searches: Vec<HeaderSearch>,
     line_directives: Vec<(usize, usize, u32, Option<Arc<str>>)>,
     pub(super) changed: IndexSet<Symbol, FxBuildHasher>,
     pub shows_paths: bool,
@@ -50,7 +50,7 @@ impl Recording {
         // The warning about the letter case quotes the path.
         self.shows_paths |= found.as_ref().is_some_and(|(header, _)| header.differs_in_case);
         let includer = self.mark.number_of(includer);
-        self.searches.push(Search { spelling: spelling.into(), includer, found, is_entered: false });
+        self.searches.push(HeaderSearch { spelling: spelling.into(), includer, found, is_entered: false });
     }
 
     /// Notes that the header which was found last is being read, as the innermost of `open_files`.
