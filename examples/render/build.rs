@@ -1,4 +1,4 @@
-//! Compiles the shader when the program is built, and again when it or anything that it includes changes.
+//! Compiles the shaders when the programs are built, and again when they or anything that they include change.
 
 use std::error::Error;
 use std::path::Path;
@@ -7,8 +7,12 @@ use std::{env, fs};
 use hlslc::{FileSystem, Options};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let options = Options::from_args(["-T", "cs_6_0", "-spirv"])?;
-    let output = hlslc::compile_file("src/floor.hlsl", &options, &FileSystem);
+    compile("floor", &["-T", "cs_6_0", "-spirv"])?;
+    compile("scene", &["-T", "lib_6_3", "-spirv", "-fspv-target-env=vulkan1.2"])
+}
+
+fn compile(name: &str, flags: &[&str]) -> Result<(), Box<dyn Error>> {
+    let output = hlslc::compile_file(format!("src/{name}.hlsl"), &Options::from_args(flags)?, &FileSystem);
     for path in &output.dependencies {
         println!("cargo::rerun-if-changed={}", path.display());
     }
@@ -16,5 +20,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         diagnostic.to_string().lines().for_each(|line| println!("cargo::warning={line}"));
     }
     let shader = output.shader.ok_or("the shader has errors")?;
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("floor.spv"), shader.bytes())?)
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join(format!("{name}.spv")), shader.bytes())?)
 }
