@@ -69,7 +69,16 @@ const DXIL: Capabilities = Capabilities {
     obeys_unroll_count: true,
     frexp_keeps_sign: false,
     has_imports: true,
-    lacks: &[Op::LoadSubpass, Op::Printf],
+    lacks: &[
+        Op::LoadSubpass,
+        Op::Printf,
+        Op::Dereference,
+        Op::Inline,
+        Op::InlineVariable,
+        Op::ExecutionMode,
+        Op::ExecutionModeId,
+        Op::ReadClock,
+    ],
 };
 
 const SPIRV: Capabilities = Capabilities {

@@ -13,6 +13,7 @@ pub mod interface;
 mod program;
 mod types;
 mod variable;
+mod vulkan;
 
 pub use body::*;
 pub use check::{Analysis, Declarations, Wanted};
@@ -21,3 +22,4 @@ pub use handles::*;
 pub use program::*;
 pub use types::*;
 pub use variable::*;
+pub use vulkan::*;

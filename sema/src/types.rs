@@ -110,12 +110,14 @@ pub struct Types {
     kinds: IndexSet<TypeKind, FxBuildHasher>,
     pub records: Arena<RecordId, Record>,
     pub enums: Arena<EnumId, Enumeration>,
+    /// The records that are instances of the `vk` namespace's templates.
+    pub vulkan: rustc_hash::FxHashMap<Type, crate::VulkanType>,
 }
 
 impl Default for Types {
     fn default() -> Types {
         let kinds = [TypeKind::Error, TypeKind::Void, TypeKind::String].into_iter().collect();
-        Types { kinds, records: Arena::default(), enums: Arena::default() }
+        Types { kinds, records: Arena::default(), enums: Arena::default(), vulkan: Default::default() }
     }
 }
 

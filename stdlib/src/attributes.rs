@@ -81,6 +81,19 @@ pub static ATTRIBUTES: &[AttributeRow] = &[
     row("vk::stencil_ref_less_equal_back", &[]),
     row("vk::shader_record_ext", &[]),
     row("vk::shader_record_nv", &[]),
+    row("vk::aliased_pointer", &[]),
+    row("vk::ext_instruction", &[Integer, Text]).optional(1),
+    row("vk::ext_capability", &[Integer]),
+    row("vk::ext_extension", &[Text]),
+    row("vk::ext_reference", &[]),
+    row("vk::ext_literal", &[]),
+    row("vk::ext_builtin_input", &[Integer]),
+    row("vk::ext_builtin_output", &[Integer]),
+    row("vk::ext_storage_class", &[Integer]),
+    row("vk::ext_decorate", &[Integer; 8]).optional(7),
+    row("vk::ext_decorate_id", &[Integer; 8]).optional(6),
+    row("vk::ext_decorate_string", &[Integer, Text, Text, Text, Text]).optional(3),
+    row("vk::spvexecutionmode", &[Integer]),
     row("experimental", &[Text, Text]),
 ];
 
@@ -98,4 +111,4 @@ pub static SUBOBJECTS: &[AttributeRow] = &[
 ];
 
 /// How the names begin of the attributes that change a program's meaning and are not supported yet.
-pub static UNSUPPORTED_ATTRIBUTES: &[&str] = &["vk::ext_", "vk::spvexecutionmode", "vk::aliased_pointer"];
+pub static UNSUPPORTED_ATTRIBUTES: &[&str] = &["vk::ext_"];

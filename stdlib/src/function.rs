@@ -3,7 +3,7 @@
 //! One row stands for a whole family of overloads. [`Ty::T`] is deduced from the arguments, within
 //! the row's [`Scalars`] and [`Forms`], and the widths of coordinates follow from the receiver.
 
-use crate::{Dimension, Family, Op, ResourceKind, Scalar, Slot};
+use crate::{Dimension, Family, Op, PointerAction, ResourceKind, Scalar, Slot};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Function {
@@ -35,6 +35,8 @@ pub enum Action {
     Slice,
     /// `mul`, which picks its operation by the forms of its operands.
     Product,
+    /// Works on a device address.
+    Pointer(PointerAction),
     /// An error that names this feature, if the entry point reaches it.
     Unsupported(&'static str),
 }

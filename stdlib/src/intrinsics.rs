@@ -1,6 +1,6 @@
 //! The built-in functions.
 
-use crate::Scalar::{Bool, Double, Float, Float16, Int, Int16, Uint, Uint16};
+use crate::Scalar::{Bool, Double, Float, Float16, Int, Int16, Uint, Uint16, Uint64};
 use crate::function::Scalars::{Any, Atomic, Bits, Floats, FloatsOrDoubles, Integers, Numbers, Only};
 use crate::function::Ty::{Is, Like, ScalarsOfT, T};
 use crate::function::{
@@ -8,8 +8,8 @@ use crate::function::{
     input, output, parameter,
 };
 use crate::{
-    Action, BarrierMemory as Memory, BarrierSemantics as Semantics, Forms, Function, Op, Parameter, Scalars,
-    Slot, Ty,
+    Action, BarrierMemory as Memory, BarrierSemantics as Semantics, Forms, Function, Op, Parameter,
+    PointerAction, Scalars, Slot, Ty,
 };
 
 const X: Parameter = input("x", T);
@@ -41,10 +41,16 @@ const QUERY: Parameter = parameter("query", Ty::Query, Slot::Query);
 const HIT: Parameter = parameter("hit", HIT_OBJECT, Slot::Hit);
 const HINT: Parameter = parameter("hint", UINT, Slot::Hint);
 const HINT_BITS: Parameter = parameter("bits", UINT, Slot::HintBits);
+const ADDRESS: Parameter = input("address", Is(Uint64, 1));
+const ALIGNMENT: Parameter = input("alignment", UINT);
 const ANYTHING: [Parameter; 32] = [input("argument", Ty::Any); 32];
 
 const fn call(name: &'static str, op: Op) -> Function {
     Function::new(name, Action::Op(op))
+}
+
+const fn addressed(name: &'static str, action: PointerAction) -> Function {
+    Function::new(name, Action::Pointer(action))
 }
 
 /// `T name(T x)`
@@ -339,6 +345,14 @@ pub static INTRINSICS: &[Function] = &[
         parameter("x", UINT, Slot::GroupsX), parameter("y", UINT, Slot::GroupsY), parameter("z", UINT, Slot::GroupsZ),
         parameter("payload", Ty::Struct, Slot::Payload),
     ]),
+
+    addressed("vk::RawBufferLoad", PointerAction::Load).takes(&[ADDRESS]).optional(&[ALIGNMENT]).returns(Ty::Given),
+    addressed("vk::RawBufferStore", PointerAction::Store).takes(&[ADDRESS, parameter("value", Ty::Given, Slot::Value)]).optional(&[ALIGNMENT]),
+    addressed("vk::static_pointer_cast", PointerAction::StaticCast).takes(&[input("pointer", Ty::Any)]).returns(Ty::Given),
+    addressed("vk::reinterpret_pointer_cast", PointerAction::ReinterpretCast).takes(&[input("pointer", Ty::Any)]).returns(Ty::Given),
+    call("vk::ReadClock", Op::ReadClock).takes(&[input("scope", UINT)]).returns(Is(Uint64, 1)),
+    call("vk::ext_execution_mode", Op::ExecutionMode).takes(&[input("mode", UINT)]).optional(&ANYTHING),
+    call("vk::ext_execution_mode_id", Op::ExecutionModeId).takes(&[input("mode", UINT)]).optional(&ANYTHING),
 
     call("printf", Op::Printf).takes(&[parameter("format", Ty::Text, Slot::Format)]).optional(&ANYTHING),
     Function::new("abort", Action::Unsupported("`abort`")),

@@ -17,6 +17,7 @@ mod predefined;
 mod resource;
 mod stage;
 mod system_value;
+mod vulkan;
 
 pub use attributes::{ATTRIBUTES, AttributeKind, AttributeRow, SUBOBJECTS, UNSUPPORTED_ATTRIBUTES};
 pub use barrier::{BarrierMemory, BarrierSemantics};
@@ -32,3 +33,4 @@ pub use predefined::{CONSTANTS, ENUMS, HEAPS, STRUCTS, WORK_GRAPH_TYPES};
 pub use resource::{Class, Dimension, Family, QueryFlags, RESOURCES, ResourceKind, Shape, Topology};
 pub use stage::{ShaderModel, Stage, Stages};
 pub use system_value::{Components, Ports, SemanticRules, SystemValue};
+pub use vulkan::{PointerAction, VULKAN_TEMPLATES, VulkanTemplate};

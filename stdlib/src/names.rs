@@ -1,6 +1,6 @@
 //! Which names are built in. A row in a namespace has its full name, such as `vk::SampledTexture2D`.
 
-use crate::{CONSTANTS, ENUMS, Numeric, RESOURCES, STRUCTS, SUBOBJECTS, intrinsics_named};
+use crate::{CONSTANTS, ENUMS, Numeric, RESOURCES, STRUCTS, SUBOBJECTS, VULKAN_TEMPLATES, intrinsics_named};
 
 /// The namespaces that exist without being declared. A program may add to them.
 pub static NAMESPACES: &[&str] = &["vk", "dx"];
@@ -9,7 +9,7 @@ pub static NAMESPACES: &[&str] = &["vk", "dx"];
 fn type_names() -> impl Iterator<Item = &'static str> {
     let resources = RESOURCES.iter().map(|kind| kind.name);
     let structs = STRUCTS.iter().map(|row| row.0).chain(SUBOBJECTS.iter().map(|row| row.name));
-    resources.chain(structs).chain(ENUMS.iter().copied())
+    resources.chain(structs).chain(ENUMS.iter().copied()).chain(VULKAN_TEMPLATES.iter().map(|row| row.0))
 }
 
 /// Whether `name` may name a built-in type or type template: in full, or where its namespace is open.
@@ -20,7 +20,7 @@ pub fn is_type_name(name: &str) -> bool {
         return type_names().any(is_named);
     }
     Numeric::parse(name, false).is_some()
-        || matches!(name, "void" | "vector" | "matrix" | "string" | "sampler" | "auto")
+        || matches!(name, "void" | "vector" | "matrix" | "string" | "sampler" | "auto" | "integral_constant")
 }
 
 /// Whether a row of any table has the name `full`.

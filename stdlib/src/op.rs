@@ -276,6 +276,20 @@ ops! {
     /// The constant number of a format, and the values that it shows.
     Printf = writes("printf"),
 
+    // The `vk` namespace.
+    /// A device address and its constant alignment, as a pointer.
+    Dereference = pure("dereference"),
+    /// The constant number of an inline SPIR-V instruction, and its operands. It may write through any pointer.
+    Inline = writes("inline"),
+    /// A pointer to the inline SPIR-V variable that has this constant number.
+    InlineVariable = pure("inline.variable"),
+    /// The constant number of a SPIR-V execution mode, and its literals.
+    ExecutionMode = writes("execution.mode"),
+    /// Likewise, with constants or specialization constants.
+    ExecutionModeId = writes("execution.mode.id"),
+    /// The time on the clock of a constant scope.
+    ReadClock = row("read.clock", Effect::Varies),
+
     // Ray-tracing pipelines.
     TraceRay = writes("trace.ray").slots(&[Handle, Flags, Mask, HitGroup, Stride, Shader, Origin, Near, Direction, Far, Payload]).only(Stages::TRACING).since(3),
     CallShader = writes("call.shader").slots(&[Shader, Payload]).only(Stages::TRACING.union(Stages::CALLABLE)).since(3),
@@ -408,7 +422,7 @@ impl Op {
 
     /// Whether it runs other shaders or libraries, which may read and write any memory that they can reach.
     pub fn calls_out(self) -> bool {
-        matches!(self, Op::CallImport | Op::Reorder) || self.slots().contains(&Slot::Payload)
+        matches!(self, Op::CallImport | Op::Reorder | Op::Inline) || self.slots().contains(&Slot::Payload)
     }
 
     pub fn is_atomic(self) -> bool {

@@ -1,6 +1,6 @@
 //! Atomics, counters and barriers.
 
-use codegen::ir::{Function, Opcode, Type, Value};
+use codegen::ir::{Function, Type, Value};
 use rspirv::spirv::{Capability, MemorySemantics, Op as S, Scope, StorageClass, Word};
 use stdlib::{BarrierMemory, BarrierSemantics, Op, Stages};
 
@@ -51,10 +51,7 @@ fn instruction(op: Op, is_signed: bool) -> S {
 
 impl Emitter<'_> {
     pub(super) fn atomic(&mut self, op: Op, value: Value, operands: &[Value]) -> Word {
-        let chain = match self.function[operands[0]].opcode {
-            Opcode::Op(Op::TexelPointer) => self.texel_chain(operands[0]),
-            _ => self.chain(operands[0]),
-        };
+        let chain = self.chain(operands[0]);
         let Stored::Plain(held) = chain.stored else { unreachable!("an atomic works on a scalar") };
         let (ty, scalar) = (self.ty(value), numeric(held).scalar);
         if scalar.bits() == 64 {

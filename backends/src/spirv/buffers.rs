@@ -15,6 +15,8 @@ use super::{Emitter, names};
 pub struct BufferBlocks {
     contents: FxHashMap<(HandleType, String), Stored>,
     counter: Option<Word>,
+    /// Those behind buffer pointers, by their pointees.
+    pub addressed: FxHashMap<codegen::ir::interface::LayoutId, Stored>,
 }
 
 impl Emitter<'_> {

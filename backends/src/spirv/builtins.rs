@@ -1,5 +1,6 @@
 //! The built-in behind each system value, and the type that Vulkan gives it.
 
+use codegen::ir::Type;
 use codegen::ir::interface::Varying;
 use config::Options;
 use rspirv::spirv::BuiltIn;
@@ -40,6 +41,12 @@ pub fn type_of(builtin: BuiltIn) -> BuiltInType {
         ClipDistance | CullDistance => BuiltInType::Distances,
         _ => INTEGER,
     }
+}
+
+/// Whether `ty` is the type that [`type_of`] gives, but for its sign.
+pub fn has_type(builtin: BuiltIn, ty: Type) -> bool {
+    let BuiltInType::Vector(scalar, width) = type_of(builtin) else { return false };
+    ty == Type::vector(scalar, width) || (scalar == Scalar::Uint && ty == Type::vector(Scalar::Int, width))
 }
 
 /// The built-in behind a varying that has no location.

@@ -71,8 +71,12 @@ impl Emitter<'_> {
     }
 
     pub(super) fn terminate_with(&mut self, op: Op, operands: &[Word]) {
+        self.end_without_successor(op, references(operands));
+    }
+
+    pub(super) fn end_without_successor(&mut self, op: Op, operands: Vec<Operand>) {
         self.leave_header();
-        self.end_block(op, references(operands));
+        self.end_block(op, operands);
     }
 
     /// Makes the current block the header of a selection, and gives its merge block.

@@ -91,8 +91,7 @@ impl<'a> Emitter<'a> {
             self.w.require(non_uniform_capability(ty));
         }
         let indices = Ids::from_iter(index);
-        let chain =
-            Chain { variable: id, class, indices, ty: Type::VOID, stored: block, is_non_uniform, sharing };
+        let chain = Chain { indices, is_non_uniform, sharing, ..Chain::new(id, class, Type::VOID, block) };
         BoundHandle { ty, chain, element, image, source }
     }
 
@@ -188,7 +187,7 @@ impl<'a> Emitter<'a> {
             variable.sharing =
                 if is_coherent || ty.kind.rasterizer_ordered { Sharing::Coherent } else { Sharing::Ordered };
         }
-        if variable.sharing == Sharing::Coherent && !self.options.vulkan.memory_model {
+        if variable.sharing == Sharing::Coherent && !self.w.has_vulkan_model {
             self.w.mark(variable.id, Decoration::Coherent);
         }
         let attachment = resource.and_then(|resource| resource.vulkan.input_attachment);
@@ -204,6 +203,10 @@ impl<'a> Emitter<'a> {
         if let Some(counter) = counter {
             self.w.decorate(variable.id, Decoration::CounterBuffer, Operand::IdRef(counter));
             self.w.pinned.extend([variable.id, counter]);
+        }
+        if let Some(resource) = resource {
+            self.require_needs(&resource.vulkan.needs);
+            self.apply_decorations(variable.id, None, &resource.vulkan.decorations);
         }
         self.descriptors.variables.insert(source, variable.clone());
         variable
@@ -233,6 +236,11 @@ impl<'a> Emitter<'a> {
             self.w.decorate(variable, Decoration::Binding, place.binding);
         }
         variable
+    }
+
+    /// The type of one descriptor.
+    pub(super) fn handle_type_id(&mut self, ty: HandleType) -> Word {
+        self.descriptor_type(ty, None).element
     }
 
     /// All of a [`DescriptorVariable`] but its id.

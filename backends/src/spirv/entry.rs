@@ -54,11 +54,8 @@ impl<'a> Emitter<'a> {
 
     /// The first control point's invocation runs the patch constant function, once all have written their outputs.
     fn patch_constants(&mut self, function: FunctionId) {
-        let outputs = if self.options.vulkan.memory_model {
-            MemorySemantics::OUTPUT_MEMORY
-        } else {
-            MemorySemantics::empty()
-        };
+        let outputs =
+            if self.w.has_vulkan_model { MemorySemantics::OUTPUT_MEMORY } else { MemorySemantics::empty() };
         self.control_barrier(Scope::Workgroup, outputs);
         self.in_first_invocation(BuiltIn::InvocationId, |this| this.body(function, false));
     }

@@ -33,6 +33,7 @@ const EXTENSIONS: &[(&str, u8, &[Capability])] = {
         ),
         ("SPV_KHR_float_controls", 4, &[DenormPreserve, DenormFlushToZero, SignedZeroInfNanPreserve]),
         ("SPV_EXT_descriptor_indexing", 5, &[ShaderNonUniform, RuntimeDescriptorArray]),
+        ("SPV_KHR_physical_storage_buffer", 5, &[PhysicalStorageBufferAddresses]),
         (MEMORY_MODEL, 5, &[VulkanMemoryModel]),
         ("SPV_EXT_demote_to_helper_invocation", 6, &[DemoteToHelperInvocation]),
         ("SPV_EXT_shader_stencil_export", NEVER, &[StencilExportEXT]),
@@ -50,6 +51,7 @@ const EXTENSIONS: &[(&str, u8, &[Capability])] = {
         ),
         ("SPV_KHR_fragment_shader_barycentric", NEVER, &[FragmentBarycentricKHR]),
         ("SPV_KHR_fragment_shading_rate", NEVER, &[FragmentShadingRateKHR]),
+        ("SPV_KHR_shader_clock", NEVER, &[ShaderClockKHR]),
         ("SPV_KHR_quad_control", NEVER, &[QuadControlKHR]),
         ("SPV_KHR_ray_query", NEVER, &[RayQueryKHR]),
         ("SPV_KHR_ray_tracing", NEVER, &[RayTracingKHR]),
@@ -99,6 +101,7 @@ pub fn declare_capabilities(w: &mut Writer) {
         need(instruction.class.capabilities);
         for operand in &instruction.operands {
             match (instruction.class.opcode, operand) {
+                (Op::TypeInt, Operand::LiteralBit32(8)) => need(&[Capability::Int8]),
                 (Op::TypeInt, Operand::LiteralBit32(16)) => need(&[Capability::Int16]),
                 (Op::TypeInt, Operand::LiteralBit32(64)) => need(&[Capability::Int64]),
                 (Op::TypeFloat, Operand::LiteralBit32(16)) => need(&[Capability::Float16]),
@@ -112,8 +115,9 @@ pub fn declare_capabilities(w: &mut Writer) {
             }
         }
     }
-    for &capability in &declared {
-        let instruction = w.instruction(Op::Capability, None, None, vec![capability.into()]);
+    let unknown = std::mem::take(&mut w.unknown_capabilities).into_iter().map(Operand::LiteralBit32);
+    for capability in declared.iter().copied().map(Operand::Capability).chain(unknown) {
+        let instruction = w.instruction(Op::Capability, None, None, vec![capability]);
         w.module.capabilities.push(instruction);
     }
     w.capabilities = declared;
@@ -128,23 +132,25 @@ pub fn declare_extensions(w: &mut Writer, options: &Options) -> Result<(), &'sta
         needed.insert("SPV_KHR_non_semantic_info");
     }
     for &(name, modes) in MODE_EXTENSIONS {
-        let declared = w
-            .module
-            .execution_modes
-            .iter()
-            .map(|instruction| instruction.operands[1].unwrap_execution_mode());
-        needed.extend(declared.filter(|mode| modes.contains(mode)).map(|_| name));
+        let mut declared = w.module.execution_modes.iter().map(|instruction| &instruction.operands[1]);
+        if declared.any(|mode| matches!(mode, Operand::ExecutionMode(mode) if modes.contains(mode))) {
+            needed.insert(name);
+        }
     }
     for &(name, core, capabilities) in EXTENSIONS {
         if w.version < core && capabilities.iter().any(|capability| w.capabilities.contains(capability)) {
             needed.insert(name);
         }
     }
-    for name in needed {
-        // The flag that asks for the memory model allows its extension.
-        if name != MEMORY_MODEL && !options.vulkan.allows_extension(name) {
-            return Err(name);
-        }
+    let given = std::mem::take(&mut w.given_extensions);
+    needed.retain(|&name| !given.contains(name));
+    // What asks for the memory model allows its extension.
+    if let Some(name) =
+        needed.iter().find(|&&name| name != MEMORY_MODEL && !options.vulkan.allows_extension(name))
+    {
+        return Err(name);
+    }
+    for name in needed.into_iter().chain(given.iter().map(String::as_str)) {
         let instruction = w.instruction(Op::Extension, None, None, vec![name.into()]);
         w.module.extensions.push(instruction);
     }

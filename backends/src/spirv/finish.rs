@@ -3,7 +3,7 @@
 use codegen::ir::{Diagnostic, Module, Sources, Span};
 use config::Options;
 use rspirv::dr::{self, Operand};
-use rspirv::spirv::{AddressingModel, MemoryModel, Op};
+use rspirv::spirv::{AddressingModel, MemoryModel, Op, StorageClass};
 
 use super::writer::Writer;
 use super::{Output, debug, features};
@@ -21,8 +21,12 @@ pub fn finish(
 ) -> Result<Output, Diagnostic> {
     let whole_shader = module.interface.entry_points.values().next().map_or(Span::NONE, |entry| entry.span);
     w.sweep_declarations();
-    let model = if options.vulkan.memory_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
-    let operands = vec![AddressingModel::Logical.into(), model.into()];
+    let model = if w.has_vulkan_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+    let physical = Operand::StorageClass(StorageClass::PhysicalStorageBuffer);
+    let has_addresses = w.module.types_global_values.iter().any(|it| it.operands.first() == Some(&physical));
+    let addressing =
+        if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+    let operands = vec![addressing.into(), model.into()];
     w.module.memory_model = Some(w.instruction(Op::MemoryModel, None, None, operands));
     check_lengths(&w, whole_shader)?;
     features::declare_capabilities(&mut w);

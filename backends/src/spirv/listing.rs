@@ -163,8 +163,10 @@ impl IdNames {
 
     /// The name of a type or constant.
     fn describe(&self, instruction: &Instruction) -> Option<String> {
-        let part = |index: usize| match &instruction.operands[index] {
-            Operand::IdRef(id) => self.name(*id).into(),
+        let part = |index: usize| match instruction.operands.get(index) {
+            Some(Operand::IdRef(id)) => self.name(*id).into(),
+            // Inline SPIR-V may leave operands out.
+            None => String::new(),
             _ => self.operand(instruction, index),
         };
         let ty = || instruction.result_type.map_or("", |ty| self.name(ty));
@@ -248,15 +250,15 @@ impl IdNames {
 
 /// The scalar type that an instruction declares.
 fn scalar(instruction: &Instruction) -> Option<Scalar> {
-    let literal = |index: usize| instruction.operands[index].unwrap_literal_bit32();
+    let has = |index: usize, number: u32| instruction.operands.get(index) == Some(&number.into());
     let choices = match instruction.class.opcode {
         Op::TypeBool => return Some(Scalar::Bool),
         Op::TypeFloat => [Scalar::Float16, Scalar::Float, Scalar::Double],
-        Op::TypeInt if literal(1) == 1 => [Scalar::Int16, Scalar::Int, Scalar::Int64],
+        Op::TypeInt if has(1, 1) => [Scalar::Int16, Scalar::Int, Scalar::Int64],
         Op::TypeInt => [Scalar::Uint16, Scalar::Uint, Scalar::Uint64],
         _ => return None,
     };
-    choices.into_iter().find(|scalar| u64::from(scalar.bits()) == literal(0).into())
+    choices.into_iter().find(|scalar| has(0, scalar.bits()))
 }
 
 fn number(scalar: Scalar, bits: u64) -> String {

@@ -23,12 +23,23 @@ pub struct Chain {
     /// Whether the descriptor may differ between lanes.
     pub is_non_uniform: bool,
     pub sharing: Sharing,
+    /// In bytes, if it is reached by its device address.
+    pub alignment: Option<u32>,
 }
 
 impl Chain {
     pub fn new(variable: Word, class: StorageClass, ty: Type, stored: Stored) -> Chain {
         let sharing = if class == StorageClass::Workgroup { Sharing::Ordered } else { Sharing::Private };
-        Chain { variable, class, indices: Ids::new(), ty, stored, is_non_uniform: false, sharing }
+        Chain {
+            variable,
+            class,
+            indices: Ids::new(),
+            ty,
+            stored,
+            is_non_uniform: false,
+            sharing,
+            alignment: None,
+        }
     }
 }
 
@@ -61,10 +72,14 @@ impl Emitter<'_> {
             Opcode::Varying(varying) => self.varying(varying, ty),
             Opcode::Op(stdlib::Op::Contents) => self.contents(operands[0], ty),
             Opcode::Op(stdlib::Op::BytePointer) => self.atomic_word(pointer),
+            Opcode::Op(stdlib::Op::TexelPointer) => self.texel_chain(pointer),
+            Opcode::Op(stdlib::Op::Dereference) => self.dereference(pointer),
+            Opcode::Op(stdlib::Op::InlineVariable) => self.inline_variable(pointer),
             Opcode::Access => {
                 let whole = self.chain(operands[0]);
+                let alignment = whole.alignment.map(|whole| self.part_alignment(pointer, whole));
                 let index = self.index(operands[1]);
-                self.step(whole, index)
+                Chain { alignment, ..self.step(whole, index) }
             }
             _ => unreachable!("the rules refuse a pointer that is chosen at run time"),
         }
@@ -144,7 +159,10 @@ impl Emitter<'_> {
 
     pub(super) fn part(&mut self, chain: &Chain, index: u32) -> Chain {
         let index = self.uint(index);
-        self.step(chain.clone(), index)
+        let part = self.step(chain.clone(), index);
+        // Only numbers are reached by parts, and each is aligned as its scalars are.
+        let scalar = self.innermost_scalar(part.ty).map(|scalar| scalar.bytes());
+        Chain { alignment: part.alignment.and(scalar), ..part }
     }
 
     /// A pointer to `chain`, whose SPIR-V type is `pointee`.
@@ -190,7 +208,7 @@ impl Emitter<'_> {
         }
         let stored = self.stored_id(&chain.stored);
         let pointer = self.pointer(chain, stored);
-        let operands = [references(&[pointer]), self.memory_operands(chain.sharing, Transfer::Load)].concat();
+        let operands = [references(&[pointer]), self.memory_operands(chain, Transfer::Load)].concat();
         let id = self.w.value(Op::Load, stored, operands);
         self.unstore(id, &chain.stored, chain.ty)
     }
@@ -205,7 +223,7 @@ impl Emitter<'_> {
             let (stored, id) = (self.stored_id(&chain.stored), self.restore(id, &chain.stored, chain.ty));
             let pointer = self.pointer(chain, stored);
             let operands =
-                [references(&[pointer, id]), self.memory_operands(chain.sharing, Transfer::Store)].concat();
+                [references(&[pointer, id]), self.memory_operands(chain, Transfer::Store)].concat();
             self.w.effect(Op::Store, operands);
         }
     }

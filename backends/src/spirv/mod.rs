@@ -9,6 +9,7 @@
 //!
 //! The walk finds no faults: [`RULES`] have refused all that it cannot translate.
 
+mod addresses;
 mod arithmetic;
 mod atomics;
 mod attributes;
@@ -24,6 +25,7 @@ mod features;
 mod finish;
 mod formats;
 mod images;
+mod inline;
 mod linkage;
 mod listing;
 mod memory;
@@ -55,6 +57,9 @@ use rustc_hash::FxHashMap;
 use stdlib::{Op, Scalar, Slot, Stage};
 use writer::{Ids, SpannedCode, Writer};
 
+/// The words before a module's first instruction.
+const HEADER_WORDS: usize = 5;
+
 /// A compiled module.
 #[derive(Debug)]
 pub struct Output {
@@ -69,7 +74,7 @@ impl Output {
     pub fn bytes(&self) -> Vec<u8> {
         let mut words = self.globals.assemble();
         self.functions.iter().for_each(|(instruction, _)| instruction.assemble_into(&mut words));
-        words.iter().flat_map(|word| word.to_le_bytes()).collect()
+        inline::restore_opcodes(&words).flat_map(|word| word.to_le_bytes()).collect()
     }
 
     /// The module as text that `spirv-as` reads.
@@ -92,7 +97,7 @@ fn is_safe_to_load(bytes: &[u8]) -> bool {
     use spv::Op::{Constant, SpecConstant, SpecConstantOp, Switch};
     let words: Vec<_> = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
     let is = |word: u32, op| word & 0xFFFF == op as u32;
-    let mut rest = words.get(5..).unwrap_or_default();
+    let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
     while let Some(&first) = rest.first() {
         match rest.split_off(..(first >> 16) as usize) {
             None | Some([]) => return false,
@@ -114,6 +119,7 @@ fn is_safe_to_load(bytes: &[u8]) -> bool {
 pub fn emit(module: &Module, options: &Options, sources: &Sources) -> Result<Output, Vec<Diagnostic>> {
     let no_function = Function::default();
     let mut emitter = Emitter::new(module, options, &no_function);
+    emitter.require_needs(&module.interface.inline.needs);
     for (id, entry) in module.interface.entry_points.iter() {
         emitter.entry_point(entry, module.entry_code[id]);
     }
@@ -152,7 +158,10 @@ impl<'a> Emitter<'a> {
             module,
             interface: &module.interface,
             options,
-            w: Writer::new(options.vulkan.environment.spirv_minor()),
+            w: Writer::new(
+                options.vulkan.environment.spirv_minor(),
+                options.vulkan.memory_model || inline::needs_memory_model(&module.interface.inline),
+            ),
             variables: FxHashMap::default(),
             types: types::TypeIds::default(),
             composites: composites::KnownParts::default(),
@@ -299,6 +308,7 @@ impl<'a> Emitter<'a> {
             return self.load_builtin(builtin, ty);
         }
         match op {
+            Inline => self.inline_instruction(ty, operands),
             _ if ty == Type::VOID => {
                 self.action(op, value, operands);
                 0
@@ -315,6 +325,7 @@ impl<'a> Emitter<'a> {
                 self.evaluate(op, operands[0], operands.get(1).copied())
             }
             ReportHit => self.report_hit(value),
+            ReadClock => self.read_clock(ty, operands[0]),
             NewQuery => self.new_query(),
             IsHelperLane => self.is_helper_lane(),
             F16ToF32 | F32ToF16 | MakeDouble | SplitDouble => self.pack(op, ty, operands),
@@ -339,6 +350,7 @@ impl<'a> Emitter<'a> {
             SetMeshCounts => self.set_mesh_counts(operands),
             EmitIndices => self.emit_indices(value),
             DispatchMesh => self.dispatch_mesh(value),
+            ExecutionMode | ExecutionModeId => self.inline_mode(op, operands),
             Printf => self.printf(operands),
             _ => unreachable!("the rules refuse {op:?}"),
         }

@@ -7,6 +7,7 @@ use rspirv::dr::Operand;
 use rspirv::spirv::{ImageOperands, MemoryAccess, MemorySemantics, Scope, Word};
 
 use super::Emitter;
+use super::memory::Chain;
 
 /// Who else may write what a pointer reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,35 +30,36 @@ pub enum Transfer {
 impl Emitter<'_> {
     /// The scope of all threads. Vulkan's own model asks for a further feature for `Device`.
     pub(super) fn device_scope(&self) -> Scope {
-        if self.options.vulkan.memory_model { Scope::QueueFamily } else { Scope::Device }
+        if self.w.has_vulkan_model { Scope::QueueFamily } else { Scope::Device }
     }
 
     /// The semantics of a barrier that orders the accesses to `memory`.
     pub(super) fn barrier_semantics(&self, memory: MemorySemantics) -> MemorySemantics {
         let mut semantics = memory;
         semantics.set(MemorySemantics::ACQUIRE_RELEASE, !memory.is_empty());
-        let is_explicit = self.options.vulkan.memory_model && !memory.is_empty();
+        let is_explicit = self.w.has_vulkan_model && !memory.is_empty();
         semantics.set(MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE, is_explicit);
         semantics
     }
 
     /// The operands that end an `OpLoad` or `OpStore`.
-    pub(super) fn memory_operands(&mut self, sharing: Sharing, transfer: Transfer) -> Vec<Operand> {
+    pub(super) fn memory_operands(&mut self, chain: &Chain, transfer: Transfer) -> Vec<Operand> {
         let at_once = match transfer {
             Transfer::Load => MemoryAccess::MAKE_POINTER_VISIBLE,
             Transfer::Store => MemoryAccess::MAKE_POINTER_AVAILABLE,
         };
-        match self.explicit(sharing) {
-            Sharing::Private => Vec::new(),
-            Sharing::Ordered => vec![MemoryAccess::NON_PRIVATE_POINTER.into()],
-            Sharing::Coherent => {
-                vec![
-                    (MemoryAccess::NON_PRIVATE_POINTER | at_once).into(),
-                    Operand::IdScope(self.device_scope_id()),
-                ]
-            }
-            Sharing::Volatile => vec![MemoryAccess::VOLATILE.into()],
-        }
+        let (mut access, scope) = match self.explicit(chain.sharing) {
+            Sharing::Private => (MemoryAccess::NONE, None),
+            Sharing::Ordered => (MemoryAccess::NON_PRIVATE_POINTER, None),
+            Sharing::Coherent => (MemoryAccess::NON_PRIVATE_POINTER | at_once, Some(self.device_scope_id())),
+            Sharing::Volatile => (MemoryAccess::VOLATILE, None),
+        };
+        access.set(MemoryAccess::ALIGNED, chain.alignment.is_some());
+        let mask = (!access.is_empty()).then(|| access.into());
+        [mask, chain.alignment.map(Operand::LiteralBit32), scope.map(Operand::IdScope)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The image operands of an `OpImageRead` or `OpImageWrite`, and the scope that they take.
@@ -79,7 +81,7 @@ impl Emitter<'_> {
 
     /// As much of `sharing` as an access must spell out.
     fn explicit(&self, sharing: Sharing) -> Sharing {
-        if self.options.vulkan.memory_model { sharing } else { Sharing::Private }
+        if self.w.has_vulkan_model { sharing } else { Sharing::Private }
     }
 
     fn device_scope_id(&mut self) -> Word {

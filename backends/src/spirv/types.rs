@@ -94,10 +94,17 @@ impl Emitter<'_> {
                 if !name.is_empty() {
                     self.w.name(id, &name);
                 }
+                for (member, decoration) in
+                    self.module.types.member_decorations.get(&ty).into_iter().flatten()
+                {
+                    self.apply_decorations(id, Some(*member), std::slice::from_ref(decoration));
+                }
                 id
             }
             TypeKind::Void => self.w.intern(Op::TypeVoid, None, &[]),
-            TypeKind::Handle(_) | TypeKind::Pointer(_) => unreachable!("handles and pointers are not values"),
+            TypeKind::Foreign { opcode, operands } => self.foreign_type(opcode, &operands),
+            TypeKind::Handle(handle) => self.handle_type_id(handle),
+            TypeKind::Pointer(_) => unreachable!("a pointer is not a value"),
         };
         self.types.plain.insert(ty, id);
         id
@@ -208,6 +215,9 @@ impl Emitter<'_> {
         if let Some(stored) = self.types.laid_out.get(&(layout, is_tight)) {
             return stored.clone();
         }
+        if let Some(&foreign) = self.module.types.foreign_layouts.get(&layout) {
+            return Stored::Plain(foreign);
+        }
         let scalar = self.stored_scalar(layout);
         let stored = match self.interface.layouts[layout] {
             Layout::Scalar(_) => Stored::Plain(Type::scalar(scalar)),
@@ -271,6 +281,7 @@ impl Emitter<'_> {
                 }
                 self.w.decorate_member(id, *index, Decoration::Offset, Some(member.offset));
                 self.decorate_matrix(id, *index, member.layout, stored);
+                self.apply_decorations(id, Some(*index), &member.decorations);
             }
         }
         Stored::Struct { id, members: parts.into() }

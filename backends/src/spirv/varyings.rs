@@ -26,6 +26,8 @@ pub struct StageVariables {
     per_vertex: FxHashSet<VaryingId>,
     /// The variables that have their semantic as a decoration. Several varyings can share a built-in.
     labelled: FxHashSet<Word>,
+    /// The variables of inline SPIR-V, by their numbers.
+    pub inline: FxHashMap<u64, Chain>,
 }
 
 fn storage_class(varying: &Varying, stage: Stage) -> StorageClass {
@@ -87,16 +89,20 @@ impl Emitter<'_> {
             return declared.clone();
         }
         let varying = &self.entry().varyings[id];
-        let (variable, stored) = match varying.location {
-            Some(location) => self.located_variable(id, location),
-            None => self.builtin_varying(varying),
+        let (variable, stored) = if varying.location.is_some() || varying.is_inline_builtin() {
+            self.declared_variable(id)
+        } else {
+            self.builtin_varying(varying)
         };
+        self.require_needs(&varying.needs);
+        self.apply_decorations(variable, None, &varying.decorations);
         self.decorate_varying(variable, id);
         self.varyings.variables.insert(id, (variable, stored.clone()));
         (variable, stored)
     }
 
-    fn located_variable(&mut self, id: VaryingId, location: u32) -> (Word, Stored) {
+    /// The variable of a varying that keeps the type that it is declared with.
+    fn declared_variable(&mut self, id: VaryingId) -> (Word, Stored) {
         let varying = &self.entry().varyings[id];
         let scalar = if varying.numeric.scalar == Scalar::Bool {
             Scalar::Uint
@@ -121,7 +127,9 @@ impl Emitter<'_> {
         let variable = self.w.variable(class, pointee, None);
         let prefix = if class == StorageClass::Input { "in" } else { "out" };
         self.w.name(variable, &format!("{prefix}.var.{}", varying.label));
-        self.w.decorate(variable, Decoration::Location, location);
+        if let Some(location) = varying.location {
+            self.w.decorate(variable, Decoration::Location, location);
+        }
         if varying.component != 0 {
             self.w.decorate(variable, Decoration::Component, u32::from(varying.component));
         }
@@ -201,7 +209,7 @@ impl Emitter<'_> {
         if self.stage() == Some(Stage::Pixel) && class == StorageClass::Input && scalar.is_integer() {
             self.w.mark(variable, Decoration::Flat);
         }
-        if self.is_volatile(builtin) && !self.options.vulkan.memory_model {
+        if self.is_volatile(builtin) && !self.w.has_vulkan_model {
             self.w.mark(variable, Decoration::Volatile);
         }
         // The grammar does not say which capability suits which stage.
@@ -228,7 +236,7 @@ impl Emitter<'_> {
                 | (Stage::Mesh, Direction::PatchConstant)
         );
         let is_per_vertex = self.varyings.per_vertex.contains(&id);
-        let is_located = varying.location.is_some();
+        let is_located = varying.location.is_some() || varying.is_inline_builtin();
         let is_smooth = varying.numeric.scalar.is_float() && varying.numeric.scalar != Scalar::Double;
         let is_flat = varying.interpolation.flat || !is_smooth;
         let is_sampled = is_interpolated && !is_flat && !is_per_vertex;

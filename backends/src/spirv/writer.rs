@@ -21,6 +21,8 @@ type Numbering = IndexMap<Box<[Word]>, Word, FxBuildHasher>;
 /// Instructions, each with the source that it came from.
 pub type SpannedCode = Vec<(Instruction, Span)>;
 
+pub const GLSL: &str = "GLSL.std.450";
+
 /// From this SPIR-V 1.N on, an entry point lists every global variable that it uses, not only inputs and outputs.
 const LISTS_ALL_GLOBALS: u8 = 4;
 
@@ -28,6 +30,8 @@ const LISTS_ALL_GLOBALS: u8 = 4;
 pub struct Writer {
     /// The N of SPIR-V 1.N.
     pub version: u8,
+    /// Whether the memory model is Vulkan's, and not GLSL450.
+    pub has_vulkan_model: bool,
     /// Given to each instruction that is emitted.
     pub span: Span,
     /// The sections before the functions.
@@ -40,6 +44,10 @@ pub struct Writer {
     pub capabilities: IndexSet<Capability, FxBuildHasher>,
     /// The extensions that no capability or execution mode implies.
     pub extensions: IndexSet<&'static str, FxBuildHasher>,
+    /// The capabilities of inline SPIR-V that the grammar lacks.
+    pub unknown_capabilities: IndexSet<u32, FxBuildHasher>,
+    /// The extensions that inline SPIR-V asks for. `-fspv-extension` does not limit them.
+    pub given_extensions: IndexSet<String, FxBuildHasher>,
     /// Ids that the current function keeps even if no later instruction uses them.
     pub pinned: Vec<Word>,
     /// The declaration of each variable that stands for a resource, for the listing.
@@ -58,7 +66,7 @@ pub struct Writer {
     marks: FxHashSet<(Word, Decoration)>,
     modes: FxHashSet<ExecutionMode>,
     constants: FxHashSet<Word>,
-    imports: Vec<(&'static str, Word)>,
+    imports: Vec<(String, Word)>,
     strings: FxHashMap<String, Word>,
     /// Spares rspirv's linear search of its grammar.
     classes: FxHashMap<Op, &'static grammar::Instruction<'static>>,
@@ -87,8 +95,8 @@ fn operands(ids: &[Word], literals: &[u32]) -> Vec<Operand> {
 }
 
 impl Writer {
-    pub fn new(version: u8) -> Writer {
-        Writer { version, ..Writer::default() }
+    pub fn new(version: u8, has_vulkan_model: bool) -> Writer {
+        Writer { version, has_vulkan_model, ..Writer::default() }
     }
 
     pub fn fresh(&mut self) -> Word {
@@ -170,14 +178,14 @@ impl Writer {
     }
 
     /// The id of an extended instruction set.
-    fn import(&mut self, set: &'static str) -> Word {
+    pub fn import(&mut self, set: &str) -> Word {
         if let Some(&(_, id)) = self.imports.iter().find(|import| import.0 == set) {
             return id;
         }
         let id = self.fresh();
         let import = self.instruction(Op::ExtInstImport, None, Some(id), vec![set.into()]);
         self.module.ext_inst_imports.push(import);
-        self.imports.push((set, id));
+        self.imports.push((set.into(), id));
         id
     }
 
@@ -230,7 +238,7 @@ impl Writer {
         self.annotate(Op::MemberDecorate, operands);
     }
 
-    fn annotate(&mut self, op: Op, operands: Vec<Operand>) {
+    pub fn annotate(&mut self, op: Op, operands: Vec<Operand>) {
         let instruction = self.instruction(op, None, None, operands);
         self.module.annotations.push(instruction);
     }
@@ -241,6 +249,15 @@ impl Writer {
             let mut operands = operands(&[self.function], numbers);
             operands.insert(1, mode.into());
             let instruction = self.instruction(Op::ExecutionMode, None, None, operands);
+            self.module.execution_modes.push(instruction);
+        }
+    }
+
+    /// Gives the current function an execution mode of inline SPIR-V, unless it has that with the same operands.
+    pub fn given_mode(&mut self, op: Op, mode: Operand, rest: Vec<Operand>) {
+        let operands = [vec![Operand::IdRef(self.function), mode], rest].concat();
+        if !self.module.execution_modes.iter().any(|known| known.operands == operands) {
+            let instruction = self.instruction(op, None, None, operands);
             self.module.execution_modes.push(instruction);
         }
     }
@@ -362,7 +379,7 @@ impl Writer {
     }
 
     pub fn glsl(&mut self, op: Glsl, ty: Word, ids: &[Word]) -> Word {
-        self.extended("GLSL.std.450", op as u32, ty, ids)
+        self.extended(GLSL, op as u32, ty, ids)
     }
 
     /// A pure instruction, or an equal one that dominates it.

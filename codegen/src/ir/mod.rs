@@ -57,7 +57,7 @@ pub use sema::interface::{self, EntryId, EntryPoint, Interface, ResourceId, Spec
 pub use sema::{Hint, Norm, constant};
 use smallvec::SmallVec;
 use stdlib::{Effect, Op, Slot};
-pub use types::{Pointer, Space, Type, TypeKind, Types};
+pub use types::{ForeignOperand, Pointer, Space, Type, TypeKind, Types};
 
 define_id! { pub Value; pub Label; pub FunctionId; pub GlobalId }
 

@@ -318,6 +318,7 @@ impl<'a> TextPrinter<'a> {
                 }
                 self.structs[&ty].clone()
             }
+            TypeKind::Foreign { opcode, .. } => format!("foreign<{opcode}>"),
             TypeKind::Handle(handle) => match handle.texel {
                 Some(texel) => format!("handle<{}<{texel}>>", handle.kind.name),
                 None => format!("handle<{}>", handle.kind.name),

@@ -9,8 +9,8 @@ use std::rc::Rc;
 
 use frontend::define_id;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-use sema::interface::{HandleType, LayoutId};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use sema::interface::{HandleType, InlineDecoration, LayoutId};
 use stdlib::{Form, Numeric, Scalar};
 
 define_id! { pub Type }
@@ -58,6 +58,19 @@ pub enum TypeKind {
     },
     Handle(HandleType),
     Pointer(Pointer),
+    /// A type of inline SPIR-V. Its values are only passed on.
+    Foreign {
+        opcode: u32,
+        operands: Rc<[ForeignOperand]>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ForeignOperand {
+    Type(Type),
+    /// The id of the constant that has these bits.
+    Constant(Type, u64),
+    Literal(Type, u64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,6 +117,10 @@ pub struct Types {
     kinds: IndexSet<TypeKind, FxBuildHasher>,
     /// One for each of `kinds`.
     summaries: Vec<Summary>,
+    /// The foreign type that each of these layouts stands for.
+    pub foreign_layouts: FxHashMap<LayoutId, Type>,
+    /// For a struct, the decorations of inline SPIR-V, each with its member's index.
+    pub member_decorations: FxHashMap<Type, IndexSet<(u32, InlineDecoration), FxBuildHasher>>,
 }
 
 /// What is worked out once for a type, from its parts.
@@ -120,7 +137,12 @@ impl Summary {
 
 impl Default for Types {
     fn default() -> Types {
-        Types { kinds: [TypeKind::Void].into_iter().collect(), summaries: vec![Summary::OPAQUE] }
+        Types {
+            kinds: [TypeKind::Void].into_iter().collect(),
+            summaries: vec![Summary::OPAQUE],
+            foreign_layouts: FxHashMap::default(),
+            member_decorations: FxHashMap::default(),
+        }
     }
 }
 

@@ -23,6 +23,9 @@ enum Owner {
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, id: FunctionId, this: Option<ExprId>, arguments: &[Argument]) -> Value {
+        if let Some(result) = self.inline_call(id, arguments) {
+            return result;
+        }
         let (program, body) = (self.program, self.body);
         let mut values: Values = this.map(|object| self.address_of(object)).into_iter().collect();
         let mut lent: SmallVec<[Owner; 4]> = this.and_then(|object| self.owner(object)).into_iter().collect();
@@ -127,6 +130,8 @@ impl Lowerer<'_> {
             Some(Owner::Shared(global)) => !self.usage.reaches(self.program, parameter.0, global),
             owner => owner.is_some(),
         };
+        let is_reference =
+            self.program.is_reference(&self.program.functions[parameter.0].parameters[parameter.1.index()]);
         let is_allowed = match pointer.space {
             Space::Shared if is_only_way && !self.is_precise(argument.value) => true,
             Space::Private => is_only_way && !self.is_precise(argument.value),
@@ -134,6 +139,7 @@ impl Lowerer<'_> {
             Space::Passed => is_only_way,
             Space::Output => true,
             // Copying back a whole array would undo other lanes' stores to it.
+            _ if is_reference => true,
             _ => self.usage.is_atomic(parameter) || self.holds_array(pointer.pointee),
         };
         (is_allowed && pointer.pointee == self.ty(argument.ty)).then_some(value)
@@ -158,6 +164,7 @@ impl Lowerer<'_> {
     pub(super) fn function_body(&mut self, source: &sema::Function, parameters: &[Value]) {
         let (this, parameters) = parameters.split_at(source.this.is_some().into());
         self.b.span = source.result.span;
+        self.apply_function_attributes(source.result.attributes);
         self.frame.this = this.first().copied();
         self.note_coherence(&source.result);
         self.frame.has_precise_result = source.result.modifiers.contains(Modifiers::PRECISE);

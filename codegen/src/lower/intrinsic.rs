@@ -158,7 +158,7 @@ impl Lowerer<'_> {
         smallvec![self.b.op_with_slots(op, ty, &slots)]
     }
 
-    fn atomic_pointer(&mut self, place: &Place) -> Option<Value> {
+    pub(super) fn atomic_pointer(&mut self, place: &Place) -> Option<Value> {
         match *place {
             Place::Memory(pointer) => {
                 matches!(self.pointer(pointer).space, Space::Shared | Space::Storage).then_some(pointer)

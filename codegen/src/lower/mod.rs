@@ -22,6 +22,7 @@ mod statics;
 mod types;
 mod uniforms;
 mod usage;
+mod vulkan;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::mem;
@@ -60,6 +61,7 @@ pub fn lower(
         instances: FxHashMap::default(),
         queue: VecDeque::new(),
         imports: FxHashMap::default(),
+        inline_instructions: FxHashMap::default(),
         statics: BTreeMap::new(),
         globals: Arena::default(),
         functions: Arena::default(),
@@ -97,6 +99,8 @@ struct Lowerer<'a> {
     /// Those of `instances` that have no code yet, each with its id and its first call.
     queue: VecDeque<(Instance, ir::FunctionId, Span)>,
     imports: FxHashMap<sema::FunctionId, ImportId>,
+    /// The number of each function that stands for a SPIR-V instruction.
+    inline_instructions: FxHashMap<sema::FunctionId, u32>,
     /// The `static` and `groupshared` variables reached so far.
     statics: BTreeMap<sema::GlobalId, Static>,
     globals: Arena<ir::GlobalId, ir::Global>,

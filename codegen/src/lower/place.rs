@@ -90,6 +90,9 @@ impl Lowerer<'_> {
                 self.swizzle(whole, whole_type, lanes, ty)
             }
             ExprKind::Contents(resource) => {
+                if let Some(place) = self.dereference(resource) {
+                    return place;
+                }
                 let (resource, ty) = (self.place(resource), self.ty(expr.ty));
                 let handle = self.load_nth(resource, 0);
                 Place::Memory(self.contents(handle, ty))

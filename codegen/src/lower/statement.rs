@@ -116,6 +116,7 @@ impl Lowerer<'_> {
     pub(super) fn declare(&mut self, local: LocalId, value: Option<Value>) {
         let declared = &self.body.locals[local];
         self.note_coherence(declared);
+        self.note_needs(declared.attributes);
         let is_precise = declared.modifiers.contains(Modifiers::PRECISE);
         let place = match value {
             Some(value) if !is_precise && !self.frame.written_locals[local.index()] => Place::Value(value),

@@ -29,6 +29,9 @@ pub(super) struct Static {
 
 impl Lowerer<'_> {
     pub(super) fn global(&mut self, id: GlobalId) -> Place {
+        if let Some(place) = self.inline_variable(&self.program.globals[id]) {
+            return place;
+        }
         let space = match self.program.globals[id].storage {
             Storage::Static => Space::Private,
             Storage::Shared => Space::Shared,

@@ -33,6 +33,10 @@ impl Lowerer<'_> {
         if let Some(&known) = self.types.get(&ty) {
             return known;
         }
+        if let Some(lowered) = self.vulkan_type(ty) {
+            self.types.insert(ty, lowered);
+            return lowered;
+        }
         let program = self.program;
         let kind = match program.types.kind(ty) {
             TypeKind::Array(element, length) => ir::TypeKind::Array(self.ty(element), length),
@@ -46,6 +50,9 @@ impl Lowerer<'_> {
             _ => return Type::VOID,
         };
         let lowered = self.b.types.intern(kind);
+        if let TypeKind::Record(id) = program.types.kind(ty) {
+            self.note_fields(&program.types.records[id].fields, lowered);
+        }
         self.types.insert(ty, lowered);
         lowered
     }

@@ -65,7 +65,10 @@ fn changes(program: &Program, body: &Body, mut visit: impl FnMut(ExprKind, Chang
                 for ((local, parameter), argument) in
                     program.functions[function].parameter_locals().zip(&body.arguments[arguments])
                 {
-                    if parameter.modifiers.contains(Modifiers::OUT) {
+                    if program.is_reference(parameter) {
+                        visit(argument.value, Change::Store);
+                        visit(argument.value, Change::Atomic);
+                    } else if parameter.modifiers.contains(Modifiers::OUT) {
                         visit(argument.value, Change::PassedAs((function, local)));
                     }
                 }

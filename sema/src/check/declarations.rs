@@ -25,6 +25,7 @@ impl Checker<'_> {
             DeclKind::Enum(written) => self.declare_enum(id, written)?,
             DeclKind::Alias { name, ty } => {
                 let declared = self.resolve(ty);
+                self.note_alias_attributes(declared.ty, decl.attributes);
                 self.bind(name, Entity::Type(declared));
             }
             DeclKind::Using(path) => self.declare_using(path)?,

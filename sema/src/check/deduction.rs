@@ -106,7 +106,7 @@ impl Checker<'_> {
             (Builtin::Resource(kind), _) => Some(Head::Resource(kind)),
             (_, "vector") => Some(Head::Vector),
             (_, "matrix") => Some(Head::Matrix),
-            _ => None,
+            (_, name) => stdlib::VulkanTemplate::named(name).map(Head::Vulkan),
         }
     }
 
@@ -235,6 +235,9 @@ impl Checker<'_> {
                     [scalar, Actual::Value(rows.into()), Actual::Value(columns.into())].into(),
                 )),
             };
+        }
+        if let Some((template, actuals)) = self.tables.vulkan_arguments.get(&ty) {
+            return Some((Head::Vulkan(*template), actuals.clone()));
         }
         let Some(resource) = self.program.types.resource(ty) else {
             return self

@@ -211,8 +211,11 @@ impl Checker<'_> {
             }
             DeclKind::Alias { ty, .. } => {
                 let viewpoint = this.bind_parameters(primary, &key.1);
-                Some(this.at(viewpoint, |this| this.resolve(ty)))
-                    .filter(|declared| declared.ty != Type::ERROR)
+                let declared = this.at(viewpoint, |this| this.resolve(ty));
+                this.at(viewpoint, |this| {
+                    this.note_alias_attributes(declared.ty, this.ast[primary.decl].attributes)
+                });
+                (declared.ty != Type::ERROR).then_some(declared)
             }
             _ => None,
         })?;
@@ -316,7 +319,7 @@ impl Checker<'_> {
         Some(variable)
     }
 
-    fn actuals_text(&self, actuals: &[Actual]) -> String {
+    pub(super) fn actuals_text(&self, actuals: &[Actual]) -> String {
         /// Keeps the names of nested instances from doubling at each level.
         const LONGEST: usize = 200;
         let text = |actual: &Actual| match *actual {

@@ -41,7 +41,9 @@ impl Checker<'_> {
 
     /// `None` if `object` has no such method.
     pub(super) fn call_method(&mut self, object: ExprId, call: Call) -> Option<ExprId> {
-        let (_, receivers) = self.resource_behind(self.ty(object))?;
+        let Some((_, receivers)) = self.resource_behind(self.ty(object)) else {
+            return self.pointer_method(object, call);
+        };
         let rows = stdlib::methods_named(self.text(call.name.name.symbol));
         let rows = rows.iter().filter(|row| row.receivers.intersects(receivers));
         rows.clone().next().map(|_| self.call_rows(rows, call))
@@ -119,6 +121,11 @@ impl Checker<'_> {
         let op = match row.action {
             Action::Op(op) | Action::Transposed(op) => op,
             Action::Product => return self.product(call.arguments[0], call.arguments[1], span),
+            Action::Pointer(action) => {
+                return self
+                    .pointer_intrinsic(action, overload.generic, call)
+                    .unwrap_or_else(|| self.mistake());
+            }
             Action::Unsupported(feature) => {
                 return self.unsupported(&format!("{feature} is not supported"), result, span);
             }

@@ -50,6 +50,7 @@ mod templates;
 pub(crate) mod tests;
 mod types;
 mod variables;
+mod vulkan;
 
 use std::cell::Cell;
 use std::mem;

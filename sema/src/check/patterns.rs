@@ -26,6 +26,7 @@ pub enum Head {
     Vector,
     Matrix,
     Resource(&'static ResourceKind),
+    Vulkan(stdlib::VulkanTemplate),
     Struct(TemplateId),
     /// The template template parameter at this index.
     Parameter(usize),

@@ -219,7 +219,7 @@ impl Checker<'_> {
     }
 
     /// Fields whose names begin with `__` cannot be named by the program.
-    fn builtin_record(&mut self, name: String, role: Role, fields: &[(&str, Type)]) -> Type {
+    pub(super) fn builtin_record(&mut self, name: String, role: Role, fields: &[(&str, Type)]) -> Type {
         let (id, owner) = self.new_record(name, role, ScopeId::FILE, Span::NONE);
         for &(text, ty) in fields {
             let symbol = self.program.symbols.intern(text);

@@ -8,6 +8,7 @@ use frontend::arena::{Arena, List};
 use frontend::ast::{self, DeclId, TemplateArgument, TemplateParameter};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use stdlib::VulkanTemplate;
 
 use super::entities::{
     Actuals, Callee, Deduced, Entity, FieldAccess, Generic, OverloadsId, Position, ScopeId, TemplateId,
@@ -42,6 +43,9 @@ pub struct Tables {
     pub slices: FxHashMap<Type, Type>,
     /// The other built-in records that have been named.
     pub predefined: FxHashMap<&'static str, Type>,
+    /// The instances of the `vk` namespace's templates, and the inverse.
+    pub vulkan_instances: FxHashMap<(VulkanTemplate, Actuals), Type>,
+    pub vulkan_arguments: FxHashMap<Type, (VulkanTemplate, Actuals)>,
 
     /// How many initialisers have been given a turn.
     pub turns: u32,

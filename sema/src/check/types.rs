@@ -192,6 +192,9 @@ impl Checker<'_> {
                 "string" => Type::STRING,
                 "vector" => return self.numeric_template(arguments, 1, name.span),
                 "matrix" => return self.numeric_template(arguments, 2, name.span),
+                text if text.starts_with("vk::") => {
+                    return self.vulkan_type(name, arguments).map(DeclaredType::from);
+                }
                 text if stdlib::ENUMS.contains(&text) => Type::UINT,
                 text => match stdlib::STRUCTS.iter().find(|row| row.0 == text) {
                     Some(&(name, fields)) => self.predefined_struct(name, fields),
@@ -297,7 +300,7 @@ impl Checker<'_> {
         match self.program.types.kind(ty) {
             TypeKind::Numeric(numeric) => Type::scalar(numeric.scalar),
             TypeKind::Array(element, _) => self.leaf(element, position % self.leaf_count(element).max(1)),
-            TypeKind::Record(id) => {
+            TypeKind::Record(id) if !self.program.types.records[id].fields.is_empty() => {
                 for field in &self.program.types.records[id].fields {
                     match position.checked_sub(self.leaf_count(field.ty)) {
                         Some(rest) => position = rest,

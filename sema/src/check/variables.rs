@@ -171,6 +171,7 @@ impl Checker<'_> {
     fn storage(&self, variable: &Variable) -> Option<Storage> {
         Some(match variable.modifiers {
             modifiers if modifiers.contains(Modifiers::GROUPSHARED) => Storage::Shared,
+            _ if self.program.inline_class(variable.attributes).is_some() => Storage::Static,
             _ if self.program.attribute(variable.attributes, "vk::constant_id").is_some() => {
                 Storage::Specialization
             }

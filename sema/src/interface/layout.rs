@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use stdlib::{Form, MatrixOrder, Scalar};
 
+use super::InlineDecoration;
 use super::packing::{Packed, Rules};
 use crate::Type;
 
@@ -53,12 +54,21 @@ pub struct Member {
     pub form: Option<(Form, MatrixOrder)>,
     /// The name and the bits of each bit-field that it stores.
     pub bit_fields: Vec<(String, Range<u32>)>,
+    /// Those of inline SPIR-V, but for its offset.
+    pub decorations: Vec<InlineDecoration>,
 }
 
 impl Member {
     /// A struct's only member, which nobody declared.
     pub fn unnamed(layout: LayoutId) -> Member {
-        Member { name: String::new(), offset: 0, layout, form: None, bit_fields: Vec::new() }
+        Member {
+            name: String::new(),
+            offset: 0,
+            layout,
+            form: None,
+            bit_fields: Vec::new(),
+            decorations: Vec::new(),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use stdlib::{Form, Ports, Stage, SystemValue};
 use super::bind::Taken;
 use super::describer::EntryDescriber;
 use super::varyings::Source;
-use super::{Direction, Varying, VaryingId};
+use super::{Direction, InlineDecoration, Varying, VaryingId};
 
 /// The 32-bit components in one location.
 const COMPONENTS: u8 = 4;
@@ -32,6 +32,11 @@ impl Varying {
         if self.numeric.scalar.bits() == 64 { 2 } else { 1 }
     }
 
+    /// Whether `vk::ext_decorate` makes it a built-in.
+    pub fn is_inline_builtin(&self) -> bool {
+        self.decorations.iter().any(|decoration| decoration.number == InlineDecoration::BUILT_IN)
+    }
+
     /// Some system values are built in only where the rasteriser reads or writes them.
     fn is_builtin(&self, port: Ports) -> bool {
         let rasterised = Ports::VERTEX_OUT
@@ -40,7 +45,7 @@ impl Varying {
             | Ports::MESH_PRIMITIVE_OUT
             | Ports::PIXEL_IN;
         match self.system_value {
-            None | Some(SystemValue::Target) => self.builtin.is_some(),
+            None | Some(SystemValue::Target) => self.builtin.is_some() || self.is_inline_builtin(),
             Some(SystemValue::RenderTargetArrayIndex | SystemValue::ViewportArrayIndex) => {
                 rasterised.contains(port)
             }
@@ -76,7 +81,12 @@ impl EntryDescriber<'_, '_> {
     fn locate(&mut self, mut varyings: Vec<(VaryingId, &Source)>, is_sorted: bool) {
         for &(id, source) in &varyings {
             let attributes = source.variable.attributes;
-            self.entry.varyings[id].location = self.integer(attributes, "vk::location", 0);
+            let given = self.integer(attributes, "vk::location", 0);
+            let varying = &mut self.entry.varyings[id];
+            varying.location =
+                InlineDecoration::take(&mut varying.decorations, InlineDecoration::LOCATION).or(given);
+            let component = InlineDecoration::take(&mut varying.decorations, InlineDecoration::COMPONENT);
+            varying.component = component.map_or(0, |component| component.min(COMPONENTS.into()) as u8);
         }
         let all = &mut self.entry.varyings;
         let first = |has: bool| varyings.iter().find(|(id, _)| all[*id].location.is_some() == has);
@@ -131,6 +141,8 @@ fn pack(varying: &mut Varying, filled: &mut Vec<u8>) {
 /// Takes the varying's locations, from the set for its blend index, or says why it cannot.
 fn place(varying: &mut Varying, port: Ports, taken: &mut [Taken; 2]) -> Option<String> {
     let taken = match varying.blend_index {
+        // It shares the location that it asks for.
+        None if varying.component != 0 && varying.location.is_some() => return None,
         None => &mut taken[0],
         Some(index @ ..2) if port == Ports::PIXEL_OUT && varying.location == Some(0) => {
             &mut taken[index as usize]

@@ -10,6 +10,7 @@ mod clip_planes;
 mod describe;
 mod describer;
 mod execution;
+mod inline;
 mod layout;
 mod library;
 mod linking;
@@ -31,6 +32,10 @@ use config::Descriptor;
 pub use describe::describe;
 use frontend::arena::Arena;
 use frontend::{Span, define_id};
+pub use inline::{
+    DecorationOperands, InlineClass, InlineDecoration, InlineInstruction, InlinePassing, InlineSpirv,
+    InlineVariable, SpirvNeeds,
+};
 pub use layout::{Layout, LayoutId, Layouts, Member};
 pub use library::{
     ExportId, ImportId, Linked, Passed, PayloadAccess, Purpose, QualifiedPayload, Subobject, SubobjectKind,
@@ -57,6 +62,7 @@ pub struct Interface {
     pub qualified_payloads: Vec<QualifiedPayload>,
     /// The formats of `printf`.
     pub formats: Vec<String>,
+    pub inline: InlineSpirv,
     /// In the order of declaration, used or not.
     pub resources: Arena<ResourceId, Resource>,
     pub specializations: Arena<SpecializationId, Specialization>,
@@ -220,6 +226,8 @@ pub struct VulkanResource {
     pub is_combined_image_sampler: bool,
     pub input_attachment: Option<u32>,
     pub image_format: Option<String>,
+    pub decorations: Vec<InlineDecoration>,
+    pub needs: SpirvNeeds,
 }
 
 impl VulkanResource {
@@ -268,6 +276,9 @@ pub struct Varying {
     /// For Vulkan, the semantic that names its variable: with its index, or as it was written if that is 0.
     pub label: String,
     pub builtin: Option<String>,
+    /// Those of inline SPIR-V, but for its location and its component.
+    pub decorations: Vec<InlineDecoration>,
+    pub needs: SpirvNeeds,
     pub span: Span,
 }
 

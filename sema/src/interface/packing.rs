@@ -9,10 +9,10 @@ use frontend::Diagnostic;
 use frontend::ast::{Annotation, MatrixOrder};
 use stdlib::{Class, Family, Form, Numeric, Scalar};
 
-use super::{HandleType, Layout, LayoutId, Layouts, Member};
+use super::{HandleType, InlineDecoration, Layout, LayoutId, Layouts, Member};
 use crate::Variable;
 use crate::types::BitField;
-use crate::{AttributeValue, Program, Record, ResourceType, Type, TypeKind};
+use crate::{AttributeValue, Program, Record, ResourceType, SpirvType, Type, TypeKind, VulkanType};
 
 pub(super) const ROW: u32 = 16;
 
@@ -142,6 +142,7 @@ impl Packer<'_> {
             }
             TypeKind::Numeric(numeric) => self.numeric(numeric, order),
             _ if types.is_only_resources(ty) => self.nothing(),
+            _ if types.vulkan.contains_key(&ty) => self.vulkan(ty, &types.vulkan[&ty]),
             TypeKind::Array(element, length) => self.array(element, length, order),
             TypeKind::Record(id) => match self.layouts.records.get(&(ty, self.rules)) {
                 Some(&packed) => packed,
@@ -173,7 +174,13 @@ impl Packer<'_> {
             [AttributeValue::Int(offset)] if self.rules.is_for_vulkan() => Some(offset as u32),
             _ => None,
         });
-        vulkan.or_else(|| {
+        let inline = || {
+            InlineDecoration::take(
+                &mut program.inline_decorations(variable.attributes),
+                InlineDecoration::OFFSET,
+            )
+        };
+        vulkan.or_else(inline).or_else(|| {
             program.annotations[variable.annotations].iter().find_map(|annotation| match *annotation {
                 Annotation::PackOffset { register, component, .. }
                     if self.rules.fills_rows() || self.rules.is_for_vulkan() =>
@@ -200,6 +207,9 @@ impl Packer<'_> {
                 .map(|it| (it.form, item.variable.order)),
             bit_fields: (item.bit_fields.iter())
                 .map(|it| (self.program.symbols.text(it.name).into(), it.offset..it.offset + it.width))
+                .collect(),
+            decorations: (self.program.inline_decorations(item.variable.attributes).into_iter())
+                .filter(|decoration| decoration.number != InlineDecoration::OFFSET)
                 .collect(),
         };
         let members = items.iter().map(member).collect();
@@ -247,6 +257,21 @@ impl Packer<'_> {
     /// The layout of a type that takes no room, such as a resource.
     fn nothing(&mut self) -> Packed {
         Packed { alignment: 1, ..self.close("", Vec::new(), false) }
+    }
+
+    /// A buffer pointer is its address. A SPIR-V type is a struct without members that takes its room.
+    fn vulkan(&mut self, ty: Type, meaning: &VulkanType) -> Packed {
+        match *meaning {
+            VulkanType::BufferPointer { .. } => {
+                self.pack(Type::scalar(Scalar::Uint64), MatrixOrder::RowMajor)
+            }
+            VulkanType::Spirv(SpirvType { room: Some((size, alignment)), .. }) => {
+                let name = self.program.types.name(ty).to_string();
+                let layout = self.layouts.intern(Layout::Struct { name, members: [].into(), size });
+                Packed { layout, size, alignment, component: None }
+            }
+            _ => self.nothing(),
+        }
     }
 
     /// A vector whose components are `stride` apart, or a scalar.
@@ -372,6 +397,13 @@ impl Layouts {
         };
         let texel = element.numeric().filter(|_| kind.is_typed());
         HandleType { kind, texel, norm: resource.norm, samples: resource.count, contents }
+    }
+
+    /// How `ty` lies behind a buffer pointer.
+    pub fn addressed(&mut self, program: &Program, options: &Options, ty: Type) -> LayoutId {
+        Packer { program, layouts: self, rules: Rules::structured(options) }
+            .pack(ty, options.matrix_order)
+            .layout
     }
 
     /// How a raw buffer's `Load<T>` and `Store<T>` lay `ty` out. For Direct3D a matrix outside any struct lies by

@@ -365,6 +365,8 @@ impl<'a> Describer<'a> {
                 .is_some(),
             input_attachment: self.integer(attributes, "vk::input_attachment_index", 0),
             image_format: self.text(attributes, "vk::image_format").map(|(format, _)| format.into()),
+            decorations: self.program.inline_decorations(attributes),
+            needs: super::SpirvNeeds::of(self.program, attributes),
         };
         let is_constant = resource.handle.kind.class == Class::Cbv;
         if resource.vulkan.is_shader_record && (resource.vulkan.binding.is_some() || !is_constant) {

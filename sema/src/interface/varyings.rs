@@ -266,7 +266,12 @@ impl<'a> Walker<'a, '_, '_> {
                 Inherited { semantic: Some((value.name(), variable.span)), ..Inherited::default() };
             let varying = self.varying(variable, Numeric::new(Scalar::Uint, Form::Scalar), site, inherited);
             self.sources.push(Source { port: site.port, written: value.name(), variable });
-            self.describer.entry.varyings.push(Varying { indices: vec![0], builtin: None, ..varying })
+            self.describer.entry.varyings.push(Varying {
+                indices: vec![0],
+                builtin: None,
+                decorations: Vec::new(),
+                ..varying
+            })
         })
     }
 
@@ -324,7 +329,9 @@ impl<'a> Walker<'a, '_, '_> {
                 let length = Some(count.saturating_mul(length).min(MOST_ROWS + 1));
                 self.parts(variable, element, site, Inherited { length, ..inherited })
             }
-            TypeKind::Record(id) if types.records[id].role == Role::Struct => {
+            TypeKind::Record(id)
+                if types.records[id].role == Role::Struct && !types.vulkan.contains_key(&ty) =>
+            {
                 let fields = types.records[id].fields.iter();
                 Wiring::Fields(fields.map(|field| self.variable(field, field.ty, site, inherited)).collect())
             }
@@ -423,6 +430,8 @@ impl<'a> Walker<'a, '_, '_> {
             label: String::new(),
             blend_index: self.describer.integer(attributes, "vk::index", 0),
             builtin,
+            decorations: self.describer.program.inline_decorations(attributes),
+            needs: super::SpirvNeeds::of(self.describer.program, attributes),
             span,
         }
     }

@@ -94,6 +94,9 @@ fn check_builtins(review: &mut Review, entry: &EntryPoint) {
 }
 
 fn builtin_fault(varying: &Varying, stage: Stage) -> Option<&'static str> {
+    if varying.is_inline_builtin() {
+        return None;
+    }
     let Some(builtin) = builtins::of_varying(varying, stage) else { return Some("has no built-in") };
     let is_matrix = matches!(varying.numeric.form, Form::Matrix(2.., 2..));
     match builtins::type_of(builtin) {

@@ -1,6 +1,7 @@
 //! What SPIR-V and Vulkan cannot express. The rest of the back end takes these rules for granted.
 
 mod entry_points;
+mod inline;
 mod operations;
 mod resources;
 
@@ -10,5 +11,6 @@ pub const RULES: &[Rule] = &[
     Rule::Final(entry_points::check_entry_point),
     Rule::Final(resources::check_resources),
     Rule::Final(operations::check_operations),
+    Rule::Final(inline::check_inline),
     Rule::Module(entry_points::check_linkage),
 ];

@@ -12,7 +12,7 @@ use crate::spirv::{arithmetic, atomics, attributes, formats, meshes, modes, rays
 pub(super) fn check_operations(review: &mut Review) {
     use Op::*;
     let function = review.function;
-    let mut reported = None;
+    let (mut reported, mut dispatched) = (None, None);
     for (value, op) in review.operations() {
         if let Some(pointer) = function.slot(value, Slot::Pointer) {
             check_pointer(review, value, pointer);
@@ -36,6 +36,15 @@ pub(super) fn check_operations(review: &mut Review) {
                 review.refuse(value, "SPV_NV_ray_tracing has no `GeometryIndex`");
             }
             ReportHit => check_hit_attributes(review, value, &mut reported),
+            DispatchMesh => {
+                let payload = function.slot(value, Slot::Payload).map(|payload| function[payload].opcode);
+                if payload != *dispatched.get_or_insert(payload) {
+                    review.refuse(
+                        value,
+                        "in SPIR-V, all of a shader's calls of `DispatchMesh` must pass the same payload",
+                    );
+                }
+            }
             Barrier => check_barrier(review, value),
             Sample | SampleLevel | SampleGrad => check_sample_offset(review, value),
             Gather => check_gather(review, value),
@@ -60,7 +69,7 @@ fn require_environment(review: &mut Review, value: Value, least: Environment, su
 }
 
 /// An access is one chain from one variable, so no pointer may be chosen at run time.
-fn check_pointer(review: &mut Review, access: Value, mut pointer: Value) {
+pub(super) fn check_pointer(review: &mut Review, access: Value, mut pointer: Value) {
     let function = review.function;
     while function[pointer].opcode == Opcode::Access {
         pointer = function.operands(pointer)[0];
@@ -69,6 +78,7 @@ fn check_pointer(review: &mut Review, access: Value, mut pointer: Value) {
         Opcode::Variable | Opcode::Global(_) | Opcode::Table | Opcode::Varying(_) => {}
         Opcode::Parameter(Function::BODY, _) => {}
         Opcode::Op(Op::Allocate | Op::Contents | Op::BytePointer | Op::TexelPointer) => {}
+        Opcode::Op(Op::Dereference | Op::InlineVariable) => {}
         _ => _ = review.refuse(access, "cannot tell at compile time which variable this is"),
     }
 }
@@ -143,6 +153,7 @@ fn check_attribute(review: &mut Review, value: Value, op: Op) {
         let varying =
             attributes::loaded_varying(function, source).zip(entry).map(|(id, entry)| &entry.varyings[id]);
         match varying.filter(|varying| varying.location.is_some() && varying.direction == Direction::Input) {
+            None if op != Op::AttributeAtVertex && loads_inline_input(review, source) => {}
             None => {
                 review.refuse(value, "this must be an input of the pixel shader that is not a system value");
             }
@@ -154,6 +165,15 @@ fn check_attribute(review: &mut Review, value: Value, op: Op) {
             Some(_) => {}
         }
     });
+}
+
+fn loads_inline_input(review: &Review, load: Value) -> bool {
+    let function = review.function;
+    function[load].opcode == Opcode::Op(Op::Load) && {
+        let variable = &function[function.root(function.operands(load)[0])];
+        variable.opcode == Opcode::Op(Op::InlineVariable)
+            && review.module.types.space(variable.ty) == Some(Space::Input)
+    }
 }
 
 fn check_atomic(review: &mut Review, atomic: Value, op: Op) {

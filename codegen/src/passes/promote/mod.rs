@@ -144,6 +144,7 @@ impl Hook for Promoter<'_> {
                     None => rewriter.copy(self, old),
                 };
             }
+            (Opcode::Op(Op::Inline), _) => return self.copy_with_pointers(rewriter, old),
             (Opcode::Call(callee), _) => self.inline(rewriter, old, callee),
             (Opcode::Loop(label), first) => return self.copy_loop(rewriter, label, first),
             _ => return rewriter.copy(self, old),
@@ -168,6 +169,31 @@ impl Promoter<'_> {
             _ => self
                 .residences
                 .push(Residence { kind: ResidenceKind::Memory(rewriter.get(old)), is_precise: false }),
+        }
+    }
+
+    /// Copies an instruction that takes private pointers. What cannot stay in memory is lent in a temporary.
+    fn copy_with_pointers(&mut self, rewriter: &mut Rewriter, old: Value) {
+        let mut lent = Vec::new();
+        for &operand in rewriter.old.operands(old) {
+            if is_private(rewriter, operand) {
+                let (residence, builder) = (self.residence(rewriter, operand), &mut rewriter.builder);
+                let pointer = if let ResidenceKind::Memory(pointer) = self.residences[residence].kind {
+                    pointer
+                } else {
+                    let value = self.read(builder, residence);
+                    let temporary = builder.variable(builder.ty(value));
+                    builder.store(temporary, value);
+                    lent.push((residence, temporary));
+                    temporary
+                };
+                rewriter.set(operand, pointer);
+            }
+        }
+        rewriter.copy(self, old);
+        for (residence, temporary) in lent {
+            let value = rewriter.builder.load(temporary);
+            self.write(&mut rewriter.builder, residence, value);
         }
     }
 

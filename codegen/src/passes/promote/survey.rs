@@ -167,6 +167,13 @@ impl Surveyor<'_> {
                 self.write(operands[0], Indexing::STORED)
             }
             Opcode::Op(Op::Store) => self.write(operands[0], Indexing::STORED | Indexing::UPDATED),
+            // SPIR-V gets the pointers themselves, so their variables stay in memory.
+            Opcode::Op(Op::Inline) => {
+                for &operand in operands {
+                    self.write(operand, Indexing::STORED | Indexing::UPDATED);
+                    self.root(operand).into_iter().for_each(|root| self.mark_crowded(root));
+                }
+            }
             Opcode::Call(callee) => self.call(value, callee, nesting)?,
             Opcode::Exit(label) => self.exits[label.index()] += 1,
             Opcode::Loop(label) => {

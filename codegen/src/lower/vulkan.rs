@@ -1,0 +1,195 @@
+//! Buffer pointers and inline SPIR-V.
+//!
+//! A buffer pointer is its 64-bit address, until `Get()` makes a pointer of it. What inline SPIR-V says goes into
+//! the interface, and the IR names it by its number there.
+
+use config::Descriptor;
+use frontend::arena::List;
+use frontend::ast::Modifiers;
+use sema::interface::{InlineClass, InlineInstruction, InlinePassing, InlineVariable, SpirvNeeds};
+use sema::{Argument, Attribute, ExprId, FunctionId, Global, SpirvType, Variable, VulkanType};
+use stdlib::{Op, Scalar};
+
+use super::Lowerer;
+use super::place::Place;
+use crate::ir::{ForeignOperand, Pointer, Space, Type, TypeKind, Value, Values};
+
+/// SPIR-V's `OpBitcast`, the one instruction that may take a buffer pointer, as the address that it is.
+const BITCAST: u32 = 124;
+
+impl Lowerer<'_> {
+    /// The IR's type for `ty`, if that is an instance of one of the `vk` namespace's templates.
+    pub(super) fn vulkan_type(&mut self, ty: sema::Type) -> Option<Type> {
+        let program = self.program;
+        match program.types.vulkan.get(&ty)? {
+            VulkanType::BufferPointer { .. } => Some(Type::scalar(Scalar::Uint64)),
+            VulkanType::Spirv(spirv) => Some(self.foreign_type(ty, spirv)),
+            VulkanType::Constant { .. } => None,
+        }
+    }
+
+    fn foreign_type(&mut self, ty: sema::Type, spirv: &SpirvType) -> Type {
+        let program = self.program;
+        spirv.attributes.iter().for_each(|&attributes| self.note_needs(attributes));
+        let operand = |&operand: &sema::Type| match program.types.vulkan.get(&operand) {
+            Some(&VulkanType::Constant { ty, bits, is_literal: true }) => {
+                ForeignOperand::Literal(self.ty(ty), bits)
+            }
+            Some(&VulkanType::Constant { ty, bits, .. }) => ForeignOperand::Constant(self.ty(ty), bits),
+            _ => {
+                let lowered = self.ty(operand);
+                let is_resource = program.types.resource(operand).is_some();
+                ForeignOperand::Type(if is_resource { self.b.types.part(lowered, 0) } else { lowered })
+            }
+        };
+        let operands = spirv.operands.iter().map(operand).collect();
+        let foreign = self.b.types.intern(TypeKind::Foreign { opcode: spirv.opcode, operands });
+        if spirv.room.is_some() {
+            let layout = self.b.layouts.addressed(program, self.options, ty);
+            self.b.types.foreign_layouts.insert(layout, foreign);
+        }
+        foreign
+    }
+
+    /// Keeps what inline SPIR-V says of the fields of a struct, which has become `lowered`.
+    pub(super) fn note_fields(&mut self, fields: &[Variable], lowered: Type) {
+        for (index, field) in (0..).zip(fields).filter(|(_, field)| !field.attributes.is_empty()) {
+            self.note_needs(field.attributes);
+            for decoration in self.program.inline_decorations(field.attributes) {
+                let known = self.b.types.member_decorations.entry(lowered).or_default();
+                known.insert((index, decoration));
+            }
+        }
+    }
+
+    /// Notes the capabilities and extensions among `attributes`.
+    pub(super) fn note_needs(&mut self, attributes: List<Attribute>) {
+        self.description.interface.inline.needs.add(self.program, attributes);
+    }
+
+    /// Does what the attributes of the function being lowered ask of the module and of the entry point.
+    pub(super) fn apply_function_attributes(&mut self, attributes: List<Attribute>) {
+        let program = self.program;
+        self.note_needs(attributes);
+        for attribute in program.attributes[attributes].iter().filter(|it| it.name == "vk::spvexecutionmode")
+        {
+            let mode: Values = program.integers(attribute).map(|mode| self.b.uint(mode)).collect();
+            self.b.op(Op::ExecutionMode, Type::VOID, &mode);
+        }
+    }
+
+    /// What `pointer.Get()` names. `None` unless `pointer` is a buffer pointer.
+    pub(super) fn dereference(&mut self, pointer: ExprId) -> Option<Place> {
+        let (pointee, alignment) = self.program.types.buffer_pointer(self.body.exprs[pointer].ty)?;
+        let layout = Some(self.b.layouts.addressed(self.program, self.options, pointee));
+        let (address, pointee) = (self.expr(pointer), self.ty(pointee));
+        let ty = self.b.types.intern(TypeKind::Pointer(Pointer { space: Space::Storage, pointee, layout }));
+        let alignment = self.b.uint(alignment.unwrap_or(1));
+        Some(Place::Memory(self.b.op(Op::Dereference, ty, &[address, alignment])))
+    }
+
+    /// The place of a global, if its attributes say where it lies.
+    pub(super) fn inline_variable(&mut self, global: &Global) -> Option<Place> {
+        let (program, variable) = (self.program, &global.variable);
+        self.note_needs(variable.attributes);
+        let class = program.inline_class(variable.attributes)?;
+        if global.initializer.is_some() {
+            self.error(variable.span, "a variable of inline SPIR-V cannot have an initialiser");
+        }
+        let (name, known) = (self.name(variable), &mut self.description.interface.inline.variables);
+        let number =
+            known.iter().position(|it| it.span == variable.span && it.class == class).unwrap_or_else(|| {
+                let descriptor = program.attribute(variable.attributes, "vk::binding").and_then(|binding| {
+                    let mut numbers = program.integers(binding);
+                    Some(Descriptor { binding: numbers.next()?, set: numbers.next().unwrap_or(0) })
+                });
+                let decorations = program.inline_decorations(variable.attributes);
+                known.push(InlineVariable { name, class, decorations, descriptor, span: variable.span });
+                known.len() - 1
+            });
+        let space = match class {
+            InlineClass::BuiltInInput(_) => Space::Input,
+            InlineClass::BuiltInOutput(_) => Space::Output,
+            InlineClass::Storage(_) => Space::Passed,
+        };
+        let (pointee, number) = (self.ty(variable.ty), self.b.uint(number as u32));
+        let ty = self.b.types.pointer_to(space, pointee);
+        Some(Place::Memory(self.b.op(Op::InlineVariable, ty, &[number])))
+    }
+
+    /// A call of `id`, if that function stands for one SPIR-V instruction.
+    pub(super) fn inline_call(&mut self, id: FunctionId, arguments: &[Argument]) -> Option<Value> {
+        let (program, function) = (self.program, &self.program.functions[id]);
+        let (attributes, span) = (function.result.attributes, self.b.span);
+        let attribute = program.attribute(attributes, "vk::ext_instruction")?;
+        let opcode = program.integers(attribute).next()?;
+        let passing = |parameter: &Variable| match program.attribute(parameter.attributes, "vk::ext_literal")
+        {
+            Some(_) => InlinePassing::Literal,
+            None if program.is_reference(parameter) || parameter.modifiers.contains(Modifiers::OUT) => {
+                InlinePassing::Reference
+            }
+            None => InlinePassing::Value,
+        };
+        let instruction = InlineInstruction {
+            opcode,
+            set: program.texts(attribute).next().filter(|set| !set.is_empty()),
+            parameters: function.parameters.iter().map(passing).collect(),
+            needs: SpirvNeeds::of(program, attributes),
+            decorations: program.inline_decorations(attributes),
+        };
+
+        let mut operands = Values::new();
+        for (argument, &passing) in arguments.iter().zip(&instruction.parameters) {
+            operands.push(self.inline_operand(argument, passing));
+        }
+        let passed = function.parameters.iter().chain([&function.result]);
+        if opcode != BITCAST && passed.clone().any(|it| program.types.buffer_pointer(it.ty).is_some()) {
+            self.error(
+                span,
+                "of inline instructions only `OpBitcast` can take or give a `vk::BufferPointer`",
+            );
+        }
+        if program.types.holds_resources(function.result.ty) {
+            self.error(span, "an inline instruction cannot give a resource");
+        }
+        let instructions = &mut self.description.interface.inline.instructions;
+        let number = *self.inline_instructions.entry(id).or_insert_with(|| {
+            instructions.push(instruction);
+            instructions.len() as u32 - 1
+        });
+        operands.insert(0, self.b.uint(number));
+        let ty = self.ty(function.result.ty);
+        Some(self.b.op(Op::Inline, ty, &operands))
+    }
+
+    /// A resource is passed as its handle, and a ray query as its number.
+    fn inline_operand(&mut self, argument: &Argument, passing: InlinePassing) -> Value {
+        let types = &self.program.types;
+        if types.resource(argument.ty).is_some() {
+            let record = self.place(argument.value);
+            return self.load_nth(record, 0);
+        }
+        if types.holds_resources(argument.ty) || argument.ty == sema::Type::STRING {
+            self.error(
+                self.b.span,
+                format!("an inline instruction cannot take `{}`", types.name(argument.ty)),
+            );
+        }
+        if passing != InlinePassing::Reference {
+            return self.expr(argument.value);
+        }
+        match self.place(argument.value) {
+            Place::Memory(pointer) => pointer,
+            place => self.atomic_pointer(&place).unwrap_or_else(|| {
+                if !matches!(place, Place::Value(_)) {
+                    self.error(self.b.span, "this has no address, so it cannot be passed as a reference");
+                }
+                let value = self.load(&place);
+                let copy = self.b.variable(self.b.ty(value));
+                self.b.store(copy, value);
+                copy
+            }),
+        }
+    }
+}

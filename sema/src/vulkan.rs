@@ -1,0 +1,41 @@
+//! What the instances of the `vk` namespace's templates stand for. To the rest of the program each is a struct.
+
+use frontend::arena::List;
+
+use crate::{Attribute, Type, Types};
+
+#[derive(Clone, Debug)]
+pub enum VulkanType {
+    /// Its one field is the address, and the IR and layouts see only that `uint64_t`.
+    BufferPointer {
+        pointee: Type,
+        /// In bytes. `None` leaves it to the pointee's widest scalar.
+        alignment: Option<u32>,
+    },
+    /// It has no fields, and counts as one scalar.
+    Spirv(SpirvType),
+    /// Has `bits` encoded as [`crate::constant`] says.
+    Constant { ty: Type, bits: u64, is_literal: bool },
+}
+
+/// A type that SPIR-V declares with the instruction `opcode`.
+#[derive(Clone, Debug)]
+pub struct SpirvType {
+    pub opcode: u32,
+    /// The size and the alignment, unless it is opaque.
+    pub room: Option<(u32, u32)>,
+    /// Each is a type, or a [`VulkanType::Constant`].
+    pub operands: Vec<Type>,
+    /// Those of each alias of it, which name the capabilities and extensions that it needs.
+    pub attributes: Vec<List<Attribute>>,
+}
+
+impl Types {
+    /// The pointee and the alignment, if `ty` is a `vk::BufferPointer`.
+    pub fn buffer_pointer(&self, ty: Type) -> Option<(Type, Option<u32>)> {
+        match *self.vulkan.get(&ty)? {
+            VulkanType::BufferPointer { pointee, alignment } => Some((pointee, alignment)),
+            _ => None,
+        }
+    }
+}
