@@ -215,6 +215,7 @@ const VULKAN: &[Flag] = &[
     flag(&["fspv-preserve-interface"], "", "Keep unused inputs", Set(|c| vulkan(c).preserve_interface = true)),
     flag(&["fspv-enable-maximal-reconvergence"], "", "Ask for maximal reconvergence",
         Set(|c| vulkan(c).maximal_reconvergence = true)),
+    flag(&["fspv-use-vulkan-memory-model"], "", "Use Vulkan's memory model", Set(|c| vulkan(c).memory_model = true)),
     flag(&["fspv-use-unknown-image-format"], "", "Infer no format for storage images",
         Set(|c| vulkan(c).unknown_image_format = true)),
     flag(&["fspv-use-legacy-buffer-matrix-order"], "", "Keep matrices in byte-address buffers by rows",
@@ -284,7 +285,6 @@ const REFUSED: &[Flag] = &[
     flag(&["setrootsignature", "verifyrootsignature", "setprivate", "getprivate"], "<file>",
         "parts of a container cannot be replaced, checked or read alone", Refuse),
     flag(&["extractrootsignature", "recompile", "link"], "", "the input must be HLSL", Refuse),
-    flag(&["fspv-use-vulkan-memory-model"], "", "modules use the GLSL450 memory model", Refuse),
     flag(&["fspv-use-descriptor-heap"], "", "heaps are always arrays of descriptors", Refuse),
     flag(&["metal"], "", "there is no Metal back end", Refuse),
 ];

@@ -2,6 +2,7 @@
 // a storage class of its own, and each entry point lists only the variables that it uses.
 // golden: spirv -T lib_6_5 -fspv-target-env=vulkan1.2
 // golden-lines: OpCapability OpExtension OpEntryPoint Volatile OpTrace OpExecute OpIgnore OpTerminate
+// golden: spirv -T lib_6_5 -fspv-target-env=vulkan1.2 -fspv-use-vulkan-memory-model
 // golden: spirv -T lib_6_5 -fspv-extension=SPV_NV_ray_tracing
 RaytracingAccelerationStructure scene;
 RWTexture2D<float3> picture;
