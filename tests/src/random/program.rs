@@ -6,7 +6,7 @@ use super::generator::{GROUPS, Generator, Storage, Variable};
 use super::layout::{Layout, Packing};
 use super::machine::{Machine, Statement, Stop, join, pick};
 use super::memory::RAW;
-use super::types::{Numeric, Type};
+use super::types::{Numeric, Scalar, Type};
 
 const HEADER: &str = "// spirv flags: -fvk-use-dx-layout -fspv-target-env=vulkan1.1
 Texture2D<uint4> Texels : register(t0); // size: 8x8
@@ -127,8 +127,12 @@ impl Generator<'_> {
     /// Declares a constant buffer, whose members lie as those of a struct would.
     fn uniforms(&mut self, packing: Packing, top: &mut Vec<Statement>) {
         let mut types: Vec<_> = (0..4 + self.below(4)).map(|_| self.any_type(9)).collect();
-        // Where a matrix of other than 32-bit numbers lies differs between the targets, as it does under DXC.
-        types.retain(|ty| ty.leaves().iter().all(|leaf| !leaf.is_matrix() || leaf.scalar.bytes() == 4));
+        // Where a matrix of `bool` or of another width lies differs between the targets, as it does under DXC.
+        types.retain(|ty| {
+            ty.leaves().iter().all(|leaf| {
+                !leaf.is_matrix() || matches!(leaf.scalar, Scalar::Int | Scalar::Uint | Scalar::Float)
+            })
+        });
         types.push(Numeric::UINT.into());
         let (mut members, mut values) = (String::new(), Vec::new());
         for ty in &types {
