@@ -1,9 +1,20 @@
-//! The accesses to a mesh shader's output arrays that no target has.
+//! What no target has in mesh and amplification shaders.
 
 use stdlib::{Op, Slot};
 
 use super::Review;
 use crate::ir::Opcode;
+
+/// A thread group has one payload.
+pub(super) fn check_payloads(review: &mut Review) {
+    let function = review.function;
+    let dispatches = review.operations().filter(|&(_, op)| op == Op::DispatchMesh);
+    let mut payloads = dispatches.map(|(dispatch, _)| (dispatch, function.slot(dispatch, Slot::Payload)));
+    let Some((_, first)) = payloads.next() else { return };
+    for (dispatch, _) in payloads.filter(|&(_, payload)| payload != first) {
+        review.refuse(dispatch, "each `DispatchMesh` of a shader must pass the same `groupshared` variable");
+    }
+}
 
 /// Every store that can be made has gone to a varying by now, so an access to an array itself is a fault.
 pub(super) fn check_mesh_outputs(review: &mut Review) {

@@ -49,6 +49,7 @@ const SHARED_RULES: &[Rule] = &[
     Rule::Written(operations::check_operations),
     Rule::Written(memory::check_shared_memory),
     Rule::Written(mesh::check_mesh_outputs),
+    Rule::Written(mesh::check_payloads),
     Rule::Written(values::check_values),
     Rule::Final(offsets::check_offsets),
     Rule::Final(handles::check_handles),
