@@ -41,12 +41,14 @@ pub fn compile(arguments: &[String], source: &[u8], files: &dyn Files) -> Outcom
     let mut output = HEADERS.compile(name, source, &command.options, files);
     let has_errors = output.has_errors();
     let (primary, bytes) = primary_output(&command, name, &mut output);
+    let mut names = command.outputs;
+    names.preprocessed.get_or_insert_with(|| Path::new(name).with_extension("i").display().to_string());
     let mut outcome = Outcome {
         status: if has_errors { HResult::FAIL } else { HResult::OK },
         primary,
         outputs: Vec::new(),
         shader: output.shader.take().filter(|_| !has_errors),
-        names: command.outputs,
+        names,
     };
     // Clients take the primary output even after errors, and find it empty.
     outcome.add(primary, Some(if has_errors { Vec::new() } else { bytes }));

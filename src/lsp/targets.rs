@@ -149,7 +149,7 @@ fn find_member(ty: &TypeInfo, owner: &str, name: &str) -> Option<(u32, u32)> {
     match ty {
         TypeInfo::Array { element, .. } => find_member(element, owner, name),
         TypeInfo::Struct(record) => record.members.iter().find_map(|member| {
-            let is_it = record.name == owner && member.name == name;
+            let is_it = record.unqualified_name() == owner && member.name == name;
             is_it.then(|| (member.offset, member.ty.size())).or_else(|| find_member(&member.ty, owner, name))
         }),
         _ => None,

@@ -112,7 +112,7 @@ fn layout(ty: &TypeInfo) -> Value {
             let members = record.members.iter();
             let members =
                 members.map(|it| json!({ "name": it.name, "offset": it.offset, "layout": layout(&it.ty) }));
-            json!({ "kind": "struct", "name": record.name, "size": record.size, "members": members.collect::<Value>() })
+            json!({ "kind": "struct", "name": record.unqualified_name(), "size": record.size, "members": members.collect::<Value>() })
         }
     }
 }

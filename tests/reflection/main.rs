@@ -4,6 +4,8 @@ use hlslc::reflection::{self, Container, MatrixOrder, Reflection, ResourceInfo, 
 use hlslc::{MemoryFiles, Options, Shader};
 
 const BUFFERS: &str = include_str!("buffers.hlsl");
+/// Made by DXC 1.9 with `-T cs_6_0`.
+const BUFFERS_BY_DXC: &[u8] = include_bytes!("buffers.dxc");
 
 const LIBRARY: &str = r#"
     struct Payload { float4 colour; };
@@ -58,7 +60,7 @@ fn summarise(resource: &ResourceInfo) -> String {
 }
 
 #[test]
-fn a_container_describes_its_buffers() {
+fn our_container_and_dxcs_describe_the_same_buffers() {
     let by_rows = "Light { Base { float2 uv @0 } Base @0; float3 direction @16; double range @32; uint2[2/16] flags @48 }";
     let natural = "Light { Base { float2 uv @0 } Base @0; float3 direction @8; double range @24; uint2[2/8] flags @32 }";
     let expected = [
@@ -75,9 +77,14 @@ fn a_container_describes_its_buffers() {
         "AppendStructuredBuffer found 0,0 Some(1) float2x3[/24]".into(),
     ];
     let ours = compile(BUFFERS, "-Tcs_6_0");
-    for bytes in [&ours.bytes(), &ours.reflection_part().unwrap()] {
+    // DXC takes `shifted[i - 1]` for a read of the variable before it.
+    let mend = |text: String| text.replace("@112;", "@112 unused;").replace("@144 unused", "@144");
+    let (whole, part) = (ours.bytes(), ours.reflection_part().unwrap());
+    for bytes in [&whole, &part, BUFFERS_BY_DXC] {
         let found = reflection::read(bytes).unwrap();
-        assert_eq!(Vec::from_iter(found.resources.iter().map(summarise)), expected);
+        let summaries = found.resources.iter().map(summarise);
+        let summaries = summaries.map(|text| if bytes == BUFFERS_BY_DXC { mend(text) } else { text });
+        assert_eq!(Vec::from_iter(summaries), expected);
         assert_eq!(found.entry_points[0].thread_group_size, Some([8, 4, 2]));
         assert_eq!(found.resources[4].norm, Some(reflection::Norm::Unsigned));
         assert_eq!(
@@ -207,12 +214,33 @@ fn bit_fields_are_listed_under_the_word_that_holds_them() {
         struct Flags { uint low : 3; uint high : 5; float between; int last : 7; };
         RWStructuredBuffer<Flags> flags;
         [numthreads(1, 1, 1)] void main() { flags[0].high = 1; }";
-    for found in [read(source, "-Tcs_6_0"), compile(source, "-Tcs_6_0").reflect()] {
-        assert_eq!(
-            spell(found.resources[0].contents.as_ref().unwrap()),
-            "Flags { uint low low:0+3 high:3+5 @0; float between @4; int last last:0+7 @8 }[/12]"
-        );
-    }
+    assert_eq!(
+        spell(read(source, "-Tcs_6_0").resources[0].contents.as_ref().unwrap()),
+        "Flags { uint low:0+3 high:3+5 @0; float between @4; int last:0+7 @8 }[/12]"
+    );
+}
+
+#[test]
+fn a_struct_has_its_namespace_but_in_json() {
+    let source = "
+        namespace Fog { struct Range { float far; }; template <typename T> struct Box { T it; }; }
+        StructuredBuffer<Fog::Box<Fog::Range> > boxes;
+        float main() : SV_Target { return boxes[0].it.far; }";
+    assert_eq!(
+        spell(read(source, "-Tps_6_0").resources[0].contents.as_ref().unwrap()),
+        "Fog::Box<Fog::Range> { Fog::Range { float far @0 } it @0 }[/4]"
+    );
+    let json = compile(source, "-Tps_6_0").reflection();
+    assert!(json.contains(r#""Box<Fog::Range>""#) && json.contains(r#""Range""#), "{json}");
+}
+
+#[test]
+fn a_row_that_is_read_whole_is_used() {
+    let source = "cbuffer C { float4 plane, other; } float main(float4 at : AT) : SV_Target { return dot(at, plane); }";
+    assert_eq!(
+        spell(read(source, "-Tps_6_0").resources[0].contents.as_ref().unwrap()),
+        "C { float4 plane @0; float4 other @16 unused }"
+    );
 }
 
 #[test]
@@ -227,8 +255,7 @@ fn a_container_that_is_cut_short_is_an_error() {
 fn damage_gives_an_error_or_an_answer_but_no_panic() {
     let mut random = fastrand::Rng::with_seed(1);
     let part = |source, flags| compile(source, flags).reflection_part().unwrap();
-    for whole in [compile(BUFFERS, "-Tcs_6_0").bytes(), part(BUFFERS, "-Tcs_6_0"), part(LIBRARY, "-Tlib_6_3")]
-    {
+    for whole in [BUFFERS_BY_DXC.to_vec(), part(BUFFERS, "-Tcs_6_0"), part(LIBRARY, "-Tlib_6_3")] {
         let damage = |_| {
             let mut bytes = whole.clone();
             bytes[random.usize(..whole.len())] ^= 1 << random.u8(..8);

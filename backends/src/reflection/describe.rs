@@ -114,7 +114,8 @@ impl<'a> Types<'a> {
     pub fn contents(&mut self, resource: &Resource) -> Option<TypeInfo> {
         let layout = resource.handle.contents?;
         let mut reads = resource.read_offsets.clone();
-        let (Layout::Struct { name, members, size }, [_, ..]) = (&self.layouts[layout], &reads[..]) else {
+        let (Layout::Struct { name, members, size, .. }, [_, ..]) = (&self.layouts[layout], &reads[..])
+        else {
             return Some(self.declared_as(layout, None));
         };
         reads.sort_unstable();
@@ -147,12 +148,12 @@ impl<'a> Types<'a> {
             Layout::Array { element, length, stride } => {
                 TypeInfo::Array { element: self.declared_as(element, declared).into(), length, stride }
             }
-            Layout::Struct { ref name, ref members, size } => {
+            Layout::Struct { ref qualifier, ref name, ref members, size } => {
                 if let Some(known) = self.structs.get(&layout) {
                     return TypeInfo::Struct(known.clone());
                 }
                 let members = members.iter().map(|member| self.member(member)).collect();
-                let record = Arc::new(StructInfo { name: name.clone(), size, members });
+                let record = Arc::new(StructInfo { name: format!("{qualifier}{name}"), size, members });
                 self.structs.insert(layout, record.clone());
                 TypeInfo::Struct(record)
             }

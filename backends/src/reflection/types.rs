@@ -46,12 +46,24 @@ pub enum TypeInfo {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StructInfo {
-    /// The name of the struct or the `cbuffer`.
+    /// The name of the `cbuffer`, or that of the struct with its namespaces: `Fog::Settings`.
     pub name: String,
     /// In Direct3D's constant buffers, this leaves out the padding of the last row.
     pub size: u32,
     /// In the order of declaration, after any base.
     pub members: Vec<MemberInfo>,
+}
+
+impl StructInfo {
+    /// Its name without the namespaces and structs that it is declared in.
+    pub fn unqualified_name(&self) -> &str {
+        let mut depth = 0;
+        let is_separator = |mark| {
+            depth += i32::from(mark == '>') - i32::from(mark == '<');
+            mark == ':' && depth == 0
+        };
+        self.name.rfind(is_separator).map_or(&self.name, |at| &self.name[at + 1..])
+    }
 }
 
 /// A field of a struct, or a variable of a `cbuffer`.

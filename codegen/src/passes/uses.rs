@@ -10,9 +10,9 @@ pub fn mark_used_resources(module: &mut Module, id: FunctionId) {
     let Module { functions, interface, types, .. } = module;
     let function = &functions[id];
     function.walk(function.body(), &mut |user| {
-        mark_read_constant(function, user, interface);
         let counts = matches!(function[user].opcode, Opcode::Op(Op::IncrementCounter | Op::DecrementCounter));
         for &operand in function.operands(user).iter().filter(|&&operand| operand != Value::ABSENT) {
+            mark_read_constants(function, user, operand, interface);
             let Some(handle) = types.handle(function[operand].ty) else { continue };
             match function[function.root(operand)].opcode {
                 Opcode::Binding(resource) => interface.uses.push(Use { resource, is_of_counter: counts }),
@@ -33,18 +33,26 @@ fn block<'a>(function: &Function, handle: Value, interface: &'a mut Interface) -
     Some(&mut interface.resources[resource]).filter(|resource| resource.is_block)
 }
 
-/// Notes the byte that `value` starts at, if it is a component of a constant row of a block.
-fn mark_read_constant(function: &Function, value: Value, interface: &mut Interface) -> Option<()> {
+/// Notes the byte of each component that `user` reads of `row`, if that is a constant row of a block.
+fn mark_read_constants(
+    function: &Function,
+    user: Value,
+    row: Value,
+    interface: &mut Interface,
+) -> Option<()> {
     const ROW: u64 = 16;
-    let (Opcode::Extract, &[row, component]) = (function[value].opcode, function.operands(value)) else {
-        return None;
-    };
     let (Opcode::Op(Op::LoadRow), &[handle, index]) = (function[row].opcode, function.operands(row)) else {
         return None;
     };
-    let size = u64::from(function[value].ty.numeric()?.scalar.bytes());
-    let offset = function.constant(index)? * ROW + function.constant(component)? * size;
-    block(function, handle, interface)?.read_offsets.push(offset.try_into().ok()?);
+    let (start, size) =
+        (function.constant(index)? * ROW, u64::from(function[row].ty.numeric()?.scalar.bytes()));
+    let only = match (function[user].opcode, function.operands(user)) {
+        (Opcode::Extract, &[_, component]) => function.constant(component),
+        _ => None,
+    };
+    let components = only.map_or(0..ROW / size, |component| component..component + 1);
+    let offsets = components.filter_map(|component| u32::try_from(start + component * size).ok());
+    block(function, handle, interface)?.read_offsets.extend(offsets);
     Some(())
 }
 

@@ -141,6 +141,7 @@ fn return_type(resource: &ResourceInfo) -> u32 {
     const MIXED: u32 = 6;
     match (resource.texel.map(|texel| texel.scalar), resource.norm) {
         _ if matches!(resource.kind.family, Family::Constant | Family::Sampler { .. }) => 0,
+        _ if resource.kind.family == Family::AccelerationStructure => 3,
         (_, Some(Norm::Unsigned)) => 1,
         (_, Some(Norm::Signed)) => 2,
         (None | Some(Scalar::Bool), _) => MIXED,

@@ -29,7 +29,7 @@ impl Describer<'_> {
         let has_requests = items.iter().any(|item| item.offset.is_some());
         let mut packer = Packer { program, layouts: &mut self.interface.layouts, rules };
         place(&packer, self.options, &mut items, !rules.is_for_vulkan() || buffer.is_none());
-        packer.close(buffer.unwrap_or("$Globals"), items, has_requests).layout
+        packer.close("", buffer.unwrap_or("$Globals"), items, has_requests).layout
     }
 
     /// The offset that `register(cN)` gives a member of `$Globals`.

@@ -39,6 +39,8 @@ pub enum Layout {
     },
     /// A member that is only resources has an empty struct as its layout.
     Struct {
+        /// What messages put before `name`, such as `Fog::`.
+        qualifier: String,
         name: String,
         members: Arc<[Member]>,
         size: u32,

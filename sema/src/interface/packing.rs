@@ -193,7 +193,13 @@ impl Packer<'_> {
     }
 
     /// A struct of members that have been placed. `has_requests` says that some chose their own offsets.
-    pub fn close(&mut self, name: &str, items: Vec<PendingMember>, has_requests: bool) -> Packed {
+    pub fn close(
+        &mut self,
+        qualifier: &str,
+        name: &str,
+        items: Vec<PendingMember>,
+        has_requests: bool,
+    ) -> Packed {
         self.refuse_long_vectors(&items);
         let member = |item: &PendingMember| Member {
             name: self.program.symbols.text(item.variable.name).into(),
@@ -221,7 +227,12 @@ impl Packer<'_> {
             let fault = self.fault(items);
             self.layouts.faults.extend(fault);
         }
-        let layout = self.layouts.intern(Layout::Struct { name: name.into(), members, size });
+        let layout = self.layouts.intern(Layout::Struct {
+            qualifier: qualifier.into(),
+            name: name.into(),
+            members,
+            size,
+        });
         Packed { layout, size, alignment, component: None }
     }
 
@@ -256,7 +267,7 @@ impl Packer<'_> {
 
     /// The layout of a type that takes no room, such as a resource.
     fn nothing(&mut self) -> Packed {
-        Packed { alignment: 1, ..self.close("", Vec::new(), false) }
+        Packed { alignment: 1, ..self.close("", "", Vec::new(), false) }
     }
 
     /// A buffer pointer is its address. A SPIR-V type is a struct without members that takes its room.
@@ -267,7 +278,12 @@ impl Packer<'_> {
             }
             VulkanType::Spirv(SpirvType { room: Some((size, alignment)), .. }) => {
                 let name = self.program.types.name(ty).to_string();
-                let layout = self.layouts.intern(Layout::Struct { name, members: [].into(), size });
+                let layout = self.layouts.intern(Layout::Struct {
+                    qualifier: String::new(),
+                    name,
+                    members: [].into(),
+                    size,
+                });
                 Packed { layout, size, alignment, component: None }
             }
             _ => self.nothing(),
@@ -373,7 +389,7 @@ impl Packer<'_> {
             let bit_fields = runs.next_if(|run| run[0].field as usize == index).unwrap_or_default();
             items.push(PendingMember { variable, packed, offset: Some(offset), bit_fields });
         }
-        self.close(&record.name, items, has_requests)
+        self.close(&record.qualifier, &record.name, items, has_requests)
     }
 }
 

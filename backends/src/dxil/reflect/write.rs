@@ -138,6 +138,9 @@ impl Annotator<'_> {
                 let element = self.ty(element);
                 self.module.array_type(element, length.unwrap_or(0))
             }
+            TypeInfo::Struct(ref record) if record.name.ends_with("<unnamed>") => {
+                self.record("struct.anon".into(), record)
+            }
             TypeInfo::Struct(ref record) => self.record(format!("struct.{}", record.name), record),
         }
     }
@@ -169,7 +172,8 @@ impl Annotator<'_> {
     fn field(&mut self, member: &MemberInfo) -> MetadataId {
         let inner = innermost(&member.ty);
         let name = match inner {
-            TypeInfo::Struct(base) if member.name.is_empty() => &base.name,
+            TypeInfo::Struct(base) if member.name.is_empty() => base.unqualified_name(),
+            _ if !member.bit_fields.is_empty() => "",
             _ => &member.name,
         };
         let mut notes = self.name_and_offset(name, member.offset);
