@@ -43,18 +43,18 @@ impl Blob {
         object::create(Blob { memory, code_page, is_string, _keeper: keeper })
     }
 
-    pub fn new(mut bytes: Vec<u8>, code_page: Option<u32>) -> Com {
+    pub fn owning(mut bytes: Vec<u8>, code_page: Option<u32>) -> Com {
         let (start, size) = (bytes.as_mut_ptr(), bytes.len());
         // SAFETY: moving a vector leaves its elements where they are.
         Blob::over(start, unsafe { std::slice::from_raw_parts(start, size) }, code_page, Keeper::Heap(bytes))
     }
 
-    /// As [`Blob::new`], and a string if the code page allows that.
+    /// As [`Blob::owning`], and a string if the code page allows that.
     pub fn terminated(mut bytes: Vec<u8>, code_page: u32) -> Com {
         bytes.extend(
             encoding::terminator(code_page).filter(|nul| !is_terminated(&bytes, nul)).unwrap_or_default(),
         );
-        Blob::new(bytes, Some(code_page))
+        Blob::owning(bytes, Some(code_page))
     }
 
     pub fn utf8(text: impl Into<Vec<u8>>) -> Com {

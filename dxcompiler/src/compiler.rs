@@ -45,7 +45,7 @@ fn run(arguments: Vec<String>, source: Vec<u8>, handler: Handler) -> Outcome {
 
 fn result(Outcome { status, primary, outputs, .. }: Outcome) -> Com {
     let add = |result: OperationResult, job::Product { kind, bytes, name }| {
-        result.with(kind, if kind.is_text() { Blob::utf8(bytes) } else { Blob::new(bytes, None) }, name)
+        result.with(kind, if kind.is_text() { Blob::utf8(bytes) } else { Blob::owning(bytes, None) }, name)
     };
     outputs.into_iter().fold(OperationResult::new(status, primary), add).into_object()
 }
@@ -176,7 +176,7 @@ extern "system" fn compile_with_debug<'a>(
     let name = name.filter(|_| pdb_name.is_wanted()).map(|name| encoding::to_wide(&(name + "\0")));
     let name = name.and_then(|name| copy_for_client(&name).ok());
     pdb_name.set_if_wanted(name.map_or(std::ptr::null(), |name| name.as_ptr().cast()));
-    pdb.set_if_wanted(bytes.map(|bytes| Blob::new(bytes, None)));
+    pdb.set_if_wanted(bytes.map(|bytes| Blob::owning(bytes, None)));
     status
 }
 

@@ -35,7 +35,7 @@ fn spell(path: &str) -> String {
 /// A blob of the file at `path`, which is in `code_page` if that is given.
 pub fn read_file(path: WideText, code_page: Option<u32>) -> Fallible<Com> {
     let path = path.read().ok_or(HResult::POINTER)?;
-    Ok(Blob::new(FileSystem.read(Path::new(&path))?, code_page))
+    Ok(Blob::owning(FileSystem.read(Path::new(&path))?, code_page))
 }
 
 pub struct DiskHandler;

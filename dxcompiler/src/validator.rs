@@ -62,7 +62,7 @@ fn sign(blob: &Interface<BlobMethods>, flags: u32) -> Fallible<OperationResult> 
     let signed = if flags & IN_PLACE == 0 {
         let mut copy = blob.bytes().to_vec();
         copy[place].copy_from_slice(&digest);
-        Blob::new(copy, None)
+        Blob::owning(copy, None)
     } else {
         // What is signed already may lie in memory that cannot be written.
         if blob.bytes()[place.clone()] != digest {

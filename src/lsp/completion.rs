@@ -83,7 +83,7 @@ fn type_of(survey: &Survey, cursor: &Cursor, bytes: &Range<usize>) -> Option<Typ
     };
     // A member of a base comes after the steps that lead to it, which share its span.
     let written = body.exprs.values().filter(is_it).filter(|expr| !is_implicit(body, expr));
-    written.map(|expr| expr.ty).filter(|&ty| ty != Type::ERROR).next_back()
+    written.map(|expr| expr.ty).rfind(|&ty| ty != Type::ERROR)
 }
 
 /// Whether the checker has put `expr` around an operand that is written in the same place.
