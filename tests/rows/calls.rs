@@ -2,8 +2,8 @@
 
 use stdlib::Scalar::*;
 use stdlib::{
-    Action, Family, Form, Forms, Function, INTRINSICS, METHODS, Numeric, RESOURCES, Receivers, ResourceKind,
-    Scalar, Scalars, Slot, Stages, Ty,
+    Action, Family, Form, Forms, Function, INTRINSICS, METHODS, Numeric, Op, PointerAction, RESOURCES,
+    Receivers, ResourceKind, Scalar, Scalars, Slot, Stages, Ty,
 };
 
 /// What every call may name. A pixel shader sets the statics to inputs.
@@ -69,11 +69,14 @@ pub fn all() -> Vec<Call> {
 }
 
 /// The rows that can be called. `mips[level]` alone cannot, and is part of the call of its subscript.
+/// An execution mode that is given by its number is as valid as the user makes it.
 pub fn rows() -> impl Iterator<Item = &'static Function> {
-    INTRINSICS
-        .iter()
-        .chain(METHODS)
-        .filter(|row| !matches!(row.action, Action::Unsupported(_) | Action::Slice))
+    INTRINSICS.iter().chain(METHODS).filter(|row| {
+        !matches!(
+            row.action,
+            Action::Unsupported(_) | Action::Slice | Action::Op(Op::ExecutionMode | Op::ExecutionModeId)
+        )
+    })
 }
 
 pub fn overloads(row: &'static Function) -> Vec<Overload> {
@@ -167,7 +170,14 @@ impl Overload {
             });
         }
         let (name, arguments) = (self.row.name, arguments.join(", "));
+        let is_cast = matches!(
+            self.row.action,
+            Action::Pointer(PointerAction::StaticCast | PointerAction::ReinterpretCast)
+        );
+        let arguments = if is_cast { "In.Load<uint64_t>(0)".into() } else { arguments };
         let call = match receiver {
+            None if is_cast => format!("{name}<Data>(vk::BufferPointer<Data>({arguments})).Get().value"),
+            None if self.row.result == Ty::Given => format!("{name}<{}>({arguments})", self.t),
             None => format!("{name}({arguments})"),
             Some(receiver) if self.row.action == Action::Subscript => format!("{receiver}[{arguments}]"),
             Some(receiver) if self.row.result == Ty::Given => {

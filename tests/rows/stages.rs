@@ -101,8 +101,16 @@ fn first_of_each_row(mut calls: Vec<Call>) -> Vec<Call> {
 fn every_row_is_called() -> Result<()> {
     let typical: Vec<_> = calls::all().into_iter().filter(|call| call.is_typical).collect();
     let mut uncalled = typical;
-    for stage in [Stage::Pixel, Stage::Geometry, Stage::Hull, Stage::RayGeneration] {
-        let (taken, _) = Setting::new(stage, &format!("{NEWEST} -fcgl")).compile(uncalled.clone())?;
+    let settings = [
+        (Stage::Pixel, ""),
+        (Stage::Pixel, "-spirv"),
+        (Stage::Geometry, ""),
+        (Stage::Hull, ""),
+        (Stage::RayGeneration, ""),
+    ];
+    for (stage, target) in settings {
+        let (taken, _) =
+            Setting::new(stage, &format!("{NEWEST} {target} -fcgl")).compile(uncalled.clone())?;
         uncalled.retain(|call| !taken.iter().any(|other| ptr::eq(call.row, other.row)));
     }
     let statements: Vec<_> = first_of_each_row(uncalled).into_iter().map(|call| call.statement).collect();

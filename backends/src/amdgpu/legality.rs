@@ -120,7 +120,7 @@ fn check_code(review: &mut Review) {
 fn missing_operation(review: &Review, value: Value, op: Op) -> Option<String> {
     let (function, types) = (review.function, &review.module.types);
     let (ty, operands) = (function[value].ty, function.operands(value));
-    let first = operands.first().map(|&first| function[first].ty);
+    let first = operands.first().filter(|&&first| first != Value::ABSENT).map(|&first| function[first].ty);
     let moves_lanes = LANE_MOVES.contains(&op) && ty != codegen::ir::Type::BOOL;
     let [_, height, depth] = review.entry?.execution.threads;
     let texel = first.and_then(|first| types.handle(first)?.texel);

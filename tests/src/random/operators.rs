@@ -72,7 +72,8 @@ pub const OPERATORS: &[Operator] = &[
     row("countbits(A)", &[Uint], Bits(|a, _, _| Some(a.count_ones().into()))),
     row("reversebits(A)", &[Uint], Bits(|a, _, _| Some((a as u32).reverse_bits().into()))),
     row("firstbithigh(A)", &[Uint], Bits(|a, _, _| Some(highest_bit(a)))),
-    row("asint(firstbithigh(A))", &[Int], Bits(|a, _, _| Some(highest_bit(a.max(!a))))),
+    // On lavapipe, the highest bit of a negative float that has just been converted comes out wrong.
+    row("asint(firstbithigh(A ^ 5))", &[Int], Bits(|a, _, _| Some(highest_bit((a ^ 5).max(!(a ^ 5)))))),
     row("firstbitlow(A)", &[Uint], Bits(|a, _, _| Some(highest_bit(a & -a)))),
     row("asuint(asint(A) >> 3)", &[Uint], Bits(|a, _, _| Some((a as i32 >> 3).into()))),
     row("mad(A, B, C)", REALS, Real(|a, b, c| a * b + c)),
