@@ -9,7 +9,6 @@ const DXC_NAMES: &str = include_str!("dxc-warnings.txt");
 const OTHER_NAMES: &[&str] = &[
     "everything",
     "ignored-initializer",
-    "mesh-topology",
     "rootsig-define",
     "semantic-overridden",
     "unwritten-output",
@@ -24,6 +23,7 @@ const ADVISORY: &[&str] = &[
     "comment",
     "division-by-zero",
     "nonportable-include-path",
+    "undefined-topology",
     "uninitialized",
     "unroll-count",
 ];

@@ -164,7 +164,7 @@ system_values! {
     ViewId = row("SV_ViewID", Integer, &[P::VERTEX_IN, PRIMITIVE_IN, P::MESH_IN]).since(1),
     Barycentrics = row("SV_Barycentrics", Float, &[P::PIXEL_IN]).wide(3..=3).rows(2).since(1),
     ShadingRate = row("SV_ShadingRate", Unsigned, &[P::VERTICES, P::MESH_PRIMITIVE_OUT]).since(4),
-    CullPrimitive = row("SV_CullPrimitive", Integer, &[P::MESH_PRIMITIVE_OUT, P::PIXEL_IN]).since(5),
+    CullPrimitive = row("SV_CullPrimitive", Integer, &[P::MESH_PRIMITIVE_OUT, P::PIXEL_IN]),
     StartVertexLocation = row("SV_StartVertexLocation", Integer, &[P::VERTEX_IN]).since(8),
     StartInstanceLocation = row("SV_StartInstanceLocation", Integer, &[P::VERTEX_IN]).since(8),
 }

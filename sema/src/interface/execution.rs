@@ -87,7 +87,12 @@ impl EntryDescriber<'_, '_> {
                 self.entry.execution.mesh_topology = self.choice(header, "outputtopology", MESH_TOPOLOGIES);
                 if self.entry.execution.mesh_topology == Some(Topology::Points) && !self.is_vulkan() {
                     let message = "Direct3D has no meshes of points, and will not run this shader";
-                    self.shared.diagnostics.push(Diagnostic::warning(header.span, "mesh-topology", message));
+                    self.shared.diagnostics.push(Diagnostic::warning(
+                        header.span,
+                        "undefined-topology",
+                        message,
+                    ));
+                    self.entry.execution.mesh_topology = None;
                 }
             }
             Stage::Geometry => {

@@ -255,8 +255,12 @@ impl EntryDescriber<'_, '_> {
         let (execution, span) = (&self.entry.execution, self.entry.span);
         let outputs = self.entry.varyings.values().filter(|varying| varying.direction == Direction::Output);
         let scalars = outputs.map(Varying::scalars).sum::<u32>() * execution.max_vertices;
-        if execution.input_primitive.is_none() {
-            self.error(span, "a geometry shader needs an input that names its primitive, such as `triangle`");
+        let no_primitive = "a geometry shader needs an input that names its primitive, such as `triangle`";
+        if execution.input_primitive.is_none() && !self.is_vulkan() {
+            self.shared.diagnostics.push(Diagnostic::warning(span, "undefined-topology", no_primitive));
+        }
+        if execution.input_primitive.is_none() && self.is_vulkan() {
+            self.error(span, no_primitive);
         } else if execution.streams.is_empty() {
             self.error(span, "a geometry shader needs a stream, such as `inout TriangleStream<T>`");
         } else if scalars > MOST_GEOMETRY_SCALARS && !self.is_vulkan() {
