@@ -100,10 +100,8 @@ impl ShaderView {
         let bindings = BindingTable::new(bindings::views(&reflection.resources), &facts.resources);
         let (inputs, outputs) =
             (SignatureView::inputs(&entry.inputs)?, SignatureView::outputs(&entry.outputs)?);
-        let patch_constants = match stage {
-            Stage::Domain => SignatureView::inputs(&entry.patch_constants)?,
-            _ => SignatureView::outputs(&entry.patch_constants)?,
-        };
+        // DXC gives even a domain shader's the masks of outputs.
+        let patch_constants = SignatureView::outputs(&entry.patch_constants)?;
         let (creator, (constant_buffers, bound_resources)) = (name(&container.creator), bindings.counts());
         let description = ShaderDesc {
             version: descriptions::version(stage as u32, container.model.0),
