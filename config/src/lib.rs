@@ -9,7 +9,7 @@ pub use debug::DebugOptions;
 pub use library::{Export, LibraryOptions, Linkage};
 use stdlib::{MatrixOrder, ShaderModel, Stage};
 pub use target::{Api, Capabilities, Chip, Target};
-pub use vulkan::{Descriptor, Environment, RegisterMapping, Shift, VulkanLayout, VulkanOptions};
+pub use vulkan::{DebugKinds, Descriptor, Environment, RegisterMapping, Shift, VulkanLayout, VulkanOptions};
 
 /// What `-T` asks for, apart from the shader model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

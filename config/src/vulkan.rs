@@ -78,6 +78,22 @@ pub struct RegisterMapping {
     pub descriptor: Descriptor,
 }
 
+/// What a module's debug information holds, besides the main file's name.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DebugKinds {
+    /// The text of each source file.
+    pub has_text: bool,
+    pub has_lines: bool,
+    /// `NonSemantic.Shader.DebugInfo.100`, which has lines and call stacks.
+    pub has_frames: bool,
+}
+
+impl DebugKinds {
+    pub const NONE: DebugKinds = DebugKinds { has_text: false, has_lines: false, has_frames: false };
+    /// Those of `-Zi` alone.
+    pub const USUAL: DebugKinds = DebugKinds { has_text: true, has_lines: true, ..DebugKinds::NONE };
+}
+
 /// Each field is the `-fvk-` or `-fspv-` flag of about that name.
 #[derive(Clone, Debug, Default)]
 pub struct VulkanOptions {
@@ -105,12 +121,17 @@ pub struct VulkanOptions {
     pub preserve_bindings: bool,
     pub preserve_interface: bool,
     pub reflect: bool,
+    pub debug: Option<DebugKinds>,
     pub entry_name: Option<String>,
     /// The extensions that may be used; all if empty.
     pub extensions: Vec<String>,
 }
 
 impl VulkanOptions {
+    pub fn debug_kinds(&self) -> DebugKinds {
+        self.debug.unwrap_or(DebugKinds::USUAL)
+    }
+
     /// Whether `-fspv-extension` names `extension`. Some are used only then.
     pub fn names_extension(&self, extension: &str) -> bool {
         self.extensions.iter().any(|name| name == extension)

@@ -7,7 +7,7 @@ use stdlib::Class;
 use self::Action::{Accept, Read, Refuse, Set, Text, Warn};
 use super::Emit;
 use super::arguments::Command;
-use super::values::{self, CHIPS, DEBUG_KINDS, ENVIRONMENTS, VERSIONS, choice, descriptor, number, word};
+use super::values::{self, CHIPS, ENVIRONMENTS, VERSIONS, choice, descriptor, number, word};
 
 pub struct Flag {
     pub names: &'static [&'static str],
@@ -206,8 +206,8 @@ const VULKAN: &[Flag] = &[
         Read(values::extension)),
     flag(&["fspv-entrypoint-name="], "<name>", "The entry point's name in the module",
         Text(|c, name| vulkan(c).entry_name = Some(name.into()))),
-    flag(&["fspv-debug="], "<kind>", "As -Zi, for each of DXC's kinds",
-        Read(|c, v| word(v[0], DEBUG_KINDS).map(|_| compiler(c).debug_info = true))),
+    flag(&["fspv-debug="], "<kind>", "Write this kind of debug information",
+        Read(|c, v| values::debug_kind(compiler(c), v[0]))),
     flag(&["fspv-reflect"], "", "Decorate with semantics and counter buffers", Set(|c| vulkan(c).reflect = true)),
     flag(&["fspv-flatten-resource-arrays"], "", "Give each element of an array a binding",
         Set(|c| vulkan(c).flatten_resource_arrays = true)),

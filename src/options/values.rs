@@ -1,6 +1,8 @@
 //! The values of flags. An `Err` completes a sentence whose subject is the flag.
 
-use config::{Chip, Descriptor, Environment, Export, Linkage, Profile, RegisterMapping, Shift, VulkanLayout};
+use config::{
+    Chip, DebugKinds, Descriptor, Environment, Export, Linkage, Profile, RegisterMapping, Shift, VulkanLayout,
+};
 use stdlib::{Class, ShaderModel, Stage};
 
 use super::arguments::Command;
@@ -23,8 +25,16 @@ pub const ENVIRONMENTS: &[(&str, Environment)] = &[
     ("universal1.5", Environment::Universal1_5),
 ];
 
-pub const DEBUG_KINDS: &[&str] =
-    &["file", "source", "line", "tool", "rich", "rich-with-source", "vulkan", "vulkan-with-source"];
+const DEBUG_KINDS: &[(&str, DebugKinds)] = &[
+    ("file", DebugKinds::NONE),
+    ("source", DebugKinds { has_text: true, ..DebugKinds::NONE }),
+    ("line", DebugKinds::USUAL),
+    ("tool", DebugKinds::NONE),
+    ("rich", DebugKinds { has_text: false, ..DebugKinds::USUAL }),
+    ("rich-with-source", DebugKinds::USUAL),
+    ("vulkan", DebugKinds { has_frames: true, ..DebugKinds::NONE }),
+    ("vulkan-with-source", DebugKinds { has_frames: true, ..DebugKinds::USUAL }),
+];
 
 /// What `-fspv-extension` takes after `SPV_`.
 #[rustfmt::skip]
@@ -50,6 +60,16 @@ pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Read<T> {
         let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
         format!("cannot be `{text}`; it takes {}", names.join(", "))
     })
+}
+
+/// Adds one kind of `-fspv-debug` to those that are given already.
+pub fn debug_kind(options: &mut config::Options, text: &str) -> Read {
+    let (kind, kinds) = (choice(text, DEBUG_KINDS)?, options.vulkan.debug.get_or_insert_default());
+    kinds.has_text |= kind.has_text;
+    kinds.has_lines |= kind.has_lines;
+    kinds.has_frames |= kind.has_frames;
+    options.debug_info = true;
+    Ok(())
 }
 
 pub fn number(text: &str) -> Read<u32> {

@@ -159,6 +159,14 @@ fn is_matrix(ty: Type) -> bool {
 }
 
 impl Emitter<'_> {
+    /// Only kernels have `OpIsFinite`.
+    pub(super) fn is_finite(&mut self, ty: Type, operand: Value) -> Word {
+        let id = self.id(operand);
+        let tests = [S::IsInf, S::IsNan].map(|test| self.op(test, ty, &[id]));
+        let is_either = self.op(S::LogicalOr, ty, &tests);
+        self.op(S::LogicalNot, ty, &[is_either])
+    }
+
     pub(super) fn arithmetic(&mut self, op: Op, ty: Type, operands: &[Value]) -> Word {
         let (ids, from) = (self.ids(operands), self.ty(operands[0]));
         match op {

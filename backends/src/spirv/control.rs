@@ -1,6 +1,6 @@
 //! The IR's constructs as SPIR-V's structured control flow. [`super::exits`] has the ways out of them.
 
-use codegen::ir::{Function, FunctionId, Hint, Label, Opcode, Value};
+use codegen::ir::{Function, FunctionId, Hint, Label, Opcode, ScopeId, Value};
 use rspirv::dr::Operand;
 use rspirv::spirv::{LoopControl, Op, SelectionControl, Word};
 use rustc_hash::FxHashMap;
@@ -95,10 +95,18 @@ impl Emitter<'_> {
     /// Emits a function's body. Unless it `returns`, its exits lead to the code that is emitted next.
     pub(super) fn body(&mut self, function: FunctionId, returns: bool) {
         self.function = &self.module.functions[function];
+        self.w.provenance.scope = Some((function, ScopeId::BODY));
         self.ids = vec![0; self.function.insts.len()];
         self.blocks.slots.clear();
         self.blocks.left_early = exits::left_early(self.function);
         if returns { self.region(self.function.body()) } else { self.block(Function::BODY) }
+    }
+
+    /// Makes what is emitted next come from where `value` does.
+    fn attribute_to(&mut self, value: Value) {
+        let (inst, provenance) = (&self.function[value], &mut self.w.provenance);
+        provenance.span = inst.span;
+        provenance.scope = provenance.scope.map(|(function, _)| (function, inst.scope));
     }
 
     fn region(&mut self, region: &[Value]) {
@@ -106,7 +114,7 @@ impl Emitter<'_> {
             if !self.blocks.is_reachable() {
                 break;
             }
-            self.w.span = self.function[value].span;
+            self.attribute_to(value);
             match self.function[value].opcode {
                 Opcode::Block(label) => self.block(label),
                 Opcode::If(label) => self.conditional(value, label),
@@ -257,7 +265,7 @@ impl Emitter<'_> {
                 construct.parameters.iter().map(|&parameter| self.undefined(self.ty(parameter))).collect()
             }
         };
-        self.w.span = self.function[value].span;
+        self.attribute_to(value);
         let latch = self.enter_latch(next);
         for (index, &id) in values.iter().enumerate() {
             self.w.code[first_phi + index].0.operands.extend(references(&[id, latch]));

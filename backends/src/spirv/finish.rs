@@ -1,6 +1,6 @@
 //! From emitted functions to a whole module.
 
-use codegen::ir::{Diagnostic, Module, Sources, Span};
+use codegen::ir::{Diagnostic, Sources, Span};
 use config::Options;
 use rspirv::dr::{self, Operand};
 use rspirv::spirv::{AddressingModel, MemoryModel, Op, StorageClass};
@@ -15,11 +15,10 @@ const MAX_PARTS: usize = 16383;
 /// an extension that `-fspv-extension` leaves out.
 pub fn finish(
     mut w: Writer,
-    module: &Module,
+    whole_shader: Span,
     options: &Options,
     sources: &Sources,
 ) -> Result<Output, Diagnostic> {
-    let whole_shader = module.interface.entry_points.values().next().map_or(Span::NONE, |entry| entry.span);
     w.sweep_declarations();
     let model = if w.has_vulkan_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
     let physical = Operand::StorageClass(StorageClass::PhysicalStorageBuffer);
@@ -46,7 +45,7 @@ pub fn finish(
 fn check_lengths(w: &Writer, entry: Span) -> Result<(), Diagnostic> {
     let globals = w.module.global_inst_iter().map(|instruction| (instruction, Span::NONE));
     for (instruction, span) in
-        globals.chain(w.functions.iter().map(|(instruction, span)| (instruction, *span)))
+        globals.chain(w.functions.iter().map(|(instruction, from)| (instruction, from.span)))
     {
         let words = |operand: &Operand| match operand {
             Operand::LiteralString(text) => text.len() / 4 + 1,

@@ -8,9 +8,11 @@ use codegen::ir::{Span, constant};
 use rspirv::binary::Disassemble;
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::grammar::GLSL_STD_450_INSTRUCTION_TABLE;
-use rspirv::spirv::{Decoration, ImageOperands, Op, Word};
+use rspirv::spirv::{Decoration, ImageOperands, NonsemanticShaderDebuginfo100Op, Op, Word};
 use rustc_hash::FxHashMap;
 use stdlib::Scalar;
+
+use super::writer::Provenance;
 
 /// A type is named after its parts, so names would grow with the depth of nesting.
 const MAX_NAME: usize = 200;
@@ -70,7 +72,7 @@ fn declares_handle(instruction: &Instruction) -> bool {
 /// variable's span.
 pub fn lines(
     module: &dr::Module,
-    functions: &[(Instruction, Span)],
+    functions: &[(Instruction, Provenance)],
     declarations: &FxHashMap<Word, Span>,
 ) -> Vec<ListedLine> {
     let (major, minor) = module.header.as_ref().map_or((1, 0), dr::ModuleHeader::version);
@@ -78,7 +80,7 @@ pub fn lines(
         let subject = instruction.result_id.or_else(|| instruction.operands.first()?.id_ref_any());
         subject.and_then(|id| declarations.get(&id)).copied().unwrap_or_default()
     };
-    let code = functions.iter().map(|(instruction, span)| (instruction, *span));
+    let code = functions.iter().map(|(instruction, from)| (instruction, from.span));
     let all: Vec<_> = module
         .all_inst_iter()
         .map(|instruction| (instruction, declaration(instruction)))
@@ -172,6 +174,7 @@ impl IdNames {
         let ty = || instruction.result_type.map_or("", |ty| self.name(ty));
         Some(match instruction.class.opcode {
             Op::ExtInstImport if part(0) == "\"GLSL.std.450\"" => "glsl".into(),
+            Op::ExtInstImport if part(0) == "\"NonSemantic.Shader.DebugInfo.100\"" => "debug".into(),
             Op::TypeVoid => "void".into(),
             Op::TypeBool | Op::TypeInt | Op::TypeFloat => scalar(instruction)?.name().into(),
             Op::TypeVector => format!("v{}{}", part(1), part(0)),
@@ -210,6 +213,14 @@ impl IdNames {
             (&Operand::LiteralBit64(bits), Some(&scalar)) => number(scalar, bits),
             (&Operand::LiteralExtInstInteger(number), _) if self.operand(instruction, 0) == "%glsl" => {
                 GLSL_STD_450_INSTRUCTION_TABLE.lookup_opcode(number).map_or("", |class| class.opname).into()
+            }
+            (&Operand::LiteralExtInstInteger(number), _) if self.operand(instruction, 0) == "%debug" => {
+                NonsemanticShaderDebuginfo100Op::from_u32(number)
+                    .map_or(number.to_string(), |op| format!("{op:?}"))
+            }
+            // `spirv-as` knows no escape but for a quote and a backslash.
+            (Operand::LiteralString(text), _) => {
+                format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
             }
             _ => operand.id_ref_any().map_or_else(|| operand.disassemble(), |id| self.mention(id)),
         }

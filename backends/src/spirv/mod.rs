@@ -24,6 +24,7 @@ mod exits;
 mod features;
 mod finish;
 mod formats;
+mod frames;
 mod images;
 mod inline;
 mod linkage;
@@ -45,8 +46,8 @@ mod writer;
 
 use codegen::ir::listing::{ListedLine, render};
 use codegen::ir::{
-    Diagnostic, EntryPoint, Flags, Function, FunctionId, Interface, Module, Opcode, Sources, Span, Type,
-    Value,
+    Diagnostic, EntryPoint, Flags, Function, FunctionId, Interface, Module, Opcode, ScopeId, Sources, Span,
+    Type, Value,
 };
 use config::Options;
 use rspirv::binary::Assemble;
@@ -55,7 +56,7 @@ use rspirv::spirv::{self as spv, Decoration, StorageClass, Word};
 pub use rules::RULES;
 use rustc_hash::FxHashMap;
 use stdlib::{Op, Scalar, Slot, Stage};
-use writer::{Ids, SpannedCode, Writer};
+use writer::{Ids, Provenance, SpannedCode, Writer};
 
 /// The words before a module's first instruction.
 const HEADER_WORDS: usize = 5;
@@ -126,7 +127,13 @@ pub fn emit(module: &Module, options: &Options, sources: &Sources) -> Result<Out
     for (id, linked) in module.interface.exports.iter() {
         emitter.export(linked, module.export_code[id]);
     }
-    finish::finish(emitter.w, module, options, sources).map_err(|error| vec![error])
+    let entries = module.interface.entry_points.values().map(|entry| entry.span);
+    let main =
+        entries.chain(module.interface.exports.values().map(|export| export.span)).next().unwrap_or_default();
+    if options.debug_info && options.vulkan.debug_kinds().has_frames {
+        frames::add(&mut emitter, main, sources);
+    }
+    finish::finish(emitter.w, main, options, sources).map_err(|error| vec![error])
 }
 
 struct Emitter<'a> {
@@ -183,7 +190,7 @@ impl<'a> Emitter<'a> {
         self.varyings = varyings::StageVariables::default();
         self.payloads = payloads::Payloads::default();
         self.w.begin_function(name);
-        self.w.span = span;
+        self.w.provenance = Provenance { span, scope: Some((id, ScopeId::BODY)) };
         let first_block = self.w.fresh();
         self.start(first_block);
         self.declare_payloads();
@@ -327,6 +334,7 @@ impl<'a> Emitter<'a> {
             ReportHit => self.report_hit(value),
             ReadClock => self.read_clock(ty, operands[0]),
             NewQuery => self.new_query(),
+            IsFinite => self.is_finite(ty, operands[0]),
             IsHelperLane => self.is_helper_lane(),
             F16ToF32 | F32ToF16 | MakeDouble | SplitDouble => self.pack(op, ty, operands),
             _ if atomics::is_atomic(op) => self.atomic(op, value, operands),

@@ -62,8 +62,17 @@ impl Emitter<'_> {
                 }
             });
         }
+        // DXC keeps all of a geometry shader's inputs once one is read from a vertex that is chosen at run time.
+        let is_at_run_time = |value| match (function[value].opcode, function.operands(value)) {
+            (Opcode::Access, &[whole, index]) => {
+                matches!(function[whole].opcode, Opcode::Varying(_)) && !function.is_constant(index)
+            }
+            _ => false,
+        };
+        let keeps_vertices = entry.stage == Stage::Geometry && function.any(is_at_run_time);
         for (id, varying) in entry.varyings.iter() {
-            if is_always_declared(varying, entry.stage, self.options) {
+            let is_kept = keeps_vertices && varying.vertices.is_some() && varying.location.is_some();
+            if is_kept || is_always_declared(varying, entry.stage, self.options) {
                 let (variable, _) = self.varying_variable(id);
                 self.w.pinned.push(variable);
             }

@@ -1,7 +1,7 @@
 //! A SPIR-V module under construction: ids, interned types and constants, and the functions' code.
-//! Nothing here knows the IR.
+//! Nothing here reads the IR.
 
-use codegen::ir::Span;
+use codegen::ir::{FunctionId, ScopeId, Span};
 use indexmap::{IndexMap, IndexSet};
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
@@ -19,7 +19,15 @@ pub type Ids = SmallVec<[Word; 4]>;
 type Numbering = IndexMap<Box<[Word]>, Word, FxBuildHasher>;
 
 /// Instructions, each with the source that it came from.
-pub type SpannedCode = Vec<(Instruction, Span)>;
+pub type SpannedCode = Vec<(Instruction, Provenance)>;
+
+/// Where an instruction came from.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Provenance {
+    pub span: Span,
+    /// A function of the IR, and one of its scopes.
+    pub scope: Option<(FunctionId, ScopeId)>,
+}
 
 pub const GLSL: &str = "GLSL.std.450";
 
@@ -33,7 +41,7 @@ pub struct Writer {
     /// Whether the memory model is Vulkan's, and not GLSL450.
     pub has_vulkan_model: bool,
     /// Given to each instruction that is emitted.
-    pub span: Span,
+    pub provenance: Provenance,
     /// The sections before the functions.
     pub module: dr::Module,
     /// The functions that have ended, each from its `OpFunction` to its `OpFunctionEnd`.
@@ -290,7 +298,7 @@ impl Writer {
         let end = self.instruction(Op::FunctionEnd, None, None, Vec::new());
         self.pinned.extend(self.parameters.iter().chain([&start]).filter_map(|it| it.result_id));
 
-        let unplaced = |instruction| (instruction, Span::NONE);
+        let unplaced = |instruction| (instruction, Provenance::default());
         let mut code = std::mem::take(&mut self.code);
         code.splice(1..1, self.locals.drain(..).map(unplaced));
         code.splice(0..0, [start].into_iter().chain(self.parameters.drain(..)).map(unplaced));
@@ -333,6 +341,12 @@ impl Writer {
         self.needed_by.get(id as usize).is_some_and(|&function| function != 0)
     }
 
+    /// Keeps the declaration of `id`, though no function needs it.
+    pub fn keep(&mut self, id: Word) {
+        self.needed_by.resize(self.bound() as usize, 0);
+        self.needed_by[id as usize] = Word::MAX;
+    }
+
     /// Drops the declarations that no function needs, with their names and decorations.
     pub fn sweep_declarations(&mut self) {
         self.needed_by.resize(self.bound() as usize, 0);
@@ -354,7 +368,7 @@ impl Writer {
 
     pub fn push(&mut self, op: Op, ty: Option<Word>, id: Option<Word>, operands: Vec<Operand>) {
         let instruction = self.instruction(op, ty, id, operands);
-        self.code.push((instruction, self.span));
+        self.code.push((instruction, self.provenance));
     }
 
     /// An instruction with no result.

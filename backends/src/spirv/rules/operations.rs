@@ -45,6 +45,7 @@ pub(super) fn check_operations(review: &mut Review) {
                     );
                 }
             }
+            IsFinite => {}
             Barrier => check_barrier(review, value),
             Sample | SampleLevel | SampleGrad => check_sample_offset(review, value),
             Gather => check_gather(review, value),
@@ -161,6 +162,9 @@ fn check_attribute(review: &mut Review, value: Value, op: Op) {
                 if op != Op::AttributeAtVertex && varying.numeric.scalar.concrete() == Scalar::Float16 =>
             {
                 review.refuse(value, "SPIR-V can evaluate only 32-bit attributes");
+            }
+            Some(varying) if op == Op::AttributeAtVertex && !varying.interpolation.flat => {
+                review.refuse(value, "only a `nointerpolation` input has a value at a vertex");
             }
             Some(_) => {}
         }

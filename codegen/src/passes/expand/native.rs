@@ -40,7 +40,7 @@ fn spirv_has(op: Op, Numeric { scalar, form }: Numeric) -> bool {
         Atan2 | Degrees | Exp | Fmod | Lerp | Log | Mad | Pow | Radians | Smoothstep | Step | Cross
         | Determinant | Distance | FaceForward | Length | MatrixProduct | Normalize | Reflect | Refract
         | Transpose => scalar.is_float(),
-        SplitDouble => !matches!(form, Form::Matrix(..)),
+        IsFinite | SplitDouble => !matches!(form, Form::Matrix(..)),
         _ => false,
     }
 }
