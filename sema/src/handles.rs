@@ -16,8 +16,9 @@ pub enum Home {
     Function(FunctionId),
 }
 
-/// A spelling that is the same as another scalar to everything but overloads and templates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A spelling that is the same as another scalar to everything but overloads and templates. Of two for one
+/// scalar, the later is the wider.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Spelling {
     Min10Float,
     Min12Int,

@@ -132,7 +132,11 @@ impl Lowerer<'_> {
         };
         let is_reference =
             self.program.is_reference(&self.program.functions[parameter.0].parameters[parameter.1.index()]);
+        let is_alias = self.program.functions[parameter.0].parameters[parameter.1.index()]
+            .modifiers
+            .contains(Modifiers::GROUPSHARED);
         let is_allowed = match pointer.space {
+            _ if is_alias => true,
             Space::Shared if is_only_way && !self.is_precise(argument.value) => true,
             Space::Private => is_only_way && !self.is_precise(argument.value),
             // The callee may end the shader, and then nothing would be copied back.

@@ -24,7 +24,7 @@ use rustc_hash::FxHashMap;
 
 use self::input::{Parsed, Stream};
 use self::rules::InnerRules;
-use self::scope::{Scopes, SyntaxScopeId};
+use self::scope::{SyntaxScopeId, SyntaxScopes};
 use self::unit::DeferredBody;
 pub use self::unit::Unit;
 use crate::arena::{Arena, List};
@@ -49,7 +49,7 @@ const INNER_RULES: InnerRules = InnerRules {
 #[derive(Clone)]
 pub struct Parser {
     ast: Ast,
-    scopes: Scopes,
+    scopes: SyntaxScopes,
     members: FxHashMap<DeclId, SyntaxScopeId>,
     numbers: FxHashMap<Symbol, LiteralId>,
     deferred: Arena<DeferredId, DeferredBody>,
@@ -61,7 +61,7 @@ impl Parser {
     /// does not declare, such as `vk::SubpassInput`, at each use.
     pub fn new(is_builtin_type: fn(&str) -> bool) -> Self {
         let (ast, members, numbers, deferred, reports) = Default::default();
-        Self { ast, scopes: Scopes::new(is_builtin_type), members, numbers, deferred, reports }
+        Self { ast, scopes: SyntaxScopes::new(is_builtin_type), members, numbers, deferred, reports }
     }
 
     /// Parses all that is left, or returns `None` once the errors are in `diagnostics`.
@@ -176,7 +176,7 @@ pub struct ParseState<'t> {
     tokens: &'t [Token],
     symbols: &'t mut Symbols,
     ast: &'t mut Ast,
-    scopes: &'t mut Scopes,
+    scopes: &'t mut SyntaxScopes,
     /// The scope of each struct's and enum's members.
     members: &'t mut FxHashMap<DeclId, SyntaxScopeId>,
     /// The value of each number that has been read: most of them recur.

@@ -82,7 +82,7 @@ struct SyntaxScope {
 type Meanings = SmallVec<[(Meaning, u32); 1]>;
 
 #[derive(Clone)]
-pub struct Scopes {
+pub struct SyntaxScopes {
     pub current: SyntaxScopeId,
     scopes: Arena<SyntaxScopeId, SyntaxScope>,
     names: FxHashMap<(SyntaxScopeId, Symbol), Meanings>,
@@ -94,7 +94,7 @@ pub struct Scopes {
     is_builtin_type: fn(&str) -> bool,
 }
 
-impl Scopes {
+impl SyntaxScopes {
     pub fn new(is_builtin_type: fn(&str) -> bool) -> Self {
         let mut scopes = Arena::default();
         let current = scopes.push(SyntaxScope::default());
@@ -121,7 +121,7 @@ impl Scopes {
         self.scopes.push(SyntaxScope { parent: Some(self.current), imports: SmallVec::new() })
     }
 
-    /// Enters a new scope that nothing outside it will name. Returns what [`Scopes::leave_block`] needs.
+    /// Enters a new scope that nothing outside it will name. Returns what [`SyntaxScopes::leave_block`] needs.
     pub fn enter_block(&mut self) -> (SyntaxScopeId, u32) {
         let block = self.scopes.push(SyntaxScope { parent: Some(self.current), imports: SmallVec::new() });
         (std::mem::replace(&mut self.current, block), self.next)

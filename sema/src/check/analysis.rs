@@ -14,7 +14,7 @@ use super::Checker;
 use super::names::{BuiltinNames, MAX_SUGGESTIONS};
 use super::recursion::{Reached, refuse_recursion};
 use super::scopes::{LocalNames, NameTable};
-use super::tables::Tables;
+use super::tables::CheckerTables;
 use crate::{AttributeValue, Body, FunctionId, Program};
 
 /// What a caller needs of the typed program.
@@ -32,7 +32,7 @@ pub struct Declarations {
     options: Dialect,
     program: Program,
     names: NameTable,
-    tables: Tables,
+    tables: CheckerTables,
 }
 
 impl Declarations {
@@ -217,7 +217,7 @@ impl Analysis {
     pub fn new(symbols: Symbols, options: Dialect) -> Self {
         let program = Program { symbols, ..Program::default() };
         let declarations =
-            Declarations { options, program, names: NameTable::default(), tables: Tables::default() };
+            Declarations { options, program, names: NameTable::default(), tables: CheckerTables::default() };
         Self { declarations, declared: 0, diagnostics: Vec::new() }
     }
 

@@ -52,10 +52,29 @@ impl Checker<'_> {
                 if least == kinds.len() { least.to_string() } else { format!("{least} to {}", kinds.len()) };
             return self.fail(span, format!("the number of arguments of `{name}` must be {count}"));
         }
+        if name == "unroll" && self.ast[values].iter().any(|&count| !self.is_unroll_count(count)) {
+            self.warn(
+                span,
+                "ignored-attributes",
+                "this attribute is ignored: it takes a whole number that is not negative",
+            );
+            return None;
+        }
         let values = self.ast[values].iter().zip(kinds).enumerate();
         let values: Option<SmallVec<[_; 3]>> =
             values.map(|(index, (&value, &kind))| self.attribute_value(value, kind, index)).collect();
         Some(Attribute { name, values: self.program.attribute_values.add(values?), span })
+    }
+
+    /// False for a float or a negated number, which DXC lets pass with a warning.
+    fn is_unroll_count(&self, written: ast::ExprId) -> bool {
+        match self.ast[written].kind {
+            ast::ExprKind::Literal(literal) => !matches!(self.ast[literal], ast::Literal::Float { .. }),
+            ast::ExprKind::Unary(ast::UnaryOp::Negate, inner) => {
+                !matches!(self.ast[inner].kind, ast::ExprKind::Literal(_))
+            }
+            _ => true,
+        }
     }
 
     fn attribute_value(

@@ -200,11 +200,16 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether `a` is the better of two fits. At equal cost a plain function wins, and then the template that
-    /// is more specialised.
+    /// Whether `a` is the better of two fits. At equal cost the one with more `groupshared` parameters wins, then
+    /// a plain function, and then the template that is more specialised.
     fn beats(&self, a: Fit, b: Fit, call: Call) -> bool {
+        let shared = |fit: Fit| {
+            let parameters = self.program.functions[fit.function].parameters.iter();
+            parameters.filter(|parameter| parameter.modifiers.contains(Modifiers::GROUPSHARED)).count()
+        };
         match (a.callee, b.callee) {
             _ if a.cost != b.cost => a.cost < b.cost,
+            _ if shared(a) != shared(b) => shared(a) > shared(b),
             (Callee::Template(a), Callee::Template(b)) => self.is_better(a, b, call.arguments.len()),
             (a, b) => matches!((a, b), (Callee::Function(_), Callee::Template(_))),
         }
@@ -263,6 +268,10 @@ impl Checker<'_> {
             let (given, wanted) = (self.ty(argument), parameter.ty);
             let cost = match parameter.modifiers & (Modifiers::IN | Modifiers::OUT) {
                 _ if wanted == Type::ERROR => Some(0),
+                // Such a parameter is the argument's own memory.
+                _ if parameter.modifiers.contains(Modifiers::GROUPSHARED) => {
+                    (given == wanted && self.is_shared(argument)).then_some(0)
+                }
                 Modifiers::IN => self.cost(given, wanted),
                 // A derived struct is passed as its base, so nothing is converted back.
                 _ if given.numeric().is_none() && self.base_path(given, wanted).is_some() => {
@@ -309,6 +318,15 @@ impl Checker<'_> {
             };
             let function = &self.program.functions[id];
             let reason = match self.call_cost(id, call.arguments) {
+                Err(Mismatch::Argument(index))
+                    if function.parameters[index].modifiers.contains(Modifiers::GROUPSHARED) =>
+                {
+                    format!(
+                        "argument {} must be a `groupshared {}`",
+                        index + 1,
+                        self.type_name(function.parameters[index].ty)
+                    )
+                }
                 Err(Mismatch::Argument(index)) => {
                     let (given, wanted) = (self.ty(call.arguments[index]), function.parameters[index].ty);
                     format!(

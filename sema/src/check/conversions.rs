@@ -16,6 +16,7 @@ pub fn combine(a: Scalar, b: Scalar) -> Scalar {
         (Scalar::LiteralInt, Scalar::LiteralFloat) => high,
         (_, Scalar::LiteralFloat) | (Scalar::Min16Float, Scalar::Half) => Scalar::Float,
         (Scalar::Bool, Scalar::LiteralInt) => Scalar::Int,
+        (_, Scalar::Half) if low.is_integer() && !low.is_literal() => Scalar::Float,
         // Unlike in C, an unsigned operand makes even a wider one unsigned.
         _ if low.is_integer() && !low.is_signed() => high.unsigned(),
         _ => high,
@@ -125,8 +126,8 @@ impl Checker<'_> {
     /// Whether an array or a record converts to another without a cast.
     fn converts_implicitly(&self, from: Type, to: Type) -> bool {
         let types = &self.program.types;
-        let are_unnamed =
-            || [from, to].iter().all(|&ty| types.record(ty).is_some_and(|record| record.name == UNNAMED));
+        let has_unnamed =
+            || [from, to].iter().any(|&ty| types.record(ty).is_some_and(|record| record.name == UNNAMED));
         match (types.kind(from), types.kind(to)) {
             _ if self.contents_type(from) == Some(to) || self.base_path(from, to).is_some() => true,
             _ if self.is_heap_element(from) => {
@@ -135,7 +136,7 @@ impl Checker<'_> {
             (TypeKind::Array(from, _), TypeKind::Array(to, None))
             | (TypeKind::Array(from, None), TypeKind::Array(to, _)) => from == to,
             (TypeKind::Record(_), _) | (_, TypeKind::Record(_))
-                if self.options.version >= 2021 && !are_unnamed() =>
+                if self.options.version >= 2021 && !has_unnamed() =>
             {
                 false
             }
@@ -336,7 +337,7 @@ mod tests {
             (Uint, Int64, Uint64),
             (LiteralFloat, Int, Float),
             (LiteralFloat, Min16Float, Min16Float),
-            (Int64, Half, Half),
+            (Int64, Half, Float),
             (Bool, LiteralInt, Int),
             (Min16Uint, Int, Uint),
         ];

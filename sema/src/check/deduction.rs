@@ -10,7 +10,7 @@ use super::entities::{Actual, Actuals, DeclaredType, Deduced, Entity, Generic, S
 use super::names::Builtin;
 use super::patterns::{Head, Pattern, is_more_specialized};
 use super::spellings::reformed;
-use super::tables::Specialization;
+use super::tables::SpecializedDecl;
 use crate::{Norm, Type, TypeKind};
 
 /// How many alias templates, one inside the other, a pattern looks through.
@@ -130,18 +130,18 @@ impl Checker<'_> {
         &mut self,
         generic: Generic,
         arguments: List<TemplateArgument>,
-    ) -> Specialization {
-        Specialization { generic, arguments, patterns: self.patterns(generic, &self.ast[arguments]).into() }
+    ) -> SpecializedDecl {
+        SpecializedDecl { generic, arguments, patterns: self.patterns(generic, &self.ast[arguments]).into() }
     }
 
     /// The candidates that match `actuals`, each with its own arguments. None is more specialised than the first.
     pub(super) fn matching(
         &mut self,
         template: TemplateId,
-        candidates: Vec<Specialization>,
+        candidates: Vec<SpecializedDecl>,
         actuals: &[Actual],
-    ) -> Vec<(Specialization, Actuals)> {
-        let mut matches: Vec<(Specialization, Actuals)> = Vec::new();
+    ) -> Vec<(SpecializedDecl, Actuals)> {
+        let mut matches: Vec<(SpecializedDecl, Actuals)> = Vec::new();
         for candidate in candidates {
             let Some(own) = self.match_one(template, &candidate, actuals) else { continue };
             let is_best = matches
@@ -155,7 +155,7 @@ impl Checker<'_> {
     fn match_one(
         &mut self,
         template: TemplateId,
-        candidate: &Specialization,
+        candidate: &SpecializedDecl,
         actuals: &[Actual],
     ) -> Option<Actuals> {
         let mut deduced = Deduced::from_elem(None, candidate.generic.parameters.len());

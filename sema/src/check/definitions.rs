@@ -10,7 +10,7 @@ use frontend::ast::{DeclId, DeclKind, Path};
 
 use super::Checker;
 use super::entities::{Actuals, Callee, Entity, Generic, Position, Sort, Viewpoint};
-use super::tables::Specialization;
+use super::tables::SpecializedDecl;
 use crate::{Function, FunctionId, Home, RecordId};
 
 impl Checker<'_> {
@@ -62,7 +62,7 @@ impl Checker<'_> {
             }
             names.push(&record.name);
         };
-        let is_of_member = |definition: &&Specialization| {
+        let is_of_member = |definition: &&SpecializedDecl| {
             let written = self
                 .split_name(definition.generic.decl)
                 .map_or(&[][..], |(_, member)| &self.ast[member.segments]);
@@ -71,7 +71,7 @@ impl Checker<'_> {
         let candidates =
             self.tables.templates[template].definitions.iter().filter(is_of_member).cloned().collect();
         let matches = self.matching(template, candidates, &actuals);
-        let bind = |(Specialization { generic, .. }, actuals): (Specialization, Actuals)| {
+        let bind = |(SpecializedDecl { generic, .. }, actuals): (SpecializedDecl, Actuals)| {
             let viewpoint = Viewpoint { scope: self.tables.records[owner].scope, ..generic.viewpoint };
             let viewpoint = self.bind_parameters(Generic { viewpoint, ..generic }, &actuals);
             let inner = match self.ast[generic.decl].kind {

@@ -81,12 +81,17 @@ impl Checker<'_> {
         self.add(ExprKind::Mistake(parts), Type::ERROR, span)
     }
 
-    /// The type of an expression that is not evaluated, with the `const` of a variable that it names.
+    /// The type of an expression that is not evaluated, with the `const` of a variable that it names. As in
+    /// C++, that of an array's element is a reference.
     pub(super) fn type_of(&mut self, written: ast::ExprId) -> DeclaredType {
         let (first, was_unevaluated) =
             (self.body.exprs.len(), std::mem::replace(&mut self.context.is_unevaluated, true));
         let value = self.value(written);
-        let modifiers = match self.body.exprs[value].kind {
+        let (variable, reference) = match self.body.exprs[value].kind {
+            ExprKind::Index(array, _) if self.ty(array).numeric().is_none() => (array, Modifiers::REFERENCE),
+            _ => (value, Modifiers::empty()),
+        };
+        let modifiers = match self.body.exprs[variable].kind {
             ExprKind::Local(local) => self.body.locals[local].modifiers,
             ExprKind::Global(global) => self.program.globals[global].variable.modifiers,
             _ => Modifiers::empty(),
@@ -94,7 +99,7 @@ impl Checker<'_> {
         let ty = self.ty(value);
         self.context.is_unevaluated = was_unevaluated;
         self.body.exprs.truncate(first);
-        DeclaredType { ty, modifiers: modifiers & Modifiers::CONST }
+        DeclaredType { ty, modifiers: modifiers & (Modifiers::CONST | Modifiers::VOLATILE) | reference }
     }
 
     /// An operation on operands that have their final types, folded if they are constant scalars.

@@ -13,7 +13,9 @@ use crate::{Function, FunctionId, Type, TypeKind, Variable};
 impl Function {
     /// Whether a call could not tell the two apart.
     pub(super) fn has_same_parameters(&self, other: &Function) -> bool {
-        let key = |parameter: &Variable| (parameter.ty, parameter.modifiers.contains(Modifiers::OUT));
+        let key = |parameter: &Variable| {
+            (parameter.ty, parameter.modifiers & (Modifiers::IN | Modifiers::OUT | Modifiers::GROUPSHARED))
+        };
         self.parameters.iter().map(key).eq(other.parameters.iter().map(key))
     }
 }
@@ -124,6 +126,9 @@ impl Checker<'_> {
     fn parameter(&mut self, decl: DeclId) -> Option<Variable> {
         let DeclKind::Variable(written) = self.ast[decl].kind else { return None };
         let mut declared = self.resolve(written.ty);
+        if declared.modifiers.contains(Modifiers::GROUPSHARED) {
+            declared.modifiers |= Modifiers::IN | Modifiers::OUT;
+        }
         if !declared.modifiers.contains(Modifiers::OUT) {
             declared.modifiers |= Modifiers::IN;
         }

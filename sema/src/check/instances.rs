@@ -8,7 +8,7 @@ use stdlib::Scalar;
 use super::Checker;
 use super::entities::{Actual, Actuals, DeclaredType, Deduced, Entity, Generic, TemplateId, Viewpoint};
 use super::patterns::is_more_specialized;
-use super::tables::{Definition, FirstCall, InstanceKey};
+use super::tables::{Completion, FirstCall, InstanceKey};
 use crate::{Function, FunctionId, RecordId, Role, Type, constant};
 
 const MAX_DEPTH: u32 = 512;
@@ -206,7 +206,7 @@ impl Checker<'_> {
                 let text = format!("{}<{}>", this.text(name.symbol), this.actuals_text(&key.1));
                 let (id, ty) = this.new_record(text, Role::Struct, primary.viewpoint.scope, name.span);
                 let facts = &mut this.tables.records[id];
-                (facts.instance, facts.definition) = (Some(key.clone()), Definition::AwaitedInstance);
+                (facts.instance, facts.completion) = (Some(key.clone()), Completion::AwaitedInstance);
                 Some(ty.into())
             }
             DeclKind::Alias { ty, .. } => {
@@ -264,8 +264,8 @@ impl Checker<'_> {
     pub(super) fn define_lazily(&mut self, ty: Type, span: Span) {
         if let Some(id) = self.record_id(ty)
             && matches!(
-                self.tables.records[id].definition,
-                Definition::AwaitedInstance | Definition::AwaitedMember(..)
+                self.tables.records[id].completion,
+                Completion::AwaitedInstance | Completion::AwaitedMember(..)
             )
         {
             self.defining(span, |this| this.define_awaited(id, ty, span));
@@ -273,8 +273,8 @@ impl Checker<'_> {
     }
 
     fn define_awaited(&mut self, id: RecordId, ty: Type, span: Span) -> Option<()> {
-        let (written, viewpoint) = match self.tables.records[id].definition {
-            Definition::AwaitedMember(written, position) => {
+        let (written, viewpoint) = match self.tables.records[id].completion {
+            Completion::AwaitedMember(written, position) => {
                 (written, Viewpoint { scope: self.tables.records[id].scope, position })
             }
             _ => self.choose_struct(id, span)?,
@@ -293,7 +293,7 @@ impl Checker<'_> {
             return None;
         };
         // Choosing may have needed this very instance.
-        if !matches!(self.tables.records[id].definition, Definition::AwaitedInstance) {
+        if !matches!(self.tables.records[id].completion, Completion::AwaitedInstance) {
             return None;
         }
         let viewpoint = self.bind_parameters(generic, &actuals);

@@ -114,6 +114,12 @@ impl Checker<'_> {
 
     fn apply_overload(&mut self, overload: &Overload, call: Call) -> ExprId {
         let (row, result, span) = (overload.row, overload.result, call.span);
+        let takes_type = row.result == Ty::Given || overload.parameters.iter().any(|it| it.0.ty == Ty::Given);
+        if call.name.arguments.is_some_and(|arguments| arguments.len() > takes_type.into())
+            && !row.name.contains("::")
+        {
+            return self.error(span, format!("`{}` does not take these template arguments", row.name));
+        }
         let model = ShaderModel(row.model);
         if model > self.options.model && self.options.target.capabilities().enforces_shader_model {
             return self.unsupported(&format!("`{}` needs shader model {model}", row.name), result, span);

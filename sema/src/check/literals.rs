@@ -43,6 +43,7 @@ impl Checker<'_> {
                 let scalar = match suffix {
                     FloatSuffix::None if !is_typed => Scalar::LiteralFloat,
                     FloatSuffix::Half if self.options.native_16_bit => Scalar::Float16,
+                    FloatSuffix::Half if is_typed => Scalar::Half,
                     FloatSuffix::None | FloatSuffix::Float | FloatSuffix::Half => Scalar::Float,
                     FloatSuffix::Double => Scalar::Double,
                 };

@@ -67,7 +67,7 @@ pub use self::analysis::{Analysis, Declarations, Wanted};
 use self::entities::{Position, ScopeId, Viewpoint};
 use self::names::BuiltinNames;
 use self::scopes::{Depth, LocalNames, NameTable};
-use self::tables::Tables;
+use self::tables::CheckerTables;
 use crate::{Body, Expr, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Program, Statement, Type};
 
 type Exprs = SmallVec<[ExprId; 8]>;
@@ -77,7 +77,7 @@ struct Checker<'a> {
     options: Dialect,
     program: &'a mut Program,
     names: &'a mut NameTable,
-    tables: &'a mut Tables,
+    tables: &'a mut CheckerTables,
     context: Context,
     /// The body being built. Outside any, it takes the expressions of array lengths and their like.
     body: Body,

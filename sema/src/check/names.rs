@@ -1,6 +1,6 @@
 //! Declares names, and looks them up from where the checker stands.
 
-use frontend::ast::{Name, Path};
+use frontend::ast::{Modifiers, Name, Path, TemplateArgument};
 use frontend::{Diagnostic, Span, Symbol};
 use stdlib::{Function, Numeric, ResourceKind};
 
@@ -168,6 +168,9 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn scope_named(&mut self, path: Path) -> Option<ScopeId> {
+        if let Some(types) = self.compared_types(path) {
+            return self.comparison(types);
+        }
         let name = self.ast.last(path).name;
         let entity = self.find_path(path, Sort::Type)?;
         match entity {
@@ -184,6 +187,29 @@ impl Checker<'_> {
                 .fail(name.span, format!("`{}` is not a namespace, struct or enum", self.text(name.symbol))),
             scope => scope,
         }
+    }
+
+    /// The arguments of `path` if it is `std::is_same<A, B>`, the one trait that DXC has built in.
+    fn compared_types(&self, path: Path) -> Option<[TemplateArgument; 2]> {
+        let [namespace, template] = self.ast[path.segments] else { return None };
+        let is_trait =
+            self.text(template.name.symbol) == "is_same" && self.text(namespace.name.symbol) == "std";
+        let is_built_in = is_trait && !self.names.has(namespace.name.symbol, Sort::Type);
+        self.ast[template.arguments.filter(|_| is_built_in)?].try_into().ok()
+    }
+
+    /// A scope whose `value` says whether two types are the same.
+    fn comparison(&mut self, [a, b]: [TemplateArgument; 2]) -> Option<ScopeId> {
+        let (a, b) = (self.type_argument(a)?, self.type_argument(b)?);
+        let is_same =
+            a.ty == b.ty && (a.modifiers ^ b.modifiers) - Modifiers::REFERENCE == Modifiers::empty();
+        let (scope, symbol) = (self.names.new_scope(ScopeId::FILE), self.program.symbols.intern("value"));
+        self.names.insert(
+            scope,
+            Name { symbol, span: Span::NONE },
+            Entity::Constant(Type::BOOL, is_same.into()),
+        );
+        Some(scope)
     }
 
     /// The scope of a struct's members or an enum's enumerators.

@@ -70,6 +70,7 @@ impl Checker<'_> {
             return self.mistake();
         };
         let (operation, scalar) = match op {
+            UnaryOp::Plus if self.ty(operand).spelling().is_some() => return operand,
             UnaryOp::Plus => return self.cast(operand, Type::of(int_if_bool(scalar), form)),
             UnaryOp::Negate => (Op::Neg, int_if_bool(scalar)),
             UnaryOp::Not => (Op::Not, Scalar::Bool),

@@ -41,6 +41,16 @@ impl Checker<'_> {
             && self.leaves_agree(from, to, |a, b| a == b && a.numeric().is_some())
     }
 
+    /// Whether this is a `groupshared` variable or parameter, or a part of one that has an address.
+    pub(super) fn is_shared(&self, place: ExprId) -> bool {
+        match self.body.exprs[place].kind {
+            ExprKind::Field(base, _) | ExprKind::Index(base, _) => self.is_shared(base),
+            ExprKind::Local(local) => self.body.locals[local].modifiers.contains(Modifiers::GROUPSHARED),
+            ExprKind::Global(id) => self.program.globals[id].storage == Storage::Shared,
+            _ => false,
+        }
+    }
+
     /// Whether this is a `const` variable of the shader's own, or a part of one.
     pub(super) fn is_const(&self, place: ExprId) -> bool {
         match self.body.exprs[place].kind {

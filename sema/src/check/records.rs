@@ -7,7 +7,7 @@ use stdlib::{Form, Numeric, Scalar};
 
 use super::Checker;
 use super::entities::{Entity, FieldAccess, Position, ScopeId, Sort};
-use super::tables::{Definition, RecordFacts};
+use super::tables::{Completion, RecordFacts};
 use super::types::MAX_SCALARS;
 use crate::{BitField, Home, Record, RecordId, Role, Type, TypeKind, Variable};
 
@@ -56,7 +56,7 @@ impl Checker<'_> {
 
         self.tables.records.push(RecordFacts {
             scope,
-            definition: Definition::Open,
+            completion: Completion::Open,
             leaves: 0,
             depth: 1,
             members: 0,
@@ -104,7 +104,7 @@ impl Checker<'_> {
         };
         let (id, ty) = earlier
             .filter(|&(id, _)| {
-                written.members.is_none() || matches!(self.tables.records[id].definition, Definition::Open)
+                written.members.is_none() || matches!(self.tables.records[id].completion, Completion::Open)
             })
             .unwrap_or_else(|| {
                 let text = name.map_or(UNNAMED, |name| self.text(name.symbol)).to_owned();
@@ -125,8 +125,8 @@ impl Checker<'_> {
             self.context.open_struct.is_some() && self.names.scopes[self.context.scope].is_dependent;
         match written.members {
             Some(_) if is_in_instance => {
-                self.tables.records[id].definition =
-                    Definition::AwaitedMember(written, self.context.position);
+                self.tables.records[id].completion =
+                    Completion::AwaitedMember(written, self.context.position);
             }
             _ => self.define_struct(id, ty, written),
         }
@@ -135,7 +135,7 @@ impl Checker<'_> {
     pub(super) fn define_struct(&mut self, id: RecordId, ty: Type, written: ast::Struct) {
         let Some(members) = written.members else { return };
         let scope = self.tables.records[id].scope;
-        self.tables.records[id].definition = Definition::Open;
+        self.tables.records[id].completion = Completion::Open;
         // An instance or a local struct is complete for all that can name it.
         let is_in_order = self.context.position == Position::END && self.context.instantiation_depth == 0;
         let position = if is_in_order { self.names.stamp(ScopeId::FILE) } else { Position::START };
@@ -154,7 +154,7 @@ impl Checker<'_> {
         };
         let has_no_bit_fields = self.tables.records[id].listed_fields.iter().all(is_plain);
         let facts = &mut self.tables.records[id];
-        facts.definition = Definition::Complete(position);
+        facts.completion = Completion::Complete(position);
         if has_no_bit_fields {
             facts.listed_fields = Vec::new();
         }

@@ -14,7 +14,7 @@ use stdlib::{Family, Form, Numeric, QueryFlags, ResourceKind, Scalar};
 
 use super::Checker;
 use super::entities::{DeclaredType, Entity, FieldAccess, Position, ScopeId};
-use super::tables::Definition;
+use super::tables::Completion;
 use crate::{Norm, ResourceType, Role, Type, TypeKind};
 
 const MAX_CONTROL_POINTS: u32 = 32;
@@ -229,7 +229,7 @@ impl Checker<'_> {
                 self.names.insert(self.tables.records[id].scope, Name { symbol, span: Span::NONE }, field);
             }
         }
-        self.tables.records[id].definition = Definition::Complete(Position::START);
+        self.tables.records[id].completion = Completion::Complete(Position::START);
         owner
     }
 }

@@ -1,8 +1,9 @@
 //! The scalar types that differ from another only in their [`Spelling`], such as `min10float`.
 //!
-//! Arithmetic works in the plain type. Its result is then given back the spelling that its operands agree on.
+//! Arithmetic works in the plain type. Its result is then given back the widest spelling of its operands, unless one
+//! of them is plain.
 
-use stdlib::{Form, Numeric, Scalar};
+use stdlib::{Form, Numeric, Op, Scalar};
 
 use super::Checker;
 use crate::{ExprId, ExprKind, Spelling, Type};
@@ -35,17 +36,23 @@ impl Checker<'_> {
             return None;
         }
         // An implicit conversion has the span of its operand. A literal has no spelling to offer.
-        let written =
-            self.body.operands(value).into_iter().filter_map(|operand| match self.body.exprs[operand].kind {
+        let counted = if matches!(self.body.exprs[value].kind, Operation(Op::Shl | Op::Shr, _)) {
+            1
+        } else {
+            usize::MAX
+        };
+        let written = self.body.operands(value).into_iter().take(counted).filter_map(|operand| {
+            match self.body.exprs[operand].kind {
                 Constant(_) => None,
                 Convert(inner) if matches!(self.body.exprs[inner].kind, Constant(_)) => None,
                 Convert(inner) if self.span(inner) == self.span(operand) => Some(self.ty(inner)),
                 _ => Some(self.ty(operand)),
-            });
-        let mut spellings =
-            written.filter(|ty| ty.numeric().is_some_and(|it| it.scalar == scalar)).map(Type::spelling);
-        let first = spellings.next()?;
-        first.filter(|_| spellings.all(|other| other == first))
+            }
+        });
+        let is_alike = |ty: &Type| ty.numeric().is_some_and(|it| it.scalar.unsigned() == scalar.unsigned());
+        let widest =
+            written.filter(is_alike).map(Type::spelling).reduce(|a, b| a.zip(b).map(|(a, b)| a.max(b)));
+        widest.flatten().filter(|widest| (*widest == Spelling::Min16Uint) == (scalar == Scalar::Uint16))
     }
 }
 

@@ -30,7 +30,7 @@ pub enum OverloadKey {
 }
 
 #[derive(Clone, Default)]
-pub struct Tables {
+pub struct CheckerTables {
     /// One for each of the program's records.
     pub records: Arena<RecordId, RecordFacts>,
     /// For each of the program's enums, the scope of its enumerators.
@@ -66,7 +66,7 @@ pub struct Tables {
 #[derive(Clone)]
 pub struct RecordFacts {
     pub scope: ScopeId,
-    pub definition: Definition,
+    pub completion: Completion,
     /// The number of scalars and handles in it.
     pub leaves: u64,
     /// How deeply arrays and structs nest in it.
@@ -83,7 +83,7 @@ pub struct RecordFacts {
 
 /// How far a record is defined. The parts of a template wait until something needs their members.
 #[derive(Clone, Copy)]
-pub enum Definition {
+pub enum Completion {
     /// Only declared, or in the middle of its definition.
     Open,
     /// An instance of a template, whose specialisation is not chosen yet.
@@ -111,7 +111,7 @@ pub struct FunctionFacts {
 
 /// A declaration that applies to the instances whose arguments match `arguments`.
 #[derive(Clone)]
-pub struct Specialization {
+pub struct SpecializedDecl {
     pub generic: Generic,
     pub arguments: List<TemplateArgument>,
     pub patterns: Arc<[Pattern]>,
@@ -124,9 +124,9 @@ pub struct Template {
     pub redeclarations: Vec<List<TemplateParameter>>,
     /// For a function, its parameters' types.
     pub patterns: Arc<[Pattern]>,
-    pub partial_specializations: Vec<Specialization>,
+    pub partial_specializations: Vec<SpecializedDecl>,
     /// The members that are defined outside the struct.
-    pub definitions: Vec<Specialization>,
+    pub definitions: Vec<SpecializedDecl>,
     /// The instances of a struct that have been defined.
     pub records: Vec<RecordId>,
 }

@@ -7,7 +7,7 @@ use frontend::{Diagnostic, Span};
 use super::Checker;
 use super::entities::{Callee, Entity, Generic, OverloadsId, Position, ScopeId, Sort, TemplateId};
 use super::patterns::{Pattern, is_more_specialized};
-use super::tables::{Definition, Template};
+use super::tables::{Completion, Template};
 use crate::{Function, FunctionId, Type};
 
 impl Checker<'_> {
@@ -135,7 +135,7 @@ impl Checker<'_> {
             let key = (template, self.actuals(template, written, span)?);
             let is_used = match self.tables.instances.entities.get(&key) {
                 Some(Entity::Type(declared)) => {
-                    !matches!(self.facts(declared.ty)?.definition, Definition::AwaitedInstance)
+                    !matches!(self.facts(declared.ty)?.completion, Completion::AwaitedInstance)
                 }
                 entity => entity.is_some(),
             };

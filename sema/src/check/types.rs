@@ -8,7 +8,7 @@ use super::Checker;
 use super::entities::{DeclaredType, Entity, Sort};
 use super::names::Builtin;
 use super::spellings::reformed;
-use super::tables::Definition;
+use super::tables::Completion;
 use crate::{Type, TypeKind};
 
 /// The first shader model with vectors of more than four components.
@@ -20,6 +20,7 @@ pub const MAX_SCALARS: u64 = 1 << 26;
 /// The modifiers that a `typedef` or a template argument passes on.
 const STICKY: Modifiers = Modifiers::CONST
     .union(Modifiers::VOLATILE)
+    .union(Modifiers::REFERENCE)
     .union(Modifiers::ROW_MAJOR)
     .union(Modifiers::COLUMN_MAJOR)
     .union(Modifiers::UNORM)
@@ -71,6 +72,12 @@ impl Checker<'_> {
                 MatrixOrder::RowMajor => Modifiers::ROW_MAJOR,
                 MatrixOrder::ColumnMajor => Modifiers::COLUMN_MAJOR,
             };
+        }
+        if !written.dimensions.is_empty()
+            && declared.modifiers.contains(Modifiers::REFERENCE)
+            && self.context.is_tentative
+        {
+            return self.fail(written.span, "an array cannot hold references");
         }
         for &dimension in ast[written.dimensions].iter().rev() {
             let length = match dimension {
@@ -140,7 +147,7 @@ impl Checker<'_> {
     /// Reports a type that has no size.
     pub(super) fn require_complete(&mut self, ty: Type, span: Span) -> Option<()> {
         self.define_lazily(ty, span);
-        let is_defined = |id| matches!(self.tables.records[id].definition, Definition::Complete(at) if at <= self.context.point_of_use);
+        let is_defined = |id| matches!(self.tables.records[id].completion, Completion::Complete(at) if at <= self.context.point_of_use);
         match self.program.types.kind(ty) {
             TypeKind::Error => None,
             TypeKind::Void => self.fail(span, "`void` is not the type of a value"),

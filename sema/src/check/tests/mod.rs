@@ -111,6 +111,8 @@ fn operands_meet_in_one_type() {
     check(
         "",
         &[
+            ("std::is_same<float, __decltype(i + (half)f)>::value", "bool: true"),
+            ("std::is_same<float, float1>::value", "bool: false"),
             ("f3 + f2", "float2: f3.xy + f2"),
             ("u < i", "bool: u < ((uint)i)"),
             ("b + b", "int: ((int)b) + ((int)b)"),
@@ -278,6 +280,9 @@ fn a_mistake_is_reported_once() {
         ("enum E { A }; E f() { return 1.5; }", "a cast would"),
         ("void f() { missing; } void g() { int x = ; } void main() {}", "expected an expression"),
         ("int f(); void f() { 1 + ; }", "expected an expression"),
+        ("void f(groupshared int x); void g(int x) { f(x); }", "no function matches"),
+        ("void f(inout int x) {} void f(out int x) { x = 0; } void g(int x) { f(x); }", "ambiguous"),
+        ("RWByteAddressBuffer b; void f() { b.Store2<float>(0, 1.5); }", "these template arguments"),
         ("struct S { S s; };", "not defined yet"),
         ("struct S; void f() { S s; } struct S {};", "not defined yet"),
         ("void f(inout float x); void g(float3 v) { f(v); }", "no function matches"),
@@ -364,9 +369,13 @@ fn spellings_overload_apart() {
 
 #[test]
 fn what_dxc_lets_pass_draws_a_warning() {
-    let source = "struct Tail { int rest[1]; }; void f(inout float3 v); int g(float x, Tail t) { f(x); return t.rest[2]; }";
+    let source = "struct Tail { int rest[1]; }; void f(inout float3 v); int g(float x, Tail t) { [unroll(1.5)] for (;;) { f(x); return t.rest[2]; } }";
     let messages = Vec::from_iter(analyse(source, 2021).1.into_iter().map(|it| (it.is_error(), it.message)));
-    let expected = ["implicit truncation of `float3` to `float`", "index 2 is out of bounds for `int[1]`"];
+    let expected = [
+        "this attribute is ignored: it takes a whole number that is not negative",
+        "implicit truncation of `float3` to `float`",
+        "index 2 is out of bounds for `int[1]`",
+    ];
     assert_eq!(messages, expected.map(|message| (false, message.into())));
 }
 

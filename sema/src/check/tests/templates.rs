@@ -127,3 +127,12 @@ fn a_buffer_keeps_its_matrix_order_through_deduction() {
         "template<class T> T first(StructuredBuffer<T> b); StructuredBuffer<row_major float2x2> rows;";
     check(declarations, &[("first(rows)", "float2x2: first(rows)")]);
 }
+
+#[test]
+fn the_type_of_an_element_is_a_reference_to_templates() {
+    let traits = "template<class T> struct Void { using type = void; };
+        template<class T, class = void> struct IsReference { static const int v = 1; };
+        template<class T> struct IsReference<T, typename Void<T[1]>::type> { static const int v = 0; };
+        static int all[2];";
+    check(traits, &[("IsReference<decltype(all[0])>::v * 10 + IsReference<decltype(i)>::v", "int: 10")]);
+}
