@@ -2,7 +2,7 @@
 
 use frontend::ast::Modifiers;
 use sema::{Block, Branch, Case, ExprId, ExprKind, LocalId, Statement, StatementKind};
-use stdlib::{Op, Slot};
+use stdlib::Op;
 
 use super::Lowerer;
 use super::place::Place;
@@ -12,6 +12,8 @@ use crate::ir::{Flags, Function, Hint, Label, Type, Value};
 const MAX_DEPTH: u32 = 512;
 /// How deep the branches of a chain of `else if`s may nest. Those of a longer chain stand side by side.
 const MAX_CHAIN_DEPTH: u32 = 64;
+/// The most operations in the test at the top of a loop that `[unroll(n)]` ends.
+const MAX_TEST_OPERATIONS: u32 = 4;
 
 /// Neighbouring labels of a `switch`, with the statements that they share.
 #[derive(Default)]
@@ -54,7 +56,7 @@ impl Lowerer<'_> {
                 self.if_chain(&self.body.branches[branches], otherwise)
             }
             StatementKind::Loop { condition, step, body, tests_first, hint } => {
-                let allowance = self.allowance(hint, condition.filter(|_| tests_first));
+                let allowance = self.allowance(hint, condition, tests_first);
                 let label = self.b.open_loop(&[], hint);
                 self.leave_unless(condition.filter(|_| tests_first), label);
                 allowance.into_iter().for_each(|allowance| self.count_down(allowance, label));
@@ -148,12 +150,13 @@ impl Lowerer<'_> {
     }
 
     /// A variable with the iterations that are left, if `[unroll(n)]` ends the loop after n. It does in Direct3D,
-    /// unless the `test` at the loop's top reads a resource: DXC does not unroll such a loop, and runs it to its end.
-    fn allowance(&mut self, hint: Hint, test: Option<ExprId>) -> Option<Value> {
+    /// where DXC can move the `test` to the loop's bottom. DXC runs any other loop to its end.
+    fn allowance(&mut self, hint: Hint, test: Option<ExprId>, tests_first: bool) -> Option<Value> {
         let Hint::Unroll(Some(count)) = hint else { return None };
-        if !self.options.target.capabilities().obeys_unroll_count
-            || test.is_some_and(|test| self.reads_resource(test))
-        {
+        let test = test.filter(|&test| !matches!(self.body.exprs[test].kind, ExprKind::Constant(_)))?;
+        let can_move =
+            !tests_first || self.plain_operations(test).is_some_and(|it| it <= MAX_TEST_OPERATIONS);
+        if !can_move || !self.options.target.capabilities().obeys_unroll_count {
             return None;
         }
         let (variable, count) = (self.variable(Type::UINT, Flags::empty()), self.b.uint(count));
@@ -161,12 +164,19 @@ impl Lowerer<'_> {
         Some(variable)
     }
 
-    fn reads_resource(&self, id: ExprId) -> bool {
-        match self.body.exprs[id].kind {
-            ExprKind::Element { .. } => true,
-            ExprKind::Intrinsic(op, _) if op.slots().contains(&Slot::Handle) => true,
-            _ => self.body.operands(id).into_iter().any(|operand| self.reads_resource(operand)),
-        }
+    /// The number of operations in `id`, unless it branches, calls a function or reads a resource.
+    fn plain_operations(&self, id: ExprId) -> Option<u32> {
+        let own = match self.body.exprs[id].kind {
+            ExprKind::Element { .. }
+            | ExprKind::Intrinsic(..)
+            | ExprKind::Call { .. }
+            | ExprKind::Conditional { .. } => return None,
+            kind => u32::from(matches!(kind, ExprKind::Operation(..) | ExprKind::Modify { .. })),
+        };
+        self.body
+            .operands(id)
+            .into_iter()
+            .try_fold(own, |sum, operand| Some(sum + self.plain_operations(operand)?))
     }
 
     fn count_down(&mut self, allowance: Value, label: Label) {
