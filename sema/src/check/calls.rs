@@ -362,7 +362,9 @@ impl Checker<'_> {
                 .get(index)
                 .copied()
                 .unwrap_or_else(|| self.default_argument(function, index, parameter.ty));
-            let is_written = parameter.modifiers.contains(Modifiers::OUT);
+            // As under DXC, a trait may ask what a template's function would return for any value at all.
+            let is_only_asked = self.context.is_unevaluated && self.is_in_instance(function);
+            let is_written = parameter.modifiers.contains(Modifiers::OUT) && !is_only_asked;
             let value = if is_written {
                 self.out_argument(value, parameter.ty)
             } else {

@@ -241,7 +241,7 @@ impl Checker<'_> {
             .or_else(|| self.fail(segment.name.span, "no template matches this declaration"))
     }
 
-    fn is_in_instance(&self, function: FunctionId) -> bool {
+    pub(super) fn is_in_instance(&self, function: FunctionId) -> bool {
         self.names.scopes[self.tables.functions[function].viewpoint.scope].is_dependent
     }
 

@@ -85,10 +85,12 @@ fn a_failed_substitution_only_rules_a_candidate_out() {
         template<class T> T any_value() {}
         template<class T, class = void> struct HasX { static const bool v = false; };
         template<class T> struct HasX<T, typename If<sizeof(any_value<T>().x) != 0>::type> { static const bool v = true; };
+        template<class T> struct Bump { static int2 bump(inout T x); };
         struct X { int x; }; struct Y { int y; };";
     check(
         templates,
         &[
+            ("sizeof(Bump<int>::bump(any_value<int>()))", "uint: 8u"),
             ("words(f)", "int1: words(f)"),
             ("words(f2)", "int2: words(f2)"),
             ("HasX<X>::v && !HasX<Y>::v", "bool: true"),
