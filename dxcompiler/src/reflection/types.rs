@@ -143,7 +143,11 @@ fn members(this: This<'_>) -> &[(CString, Node<TypeView>)] {
 }
 
 extern "system" fn get_description(this: This, out: Out<TypeDesc>) -> HResult {
-    this.describe(out, |view| TypeDesc { name: view.name.as_ptr(), ..view.description })
+    this.describe(out, |view| match view.description.rows {
+        // A stripped buffer's element has no type, and its name is null.
+        0 => view.description,
+        _ => TypeDesc { name: view.name.as_ptr(), ..view.description },
+    })
 }
 
 extern "system" fn get_member_by_index(this: This<'_>, index: u32) -> This<'_> {
