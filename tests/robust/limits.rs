@@ -31,6 +31,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("deep_static", "float y; static float s = «490 - »y;", "a = «490 - »s;", ""),
     ("cases_and_locals", "", "«2000 float v§ = 1;» switch (k) { «2000 case §: v§ = x; break;» } «2000 a += v§;»", ""),
     ("loops_and_elements", "", "float b[1000]; «1000 b[§] = x; while (b[§] < k) b[§] *= 2;» «1000 a += b[§];»", ""),
+    ("resources", "struct R { «1500 Buffer<float> b§;» }; R r;", "«1500 a += r.b§[k];»", ""),
     ("tables_and_calls", "float f(int i) { const float t[] = { «5000 §,» }; return t[i]; }", "«5000 a += f(k + §);»", ""),
     ("structs", "struct S0 { float f; }; «500 struct S¶ { S§ m; };» RWStructuredBuffer<S500> B;", "B[k] = B[0];", ""),
     ("templates", "template<int N> struct T { static const int v = T<N - 1>::v + 1; };

@@ -1,10 +1,12 @@
 //! Under `-fspv-flatten-resource-arrays` each element of an array of resources is a binding of its own. An
 //! access through a run-time index into such an array becomes branches, with a copy of it for each element.
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use stdlib::Op;
 
 use super::{Rewriter, rewrite};
-use crate::ir::{Builder, FunctionId, Hint, Module, Opcode, Type, Value, Values};
+use crate::ir::{Builder, Function, FunctionId, Hint, Label, Module, Opcode, Type, Value, Values};
 
 pub fn switch_on_flattened_arrays(module: &mut Module, id: FunctionId) {
     rewrite(module, id, &mut |r: &mut Rewriter, old: Value| {
@@ -21,17 +23,11 @@ fn leads_to_resource(b: &Builder, ty: Type) -> bool {
     b.types.pointer(ty).is_some() || b.types.holds_handles(ty)
 }
 
-/// The choice among bindings that a handle or pointer comes from: an `extract` with a run-time index, or the
-/// `select` that stands for one in a short array.
+/// The `select` among bindings that a handle or pointer comes from. A run-time index has become a chain of them.
 fn run_time_choice(b: &Builder, value: Value) -> Option<Value> {
     let function = b.function();
     let inst = function.insts.get(value).filter(|inst| leads_to_resource(b, inst.ty))?;
     match (inst.opcode, function.operands(value)) {
-        (Opcode::Extract, &[array, index])
-            if function.parts(array).is_some() && !function.is_constant(index) =>
-        {
-            Some(value)
-        }
         (Opcode::Op(Op::Select), _) => Some(value),
         (Opcode::Extract | Opcode::Access | Opcode::Op(_), &[whole, ..]) => run_time_choice(b, whole),
         _ => None,
@@ -48,21 +44,41 @@ fn specialise(b: &mut Builder, value: Value, choice: Value, element: Value) -> V
     b.emit(inst.opcode, inst.ty, &operands)
 }
 
+/// The index that the condition of `select` tests, the constant that it wants, and the two values.
+fn index_test(function: &Function, select: Value) -> Option<(Value, u64, [Value; 2])> {
+    let operands =
+        |value: Value, op| (function[value].opcode == Opcode::Op(op)).then(|| function.operands(value));
+    let &[condition, if_true, if_false] = operands(select, Op::Select)? else { return None };
+    let &[index, number] = operands(condition, Op::Equal)? else { return None };
+    let is_integer = function[index].ty.numeric()?.scalar.is_integer();
+    Some((index, function.constant(number).filter(|_| is_integer)?, [if_true, if_false]))
+}
+
+/// Opens a construct with a region for each value that `select` may give, and gives those. A chain that tests one
+/// index is one `switch`, since SPIR-V limits how deep branches nest.
+fn open_branches(b: &mut Builder, select: Value) -> (Label, Values) {
+    let function = b.function();
+    let Some((index, ..)) = index_test(function, select) else {
+        let operands = Values::from_slice(function.operands(select));
+        return (b.open_if(operands[0], Hint::None), Values::from_slice(&operands[1..]));
+    };
+    let (mut numbers, mut elements, mut rest) =
+        (IndexSet::<_, FxBuildHasher>::default(), Values::new(), select);
+    while let Some((_, number, [if_true, if_false])) =
+        index_test(function, rest).filter(|test| test.0 == index)
+    {
+        elements.extend(numbers.insert(number).then_some(if_true));
+        rest = if_false;
+    }
+    elements.push(rest);
+    (b.open_switch(index, numbers.into_iter().map(|number| vec![number]).collect(), Hint::None), elements)
+}
+
 fn emit_for_each_element(b: &mut Builder, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
     let choice =
         operands.iter().enumerate().find_map(|(slot, &operand)| Some((slot, run_time_choice(b, operand)?)));
     let Some((slot, choice)) = choice else { return b.emit(opcode, ty, operands) };
-    let (label, elements) = match *b.function().operands(choice) {
-        [condition, if_true, if_false] => {
-            (b.open_if(condition, Hint::None), Values::from_slice(&[if_true, if_false]))
-        }
-        [array, index] => {
-            let elements = b.parts(array);
-            let cases = (0..elements.len() as u64 - 1).map(|number| vec![number]).collect();
-            (b.open_switch(index, cases, Hint::None), elements)
-        }
-        _ => unreachable!("a choice is a `select` or an `extract`"),
-    };
+    let (label, elements) = open_branches(b, choice);
     for (number, &element) in elements.iter().enumerate() {
         if number > 0 {
             b.next_region();
