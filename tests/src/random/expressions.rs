@@ -185,10 +185,13 @@ impl Generator<'_> {
 
     /// An operand that a binary operator converts to the type `ty` of the other.
     fn promoted(&mut self, ty: Numeric, depth: usize) -> Expr {
-        let is_promoted = |&scalar: &Scalar| scalar < ty.scalar && scalar.bytes() <= ty.scalar.bytes();
-        let scalar = Some(self.any_scalar())
-            .filter(|scalar| is_promoted(scalar) && scalar.is_float() <= ty.scalar.is_float());
-        let scalar = scalar.unwrap_or(ty.scalar);
+        // In HLSL an unsigned operand makes even a wider one unsigned.
+        let is_promoted = |&scalar: &Scalar| {
+            let keeps_kind = ty.scalar.is_float()
+                || !scalar.is_float() && (ty.scalar.is_unsigned() || !scalar.is_unsigned());
+            scalar < ty.scalar && keeps_kind
+        };
+        let scalar = Some(self.any_scalar()).filter(is_promoted).unwrap_or(ty.scalar);
         let from = self.one_of(&[ty.of(scalar), Numeric::vector(scalar, 1)]);
         convert(self.number(from, depth), from, ty)
     }
