@@ -70,7 +70,7 @@ impl Publisher {
         for (destination, bytes) in results {
             match destination {
                 Destination::Stdout => print(bytes)?,
-                Destination::Stream(path) => fs::write(path, bytes).map_err(|error| failure(path, error))?,
+                Destination::Stream(path) => pour(path, bytes).map_err(|error| failure(path, error))?,
                 Destination::File(path) => files.push((path.as_path(), bytes.as_slice())),
             }
         }
@@ -88,6 +88,11 @@ pub fn print(bytes: &[u8]) -> Result<(), String> {
     let mut stdout = io::stdout();
     let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
     written.map_err(|error| format!("cannot write to standard output: {error}"))
+}
+
+/// Writes to a device or a pipe, which cannot be truncated everywhere.
+fn pour(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::OpenOptions::new().write(true).open(path)?.write_all(bytes)
 }
 
 fn failure(path: &Path, error: io::Error) -> String {

@@ -27,6 +27,10 @@ pub fn main() -> ExitCode {
     // Once glibc has freed a block, it keeps smaller ones for reuse where it would have unmapped them. So each
     // phase works in the pages of the one before, and fresh pages are a large part of a short run's time.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(LARGE_BLOCK)));
+    // On Windows, ariadne's painter readies the console for colour, but paints nothing if there is none. We decide that.
+    if cfg!(windows) && !yansi::is_enabled() {
+        yansi::enable();
+    }
     let has_succeeded =
         arguments().and_then(run).unwrap_or_else(|message| fail(&[Diagnostic::error(message)]));
     if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::macros::{BuiltIn, Macro};
-use super::{MAX_NESTING, MAX_TOKENS, Preprocessor};
+use super::{MAX_MACRO_WORK, MAX_NESTING, MAX_TOKENS, Preprocessor};
 use crate::lexer::{self, Lexer};
 use crate::token::{Flags, Kind, Token};
 use crate::{Diagnostic, Span, Symbol, literal};
@@ -94,19 +94,27 @@ impl Preprocessor<'_, '_> {
         self.pending.push(Token::new(Kind::End, Symbol::EMPTY, first.span));
         self.pending.extend(tokens.iter().rev());
         self.nesting += 1;
-        let output =
-            std::iter::repeat_with(|| next(self)).take_while(|token| token.kind != Kind::End).collect();
+        let output = std::iter::repeat_with(|| next(self)).take_while(|token| token.kind != Kind::End);
+        let output: Vec<_> = output.take(MAX_TOKENS + 1).collect();
+        self.check_length(output.len(), first.span);
         self.nesting -= 1;
         output
     }
 
-    /// Counts `tokens` against [`MAX_TOKENS`], and says whether they fit.
+    /// Counts `tokens` against [`MAX_MACRO_WORK`], and says whether they fit.
     pub(super) fn spend_tokens(&mut self, tokens: usize, span: Span) -> bool {
         self.expanded_tokens += tokens;
-        if self.expanded_tokens > MAX_TOKENS {
-            self.stop(span, format!("macros and directives come to more than {MAX_TOKENS} tokens"));
+        if self.expanded_tokens > MAX_MACRO_WORK {
+            self.stop(span, format!("macros and directives handle more than {MAX_MACRO_WORK} tokens"));
         }
         !self.has_stopped
+    }
+
+    /// Stops if one list has more than [`MAX_TOKENS`] tokens.
+    fn check_length(&mut self, tokens: usize, span: Span) {
+        if tokens > MAX_TOKENS {
+            self.stop(span, format!("a macro expands to more than {MAX_TOKENS} tokens"));
+        }
     }
 
     /// Puts the expansion of the macro `name` next in line. Returns false if `name` needs arguments and has none.
@@ -226,6 +234,7 @@ impl Preprocessor<'_, '_> {
                 }
                 _ => output.push(token),
             }
+            self.check_length(output.len(), call.span);
             if !self.spend_tokens((output.len() - start).max(1), call.span) {
                 break;
             }

@@ -29,6 +29,8 @@ use crate::{Diagnostic, FileId, MAX_TOKENS, Sources, Span, Symbol, Symbols, lite
 const USUAL_TOKENS: usize = 1 << 16;
 /// The most bytes of text that files, counted each time they are read, and `#` and `##` may add up to.
 pub const MAX_TEXT: usize = 64 << 20;
+/// The most tokens that macros and directives may handle, counting each again whenever it is copied or scanned.
+const MAX_MACRO_WORK: usize = 64_000_000;
 /// The deepest that includes, macro arguments and the expression of an `#if` may nest.
 const MAX_NESTING: usize = 200;
 

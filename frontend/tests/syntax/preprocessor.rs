@@ -171,3 +171,11 @@ fn limits_end_runaway_input() {
     let doubling = format!("#define F(x) x x x x x x x x\n{}1{}", "F(".repeat(12), ")".repeat(12));
     check_ends(&doubling, "more than 4000000 tokens");
 }
+
+/// Libraries such as Boost's pass long lists through many macros to pick a little out of them.
+#[test]
+fn macros_may_handle_many_more_tokens_than_they_give() {
+    let list = "0, ".repeat(1000);
+    let source = format!("#define NONE(...)\n#define DROP NONE({list})\n{}x", "DROP ".repeat(1500));
+    check(&source, "x");
+}

@@ -243,7 +243,7 @@ impl Checker<'_> {
         {
             let text = self.text(name.symbol);
             let message = format!("`{text}` is taken as a semantic, not as the width of a bit-field");
-            let warning = Diagnostic::warning(name.span, "bit-field-semantic", message)
+            let warning = Diagnostic::warning(name.span, "semantic-identifier-collision", message)
                 .note(bound.span, "this constant has that name");
             self.diagnostics.push(warning.help(format!("for a width, write `({text})`")));
         }

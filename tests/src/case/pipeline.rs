@@ -145,7 +145,7 @@ impl SceneGeometry {
             coordinates: floats(coordinates)?,
         };
         ensure!(
-            this.coordinates.len() % this.floats_per_primitive() == 0,
+            this.coordinates.len().is_multiple_of(this.floats_per_primitive()),
             "the last of the {kind} is not whole"
         );
         Ok(this)

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Circumstances, Layer, LayerStart};
 use crate::preprocessor::macros::Macro;
-use crate::preprocessor::{Header, MAX_NESTING, MAX_TEXT, Preprocessor};
+use crate::preprocessor::{Header, MAX_MACRO_WORK, MAX_NESTING, MAX_TEXT, Preprocessor};
 use crate::source::MovedMacro;
 use crate::{MAX_DIAGNOSTICS, MAX_TOKENS, Symbol, Symbols};
 
@@ -69,7 +69,7 @@ impl Preprocessor<'_, '_> {
     fn has_room_for(&self, layer: &Layer) -> bool {
         let (now, more) = (self.spent(), layer.effects.spent);
         now.tokens + more.tokens < MAX_TOKENS
-            && now.expanded_tokens + more.expanded_tokens < MAX_TOKENS
+            && now.expanded_tokens + more.expanded_tokens < MAX_MACRO_WORK
             && now.text_bytes + more.text_bytes < MAX_TEXT
             && now.nesting + more.nesting < MAX_NESTING
             && self.diagnostics.len() + layer.effects.diagnostics.len() < MAX_DIAGNOSTICS
