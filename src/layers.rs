@@ -21,7 +21,7 @@ const MAX_VARIANTS: usize = 64;
 /// Fewer tokens are parsed again by each compilation, which is quicker than freezing another state.
 const MIN_FROZEN_TOKENS: usize = 500;
 
-/// Bytes for each token, as measured on engines' headers: of the token itself; of the syntax and the typed bodies,
+/// Estimates of the bytes for each token: of the token itself; of the syntax and the typed bodies,
 /// which frozen states share; and of the declarations, which each of them has a copy of.
 const TOKEN_BYTES: usize = 16;
 const SHARED_BYTES_PER_TOKEN: usize = 64;
