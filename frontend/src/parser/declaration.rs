@@ -229,7 +229,7 @@ fn body(input: &mut Stream) -> Parsed<StmtId> {
     };
     (start..end).for_each(|_| input.skip());
     let span = input.since(start);
-    Ok(input.state().defer(start, span))
+    Ok(input.state().defer(start, end, span))
 }
 
 /// `operator T() { .. }`

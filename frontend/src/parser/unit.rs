@@ -11,8 +11,9 @@ use crate::{Diagnostic, Span, Symbols};
 #[derive(Clone, Copy)]
 pub struct DeferredBody {
     statement: StmtId,
-    /// The index of its first token.
+    /// The indices of its first token, and of the one after its last.
     start: usize,
+    end: usize,
     scope: SyntaxScopeId,
     /// The number of the first declaration that it must not see.
     horizon: u32,
@@ -51,15 +52,18 @@ impl Unit {
             parser.ast.stmts.item_mut(parser.deferred[last].statement).kind = StmtKind::Deferred(last);
             parser.ast.truncate(sizes);
         }
-        let DeferredBody { start, scope, horizon, depth, was_parsed, .. } = parser.deferred[id];
+        let DeferredBody { start, end, scope, horizon, depth, was_parsed, .. } = parser.deferred[id];
         let (sizes, first_decl, first_report) =
             (parser.ast.sizes(), parser.ast.decls.size(), parser.reports.len());
         (parser.scopes.current, parser.scopes.hidden.start, parser.deferred[id].was_parsed) =
             (scope, horizon, true);
-        let block = parser.run(&self.tokens[start..], symbols, |input: &mut Stream| {
+        // A parse goes through all that it is given, so for now the input ends with the body.
+        let following = std::mem::replace(&mut self.tokens[end].kind, Kind::End);
+        let block = parser.run(&self.tokens[start..=end], symbols, |input: &mut Stream| {
             (input.state().depth, input.state().deepest) = (depth, depth);
             statement::block(input)
         });
+        self.tokens[end].kind = following;
         let block = block.filter(|_| !parser.reports[first_report..].iter().any(Diagnostic::is_error));
         if was_parsed {
             parser.reports.truncate(first_report);
@@ -103,12 +107,13 @@ impl ParseState<'_> {
         Some(start + length? + 1)
     }
 
-    pub fn defer(&mut self, start: usize, span: Span) -> StmtId {
+    pub fn defer(&mut self, start: usize, end: usize, span: Span) -> StmtId {
         let statement = self.stmt(StmtKind::Deferred(self.deferred.next_id()), span);
         let (scope, horizon) = (self.scopes.current, self.scopes.number());
         self.deferred.push(DeferredBody {
             statement,
             start,
+            end,
             scope,
             horizon,
             depth: self.depth,
