@@ -14,8 +14,11 @@ fn type_names() -> impl Iterator<Item = &'static str> {
 
 /// Whether `name` may name a built-in type or type template: in full, or where its namespace is open.
 pub fn is_type_name(name: &str) -> bool {
-    let is_named =
-        |full: &str| full.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"));
+    let is_named = |full: &str| {
+        // Nearly every name differs in its last letter, which is quicker to see.
+        full.as_bytes().last() == name.as_bytes().last()
+            && full.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
+    };
     if name.starts_with(|first: char| first.is_ascii_uppercase()) || name.contains(':') {
         return type_names().any(is_named);
     }

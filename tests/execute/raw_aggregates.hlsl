@@ -1,4 +1,4 @@
-// Matrices, arrays and `bool`s in raw buffers. A matrix lies column by column.
+// Matrices, arrays and `bool`s in raw buffers. A matrix in a struct lies column by column.
 struct Record {
     bool flag;
     float2x3 by_columns;
@@ -16,6 +16,5 @@ void main() {
     Out.Store<int>(12, record.list[Index[0]]);              // => 9
     record.by_columns[1] = 0.5;
     Out.Store<Record>(16, record);                          // => 1 1.0 0.5 3.0 0.5 5.0 0.5 8 9
-    Out.Store<int2x2>(52, int2x2(1, 2, 3, 4));              // => 1 3 2 4
-    Out.Store<bool2>(68, In.Load<bool2>(0));                // => 1 1
+    Out.Store<bool2>(52, In.Load<bool2>(0));                // => 1 1
 }

@@ -110,6 +110,7 @@ ast! {
 
 impl Ast {
     /// The last segment of `path`: `c<T>` of `a::b::c<T>`.
+    #[inline(always)]
     pub fn last(&self, path: Path) -> Segment {
         self[path.segments][path.segments.len() - 1]
     }

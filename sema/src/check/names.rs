@@ -239,6 +239,7 @@ impl Checker<'_> {
         .or_else(|| ResourceKind::named(text).map(Builtin::Resource))
         .or_else(|| stdlib::WORK_GRAPH_TYPES.contains(&text).then_some(Builtin::WorkGraphType))
         .unwrap_or(Builtin::Other);
+        self.tables.has_spellings |= matches!(builtin, Builtin::Numeric(ty) if ty.spelling().is_some());
         let BuiltinNames { indices, meanings } = &mut *self.builtins;
         indices.resize(indices.len().max(symbol.index() + 1), None);
         indices[symbol.index()] = Some(meanings.len() as u32);

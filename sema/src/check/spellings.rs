@@ -16,9 +16,10 @@ impl Checker<'_> {
     }
 
     /// Gives the result of an operator, an intrinsic or a selection the spelling of what it is made from.
-    #[inline]
+    #[inline(always)]
     pub(super) fn keep_spelling(&mut self, value: ExprId) {
-        if let Some(numeric) = self.ty(value).numeric()
+        if self.tables.has_spellings
+            && let Some(numeric) = self.ty(value).numeric()
             && (numeric.scalar.is_min_precision() || numeric.scalar.bits() == 16)
             && let Some(spelling) = self.common_spelling(value, numeric.scalar)
         {

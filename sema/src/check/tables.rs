@@ -47,6 +47,8 @@ pub struct CheckerTables {
     pub vulkan_instances: FxHashMap<(VulkanTemplate, Actuals), Type>,
     pub vulkan_arguments: FxHashMap<Type, (VulkanTemplate, Actuals)>,
 
+    /// Whether a type with a [`crate::Spelling`] has been named. Until then, no result can have one.
+    pub has_spellings: bool,
     /// How many initialisers have been given a turn.
     pub turns: u32,
 
