@@ -46,7 +46,7 @@ pub struct Diagnostic {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Note {
-    /// What the place has to do with it.
+    /// How the place bears on the diagnostic, such as "it was defined here".
     pub message: String,
     /// The place.
     pub location: Option<Location>,

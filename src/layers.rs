@@ -115,7 +115,7 @@ pub struct Climber<'a> {
     tree: Arc<Tree>,
     dialect: Dialect,
     stack: Vec<Arc<LayerNode>>,
-    /// Those of the stack's top.
+    /// The branches that grow from the top of the stack of layers.
     branches: Arc<Branches>,
     /// The nodes of the last candidates.
     offered: Vec<Arc<LayerNode>>,

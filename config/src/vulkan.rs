@@ -90,7 +90,7 @@ pub struct DebugKinds {
 
 impl DebugKinds {
     pub const NONE: DebugKinds = DebugKinds { has_text: false, has_lines: false, has_frames: false };
-    /// Those of `-Zi` alone.
+    /// The kinds of debug information that `-Zi` gives by itself.
     pub const USUAL: DebugKinds = DebugKinds { has_text: true, has_lines: true, ..DebugKinds::NONE };
 }
 

@@ -18,7 +18,7 @@ use hlslc::Files;
 /// Four times what the compiler needs at its limits. Only the pages that are touched take memory.
 const STACK_SIZE: usize = 8 << 20;
 
-/// As many as have been in use at once.
+/// Stacks that no compilation is using. There are at most as many as have been in use at once.
 static SPARE_STACKS: Mutex<Vec<DefaultStack>> = Mutex::new(Vec::new());
 
 fn spare_stacks() -> MutexGuard<'static, Vec<DefaultStack>> {

@@ -31,7 +31,7 @@ pub enum Spelling {
 }
 
 impl Spelling {
-    /// Each with its name, in the order above.
+    /// Every spelling with its name in HLSL, in the order of the variants.
     pub(crate) const ALL: [(Spelling, &str); 7] = [
         (Spelling::Min10Float, "min10float"),
         (Spelling::Min12Int, "min12int"),

@@ -64,6 +64,8 @@ pub struct Record {
     pub bases: u32,
     /// Whether a handle is in it, at any depth.
     pub holds_resources: bool,
+    /// Whether a ray query or a hit object is among its fields, at any depth.
+    pub holds_queries: bool,
     /// Whether any field is more than resources.
     pub holds_data: bool,
     pub span: Span,
@@ -164,6 +166,16 @@ impl Types {
             ty = element;
         }
         ty
+    }
+
+    /// Whether `ty` is or holds an object that a declaration must make: a ray query or a hit object.
+    pub fn holds_queries(&self, ty: Type) -> bool {
+        self.record(self.innermost(ty)).is_some_and(|record| match record.role {
+            Role::Resource(resource) => {
+                matches!(resource.kind.family, stdlib::Family::RayQuery | stdlib::Family::HitObject)
+            }
+            _ => record.holds_queries,
+        })
     }
 
     pub fn holds_resources(&self, ty: Type) -> bool {

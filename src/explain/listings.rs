@@ -30,11 +30,11 @@ pub enum Stage {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Listing {
-    /// Which one it is.
+    /// The stage of the compilation that is listed.
     pub stage: Stage,
-    /// Its name for people.
+    /// The listing's title.
     pub title: String,
-    /// Its text.
+    /// The listing's lines.
     pub lines: Vec<Line>,
     /// For a target, the compiled shader.
     pub shader: Option<Shader>,

@@ -15,7 +15,7 @@ use Relation::{Excludes, Needs};
 
 pub type Constraint = (&'static [&'static str], Relation, &'static [&'static str]);
 
-/// What holds for every target.
+/// The conflicts between flags that hold for every target.
 #[rustfmt::skip]
 pub const GENERAL: &[Constraint] = &[
     (&["Zpr"], Excludes, &["Zpc"]),

@@ -52,7 +52,7 @@ const EXTENSIONS: &[&str] = &[
 
 pub const CHIPS: &[(&str, Chip)] = &[("gfx1030", Chip::Gfx1030), ("gfx1201", Chip::Gfx1201)];
 
-/// Each with whether it is the older.
+/// The versions of root signatures, each with whether it is 1.0.
 pub const ROOT_SIGNATURE_VERSIONS: &[(&str, bool)] = &[("rootsig_1_1", false), ("rootsig_1_0", true)];
 
 pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Read<T> {

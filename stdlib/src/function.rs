@@ -109,7 +109,7 @@ pub enum Ty {
     Gathered,
     /// One scalar for each coordinate, the array slice included.
     Coord(Scalar),
-    /// Those as `int`, and one more.
+    /// An `int` for each coordinate, and one for the mip level.
     CoordAndLevel,
     /// One scalar for each axis. A cube takes no `int` ones, so such a parameter drops out.
     Axes(Scalar),

@@ -268,6 +268,10 @@ ops! {
     QuadAny = wave("quad.any").only(Stages::QUADS),
     QuadAll = wave("quad.all").only(Stages::QUADS),
 
+    /// Stands for a call that cannot be compiled, and takes the constant number of the reason. It is an error
+    /// unless it turns out to be dead.
+    Refused = writes("refused"),
+
     // Libraries.
     /// A pointer to new memory that can be passed to another shader or library. Its value is undefined.
     Allocate = row("allocate", Effect::Varies),

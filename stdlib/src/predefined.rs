@@ -2,7 +2,7 @@
 
 use crate::{BarrierMemory, BarrierSemantics, Form, Numeric, Scalar};
 
-/// Each is a `uint`.
+/// The named constants, all of type `uint`.
 pub static CONSTANTS: &[(&str, u32)] = &[
     ("UAV_MEMORY", BarrierMemory::UAV.bits() as u32),
     ("GROUP_SHARED_MEMORY", BarrierMemory::GROUP_SHARED.bits() as u32),

@@ -25,7 +25,7 @@ pub fn slot_offset(interface: &Interface, resource: ResourceId) -> u32 {
     slots(interface).find(|slot| slot.0 == resource).map_or(0, |slot| slot.1)
 }
 
-/// What a handle is, for people.
+/// Describes a handle's descriptor in words, for `explain`.
 pub fn describe_handle(handle: HandleType) -> &'static str {
     match handle.kind.family {
         Family::Texture(_) => "<8 x i32>, an image descriptor in eight scalar registers",

@@ -18,7 +18,7 @@ pub struct Address {
     pub level: Option<Value>,
 }
 
-/// As the intrinsics' names spell it.
+/// The dimension as the names of LLVM's image intrinsics spell it.
 pub fn dimension(shape: Shape) -> String {
     let name = match shape.dimension {
         Dimension::D1 => "1d",

@@ -208,7 +208,9 @@ impl Emitter<'_> {
         }
         let stored = self.stored_id(&chain.stored);
         let pointer = self.pointer(chain, stored);
-        let operands = [references(&[pointer]), self.memory_operands(chain, Transfer::Load)].concat();
+        let operands =
+            [references(&[pointer]), self.memory_operands(chain.sharing, chain.alignment, Transfer::Load)]
+                .concat();
         let id = self.w.value(Op::Load, stored, operands);
         self.unstore(id, &chain.stored, chain.ty)
     }
@@ -222,8 +224,11 @@ impl Emitter<'_> {
         } else if !matches!(chain.stored, Stored::Absent) {
             let (stored, id) = (self.stored_id(&chain.stored), self.restore(id, &chain.stored, chain.ty));
             let pointer = self.pointer(chain, stored);
-            let operands =
-                [references(&[pointer, id]), self.memory_operands(chain, Transfer::Store)].concat();
+            let operands = [
+                references(&[pointer, id]),
+                self.memory_operands(chain.sharing, chain.alignment, Transfer::Store),
+            ]
+            .concat();
             self.w.effect(Op::Store, operands);
         }
     }

@@ -29,6 +29,7 @@ mod images;
 mod inline;
 mod linkage;
 mod listing;
+mod load;
 mod memory;
 mod meshes;
 mod modes;
@@ -86,32 +87,8 @@ impl Output {
 
 /// The listing of any compiler's module. An `Err` says why it cannot be read.
 pub fn disassemble(bytes: &[u8]) -> Result<String, String> {
-    if !is_safe_to_load(bytes) {
-        return Err("it is damaged or cut short".into());
-    }
-    let module = dr::load_bytes(bytes).map_err(|error| error.to_string())?;
+    let module = load::load(bytes)?;
     Ok(render(&listing::lines(&module, &[], &FxHashMap::default())))
-}
-
-/// rspirv panics at an instruction that runs past the end, and at some opcodes inside an `OpSpecConstantOp`.
-fn is_safe_to_load(bytes: &[u8]) -> bool {
-    use spv::Op::{Constant, SpecConstant, SpecConstantOp, Switch};
-    let words: Vec<_> = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-    let is = |word: u32, op| word & 0xFFFF == op as u32;
-    let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
-    while let Some(&first) = rest.first() {
-        match rest.split_off(..(first >> 16) as usize) {
-            None | Some([]) => return false,
-            Some(&[_, _, _, inner, ..])
-                if is(first, SpecConstantOp)
-                    && [Constant, SpecConstant, SpecConstantOp, Switch].iter().any(|&op| is(inner, op)) =>
-            {
-                return false;
-            }
-            Some(_) => {}
-        }
-    }
-    true
 }
 
 /// Translates a module that has passed [`RULES`]. `sources` serves debug information.

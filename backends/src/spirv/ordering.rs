@@ -7,7 +7,6 @@ use rspirv::dr::Operand;
 use rspirv::spirv::{ImageOperands, MemoryAccess, MemorySemantics, Scope, Word};
 
 use super::Emitter;
-use super::memory::Chain;
 
 /// Who else may write what a pointer reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,20 +42,25 @@ impl Emitter<'_> {
     }
 
     /// The operands that end an `OpLoad` or `OpStore`.
-    pub(super) fn memory_operands(&mut self, chain: &Chain, transfer: Transfer) -> Vec<Operand> {
+    pub(super) fn memory_operands(
+        &mut self,
+        sharing: Sharing,
+        alignment: Option<u32>,
+        transfer: Transfer,
+    ) -> Vec<Operand> {
         let at_once = match transfer {
             Transfer::Load => MemoryAccess::MAKE_POINTER_VISIBLE,
             Transfer::Store => MemoryAccess::MAKE_POINTER_AVAILABLE,
         };
-        let (mut access, scope) = match self.explicit(chain.sharing) {
+        let (mut access, scope) = match self.explicit(sharing) {
             Sharing::Private => (MemoryAccess::NONE, None),
             Sharing::Ordered => (MemoryAccess::NON_PRIVATE_POINTER, None),
             Sharing::Coherent => (MemoryAccess::NON_PRIVATE_POINTER | at_once, Some(self.device_scope_id())),
             Sharing::Volatile => (MemoryAccess::VOLATILE, None),
         };
-        access.set(MemoryAccess::ALIGNED, chain.alignment.is_some());
+        access.set(MemoryAccess::ALIGNED, alignment.is_some());
         let mask = (!access.is_empty()).then(|| access.into());
-        [mask, chain.alignment.map(Operand::LiteralBit32), scope.map(Operand::IdScope)]
+        [mask, alignment.map(Operand::LiteralBit32), scope.map(Operand::IdScope)]
             .into_iter()
             .flatten()
             .collect()

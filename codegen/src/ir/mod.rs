@@ -81,6 +81,8 @@ pub struct Module {
     pub entry_code: Arena<EntryId, EntryCode>,
     /// The code of each of the interface's exports.
     pub export_code: Arena<interface::ExportId, FunctionId>,
+    /// The error that each [`Op::Refused`] stands for.
+    pub refusals: Vec<String>,
 }
 
 /// The functions that the pipeline calls for one entry point.

@@ -25,7 +25,15 @@ impl std::str::FromStr for Module {
         let entry = EntryPoint::new(functions[main].name.clone(), Span::NONE, stdlib::Stage::Pixel);
         functions[main].entry = Some(interface.entry_points.push(entry));
         let entry_code = [EntryCode { main, patch_constants: None }].into_iter().collect();
-        Ok(Module { types, interface, globals, functions, entry_code, export_code: Arena::default() })
+        Ok(Module {
+            types,
+            interface,
+            globals,
+            functions,
+            entry_code,
+            export_code: Arena::default(),
+            refusals: Vec::new(),
+        })
     }
 }
 

@@ -10,6 +10,10 @@ const GROUP_DERIVATIVES: ShaderModel = ShaderModel(6);
 
 pub(super) fn check_operations(review: &mut Review) {
     for (value, op) in review.operations() {
+        if op == Op::Refused {
+            let number = review.function.constant(review.function.operands(value)[0]).unwrap_or(0);
+            review.refuse(value, &review.module.refusals[number as usize]);
+        }
         check_target(review, value, op);
         check_stage(review, value, op);
         if review.lacks_model(op.model()) {

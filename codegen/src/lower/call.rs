@@ -46,7 +46,7 @@ impl Lowerer<'_> {
             let ty = self.ty(argument.ty);
             let temporary = self.variable(ty, Flags::empty());
             let mut shared_value = None;
-            if modifiers.contains(Modifiers::IN) || self.holds_queries(argument.ty) {
+            if modifiers.contains(Modifiers::IN) || self.program.types.holds_queries(argument.ty) {
                 let value = self.load(&place);
                 shared_value = self.is_shared(&place).then_some(value);
                 let value = self.convert(value, body.exprs[argument.value].ty, argument.ty);

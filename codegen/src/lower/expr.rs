@@ -112,8 +112,9 @@ impl Lowerer<'_> {
                 self.expr(second)
             }
             ExprKind::Unsupported(what) => {
-                self.error(expr.span, program.symbols.text(what));
-                self.b.undefined(ty)
+                let number = self.b.uint(self.refusals.len() as u32);
+                self.refusals.push(program.symbols.text(what).into());
+                self.b.op(Op::Refused, ty, &[number])
             }
             ExprKind::Chain(links) => {
                 for &link in &body.expr_lists[links] {

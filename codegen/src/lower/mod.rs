@@ -65,17 +65,26 @@ pub fn lower(
         statics: BTreeMap::new(),
         globals: Arena::default(),
         functions: Arena::default(),
+        refusals: Vec::new(),
         errors: Vec::new(),
     };
     let entry_code = lowerer.description.entry_points.ids().map(|id| lowerer.entry_point(id)).collect();
     let export_code = lowerer.description.exports.ids().map(|id| lowerer.export(id)).collect();
-    let Lowerer { b, globals, functions, errors, description: Description { mut interface, .. }, .. } =
-        lowerer;
+    let Lowerer {
+        b,
+        refusals,
+        globals,
+        functions,
+        errors,
+        description: Description { mut interface, .. },
+        ..
+    } = lowerer;
     if !errors.is_empty() {
         return Err(errors);
     }
     interface.layouts = b.layouts;
-    let mut module = Module { types: b.types, interface, globals, functions, entry_code, export_code };
+    let mut module =
+        Module { types: b.types, interface, globals, functions, entry_code, export_code, refusals };
     module.put_callees_first();
     Ok(module)
 }
@@ -105,6 +114,8 @@ struct Lowerer<'a> {
     statics: BTreeMap<sema::GlobalId, Static>,
     globals: Arena<ir::GlobalId, ir::Global>,
     functions: Arena<ir::FunctionId, ir::Function>,
+    /// See [`Module::refusals`].
+    refusals: Vec<String>,
     errors: Vec<Diagnostic>,
 }
 

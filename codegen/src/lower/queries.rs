@@ -2,24 +2,16 @@
 //! that a copy of the variable names the same query, as it does under DXC. A hit object starts empty in the
 //! same way.
 
-use sema::{Role, TypeKind};
+use sema::TypeKind;
 use stdlib::{Family, Op, QueryFlags};
 
 use super::Lowerer;
 use crate::ir::{Type, Value, Values};
 
 impl Lowerer<'_> {
-    pub(super) fn holds_queries(&self, ty: sema::Type) -> bool {
-        let types = &self.program.types;
-        types.record(types.innermost(ty)).is_some_and(|record| match record.role {
-            Role::Resource(resource) => matches!(resource.kind.family, Family::RayQuery | Family::HitObject),
-            _ => record.holds_resources && record.fields.iter().any(|field| self.holds_queries(field.ty)),
-        })
-    }
-
     /// The first value of a variable of type `ty` that has no initialiser, if it has room for queries.
     pub(super) fn new_queries(&mut self, ty: sema::Type) -> Option<Value> {
-        self.holds_queries(ty).then(|| {
+        self.program.types.holds_queries(ty).then(|| {
             let lowered = self.ty(ty);
             let rest = self.b.undefined(lowered);
             self.with_new_queries(rest, ty)
@@ -28,7 +20,7 @@ impl Lowerer<'_> {
 
     /// `value`, which is a `ty`, with a new query for each that it has room for.
     pub(super) fn with_new_queries(&mut self, value: Value, ty: sema::Type) -> Value {
-        if !self.holds_queries(ty) {
+        if !self.program.types.holds_queries(ty) {
             return value;
         }
         let types = &self.program.types;

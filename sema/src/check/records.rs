@@ -46,6 +46,7 @@ impl Checker<'_> {
             fields: Vec::new(),
             bases: 0,
             holds_resources: false,
+            holds_queries: false,
             holds_data: false,
             span,
         };
@@ -79,8 +80,10 @@ impl Checker<'_> {
         let is_handle = matches!(self.program.types.kind(field.ty), TypeKind::Handle(_));
         let holds_resources = is_handle || self.program.types.holds_resources(field.ty);
         let holds_data = !is_handle && !self.program.types.is_only_resources(field.ty);
+        let holds_queries = self.program.types.holds_queries(field.ty);
         let record = &mut self.program.types.records[id];
         record.holds_resources |= holds_resources;
+        record.holds_queries |= holds_queries;
         record.holds_data |= holds_data;
         record.fields.push(field);
         record.fields.len() as u32 - 1

@@ -25,7 +25,7 @@ pub(super) fn mangle(program: &Program, function: FunctionId, name: &str) -> Str
 struct Mangler<'a> {
     program: &'a Program,
     names: Vec<String>,
-    /// Each with whether it is written.
+    /// The parameter types so far, each with whether the function writes it.
     parameters: Vec<(Type, bool)>,
 }
 

@@ -113,7 +113,7 @@ pub(super) struct PendingMember<'a> {
     pub packed: Packed,
     /// At first only the offset that it asks for, if any. Then its final one.
     pub offset: Option<u32>,
-    /// Those that it holds.
+    /// The bit-fields that the member holds.
     pub bit_fields: &'a [BitField],
 }
 

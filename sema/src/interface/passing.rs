@@ -11,7 +11,9 @@ use crate::{FunctionId, Program, Role, Type, Types, Variable};
 
 /// Whether `ty` is a struct that holds only numbers, as all that shaders pass to each other must be.
 pub fn is_passable(types: &Types, ty: Type) -> bool {
-    types.record(ty).is_some_and(|record| record.role == Role::Struct && !record.holds_resources)
+    types
+        .record(ty)
+        .is_some_and(|record| record.role == Role::Struct && !record.holds_resources && !record.holds_queries)
 }
 
 impl Layouts {

@@ -52,7 +52,7 @@ pub(super) struct Site {
     pub stream: u8,
 }
 
-/// What a field takes from those around it.
+/// The semantic, modifiers and array length that a field takes from the variables that hold it.
 #[derive(Clone, Copy, Default)]
 struct Inherited<'a> {
     semantic: Option<(&'a str, Span)>,

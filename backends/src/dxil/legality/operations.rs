@@ -58,7 +58,7 @@ pub fn check_operations(review: &mut Review) {
         if let Some(call) = Call::of(&review.module.types, review.function, value, op) {
             check_offset(review, value, op);
             check_call(review, value, &call);
-        } else if !is_plain(op) && !op.is_atomic() && !BY_HAND.contains(&op) {
+        } else if !is_plain(op) && !op.is_atomic() && !BY_HAND.contains(&op) && op != Op::MeshOutput {
             review.refuse(value, format!("`{}` is not available for DXIL", review.name(value)));
         }
     }

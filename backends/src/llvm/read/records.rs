@@ -14,7 +14,7 @@ const MAX_FIELDS: u64 = 32;
 #[derive(Default)]
 pub struct Block {
     pub id: u64,
-    /// Each starts with its code.
+    /// The block's records, each of which starts with its code.
     pub records: Vec<Vec<u64>>,
     pub blocks: Vec<Block>,
 }

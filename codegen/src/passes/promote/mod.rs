@@ -55,7 +55,7 @@ const MAX_MEMBERS: usize = 64;
 enum Keeping {
     /// Whole, in one cell.
     Cell,
-    /// Each member or element in its own way.
+    /// Each member or element of the variable is kept in a way of its own.
     Split,
     Memory,
 }
