@@ -5,6 +5,8 @@ use rspirv::dr::{Instruction, Loader, Module, ModuleHeader};
 use rspirv::spirv::{self as spv, Word};
 use rustc_hash::FxHashMap;
 
+use super::HEADER_WORDS;
+
 /// An `Err` says why `bytes` cannot be read.
 pub fn load(bytes: &[u8]) -> Result<Module, String> {
     if !is_safe_to_load(bytes) {
