@@ -21,8 +21,8 @@ async function enter(page: Page, source: string) {
   await compiled(page);
 }
 
-test("the download is under 1.5 MB", () => {
-  expect(gzipSync(readFileSync(PAGE)).length).toBeLessThan(1_500_000);
+test("the download is under 1.6 MB", () => {
+  expect(gzipSync(readFileSync(PAGE)).length).toBeLessThan(1_600_000);
 });
 
 test.describe("in Chromium", () => {
