@@ -138,3 +138,25 @@ fn debug_information_goes_where_the_flags_say() {
     assert_ne!(hash("-Zi -Zss"), hash(""));
     assert!(has(&format!("inc/{}.pdb", hash("-Zi -Fd inc/")), "ILDB"));
 }
+
+#[test]
+fn reflection_hash_and_root_signature_have_files_of_their_own() {
+    use hlslc::reflection::{Container, read};
+
+    let project = Project::new(
+        "#define ROOT \"CBV(b2)\"
+        cbuffer Look : register(b2) { float4 tint; }
+        [RootSignature(ROOT)] float4 main() : SV_Target { return tint; }",
+    );
+    project.prints("-T ps_6_0 a.hlsl -Fo whole");
+    project.prints("-T ps_6_0 a.hlsl -Fo stripped -Qstrip_reflect -Fre reflection -Fsh hash -Frs root");
+    project.prints("-T rootsig_1_1 -E ROOT a.hlsl -Fo alone");
+
+    let names = |file| {
+        Vec::from_iter(read(&project.bytes(file)).unwrap().resources.into_iter().map(|found| found.name))
+    };
+    assert_eq!([names("whole"), names("reflection"), names("stripped")], [["Look"], ["Look"], [""]]);
+    let whole = project.bytes("whole");
+    assert_eq!(Container::parse(&whole).unwrap().part(b"HASH"), Some(&project.bytes("hash")[..]));
+    assert_eq!(project.bytes("root"), project.bytes("alone"));
+}
