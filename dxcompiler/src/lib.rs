@@ -1,8 +1,9 @@
 //! hlslc as a shared library that takes the place of DXC's. `docs/dxcompiler.md` is its manual.
 //!
-//! This is the only crate with `unsafe`, and it keeps that in a few types: `abi` has the arguments that clients
-//! pass, `object` our COM objects, and `client` the calls to theirs. Methods are safe `extern` functions whose
-//! parameter types state what the caller must pass. Each does its work inside [`abi::answer`], which stops panics.
+//! No other crate of the compiler has `unsafe`. This one keeps it in a few types: `abi` has the arguments that
+//! clients pass, `object` our COM objects, and `client` the calls to theirs. Methods are safe `extern` functions
+//! whose parameter types state what the caller must pass. Those that can fail work inside [`abi::answer`], which
+//! stops panics.
 
 mod abi;
 mod arguments;
