@@ -2,6 +2,7 @@
 
 pub mod amdgpu;
 pub mod dxil;
+mod groups;
 mod llvm;
 pub mod reflection;
 pub mod spirv;

@@ -3,6 +3,7 @@
 use codegen::ir::{Function, Value};
 use stdlib::{BarrierMemory, BarrierSemantics};
 
+use crate::groups::barrier_flags;
 use crate::llvm::{Instruction, Module};
 
 bitflags::bitflags! {
@@ -27,8 +28,8 @@ impl Barrier {
     /// The flags of the IR's `barrier`, if they are constants. A stage without thread groups has no
     /// `groupshared` memory to order, and the device's scope includes the group's.
     pub fn of(function: &Function, barrier: Value, has_group: bool) -> Option<Barrier> {
-        let [memories, semantics] = [0, 1].map(|index| function.constant(function.operands(barrier)[index]));
-        let mut barrier = Barrier::new(memories?, semantics?);
+        let (memories, semantics) = barrier_flags(function, barrier)?;
+        let mut barrier = Barrier::new(memories, semantics);
         if !has_group && barrier.memories.contains(BarrierMemory::UAV) {
             barrier.memories.remove(BarrierMemory::GROUP_SHARED);
         }
@@ -41,16 +42,15 @@ impl Barrier {
     /// The flags of a call of `barrierByMemoryType`; `None` for a call of `dx.op.barrier`.
     pub fn called(module: &Module, call: &Instruction) -> Option<Barrier> {
         let &[_, memories, semantics] = &call.operands[..] else { return None };
-        Some(Barrier::new(module.as_bits(memories)?, module.as_bits(semantics)?))
+        Some(Barrier::new(
+            BarrierMemory::from_bits_truncate(module.as_bits(memories)? as u8),
+            BarrierSemantics::from_bits_truncate(module.as_bits(semantics)? as u8),
+        ))
     }
 
     /// Leaves out the memories of work graphs.
-    fn new(memories: u64, semantics: u64) -> Barrier {
-        Barrier {
-            memories: BarrierMemory::from_bits_truncate(memories as u8)
-                & (BarrierMemory::UAV | BarrierMemory::GROUP_SHARED),
-            semantics: BarrierSemantics::from_bits_truncate(semantics as u8),
-        }
+    fn new(memories: BarrierMemory, semantics: BarrierSemantics) -> Barrier {
+        Barrier { memories: memories & (BarrierMemory::UAV | BarrierMemory::GROUP_SHARED), semantics }
     }
 
     /// Whether only a stage with thread groups can have this barrier.

@@ -1,6 +1,6 @@
 //! Atomics, counters and barriers.
 
-use codegen::ir::{Function, Type, Value};
+use codegen::ir::{Type, Value};
 use rspirv::spirv::{Capability, MemorySemantics, Op as S, Scope, StorageClass, Word};
 use stdlib::{BarrierMemory, BarrierSemantics, Op, Stages};
 
@@ -8,16 +8,7 @@ use super::Emitter;
 use super::memory::Chain;
 use super::types::{Stored, numeric};
 use super::writer::{Ids, references};
-
-/// The memory types and the semantics that a `Barrier` names, if they are constants.
-pub fn barrier_flags(function: &Function, barrier: Value) -> Option<(BarrierMemory, BarrierSemantics)> {
-    let operands = function.operands(barrier);
-    let (memory, semantics) = (function.constant(operands[0])?, function.constant(operands[1])?);
-    Some((
-        BarrierMemory::from_bits_truncate(memory as u8),
-        BarrierSemantics::from_bits_truncate(semantics as u8),
-    ))
-}
+use crate::groups::barrier_flags;
 
 pub fn is_atomic(op: Op) -> bool {
     use Op::*;

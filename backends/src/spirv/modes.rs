@@ -7,6 +7,7 @@ use rspirv::spirv::{ExecutionMode as Mode, ExecutionModel};
 use stdlib::{Stage, Stages, SystemValue, Topology};
 
 use super::meshes;
+use crate::groups::Quads;
 
 /// Execution modes, each with its literal operands.
 pub type Modes = Vec<(Mode, Vec<u32>)>;
@@ -79,11 +80,10 @@ pub fn declared(entry: &EntryPoint, options: &Options) -> Modes {
 
 /// The mode that arranges a thread group in quads, as Direct3D does. `None` if it does not divide into them.
 pub fn quads(threads: [u32; 3]) -> Option<Mode> {
-    match threads {
-        [x, 1, 1] if x % 4 == 0 => Some(Mode::DerivativeGroupLinearKHR),
-        [x, y, _] if x % 2 == 0 && y % 2 == 0 => Some(Mode::DerivativeGroupQuadsKHR),
-        _ => None,
-    }
+    Quads::of(threads).map(|quads| match quads {
+        Quads::Linear => Mode::DerivativeGroupLinearKHR,
+        Quads::Square => Mode::DerivativeGroupQuadsKHR,
+    })
 }
 
 /// The mode that orders a pixel shader's accesses to rasterizer-ordered views.

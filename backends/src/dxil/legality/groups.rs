@@ -9,6 +9,7 @@ use super::REORDERING;
 use crate::dxil::barrier::Barrier;
 use crate::dxil::op::DxOp;
 use crate::dxil::passed;
+use crate::groups::Quads;
 use crate::llvm::{scalar_count, scalar_in};
 
 const SHARED_BYTES: usize = 32 * 1024;
@@ -20,7 +21,9 @@ pub fn check_groups(review: &mut Review) {
         if op == Op::Barrier {
             check_barrier(review, value);
         }
-        if op.effect() == Effect::Derivative && group.is_some_and(|it| !forms_quads(it.execution.threads)) {
+        if op.effect() == Effect::Derivative
+            && group.is_some_and(|it| Quads::of(it.execution.threads).is_none())
+        {
             review.refuse(value, "derivatives need `numthreads` to be (4n, 1, 1) or even in both x and y");
         }
     }
@@ -30,13 +33,6 @@ pub fn check_groups(review: &mut Review) {
     if bytes > most {
         let message = format!("`groupshared` variables take {bytes} bytes, but a group has {most}");
         review.report(Diagnostic::error(entry.span, message));
-    }
-}
-
-fn forms_quads(threads: [u32; 3]) -> bool {
-    match threads {
-        [x, 1, 1] => x % 4 == 0,
-        [x, y, _] => x % 2 == 0 && y % 2 == 0,
     }
 }
 

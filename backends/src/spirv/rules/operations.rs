@@ -7,6 +7,7 @@ use config::Environment;
 use rspirv::spirv::ImageFormat;
 use stdlib::{BarrierSemantics, Effect, Op, Scalar, Slot, Stage, Stages};
 
+use crate::groups::barrier_flags;
 use crate::spirv::{arithmetic, atomics, attributes, formats, meshes, modes, rays, waves};
 
 pub(super) fn check_operations(review: &mut Review) {
@@ -121,7 +122,7 @@ fn check_status(review: &mut Review, load: Value) {
 
 fn check_barrier(review: &mut Review, barrier: Value) {
     let has_group = review.stage().is_none_or(|stage| Stages::GROUPS.has(stage));
-    match atomics::barrier_flags(review.function, barrier) {
+    match barrier_flags(review.function, barrier) {
         None => _ = review.refuse(barrier, "a barrier's flags must be constants"),
         Some((_, flags)) if flags.contains(BarrierSemantics::GROUP_SYNC) && !has_group => {
             review.refuse(barrier, "only a compute, mesh or amplification shader has a group to wait for");
