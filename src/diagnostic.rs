@@ -92,6 +92,11 @@ impl Location {
         Some(Self { file: name.into(), line, column, end_column, bytes, text })
     }
 
+    /// The whole line that the stretch starts in, unless it is too long to show.
+    pub fn line_text(&self) -> Option<&str> {
+        self.text.as_deref()
+    }
+
     /// The line to draw, after as many empty ones as give it its number, and the bytes to mark, which are never none.
     /// Handing ariadne a whole header to index would take longer than compiling it.
     fn marked_text(&self) -> Option<(String, Range<usize>)> {

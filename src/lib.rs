@@ -29,6 +29,8 @@ mod cache;
 pub mod cli;
 mod depfile;
 mod diagnostic;
+#[doc(hidden)]
+pub mod editor;
 pub mod explain;
 mod files;
 pub mod golden;

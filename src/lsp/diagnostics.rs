@@ -10,8 +10,9 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 use super::project::Project;
-use super::protocol::{LineIndex, known_path};
+use super::protocol::LineIndex;
 use super::workspace::Workspace;
+use crate::editor::site::known_path;
 use crate::{Diagnostic, HeaderCache, Location};
 
 #[derive(Default)]

@@ -1,23 +1,15 @@
 //! `hlslc lsp`: a language server on standard input and output.
 //!
-//! Diagnostics come from real compilations that share their headers. A question is answered from a [`survey`] of
-//! the file, which is the front end's work on it whatever its errors. Messages come before diagnostics: the files
-//! that an edit has made stale are compiled one at a time, while nothing else is waiting.
+//! Diagnostics come from real compilations that share their headers, and [`crate::editor`] answers the questions.
+//! Messages come before diagnostics: the files that an edit has made stale are compiled one at a time, while nothing
+//! else is waiting.
 
-mod completion;
-mod cursor;
-mod declarations;
 mod diagnostics;
-mod hover;
-mod macros;
 mod navigation;
 mod project;
 mod protocol;
-mod references;
 mod server;
 mod signatures;
-mod survey;
-mod targets;
 mod workspace;
 
 use std::io::{self, ErrorKind};

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::protocol::known_path;
 use super::workspace::Workspace;
+use crate::editor::site::known_path;
 use crate::options::arguments::Command;
 use crate::{Emit, Options};
 

@@ -1,5 +1,5 @@
-//! The protocol's ways to name a file and a place in one. Its lines and columns count from 0, and its columns are
-//! units of UTF-16.
+//! The protocol's ways to name a file, a place in one and a kind of name. Its lines and columns count from 0, and
+//! its columns are units of UTF-16.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -7,13 +7,8 @@ use std::path::{Path, PathBuf};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::{Files, MemoryFiles};
-
-/// The one spelling by which the server knows a file: absolute, and without `.` and `..`.
-pub fn known_path(path: impl AsRef<Path>) -> PathBuf {
-    let path = path.as_ref();
-    MemoryFiles::default().canonical(&std::path::absolute(path).unwrap_or_else(|_| path.into()))
-}
+use crate::editor::declarations::NameKind;
+use crate::editor::site::known_path;
 
 /// A document that is no file, such as `untitled:1`, gets its URI as its name.
 pub fn path_of(uri: &str) -> PathBuf {
@@ -36,6 +31,23 @@ pub fn uri_of(path: &Path) -> String {
         _ => "file:///",
     };
     format!("{start}{}", utf8_percent_encode(&path, ESCAPED))
+}
+
+/// The protocol's `SymbolKind` and `CompletionItemKind`.
+pub fn kind_codes(kind: NameKind) -> (u32, u32) {
+    match kind {
+        NameKind::Namespace => (3, 9),
+        NameKind::Struct | NameKind::Buffer => (23, 22),
+        NameKind::Enum => (10, 13),
+        NameKind::Enumerator => (22, 20),
+        NameKind::Alias => (26, 25),
+        NameKind::Variable => (13, 6),
+        NameKind::Field => (8, 5),
+        NameKind::Function => (12, 3),
+        NameKind::Method => (6, 2),
+        NameKind::Macro => (14, 21),
+        NameKind::Keyword => (20, 14),
+    }
 }
 
 /// Converts between a text's bytes and the protocol's positions.

@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
-use super::cursor::Cursor;
 use super::diagnostics::Units;
-use super::navigation::{self, Meaning};
 use super::project::{LineReader, Project};
-use super::protocol::{LineIndex, path_of};
-use super::survey::Survey;
-use super::targets::TargetFacts;
+use super::protocol::{LineIndex, kind_codes, path_of};
 use super::workspace::{OpenDocument, Workspace};
-use super::{completion, hover, macros, references, signatures};
+use super::{navigation, signatures};
+use crate::editor::meaning::Meaning;
+use crate::editor::survey::Survey;
+use crate::editor::{self, Candidate, Question, TranslationUnit, macros, references};
 
 pub struct Server {
     workspace: Workspace,
@@ -157,85 +156,79 @@ impl Server {
         self.units.host(path, &self.project, &self.workspace)
     }
 
-    fn survey(&self, unit: &Path, workspace: &Workspace) -> Survey {
-        Survey::new(unit, &self.project.options(unit, &self.workspace), workspace)
+    fn survey(&self, path: &Path) -> Survey {
+        let options = &self.project.options(path, &self.workspace);
+        Survey::new(TranslationUnit { path, options, files: &self.workspace })
     }
 
-    /// The cursor that a request is about, and the survey of the unit through which its file is seen.
-    fn look_at(&self, params: &Value) -> Option<(Cursor, Survey)> {
+    /// Answers a request about the place that `params` names.
+    fn about_place(&self, params: &Value, answer: impl FnOnce(&Question) -> Value) -> Option<Value> {
         let path = document_path(params)?;
-        let (text, survey) = (self.workspace.text(&path), self.survey(&self.host(&path), &self.workspace));
-        let byte = LineIndex::new(&text).offset(&params["position"])?;
-        Some((Cursor::new(path, text, byte), survey))
-    }
-
-    /// Surveys the cursor's unit with another text for the cursor's file.
-    fn resurvey<'a>(&'a self, cursor: &'a Cursor) -> impl Fn(String) -> Survey {
-        |text| self.survey(&self.host(&cursor.path), &self.workspace.with_text(&cursor.path, text))
+        let byte = LineIndex::new(&self.workspace.text(&path)).offset(&params["position"])?;
+        let host = self.host(&path);
+        let options = &self.project.options(&host, &self.workspace);
+        let unit = TranslationUnit { path: &host, options, files: &self.workspace };
+        Some(answer(&Question::new(unit, &path, byte)))
     }
 
     fn complete(&mut self, params: &Value) -> Option<Value> {
-        let (cursor, survey) = self.look_at(params)?;
-        let before = &cursor.text[..cursor.byte];
-        // One colon starts a semantic or ends a label.
-        if params["context"]["triggerCharacter"] == ":" && !before.ends_with("::") {
-            return Some(Value::Null);
-        }
-        Some(completion::items(completion::candidates(
-            &survey,
-            &cursor,
-            &cursor.prefix(),
-            &self.resurvey(&cursor),
-        )))
+        let item = |Candidate { name, kind, detail, summary }| json!({ "label": name, "kind": kind_codes(kind).1, "detail": detail, "documentation": summary });
+        self.about_place(params, |question| {
+            let before = &question.cursor.text[..question.cursor.byte];
+            // One colon starts a semantic or ends a label.
+            if params["context"]["triggerCharacter"] == ":" && !before.ends_with("::") {
+                return Value::Null;
+            }
+            editor::completions(question).into_iter().map(item).collect()
+        })
     }
 
     fn show_signatures(&mut self, params: &Value) -> Option<Value> {
-        let (cursor, survey) = self.look_at(params)?;
-        Some(signatures::help(&survey, &cursor, &self.resurvey(&cursor)))
+        self.about_place(params, signatures::help)
     }
 
     fn hover(&mut self, params: &Value) -> Option<Value> {
-        let (cursor, survey) = self.look_at(params)?;
-        let unit = self.host(&cursor.path);
-        let options = &self.project.options(&unit, &self.workspace);
-        let targets = TargetFacts { unit: &unit, options, workspace: &self.workspace };
-        let text = hover::describe(&survey, &cursor, &self.resurvey(&cursor), &targets);
-        Some((!text.is_empty()).then(|| json!({ "contents": { "kind": "markdown", "value": text } })).into())
+        self.about_place(params, |question| {
+            let text = editor::hover(question);
+            (!text.is_empty()).then(|| json!({ "contents": { "kind": "markdown", "value": text } })).into()
+        })
     }
 
     fn find_definition(&mut self, params: &Value) -> Option<Value> {
-        let (cursor, survey) = self.look_at(params)?;
-        let file = navigation::included_file(&survey, &cursor);
-        let sites = file.map_or_else(|| Meaning::at(&survey, &cursor).sites(&survey), |file| vec![file]);
-        Some(self.workspace.locations(sites))
+        self.about_place(params, |Question { cursor, survey, .. }| {
+            let file = navigation::included_file(survey, cursor);
+            let sites = file.map_or_else(|| Meaning::at(survey, cursor).sites(survey), |file| vec![file]);
+            self.workspace.locations(sites)
+        })
     }
 
     /// Looks in the cursor's unit, and in every other that includes the definition.
     fn find_references(&mut self, params: &Value) -> Option<Value> {
-        let (cursor, survey) = self.look_at(params)?;
-        let (meaning, host) = (Meaning::at(&survey, &cursor), self.host(&cursor.path));
-        let definitions = meaning.sites(&survey);
-        let search = |survey: &Survey| match &meaning {
-            Meaning::Macro(macros) => macros::mentions(survey, &macros[0].name),
-            Meaning::Declared(_) => references::uses_of(survey, &definitions),
-        };
-        let mut sites = search(&survey);
-        let others =
-            definitions.first().into_iter().flat_map(|definition| self.units.including(&definition.path));
-        sites.extend(
-            others.filter(|&unit| unit != host).flat_map(|unit| search(&self.survey(unit, &self.workspace))),
-        );
-        sites.retain(|site| !definitions.contains(site));
-        if params["context"]["includeDeclaration"] == true {
-            sites.extend(definitions);
-        }
-        Some(self.workspace.locations(sites))
+        self.about_place(params, |Question { unit, cursor, survey }| {
+            let meaning = Meaning::at(survey, cursor);
+            let definitions = meaning.sites(survey);
+            let search = |survey: &Survey| match &meaning {
+                Meaning::Macro(macros) => macros::mentions(survey, &macros[0].name),
+                Meaning::Declared(_) => references::uses_of(survey, &definitions),
+            };
+            let mut sites = search(survey);
+            let others =
+                definitions.first().into_iter().flat_map(|definition| self.units.including(&definition.path));
+            sites.extend(
+                others.filter(|&other| other != unit.path).flat_map(|other| search(&self.survey(other))),
+            );
+            sites.retain(|site| !definitions.contains(site));
+            if params["context"]["includeDeclaration"] == true {
+                sites.extend(definitions);
+            }
+            self.workspace.locations(sites)
+        })
     }
 
     fn about_file(&self, params: &Value, answer: fn(&Survey, &Path, &LineIndex) -> Value) -> Option<Value> {
         let path = document_path(params)?;
         let text = self.workspace.text(&path);
-        Some(answer(&self.survey(&self.host(&path), &self.workspace), &path, &LineIndex::new(&text)))
+        Some(answer(&self.survey(&self.host(&path)), &path, &LineIndex::new(&text)))
     }
 
     fn outline(&mut self, params: &Value) -> Option<Value> {

@@ -2,15 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::completion::{self, Candidate, Resurvey};
-use super::cursor::Cursor;
-use super::declarations::NameKind;
-use super::survey::Survey;
+use crate::editor::{Candidate, NameKind, Question, completion};
 
 /// The protocol's signature help, or null outside a call.
-pub fn help(survey: &Survey, cursor: &Cursor, resurvey: Resurvey) -> Value {
-    let Some(call) = cursor.open_call() else { return Value::Null };
-    let mut overloads = completion::candidates(survey, cursor, &call.prefix, resurvey);
+pub fn help(question: &Question) -> Value {
+    let Some(call) = question.cursor.open_call() else { return Value::Null };
+    let mut overloads = completion::candidates(question, &call.prefix);
     overloads.retain(|it| it.name == call.name && matches!(it.kind, NameKind::Function | NameKind::Method));
     overloads.dedup_by(|a, b| a.detail == b.detail);
     if overloads.is_empty() {

@@ -2,42 +2,27 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::protocol::{LineIndex, known_path, uri_of};
+use super::protocol::{LineIndex, uri_of};
+use crate::editor::site::{Site, known_path};
 use crate::files::decode;
 use crate::{FileSystem, Files};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Workspace {
     /// By [`known_path`].
     pub open: IndexMap<PathBuf, OpenDocument>,
 }
 
-#[derive(Clone)]
 pub struct OpenDocument {
     /// As the client spells it.
     pub uri: String,
     pub text: Arc<str>,
-}
-
-/// A stretch of a file's text.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Site {
-    pub path: Arc<Path>,
-    pub bytes: Range<usize>,
-}
-
-impl Site {
-    /// Whether a cursor at `byte` of `path` is in it, or at its end.
-    pub fn touches(&self, path: &Path, byte: usize) -> bool {
-        (self.bytes.start..=self.bytes.end).contains(&byte) && *self.path == *path
-    }
 }
 
 impl Workspace {
@@ -48,13 +33,6 @@ impl Workspace {
 
     pub fn uri(&self, path: &Path) -> String {
         self.open.get(path).map_or_else(|| uri_of(path), |document| document.uri.clone())
-    }
-
-    /// The same files, but that `path` holds `text`.
-    pub fn with_text(&self, path: &Path, text: String) -> Workspace {
-        let mut changed = self.clone();
-        changed.open.insert(path.into(), OpenDocument { uri: self.uri(path), text: text.into() });
-        changed
     }
 
     /// The protocol's locations, sorted and without repeats.

@@ -1,7 +1,9 @@
 //! What the front end makes of a file, whatever errors it has.
 
+use std::ffi::OsString;
+use std::io;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use frontend::ast::Ast;
@@ -9,11 +11,26 @@ use frontend::preprocessor::{Header, Includes, Input, Request};
 use frontend::{Parser, Sources, Span, Symbols};
 use sema::{Analysis, Body, Program};
 
-use super::protocol::known_path;
-use super::workspace::{Site, Workspace};
-use crate::Options;
+use super::site::{Site, known_path};
+use crate::files::decode;
 use crate::includes::Search;
 use crate::texts::ReadAfresh;
+use crate::{Files, Options};
+
+/// A file that is compiled, with its flags and the files that it may include.
+#[derive(Clone, Copy)]
+pub struct TranslationUnit<'a> {
+    pub path: &'a Path,
+    pub options: &'a Options,
+    pub files: &'a dyn Files,
+}
+
+impl TranslationUnit<'_> {
+    /// The text of one of its files, which is empty if that cannot be read.
+    pub(crate) fn text(&self, path: &Path) -> Arc<str> {
+        decode(&self.files.read(path).unwrap_or_default())
+    }
+}
 
 pub struct Survey {
     pub sources: Sources,
@@ -36,12 +53,39 @@ impl Includes for Forgiving<'_> {
     }
 }
 
+/// `files`, with another text in place of one file's.
+struct OneFileReplaced<'a> {
+    files: &'a dyn Files,
+    path: &'a Path,
+    text: &'a str,
+}
+
+impl Files for OneFileReplaced<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if known_path(path) == self.path { Ok(self.text.into()) } else { self.files.read(path) }
+    }
+
+    fn list(&self, directory: &Path) -> Vec<OsString> {
+        self.files.list(directory)
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        self.files.canonical(path)
+    }
+}
+
 impl Survey {
-    pub fn new(unit: &Path, options: &Options, workspace: &Workspace) -> Survey {
+    /// Surveys `unit` as it would be if the file at `path` held `text`.
+    pub fn with_text(unit: TranslationUnit, path: &Path, text: &str) -> Survey {
+        Survey::new(TranslationUnit { files: &OneFileReplaced { files: unit.files, path, text }, ..unit })
+    }
+
+    pub fn new(unit: TranslationUnit) -> Survey {
+        let options = unit.options;
         let preprocess = |forgives: bool| {
-            let mut search = Forgiving(Search::new(workspace, &ReadAfresh, &options.include_directories));
+            let mut search = Forgiving(Search::new(unit.files, &ReadAfresh, &options.include_directories));
             let input = Input {
-                main: search.0.add(unit, workspace.text(unit)),
+                main: search.0.add(unit.path, unit.text(unit.path)),
                 prelude: &options.prelude(),
                 includes: if forgives { &mut search } else { &mut search.0 },
                 string_macro: None,

@@ -1,7 +1,5 @@
 //! What a name or an access comes to on each target, as Markdown. It is all read off real compilations.
 
-use std::path::Path;
-
 use backends::reflection::{Reflection, ResourceInfo, TypeInfo, describe};
 use config::{Profile, Target};
 use frontend::ast::Annotation;
@@ -10,17 +8,14 @@ use sema::{ExprKind, Function, Program, Variable};
 use stdlib::Stage;
 
 use super::cursor::Cursor;
-use super::protocol::{LineIndex, known_path};
-use super::survey::Survey;
-use super::workspace::Workspace;
-use crate::{Location, Options, explain};
+use super::site::known_path;
+use super::survey::{Survey, TranslationUnit};
+use crate::{Location, explain};
 
 const TARGETS: [(&str, Target); 2] = [("DXIL", Target::Dxil), ("SPIR-V", Target::Spirv)];
 
 pub struct TargetFacts<'a> {
-    pub unit: &'a Path,
-    pub options: &'a Options,
-    pub workspace: &'a Workspace,
+    pub unit: TranslationUnit<'a>,
 }
 
 fn bullets(lines: impl IntoIterator<Item = String>) -> Option<String> {
@@ -31,9 +26,9 @@ fn bullets(lines: impl IntoIterator<Item = String>) -> Option<String> {
 impl TargetFacts<'_> {
     /// The unit's resources on a target, as far as they are known without code. Errors in functions do no harm.
     fn declared(&self, target: Target) -> Option<Reflection> {
-        let mut options = self.options.clone();
+        let mut options = self.unit.options.clone();
         (options.compiler.target, options.compiler.profile) = (target, Profile::Library);
-        let mut program = Survey::new(self.unit, &options, self.workspace).program;
+        let mut program = Survey::new(TranslationUnit { options: &options, ..self.unit }).program;
         program.functions = Default::default();
         let mut interface =
             sema::interface::describe(&program, &options.compiler, None, &mut Vec::new())?.interface;
@@ -96,11 +91,11 @@ impl TargetFacts<'_> {
         let sites = accesses.filter_map(|expr| survey.site(expr.span));
         let bytes =
             sites.filter(|it| it.touches(&cursor.path, cursor.byte)).min_by_key(|it| it.bytes.len())?.bytes;
-        let lines = LineIndex::new(&cursor.text);
-        let line = lines.position(bytes.start).0;
-        let start = (line as u32 + 1, (bytes.start - lines.line(line).start) as u32 + 1);
+        let before = &cursor.text[..bytes.start];
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        let start = (before.matches('\n').count() as u32 + 1, (bytes.start - line_start) as u32 + 1);
         let is_here = |at: &Location| match &at.bytes {
-            Some(found) => found.start == bytes.start && self.unit == cursor.path,
+            Some(found) => found.start == bytes.start && known_path(self.unit.path) == cursor.path,
             None => (at.line, at.column) == start && known_path(&at.file) == cursor.path,
         };
         self.explanations(survey).find_map(|explanation| {
@@ -125,21 +120,23 @@ impl TargetFacts<'_> {
         const MOST_GUESSES: usize = 8;
         let program = &survey.program;
         let is_own = |it: &&Function| {
-            it.body.is_some() && survey.site(it.result.span).is_some_and(|it| *it.path == *self.unit)
+            it.body.is_some()
+                && survey.site(it.result.span).is_some_and(|it| *it.path == known_path(self.unit.path))
         };
         let functions = program
             .functions
             .values()
             .filter(is_own)
-            .filter(|_| self.options.compiler.profile == Profile::Library);
+            .filter(|_| self.unit.options.compiler.profile == Profile::Library);
         let guesses = functions.filter_map(|function| {
-            let mut options = self.options.clone().entry(program.symbols.text(function.result.name));
+            let mut options = self.unit.options.clone().entry(program.symbols.text(function.result.name));
             options.compiler.profile = Profile::Stage(likely_stage(program, function)?);
             Some(options)
         });
-        let all = guesses.take(MOST_GUESSES).chain([self.options.clone()]);
+        let all = guesses.take(MOST_GUESSES).chain([self.unit.options.clone()]);
         all.map(|options| {
-            explain::shader(self.unit, self.workspace.text(self.unit).as_bytes(), &options, self.workspace)
+            let TranslationUnit { path, files, .. } = self.unit;
+            explain::shader(path, self.unit.text(path).as_bytes(), &options, files)
         })
     }
 }

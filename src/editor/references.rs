@@ -4,8 +4,8 @@ use frontend::{Span, Symbol};
 use sema::{Block, Body, ExprKind, LocalId, NameUse, Program, StatementKind, Variable};
 
 use super::cursor::Cursor;
+use super::site::Site;
 use super::survey::Survey;
-use super::workspace::Site;
 
 /// Every variable, parameter, field and function that is declared. A function's is its result.
 pub fn variables(program: &Program) -> impl Iterator<Item = &Variable> {

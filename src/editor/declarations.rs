@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::survey::Survey;
 
+/// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameKind {
     Namespace,
@@ -21,25 +22,6 @@ pub enum NameKind {
     Method,
     Macro,
     Keyword,
-}
-
-impl NameKind {
-    /// The protocol's `SymbolKind` and `CompletionItemKind`.
-    pub fn codes(self) -> (u32, u32) {
-        match self {
-            NameKind::Namespace => (3, 9),
-            NameKind::Struct | NameKind::Buffer => (23, 22),
-            NameKind::Enum => (10, 13),
-            NameKind::Enumerator => (22, 20),
-            NameKind::Alias => (26, 25),
-            NameKind::Variable => (13, 6),
-            NameKind::Field => (8, 5),
-            NameKind::Function => (12, 3),
-            NameKind::Method => (6, 2),
-            NameKind::Macro => (14, 21),
-            NameKind::Keyword => (20, 14),
-        }
-    }
 }
 
 pub struct Declared {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use frontend::{Lexeme, lexemes};
 use indexmap::IndexMap;
 
+use super::site::Site;
 use super::survey::Survey;
-use super::workspace::Site;
 
 pub struct MacroDefinition {
     pub name: String,

@@ -4,15 +4,17 @@ use frontend::Span;
 use indexmap::IndexSet;
 use sema::{Program, Storage, Type, Variable};
 
-use super::completion::{self, Resurvey};
+use super::completion;
 use super::cursor::Cursor;
-use super::navigation::Meaning;
+use super::meaning::Meaning;
+use super::question::Question;
 use super::survey::Survey;
 use super::targets::TargetFacts;
 use super::{declarations, references};
 
-/// Markdown, which is empty if there is nothing to say.
-pub fn describe(survey: &Survey, cursor: &Cursor, resurvey: Resurvey, targets: &TargetFacts) -> String {
+/// The hover's text in Markdown, which is empty if there is nothing to say.
+pub fn hover(question: &Question) -> String {
+    let (Question { cursor, survey, .. }, targets) = (question, &TargetFacts { unit: question.unit });
     let (mut headings, mut paragraphs) = (IndexSet::new(), Vec::new());
     match Meaning::at(survey, cursor) {
         Meaning::Macro(macros) => headings.extend(macros.into_iter().map(|definition| definition.text)),
@@ -22,7 +24,7 @@ pub fn describe(survey: &Survey, cursor: &Cursor, resurvey: Resurvey, targets: &
         }
         Meaning::Declared(_) => {
             let word = cursor.word().map(|(word, _)| word);
-            let candidates = word.map(|_| completion::candidates(survey, cursor, &cursor.prefix(), resurvey));
+            let candidates = word.map(|_| completion::candidates(question, &cursor.prefix()));
             let built_in = candidates
                 .into_iter()
                 .flatten()

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use sema::{Program, Type, builtin};
-use serde_json::{Value, json};
 use stdlib::{Family, Form, Scalar};
 
 use super::cursor::{Cursor, Prefix};
 use super::declarations::{self, Declared, NameKind};
+use super::question::Question;
 use super::survey::Survey;
 use super::{macros, references};
 
@@ -31,16 +31,25 @@ impl Candidate {
     }
 }
 
-/// Surveys the cursor's unit again, with another text for the cursor's file.
-pub type Resurvey<'a> = &'a dyn Fn(String) -> Survey;
+/// What may be written at the cursor, with only the first overload of each name.
+pub fn completions(question: &Question) -> Vec<Candidate> {
+    let mut seen = FxHashSet::default();
+    let mut found = candidates(question, &question.cursor.prefix());
+    found.retain(|Candidate { name, .. }| {
+        let is_hidden = name.is_empty() || name.starts_with("__") || name.starts_with("operator");
+        !is_hidden && seen.insert(name.clone())
+    });
+    found
+}
 
 /// What may follow `prefix` at the cursor.
-pub fn candidates(survey: &Survey, cursor: &Cursor, prefix: &Prefix, resurvey: Resurvey) -> Vec<Candidate> {
+pub fn candidates(Question { unit, cursor, survey }: &Question, prefix: &Prefix) -> Vec<Candidate> {
     match prefix {
         Prefix::Object(object) => {
             let of = |survey: &Survey| Some(members(survey, type_of(survey, cursor, object)?));
             // A statement that is half written is not in the tree.
-            of(survey).or_else(|| of(&resurvey(cursor.with_only(object)))).unwrap_or_default()
+            let alone = || Survey::with_text(*unit, &cursor.path, &cursor.with_only(object));
+            of(survey).or_else(|| of(&alone())).unwrap_or_default()
         }
         Prefix::Qualifier(qualifier) => in_scope(survey, cursor, qualifier.trim_start_matches("::")),
         Prefix::None => {
@@ -55,19 +64,6 @@ pub fn candidates(survey: &Survey, cursor: &Cursor, prefix: &Prefix, resurvey: R
             locals.chain(in_scope(survey, cursor, "")).chain(macros).chain(words()).collect()
         }
     }
-}
-
-/// The protocol's list, with the first of each name.
-pub fn items(candidates: Vec<Candidate>) -> Value {
-    let mut items = IndexMap::new();
-    for Candidate { name, kind, detail, summary } in candidates {
-        if !name.is_empty() && !name.starts_with("__") && !name.starts_with("operator") {
-            let item =
-                json!({ "label": name, "kind": kind.codes().1, "detail": detail, "documentation": summary });
-            items.entry(name).or_insert(item);
-        }
-    }
-    items.into_values().collect()
 }
 
 /// The type of the expression that is written at `bytes`, perhaps in parentheses.
