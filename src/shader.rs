@@ -36,7 +36,14 @@ impl Shader {
     ) -> Result<Self, Vec<Diagnostic>> {
         let code = match options.target {
             Target::Dxil => TargetCode::Dxil(dxil::emit(&module, options, sources).into()),
-            Target::Spirv => TargetCode::Spirv(spirv::emit(&module, options, sources)?.into()),
+            Target::Spirv => {
+                let code = spirv::emit(&module, options, sources);
+                let errors = spirv::check_output(&code, options);
+                if !errors.is_empty() {
+                    return Err(errors);
+                }
+                TargetCode::Spirv(code.into())
+            }
             Target::Amdgpu(chip) => TargetCode::Amdgpu(amdgpu::emit(&module, options, chip)),
         };
         Ok(Self { code, interface: module.interface })

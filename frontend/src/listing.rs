@@ -22,6 +22,8 @@ pub struct ListedLine {
     pub notes: Vec<String>,
     /// Each [`Serial`] in the text, with the bytes of its digits.
     pub serials: Vec<(Range<usize>, Serial)>,
+    /// Whether the line belongs to a function, from its heading to its end.
+    pub is_code: bool,
     /// Whether values and labels are numbered afresh after this line.
     pub ends_numbering: bool,
     /// Whether the line declares a part of some resource's handle, which `explain TYPE` shows.

@@ -1,6 +1,9 @@
 //! Reads the comments in which a shader names its golden compilations.
 
-use super::listing::{Part, Stage};
+use std::path::Path;
+
+use super::listing::{Part, Stage, part_of_listing};
+use crate::Files;
 
 /// One listing in a golden file.
 #[derive(Debug, PartialEq)]
@@ -18,6 +21,11 @@ impl Compilation {
     /// The line that heads its listing.
     pub fn title(&self) -> String {
         self.flags.iter().fold(self.stage.name().into(), |title, flag| title + " " + flag)
+    }
+
+    /// Compiles `shader`, and returns what its golden file should hold for this compilation, or else the errors.
+    pub fn listing(&self, shader: impl AsRef<Path>, files: &dyn Files) -> Result<String, String> {
+        part_of_listing(shader.as_ref(), self.stage, &self.flags, &self.part, files)
     }
 }
 

@@ -29,7 +29,7 @@ pub enum Stage {
     Diagnostics,
 }
 
-/// In the order of [`Stage`]: its name, how far it compiles, and the flag that it implies.
+/// A row for each [`Stage`], in order: its name, how far it compiles, and the flag that it implies.
 const STAGES: [(Stage, &str, Emit, Option<&str>); 7] = [
     (Stage::Ast, "ast", Emit::Ast, None),
     (Stage::Ir, "ir", Emit::Ir, None),
@@ -70,21 +70,27 @@ pub enum Part {
 }
 
 impl Part {
-    /// This part of `listing`.
+    /// This part of a listing that is at hand only as text, so that its functions must be told by their syntax.
+    /// [`Compilation::listing`](super::Compilation::listing) asks the compiler instead.
     pub fn of(&self, listing: &str) -> String {
         let mut is_in_function = false;
-        let keep = |line: &&str| match self {
+        self.select(listing.lines().map(|line| {
+            let opens =
+                line.starts_with("fn ") || line.starts_with("define ") || line.contains("= OpFunction ");
+            let is_code = is_in_function || opens;
+            is_in_function = is_code && !["}", "OpFunctionEnd"].contains(&line);
+            (line, is_code)
+        }))
+    }
+
+    /// Joins the lines that belong to this part. Each comes with whether it is in a function.
+    fn select<'a>(&self, lines: impl Iterator<Item = (&'a str, bool)>) -> String {
+        let kept = lines.filter(|&(line, is_code)| match self {
             Part::All => true,
+            Part::Code => is_code,
             Part::LinesWith(texts) => texts.iter().any(|text| line.contains(text)),
-            Part::Code => {
-                let opens =
-                    line.starts_with("fn ") || line.starts_with("define ") || line.contains("= OpFunction ");
-                let is_code = is_in_function || opens;
-                is_in_function = is_code && !["}", "OpFunctionEnd"].contains(line);
-                is_code
-            }
-        };
-        listing.lines().filter(keep).flat_map(|line| [line, "\n"]).collect()
+        });
+        kept.flat_map(|(line, _)| [line, "\n"]).collect()
     }
 }
 
@@ -97,6 +103,16 @@ pub fn listing(
     flags: impl IntoIterator<Item = impl AsRef<str>>,
     files: &dyn Files,
 ) -> Result<String, String> {
+    part_of_listing(shader.as_ref(), stage, flags, &Part::All, files)
+}
+
+pub(super) fn part_of_listing(
+    shader: &Path,
+    stage: Stage,
+    flags: impl IntoIterator<Item = impl AsRef<str>>,
+    part: &Part,
+    files: &dyn Files,
+) -> Result<String, String> {
     let (_, _, emit, implied) = STAGES[stage as usize];
     let flags = flags.into_iter().map(|flag| flag.as_ref().to_owned()).chain(implied.map(String::from));
     let options = Options::for_any_target(flags).map_err(|error| format!("error: {error}\n"))?.emit(emit);
@@ -104,7 +120,6 @@ pub fn listing(
         return Err("error: these flags ask for another target than DXIL\n".into());
     }
 
-    let shader = shader.as_ref();
     let source = files
         .read(shader)
         .map_err(|error| format!("error: cannot read `{}`: {error}\n", shader.display()))?;
@@ -113,18 +128,23 @@ pub fn listing(
     let Stages { lowered, optimised, output, .. } = compile_in_stages(name, &source, &options, &folder);
     let has_errors = output.has_errors();
     let diagnostics = output.diagnostics.into_iter().map(with_forward_slashes).map(|found| found.to_string());
+    let part_of_text = |text: String| part.select(text.lines().map(|line| (line, false)));
     let lines = match stage {
-        Stage::Diagnostics => return Ok(diagnostics.collect()),
+        Stage::Diagnostics => return Ok(part_of_text(diagnostics.collect())),
         _ if has_errors => return Err(diagnostics.collect()),
-        Stage::Ast => return Ok(output.text.unwrap_or_default()),
+        Stage::Ast => return Ok(part_of_text(output.text.unwrap_or_default())),
         Stage::Ir => lowered.map(|module| module.lines()),
         Stage::OptimisedIr => optimised.map(|module| module.lines()),
         Stage::Spirv | Stage::Dxil | Stage::Amdgpu => output.shader.map(|shader| shader.lines()),
     };
-    let lines = rename_serials(&lines.unwrap_or_default());
+    let lines = lines.unwrap_or_default();
+    let texts = rename_serials(&lines);
     // SPIR-V's columns depend on how many digits a number has.
-    let lines = lines.iter().map(|line| if stage == Stage::Spirv { line.trim_start() } else { line });
-    Ok(lines.flat_map(|line| [line, "\n"]).collect())
+    let texts = texts.iter().map(|text| if stage == Stage::Spirv { text.trim_start() } else { text });
+    // A string in a listed line may hold line breaks.
+    let texts =
+        texts.zip(&lines).flat_map(|(text, line)| text.split('\n').map(|piece| (piece, line.is_code)));
+    Ok(part.select(texts))
 }
 
 fn with_forward_slashes(mut diagnostic: Diagnostic) -> Diagnostic {
@@ -152,5 +172,32 @@ impl Files for Folder<'_> {
 
     fn canonical(&self, path: &Path) -> PathBuf {
         self.files.canonical(&self.path.join(path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::MemoryFiles;
+
+    fn code(source: &str, stage: Stage) -> (String, String) {
+        let (files, flags) = (MemoryFiles::default().with("a.hlsl", source), ["-T", "ps_6_0"]);
+        let code = part_of_listing(Path::new("a.hlsl"), stage, flags, &Part::Code, &files).unwrap();
+        (code, listing("a.hlsl", stage, flags, &files).unwrap())
+    }
+
+    #[test]
+    fn the_code_of_a_text_is_the_code_that_the_compiler_marks() {
+        for stage in [Stage::Ir, Stage::OptimisedIr, Stage::Spirv, Stage::Dxil, Stage::Amdgpu] {
+            let (code, whole) = code("float main(float x : X) : SV_Target { return sin(x); }", stage);
+            assert!(!code.is_empty() && code.len() < whole.len(), "{stage:?}");
+            assert_eq!(Part::Code.of(&whole), code);
+        }
+    }
+
+    #[test]
+    fn a_string_that_looks_like_a_function_is_no_code() {
+        let (code, whole) = code(r#"void main() { printf("x = OpFunction y"); }"#, Stage::Spirv);
+        assert!(whole.contains("OpString") && !code.contains("OpString"));
     }
 }

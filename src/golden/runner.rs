@@ -7,7 +7,7 @@ use std::{fmt, fs, io};
 use similar::{DiffTag, TextDiff};
 use walkdir::WalkDir;
 
-use super::{Stage, compilations, listing};
+use super::{Stage, compilations};
 use crate::files::decode;
 use crate::write::{Destination, Publisher};
 use crate::{FileSystem, Files, parallel};
@@ -154,9 +154,8 @@ fn current_listings(shader: &Path) -> Result<Option<String>, String> {
     for compilation in compilations(&source).map_err(located)? {
         let title = compilation.title();
         let failed = |reason| failure(shader, format!("{title}: {reason}"));
-        let whole = listing(shader, compilation.stage, &compilation.flags, &FileSystem);
-        let whole = whole.map_err(|errors| failed(format!("it does not compile\n{errors}")))?;
-        let text = compilation.part.of(&whole);
+        let text = compilation.listing(shader, &FileSystem);
+        let text = text.map_err(|errors| failed(format!("it does not compile\n{errors}")))?;
         // Such a golden would pass whatever the compiler did. No diagnostics at all is a result, though.
         if text.is_empty() && compilation.stage != Stage::Diagnostics {
             return Err(failed("`golden-lines` or `golden-show` leaves nothing of the listing".into()));

@@ -5,7 +5,7 @@
 // golden: diagnostics -spirv -T ps_6_6 -DBODY=depths.GatherCmpGreen(compare,x,x).x
 // golden: diagnostics -spirv -T ps_6_6 -DBODY=mismatched[0]
 // golden: diagnostics -spirv -T ps_6_6 -DBODY=wideAtomic()
-// golden: diagnostics -spirv -T ps_6_6 -DBODY=layers[x][uint2(0,0)] -fspv-extension=SPV_KHR_multiview
+// golden: diagnostics -spirv -T ps_6_6 -DBODY=layers[x][uint2(0,0)]+vk::ReadClock(vk::SubgroupScope) -fspv-extension=SPV_KHR_multiview
 Texture2D<float> depths;
 Texture2D<float> layers[];
 SamplerComparisonState compare;

@@ -79,8 +79,9 @@ impl Body<'_> {
     }
 
     pub(super) fn barrier(&mut self, value: ir::Value) -> Scalars {
-        let semantics = self.code.function.constant(self.code.function.operands(value)[1]).unwrap_or(0);
-        let semantics = BarrierSemantics::from_bits_truncate(semantics as u8);
+        let ir::Barrier { semantics, .. } =
+            ir::Barrier::of(self.code.function, value, Some(self.entry.stage))
+                .expect("the rules demand constants");
         let scope = if semantics.contains(BarrierSemantics::DEVICE_SCOPE) { "agent" } else { "workgroup" };
         let fence =
             |body: &mut Self, order| body.code.b.push(llvm::Op::Fence { scope, order }, Type::VOID, &[]);

@@ -1,7 +1,7 @@
 //! What this back end leaves out, as rules that refuse it before any code is written.
 
 use codegen::ir::interface::Varying;
-use codegen::ir::{Diagnostic, Module, Opcode, Space, Value};
+use codegen::ir::{Diagnostic, Module, Opcode, Value};
 use codegen::legality::{Review, Rule};
 use config::Options;
 use stdlib::{Effect, Op, Slot, Stage, SystemValue};
@@ -124,11 +124,9 @@ fn missing_operation(review: &Review, value: Value, op: Op) -> Option<String> {
     let moves_lanes = LANE_MOVES.contains(&op) && ty != codegen::ir::Type::BOOL;
     let [_, height, depth] = review.entry?.execution.threads;
     let texel = first.and_then(|first| types.handle(first)?.texel);
-    let is_in_memory = matches!(first.and_then(|it| types.space(it)), Some(Space::Shared | Space::Storage));
     let what = match op {
         Op::HeapHandle => "descriptor heaps",
-        _ if op.is_atomic() && is_in_memory => return None,
-        _ if op.is_atomic() => "an atomic operation on this memory",
+        _ if op.is_atomic() => return None,
         _ if !is_plain(op) && !OPERATIONS.contains(&op) && !moves_lanes => {
             return Some(format!("`{}`", review.name(value)));
         }
@@ -138,7 +136,6 @@ fn missing_operation(review: &Review, value: Value, op: Op) -> Option<String> {
         _ if types.members(ty).is_some() && !op.slots().is_empty() => "the status of a load or sample",
         Op::Size | Op::Levels | Op::Samples | Op::TexelPointer => return None,
         _ if texel.is_some_and(|texel| texel.scalar.bits() == 64) => "64-bit texels",
-        Op::Barrier if !function.is_constant(operands[1]) => "a barrier whose flags are not constants",
         _ => return None,
     };
     Some(what.into())

@@ -1,9 +1,8 @@
-//! HLSL's barrier flags, and the two calls that DXIL has for them.
+//! The two calls that DXIL has for a barrier.
 
-use codegen::ir::{Function, Value};
+use codegen::ir::Barrier;
 use stdlib::{BarrierMemory, BarrierSemantics};
 
-use crate::groups::barrier_flags;
 use crate::llvm::{Instruction, Module};
 
 bitflags::bitflags! {
@@ -17,51 +16,10 @@ bitflags::bitflags! {
     }
 }
 
-/// The two arguments of HLSL's `Barrier`.
-#[derive(Clone, Copy)]
-pub struct Barrier {
-    pub memories: BarrierMemory,
-    pub semantics: BarrierSemantics,
-}
-
-impl Barrier {
-    /// The flags of the IR's `barrier`, if they are constants. A stage without thread groups has no
-    /// `groupshared` memory to order, and the device's scope includes the group's.
-    pub fn of(function: &Function, barrier: Value, has_group: bool) -> Option<Barrier> {
-        let (memories, semantics) = barrier_flags(function, barrier)?;
-        let mut barrier = Barrier::new(memories, semantics);
-        if !has_group && barrier.memories.contains(BarrierMemory::UAV) {
-            barrier.memories.remove(BarrierMemory::GROUP_SHARED);
-        }
-        if !has_group && barrier.semantics.contains(BarrierSemantics::DEVICE_SCOPE) {
-            barrier.semantics.remove(BarrierSemantics::GROUP_SCOPE);
-        }
-        Some(barrier)
-    }
-
-    /// The flags of a call of `barrierByMemoryType`; `None` for a call of `dx.op.barrier`.
-    pub fn called(module: &Module, call: &Instruction) -> Option<Barrier> {
-        let &[_, memories, semantics] = &call.operands[..] else { return None };
-        Some(Barrier::new(
-            BarrierMemory::from_bits_truncate(module.as_bits(memories)? as u8),
-            BarrierSemantics::from_bits_truncate(module.as_bits(semantics)? as u8),
-        ))
-    }
-
-    /// Leaves out the memories of work graphs.
-    fn new(memories: BarrierMemory, semantics: BarrierSemantics) -> Barrier {
-        Barrier { memories: memories & (BarrierMemory::UAV | BarrierMemory::GROUP_SHARED), semantics }
-    }
-
-    /// Whether only a stage with thread groups can have this barrier.
-    pub fn needs_group(self) -> bool {
-        self.memories.contains(BarrierMemory::GROUP_SHARED)
-            || self.semantics.intersects(BarrierSemantics::GROUP_SYNC | BarrierSemantics::GROUP_SCOPE)
-    }
-
-    /// The barrier as `dx.op.barrier` has it. `None` if it takes shader model 6.8's `barrierByMemoryType`.
-    pub fn mode(self) -> Option<Mode> {
-        let Barrier { memories, semantics } = self;
+impl Mode {
+    /// `barrier` as `dx.op.barrier` has it. `None` if it takes shader model 6.8's `barrierByMemoryType`.
+    pub fn of(barrier: Barrier) -> Option<Mode> {
+        let Barrier { memories, semantics } = barrier;
         let mut mode = Mode::empty();
         if memories.contains(BarrierMemory::UAV) {
             let is_for_device = semantics.contains(BarrierSemantics::DEVICE_SCOPE);
@@ -81,8 +39,14 @@ impl Barrier {
     }
 }
 
+/// The flags of a call of `barrierByMemoryType`; `None` for a call of `dx.op.barrier`.
+pub fn flags(module: &Module, call: &Instruction) -> Option<Barrier> {
+    let &[_, memories, semantics] = &call.operands[..] else { return None };
+    Some(Barrier::from_bits(module.as_bits(memories)?, module.as_bits(semantics)?))
+}
+
 /// Whether only a stage with thread groups can have this call of either operation.
 pub fn needs_group(module: &Module, call: &Instruction) -> bool {
     let is_for_device = module.as_bits(call.operands[1]) == Some(Mode::RESOURCES_FOR_DEVICE.bits().into());
-    Barrier::called(module, call).map_or(!is_for_device, Barrier::needs_group)
+    flags(module, call).map_or(!is_for_device, Barrier::needs_group)
 }

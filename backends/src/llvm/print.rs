@@ -289,6 +289,7 @@ impl<'m> Printer<'m> {
             lines.extend(instructions.map(|&id| self.line(id, annotate(&self.module[id]))));
         }
         lines.push(ListedLine { ends_numbering: true, ..ListedLine::unplaced("}") });
+        lines.iter_mut().for_each(|line| line.is_code = true);
         lines
     }
 

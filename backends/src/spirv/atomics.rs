@@ -1,14 +1,13 @@
 //! Atomics, counters and barriers.
 
-use codegen::ir::{Type, Value};
+use codegen::ir::{Barrier, Type, Value, may_have_group};
 use rspirv::spirv::{Capability, MemorySemantics, Op as S, Scope, StorageClass, Word};
-use stdlib::{BarrierMemory, BarrierSemantics, Op, Stages};
+use stdlib::{BarrierMemory, BarrierSemantics, Op};
 
 use super::Emitter;
 use super::memory::Chain;
 use super::types::{Stored, numeric};
 use super::writer::{Ids, references};
-use crate::groups::barrier_flags;
 
 pub fn is_atomic(op: Op) -> bool {
     use Op::*;
@@ -84,20 +83,17 @@ impl Emitter<'_> {
     }
 
     pub(super) fn barrier(&mut self, barrier: Value) {
-        let (memory, flags) = barrier_flags(self.function, barrier).expect("the rules demand constants");
-        let has_group = self.stage().is_none_or(|stage| Stages::GROUPS.has(stage));
+        let Barrier { memories, semantics } =
+            Barrier::of(self.function, barrier, self.stage()).expect("the rules demand constants");
         let mut ordered = MemorySemantics::empty();
         ordered.set(
             MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY,
-            memory.contains(BarrierMemory::UAV),
+            memories.contains(BarrierMemory::UAV),
         );
-        ordered.set(
-            MemorySemantics::WORKGROUP_MEMORY,
-            has_group && memory.contains(BarrierMemory::GROUP_SHARED),
-        );
-        let is_in_group = has_group && !flags.contains(BarrierSemantics::DEVICE_SCOPE);
+        ordered.set(MemorySemantics::WORKGROUP_MEMORY, memories.contains(BarrierMemory::GROUP_SHARED));
+        let is_in_group = may_have_group(self.stage()) && !semantics.contains(BarrierSemantics::DEVICE_SCOPE);
         let scope = if is_in_group { Scope::Workgroup } else { self.device_scope() };
-        if flags.contains(BarrierSemantics::GROUP_SYNC) {
+        if semantics.contains(BarrierSemantics::GROUP_SYNC) {
             self.control_barrier(scope, ordered);
         } else if !ordered.is_empty() {
             let operands =

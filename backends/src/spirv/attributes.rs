@@ -16,25 +16,12 @@ use super::writer::Ids;
 /// How far up a snapped offset's four bits are shifted, to extend their sign.
 const SNAPPED_SHIFT: u64 = 28;
 
-/// Visits each value that `value` is put together from, other than constants. Each must be an input's load.
 pub fn visit_sources(function: &Function, value: Value, visit: &mut impl FnMut(Value)) {
-    let operands = function.operands(value);
-    match function[value].opcode {
-        Opcode::Constant(_) | Opcode::Aggregate => {}
-        Opcode::Construct => operands.iter().for_each(|&part| visit_sources(function, part, visit)),
-        Opcode::Extract | Opcode::Op(Op::Convert) => visit_sources(function, operands[0], visit),
-        _ => visit(value),
-    }
+    function.visit_sources(value, visit)
 }
 
-/// The varying that `value` is loaded from.
 pub fn loaded_varying(function: &Function, value: Value) -> Option<codegen::ir::VaryingId> {
-    let pointer =
-        function.operands(value).first().filter(|_| function[value].opcode == Opcode::Op(Op::Load))?;
-    match function[function.root(*pointer)].opcode {
-        Opcode::Varying(id) => Some(id),
-        _ => None,
-    }
+    function.loaded_varying(value)
 }
 
 impl Emitter<'_> {

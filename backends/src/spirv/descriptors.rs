@@ -197,7 +197,8 @@ impl<'a> Emitter<'a> {
         if self.options.vulkan.reflect
             && let Some(user_type) = names::user_type(ty, resource, &self.interface.layouts)
         {
-            self.w.extensions.extend(["SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_user_type"]);
+            self.w.require_extension("SPV_GOOGLE_hlsl_functionality1");
+            self.w.require_extension("SPV_GOOGLE_user_type");
             self.w.decorate(variable.id, Decoration::UserTypeGOOGLE, user_type);
         }
         if let Some(counter) = counter {

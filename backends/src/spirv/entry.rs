@@ -86,7 +86,7 @@ impl<'a> Emitter<'a> {
         if let Some(mode) = group.and_then(|entry| modes::quads(entry.execution.threads)) {
             self.w.mode(mode, &[]);
             let is_nvidia = self.options.vulkan.names_extension(NVIDIA_DERIVATIVES);
-            self.w.extensions.insert(if is_nvidia {
+            self.w.require_extension(if is_nvidia {
                 NVIDIA_DERIVATIVES
             } else {
                 "SPV_KHR_compute_shader_derivatives"

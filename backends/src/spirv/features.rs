@@ -1,10 +1,10 @@
 //! Reads the capabilities and extensions that a module needs off its instructions.
 
-use config::Options;
+use codegen::ir::Span;
 use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, ExecutionMode, Op};
 
-use super::writer::Writer;
+use super::writer::{FirstNeeds, Writer, with_spans};
 
 /// Stands for the version of SPIR-V that absorbs an extension, if none does.
 const NEVER: u8 = u8::MAX;
@@ -85,19 +85,18 @@ const MODE_EXTENSIONS: &[(&str, &[ExecutionMode])] = {
     ]
 };
 
-/// The grammar gives each instruction and enumerant the capabilities of which it needs one.
+/// Declares the required capabilities, and those that the grammar asks for. It gives each instruction and
+/// enumerant a list, of which one is needed.
 pub fn declare_capabilities(w: &mut Writer) {
     let mut declared = std::mem::take(&mut w.capabilities);
-    declared.shift_insert(0, Capability::Shader);
-    let mut need = |choices: &[Capability]| {
-        // `Shader` implies `Matrix`.
-        if !choices.iter().any(|choice| *choice == Capability::Matrix || declared.contains(choice)) {
-            declared.extend(choices.iter().copied().find(|&choice| choice != Capability::Kernel));
-        }
-    };
-    for instruction in
-        w.module.global_inst_iter().chain(w.functions.iter().map(|(instruction, _)| instruction))
-    {
+    declared.shift_insert(0, Capability::Shader, Span::NONE);
+    for (instruction, span) in with_spans(&w.module, &w.functions) {
+        let mut need = |choices: &[Capability]| {
+            // `Shader` implies `Matrix`.
+            if !choices.iter().any(|choice| *choice == Capability::Matrix || declared.contains_key(choice)) {
+                declared.extend(choices.iter().find(|&&it| it != Capability::Kernel).map(|&it| (it, span)));
+            }
+        };
         need(instruction.class.capabilities);
         for operand in &instruction.operands {
             match (instruction.class.opcode, operand) {
@@ -116,43 +115,41 @@ pub fn declare_capabilities(w: &mut Writer) {
         }
     }
     let unknown = std::mem::take(&mut w.unknown_capabilities).into_iter().map(Operand::LiteralBit32);
-    for capability in declared.iter().copied().map(Operand::Capability).chain(unknown) {
+    for capability in declared.keys().copied().map(Operand::Capability).chain(unknown) {
         let instruction = w.instruction(Op::Capability, None, None, vec![capability]);
         w.module.capabilities.push(instruction);
     }
     w.capabilities = declared;
 }
 
-/// Fails with the first extension that `-fspv-extension` leaves out.
-pub fn declare_extensions(w: &mut Writer, options: &Options) -> Result<(), &'static str> {
+/// Declares every extension that the module needs. Returns those that `-fspv-extension` has a say in.
+pub fn declare_extensions(w: &mut Writer) -> FirstNeeds<&'static str> {
     let mut needed = std::mem::take(&mut w.extensions);
     let mut imports =
         w.module.ext_inst_imports.iter().map(|import| import.operands[0].unwrap_literal_string());
     if w.version < NON_SEMANTIC_IS_CORE && imports.any(|set| set.starts_with("NonSemantic.")) {
-        needed.insert("SPV_KHR_non_semantic_info");
+        needed.entry("SPV_KHR_non_semantic_info").or_default();
     }
     for &(name, modes) in MODE_EXTENSIONS {
         let mut declared = w.module.execution_modes.iter().map(|instruction| &instruction.operands[1]);
         if declared.any(|mode| matches!(mode, Operand::ExecutionMode(mode) if modes.contains(mode))) {
-            needed.insert(name);
+            needed.entry(name).or_default();
         }
     }
     for &(name, core, capabilities) in EXTENSIONS {
-        if w.version < core && capabilities.iter().any(|capability| w.capabilities.contains(capability)) {
-            needed.insert(name);
+        if w.version < core
+            && let Some(&span) = capabilities.iter().find_map(|it| w.capabilities.get(it))
+        {
+            needed.entry(name).or_insert(span);
         }
     }
     let given = std::mem::take(&mut w.given_extensions);
-    needed.retain(|&name| !given.contains(name));
-    // What asks for the memory model allows its extension.
-    if let Some(name) =
-        needed.iter().find(|&&name| name != MEMORY_MODEL && !options.vulkan.allows_extension(name))
-    {
-        return Err(name);
-    }
-    for name in needed.into_iter().chain(given.iter().map(String::as_str)) {
+    needed.retain(|&name, _| !given.contains(name));
+    for name in needed.keys().copied().chain(given.iter().map(String::as_str)) {
         let instruction = w.instruction(Op::Extension, None, None, vec![name.into()]);
         w.module.extensions.push(instruction);
     }
-    Ok(())
+    // The flag or attribute that asks for the memory model allows its extension.
+    needed.shift_remove(MEMORY_MODEL);
+    needed
 }

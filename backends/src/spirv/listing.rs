@@ -87,7 +87,11 @@ pub fn lines(
         .chain(code)
         .collect();
     let names = IdNames::of(module, all.iter().map(|&(instruction, _)| instruction));
-    let lines = all.into_iter().map(|(instruction, span)| names.line(instruction, span));
+    let first_code = module.global_inst_iter().count();
+    let lines = all.into_iter().enumerate().map(|(index, (instruction, span))| ListedLine {
+        is_code: index >= first_code,
+        ..names.line(instruction, span)
+    });
     [ListedLine::unplaced(format!("; SPIR-V {major}.{minor}"))].into_iter().chain(lines).collect()
 }
 

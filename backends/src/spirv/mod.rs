@@ -7,7 +7,8 @@
 //! Pointers and handles emit nothing where they are defined: each access works out its [`memory::Chain`].
 //! A `floatRxC` is R columns of C components, so that SPIR-V's columns are the IR's rows.
 //!
-//! The walk finds no faults: [`RULES`] have refused all that it cannot translate.
+//! The walk finds no faults: [`RULES`] have refused all that it cannot translate. [`check_output`] then holds the
+//! result to the limits that only it can show.
 
 mod addresses;
 mod arithmetic;
@@ -47,17 +48,16 @@ mod writer;
 
 use codegen::ir::listing::{ListedLine, render};
 use codegen::ir::{
-    Diagnostic, EntryPoint, Flags, Function, FunctionId, Interface, Module, Opcode, ScopeId, Sources, Span,
-    Type, Value,
+    EntryPoint, Flags, Function, FunctionId, Interface, Module, Opcode, ScopeId, Sources, Span, Type, Value,
 };
 use config::Options;
 use rspirv::binary::Assemble;
 use rspirv::dr;
 use rspirv::spirv::{self as spv, Decoration, StorageClass, Word};
-pub use rules::RULES;
+pub use rules::{RULES, check_output};
 use rustc_hash::FxHashMap;
 use stdlib::{Op, Scalar, Slot, Stage};
-use writer::{Ids, Provenance, SpannedCode, Writer};
+use writer::{FirstNeeds, Ids, Provenance, SpannedCode, Writer};
 
 /// The words before a module's first instruction.
 const HEADER_WORDS: usize = 5;
@@ -70,6 +70,10 @@ pub struct Output {
     functions: SpannedCode,
     /// The declaration of each variable that stands for a resource.
     declarations: FxHashMap<Word, Span>,
+    /// The extensions that `-fspv-extension` must allow.
+    extensions: FirstNeeds<&'static str>,
+    /// The first entry point or export, where a fault with no place of its own is reported.
+    whole_shader: Span,
 }
 
 impl Output {
@@ -92,9 +96,7 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, String> {
 }
 
 /// Translates a module that has passed [`RULES`]. `sources` serves debug information.
-///
-/// An `Err` is an instruction that is too long, or an extension that the flags leave out.
-pub fn emit(module: &Module, options: &Options, sources: &Sources) -> Result<Output, Vec<Diagnostic>> {
+pub fn emit(module: &Module, options: &Options, sources: &Sources) -> Output {
     let no_function = Function::default();
     let mut emitter = Emitter::new(module, options, &no_function);
     emitter.require_needs(&module.interface.inline.needs);
@@ -110,7 +112,7 @@ pub fn emit(module: &Module, options: &Options, sources: &Sources) -> Result<Out
     if options.debug_info && options.vulkan.debug_kinds().has_frames {
         frames::add(&mut emitter, main, sources);
     }
-    finish::finish(emitter.w, main, options, sources).map_err(|error| vec![error])
+    finish::finish(emitter.w, main, options, sources)
 }
 
 struct Emitter<'a> {

@@ -1,13 +1,13 @@
 //! An entry point's execution model, and the modes that its attributes, outputs and flags ask for.
 
 use codegen::ir::EntryPoint;
+use codegen::ir::Quads;
 use codegen::ir::interface::{Domain, Execution, Partitioning, Primitive, TessellatorOutput};
 use config::Options;
 use rspirv::spirv::{ExecutionMode as Mode, ExecutionModel};
 use stdlib::{Stage, Stages, SystemValue, Topology};
 
 use super::meshes;
-use crate::groups::Quads;
 
 /// Execution modes, each with its literal operands.
 pub type Modes = Vec<(Mode, Vec<u32>)>;

@@ -10,11 +10,11 @@ use rspirv::spirv::{BuiltIn, Capability, Decoration, StorageClass, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stdlib::{Form, Op, Scalar, Stage, SystemValue};
 
+use super::Emitter;
 use super::builtins::{self, BuiltInType, scalar_count};
 use super::memory::Chain;
 use super::ordering::Sharing;
 use super::types::{Stored, with_scalar};
-use super::{Emitter, attributes};
 
 /// The inputs and outputs that the current entry point has declared.
 #[derive(Default)]
@@ -56,8 +56,8 @@ impl Emitter<'_> {
         if entry.stage == Stage::Pixel {
             function.walk(function.body(), &mut |value| {
                 if function[value].opcode == Opcode::Op(Op::AttributeAtVertex) {
-                    attributes::visit_sources(function, function.operands(value)[0], &mut |source| {
-                        self.varyings.per_vertex.extend(attributes::loaded_varying(function, source))
+                    function.visit_sources(function.operands(value)[0], &mut |source| {
+                        self.varyings.per_vertex.extend(function.loaded_varying(source))
                     });
                 }
             });
@@ -269,7 +269,7 @@ impl Emitter<'_> {
         ];
         decorations.iter().filter(|row| row.1).for_each(|row| self.w.mark(variable, row.0));
         if self.options.vulkan.reflect && self.varyings.labelled.insert(variable) {
-            self.w.extensions.insert("SPV_GOOGLE_hlsl_functionality1");
+            self.w.require_extension("SPV_GOOGLE_hlsl_functionality1");
             self.w.decorate(variable, Decoration::UserSemantic, varying.label.as_str());
         }
     }

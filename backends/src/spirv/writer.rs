@@ -21,6 +21,9 @@ type Numbering = IndexMap<Box<[Word]>, Word, FxBuildHasher>;
 /// Instructions, each with the source that it came from.
 pub type SpannedCode = Vec<(Instruction, Provenance)>;
 
+/// Capabilities or extensions, each with the first source that needs it, or [`Span::NONE`].
+pub type FirstNeeds<T> = IndexMap<T, Span, FxBuildHasher>;
+
 /// Where an instruction came from.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Provenance {
@@ -49,9 +52,9 @@ pub struct Writer {
     /// The current function's blocks, each starting with its label.
     pub code: SpannedCode,
     /// The capabilities that the grammar does not imply.
-    pub capabilities: IndexSet<Capability, FxBuildHasher>,
+    pub capabilities: FirstNeeds<Capability>,
     /// The extensions that no capability or execution mode implies.
-    pub extensions: IndexSet<&'static str, FxBuildHasher>,
+    pub extensions: FirstNeeds<&'static str>,
     /// The capabilities of inline SPIR-V that the grammar lacks.
     pub unknown_capabilities: IndexSet<u32, FxBuildHasher>,
     /// The extensions that inline SPIR-V asks for. `-fspv-extension` does not limit them.
@@ -93,6 +96,15 @@ fn mark_needs(needed_by: &mut [Word], instruction: &Instruction, mark: Word) {
     }
 }
 
+/// Every instruction of a module. Those before the functions have [`Span::NONE`].
+pub fn with_spans<'a>(
+    globals: &'a dr::Module,
+    functions: &'a SpannedCode,
+) -> impl Iterator<Item = (&'a Instruction, Span)> {
+    let globals = globals.global_inst_iter().map(|instruction| (instruction, Span::NONE));
+    globals.chain(functions.iter().map(|(instruction, from)| (instruction, from.span)))
+}
+
 pub fn references(ids: &[Word]) -> Vec<Operand> {
     operands(ids, &[])
 }
@@ -129,7 +141,11 @@ impl Writer {
     }
 
     pub fn require(&mut self, capability: Capability) {
-        self.capabilities.insert(capability);
+        self.capabilities.entry(capability).or_insert(self.provenance.span);
+    }
+
+    pub fn require_extension(&mut self, name: &'static str) {
+        self.extensions.entry(name).or_insert(self.provenance.span);
     }
 
     // Declarations.

@@ -144,9 +144,11 @@ impl<'a> TextPrinter<'a> {
         self.labels = [Function::BODY].into();
         let parameters = self.list(&function.constructs[Function::BODY].parameters, Self::definition);
         self.line(0, String::new(), Span::NONE);
+        let heading = self.lines.len();
         self.line(0, format!("fn {name}({parameters}) {{"), Span::NONE);
         function.body().iter().for_each(|&value| self.instruction(value, 1));
         self.lines.push(ListedLine { ends_numbering: true, ..ListedLine::unplaced("}") });
+        self.lines[heading..].iter_mut().for_each(|line| line.is_code = true);
     }
 
     fn line(&mut self, depth: usize, text: String, span: Span) {

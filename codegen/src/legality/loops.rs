@@ -1,4 +1,4 @@
-//! The loops that a target without an unroll hint cannot keep.
+//! Refuses endless loops, and `[unroll]` loops that are left, where the target has no unroll hint.
 
 use super::Review;
 use crate::ir::{Hint, Opcode};

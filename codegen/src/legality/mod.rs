@@ -6,6 +6,8 @@
 //!
 //! A location draws one error at most, that of the first rule to find fault with it.
 
+mod evaluation;
+mod groups;
 mod handles;
 mod loops;
 mod memory;
@@ -53,6 +55,9 @@ const SHARED_RULES: &[Rule] = &[
     Rule::Written(values::check_values),
     Rule::Final(offsets::check_offsets),
     Rule::Final(handles::check_handles),
+    Rule::Final(groups::check_barriers),
+    Rule::Final(groups::check_quads),
+    Rule::Final(evaluation::check_evaluations),
     Rule::Final(loops::check_loops),
     Rule::Final(outputs::check_render_targets),
 ];
@@ -115,7 +120,7 @@ impl<'a> Legality<'a> {
         }
     }
 
-    /// What the rules for functions have found, each with the calls that led to it.
+    /// Takes the findings of the rules for functions, each with the calls that led to it.
     pub fn take_diagnostics(&mut self, module: &Module) -> Vec<Diagnostic> {
         let mut reported = FxHashSet::default();
         let findings = self.findings.drain(..).filter(|Finding { location, diagnostic, .. }| {

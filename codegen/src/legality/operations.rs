@@ -1,4 +1,4 @@
-//! What an operation's row says about the stages and shader models that have it, and what a target lacks.
+//! Refuses the operations that the stage, the shader model or the target lacks, going by their rows.
 
 use stdlib::{Effect, Op, ShaderModel, Stages};
 

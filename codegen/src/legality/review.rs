@@ -1,4 +1,4 @@
-//! What a rule is given: one function to look at, and the means to find fault with it.
+//! [`Review`], through which a rule reads one function and reports its faults.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -99,7 +99,7 @@ impl<'a> Review<'a> {
     }
 }
 
-/// What `pick` gives for the instructions of `function`, in order.
+/// Maps and filters the instructions of `function`, in order.
 fn listed<T>(function: &Function, pick: impl Fn(Value) -> Option<T>) -> Rc<[T]> {
     let mut list = Vec::new();
     function.walk(function.body(), &mut |value| list.extend(pick(value)));

@@ -1,4 +1,4 @@
-//! The way back from an operation to the intrinsic or method that stands for it, for messages.
+//! Finds the intrinsic or method that an operation was written as, so that a message can name it.
 
 use stdlib::{Action, INTRINSICS, METHODS, Op, Slot};
 

@@ -1,18 +1,18 @@
 //! What only some stages have: barriers, quads, streams and helper lanes.
 
 use codegen::ir;
-use stdlib::{Op, Scalar, Stage, Stages};
+use stdlib::{Op, Scalar, Stage};
 
 use super::Body;
-use crate::dxil::barrier::Barrier;
+use crate::dxil::barrier::Mode;
 use crate::dxil::op::DxOp;
 use crate::llvm::{BinaryOp, Predicate, Type, Value};
 
 impl Body<'_> {
     pub(super) fn barrier(&mut self, value: ir::Value) {
-        let has_group = self.stage.is_none_or(|stage| Stages::GROUPS.has(stage));
-        let barrier = Barrier::of(self.code.function, value, has_group).expect("the rules demand constants");
-        if let Some(mode) = barrier.mode() {
+        let barrier =
+            ir::Barrier::of(self.code.function, value, self.stage).expect("the rules demand constants");
+        if let Some(mode) = Mode::of(barrier) {
             let mode = self.code.b.i32(mode.bits());
             self.call(DxOp::Barrier, Type::VOID, &[mode]);
         } else {

@@ -1,33 +1,24 @@
-//! The rules for thread groups: their barriers, quads and memory.
+//! The rules for thread groups: the shader models of barriers, and the size of `groupshared` memory.
 
-use codegen::ir::{Diagnostic, Opcode, Value};
+use codegen::ir::{Barrier, Diagnostic, Opcode, Value};
 use codegen::legality::Review;
 use rustc_hash::FxHashSet;
-use stdlib::{BarrierSemantics, Effect, Op, Stage, Stages};
+use stdlib::{BarrierSemantics, Op, Stage, Stages};
 
 use super::REORDERING;
-use crate::dxil::barrier::Barrier;
+use crate::dxil::barrier::Mode;
 use crate::dxil::op::DxOp;
 use crate::dxil::passed;
-use crate::groups::Quads;
 use crate::llvm::{scalar_count, scalar_in};
 
 const SHARED_BYTES: usize = 32 * 1024;
 const SHARED_BYTES_FOR_MESHES: usize = 28 * 1024;
 
 pub fn check_groups(review: &mut Review) {
-    let group = review.entry.filter(|entry| Stages::GROUPS.has(entry.stage));
-    for (value, op) in review.operations() {
-        if op == Op::Barrier {
-            check_barrier(review, value);
-        }
-        if op.effect() == Effect::Derivative
-            && group.is_some_and(|it| Quads::of(it.execution.threads).is_none())
-        {
-            review.refuse(value, "derivatives need `numthreads` to be (4n, 1, 1) or even in both x and y");
-        }
+    for (value, _) in review.operations().filter(|&(_, op)| op == Op::Barrier) {
+        check_barrier(review, value);
     }
-    let Some(entry) = group else { return };
+    let Some(entry) = review.entry.filter(|entry| Stages::GROUPS.has(entry.stage)) else { return };
     let most = if entry.stage == Stage::Mesh { SHARED_BYTES_FOR_MESHES } else { SHARED_BYTES };
     let bytes = shared_bytes(review);
     if bytes > most {
@@ -37,19 +28,13 @@ pub fn check_groups(review: &mut Review) {
 }
 
 fn check_barrier(review: &mut Review, value: Value) {
-    let has_group = review.stage().is_none_or(|stage| Stages::GROUPS.has(stage));
-    let Some(barrier) = Barrier::of(review.function, value, has_group) else {
-        review.refuse(value, "the flags of a barrier must be constants");
-        return;
-    };
-    if !has_group && barrier.needs_group() {
-        review.refuse(value, "outside a thread group a barrier can only order device memory");
-    } else if barrier.semantics.contains(BarrierSemantics::REORDER_SCOPE) {
+    let Some(barrier) = Barrier::of(review.function, value, review.stage()) else { return };
+    if barrier.semantics.contains(BarrierSemantics::REORDER_SCOPE) {
         review.require_model(value, REORDERING, "`REORDER_SCOPE`");
         if review.stage().is_some_and(|stage| stage != Stage::RayGeneration) {
             review.refuse(value, "only a raygeneration shader has `REORDER_SCOPE`");
         }
-    } else if barrier.mode().is_none() {
+    } else if Mode::of(barrier).is_none() {
         review.require_model(
             value,
             DxOp::BarrierByMemoryType.definition().model,

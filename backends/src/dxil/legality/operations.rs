@@ -1,7 +1,7 @@
 //! The rules for single operations: their overloads, and the shader models that have each form of them.
 
+use codegen::ir::Value;
 use codegen::ir::interface::HandleType;
-use codegen::ir::{Opcode, Space, Value};
 use codegen::legality::Review;
 use rustc_hash::FxHashMap;
 use stdlib::{Family, Op, Scalar, ShaderModel, Slot};
@@ -137,14 +137,8 @@ fn check_lod_sampler(review: &mut Review, query: Value) {
 fn check_atomic(review: &mut Review, atomic: Value) {
     let (function, types) = (review.function, &review.module.types);
     let pointer = function.operands(atomic)[0];
-    let is_writable = match function[pointer].opcode {
-        Opcode::Op(_) => handle(review, pointer, Slot::Handle).is_some_and(|it| it.kind.is_writable()),
-        _ => types.space(function[pointer].ty) == Some(Space::Shared),
-    };
     let scalar = scalar_in(types, function[function.operands(atomic)[1]].ty);
-    if !is_writable {
-        review.refuse(atomic, "an atomic operation needs groupshared memory or an unordered-access resource");
-    } else if is_multisampled(review, pointer) {
+    if is_multisampled(review, pointer) {
         review.refuse(atomic, "DXIL has no atomic operations on a multisampled texture");
     } else if scalar.bits() == 16 || scalar == Scalar::Double {
         review.refuse(atomic, format!("DXIL has no atomic operations on `{}`", scalar.name()));

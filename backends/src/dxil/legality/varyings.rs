@@ -1,12 +1,12 @@
 //! The rules for code that reads inputs and writes outputs.
 
 use codegen::ir::interface::{Direction, Varying};
-use codegen::ir::{Diagnostic, EntryPoint, Opcode, Space, Value};
+use codegen::ir::{Diagnostic, EntryPoint, Opcode, Value};
 use codegen::legality::Review;
 use rustc_hash::FxHashMap;
 use stdlib::{Op, Slot, Stage, SystemValue};
 
-use crate::dxil::signature::Component;
+use crate::dxil::signature::{self, Component};
 
 pub fn check_varyings(review: &mut Review) {
     let Some(entry) = review.entry else { return };
@@ -66,16 +66,14 @@ fn must_be_written(entry: &EntryPoint, varying: &Varying, is_patch_function: boo
 }
 
 fn check_evaluation(review: &Review, value: Value, op: Op) -> Result<(), &'static str> {
-    const NO_INPUT: &str = "only a pixel shader's input can be evaluated, not a value made from one";
     let (module, function) = (review.module, review.function);
     let operands = function.operands(value);
-    let pointer = function.slot(operands[0], Slot::Pointer).ok_or(NO_INPUT)?;
-    let is_input = module.types.space(function[pointer].ty) == Some(Space::Input);
-    let varying = Component::at(module, function, pointer).filter(|_| is_input).ok_or(NO_INPUT)?.varying;
+    let component =
+        function.slot(operands[0], Slot::Pointer).and_then(|it| Component::at(module, function, it));
+    let varying = component.ok_or("DXIL cannot evaluate a constant")?.varying;
     let is_flat = varying.interpolation.flat || !varying.numeric.scalar.is_float();
     match op {
-        _ if !crate::dxil::signature::is_loaded(varying, Stage::Pixel) => Err(NO_INPUT),
-        Op::AttributeAtVertex if !is_flat => Err("only a `nointerpolation` input has a value at a vertex"),
+        _ if !signature::is_loaded(varying, Stage::Pixel) => Err("this system value cannot be evaluated"),
         Op::AttributeAtVertex if function.constant(operands[1]).is_none_or(|vertex| vertex > 2) => {
             Err("the vertex must be the constant 0, 1 or 2")
         }

@@ -3,7 +3,7 @@
 use codegen::ir::EntryPoint;
 use stdlib::{BarrierMemory, BarrierSemantics, ShaderModel, Stages};
 
-use crate::dxil::barrier::{self, Barrier};
+use crate::dxil::barrier;
 use crate::dxil::flags::Flags;
 use crate::dxil::op::DxOp;
 use crate::dxil::op_row::{ANY_CALLER, EXPORTED, IN_GROUPS};
@@ -70,7 +70,7 @@ fn of_call(module: &Module, op: DxOp, call: &Instruction) -> (u8, Stages) {
 
 fn of_barrier(module: &Module, call: &Instruction) -> (u8, Stages) {
     let callers = if barrier::needs_group(module, call) { IN_GROUPS | EXPORTED } else { ANY_CALLER };
-    match Barrier::called(module, call) {
+    match barrier::flags(module, call) {
         Some(it) if it.semantics.contains(BarrierSemantics::REORDER_SCOPE) => {
             (9, Stages::RAY_GENERATION | EXPORTED)
         }

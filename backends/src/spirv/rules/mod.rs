@@ -4,8 +4,10 @@ mod entry_points;
 mod inline;
 mod operations;
 mod resources;
+mod written;
 
 use codegen::legality::Rule;
+pub use written::check_output;
 
 pub const RULES: &[Rule] = &[
     Rule::Final(entry_points::check_entry_point),
