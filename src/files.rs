@@ -8,7 +8,6 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use frontend::preprocessor::MAX_TEXT;
-use memchr::arch::all::memchr::One;
 
 /// A tree of files. The compiler works out which paths an `#include` may mean, and asks for each in turn.
 pub trait Files {
@@ -102,15 +101,5 @@ fn normalise(path: &Path) -> PathBuf {
 /// UTF-16 after its byte-order mark, and else UTF-8. Bytes of a legacy encoding become U+FFFD, which is
 /// harmless in a comment and an error in code.
 pub(crate) fn decode(bytes: &[u8]) -> Arc<str> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    // A CR that no LF follows ends a line too, as it did on classic Mac OS. Some tools double the CR of a CRLF.
-    let is_lone = |&at: &usize| !matches!(text.as_bytes().get(at + 1), Some(b'\n' | b'\r'));
-    if !One::new(b'\r').iter(text.as_bytes()).any(|at| is_lone(&at)) {
-        return text.into();
-    }
-    let unify = |line: &str| {
-        let content = if line.ends_with('\n') { line.trim_end_matches(['\r', '\n']) } else { line };
-        content.replace('\r', "\n") + &line[content.len()..]
-    };
-    text.split_inclusive('\n').map(unify).collect::<String>().into()
+    frontend::unify_line_ends(&encoding_rs::UTF_8.decode(bytes).0)
 }

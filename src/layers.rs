@@ -21,11 +21,11 @@ const MAX_VARIANTS: usize = 64;
 /// Fewer tokens are parsed again by each compilation, which is quicker than freezing another state.
 const MIN_FROZEN_TOKENS: usize = 500;
 
-/// Estimates of the bytes for each token: of the token itself; of the syntax and the typed bodies,
-/// which frozen states share; and of the declarations, which each of them has a copy of.
+/// Estimates of the bytes for each token: of the token itself; of the syntax, the declarations and the typed bodies,
+/// which frozen states share; and of the small tables that each of them has a copy of.
 const TOKEN_BYTES: usize = 16;
-const SHARED_BYTES_PER_TOKEN: usize = 64;
-const COPIED_BYTES_PER_TOKEN: usize = 24;
+const SHARED_BYTES_PER_TOKEN: usize = 88;
+const COPIED_BYTES_PER_TOKEN: usize = 2;
 
 /// The parser and the checker, both at the same place between two declarations. The symbols are kept apart.
 #[derive(Clone)]
@@ -148,6 +148,7 @@ impl Climber<'_> {
                     );
                     let mut progress = catch_up();
                     progress.parser.freeze();
+                    progress.analysis.freeze();
                     progress
                 };
                 top.frozen.get_or_init(freeze).clone()

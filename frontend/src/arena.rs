@@ -4,12 +4,22 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut, Range};
-use std::sync::Arc;
 
 /// A typed index. Define one with [`define_id!`](crate::define_id).
 pub trait Id: Copy {
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
+}
+
+/// For a store whose items nothing refers to.
+impl Id for usize {
+    fn new(index: usize) -> Self {
+        index
+    }
+
+    fn index(self) -> usize {
+        self
+    }
 }
 
 /// Defines 32-bit index types: `define_id! { /** Names a block. */ pub BlockId }`.
@@ -166,7 +176,12 @@ impl<T> List<T> {
         Self { start: self.start + range.start as u32, len: range.len() as u32, item: PhantomData }
     }
 
-    fn range(self) -> Range<usize> {
+    #[inline]
+    pub(crate) fn at(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, len: (range.end - range.start) as u32, item: PhantomData }
+    }
+
+    pub(crate) fn range(self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len()
     }
 }
@@ -228,7 +243,7 @@ impl<T> Pool<T> {
         let start = all.len();
         // Most lists are shorter than a call of `memcpy`.
         items.into_iter().for_each(|item| all.push(item));
-        List { start: start as u32, len: (all.len() - start) as u32, item: PhantomData }
+        List::at(start..all.len())
     }
 }
 
@@ -249,97 +264,5 @@ impl<T> Index<List<T>> for Pool<T> {
 impl<T> IndexMut<List<T>> for Pool<T> {
     fn index_mut(&mut self, list: List<T>) -> &mut [T] {
         &mut self.items.items[list.range()]
-    }
-}
-
-/// An [`Arena`] of `T` if it is indexed by an id, and a [`Pool`] if by a [`List`], whose older items can be frozen.
-/// Copies share those, which can then only be read.
-#[derive(Clone, Debug)]
-pub struct Freezable<I, T> {
-    /// How many items are frozen.
-    frozen_len: usize,
-    frozen: Option<Arc<Self>>,
-    items: Vec<T>,
-    id: PhantomData<I>,
-}
-
-impl<I, T> Freezable<I, T> {
-    pub fn reserve(&mut self, more: usize) {
-        self.items.reserve_exact(more);
-    }
-
-    /// How many items it has, frozen or not.
-    pub fn size(&self) -> usize {
-        self.frozen_len + self.items.len()
-    }
-
-    /// Drops all but the first `size` items. The others must not be frozen.
-    pub fn truncate(&mut self, size: usize) {
-        self.items.truncate(size - self.frozen_len);
-    }
-
-    pub fn freeze(&mut self) {
-        if !self.items.is_empty() {
-            self.items.shrink_to_fit();
-            let frozen_len = self.frozen_len + self.items.len();
-            *self = Self { frozen_len, frozen: Some(Arc::new(std::mem::take(self))), ..Self::default() };
-        }
-    }
-
-    /// The items at `range`, which were all added between two freezings.
-    #[inline(always)]
-    fn at(&self, range: Range<usize>) -> &[T] {
-        match range.start.checked_sub(self.frozen_len) {
-            Some(start) => &self.items[start..][..range.len()],
-            None => self.frozen_at(range),
-        }
-    }
-
-    #[cold]
-    fn frozen_at(&self, range: Range<usize>) -> &[T] {
-        let mut parts = std::iter::successors(Some(self), |part| part.frozen.as_deref());
-        parts.find(|part| part.frozen_len <= range.start).map_or(&[], |part| part.at(range))
-    }
-}
-
-impl<I: Id, T> Freezable<I, T> {
-    #[inline]
-    pub fn push(&mut self, item: T) -> I {
-        self.items.push(item);
-        I::new(self.frozen_len + self.items.len() - 1)
-    }
-
-    #[inline(always)]
-    pub fn item(&self, id: I) -> &T {
-        &self.at(id.index()..id.index() + 1)[0]
-    }
-
-    /// The item `id`, which must not be frozen.
-    pub fn item_mut(&mut self, id: I) -> &mut T {
-        &mut self.items[id.index() - self.frozen_len]
-    }
-}
-
-impl<T> Freezable<List<T>, T> {
-    #[inline]
-    pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
-        let start = self.items.len();
-        items.into_iter().for_each(|item| self.items.push(item));
-        List {
-            start: (self.frozen_len + start) as u32,
-            len: (self.items.len() - start) as u32,
-            item: PhantomData,
-        }
-    }
-
-    #[inline(always)]
-    pub fn list(&self, list: List<T>) -> &[T] {
-        if list.is_empty() { &[] } else { self.at(list.range()) }
-    }
-}
-
-impl<I, T> Default for Freezable<I, T> {
-    fn default() -> Self {
-        Self { frozen_len: 0, frozen: None, items: Vec::new(), id: PhantomData }
     }
 }

@@ -5,6 +5,7 @@
 pub mod arena;
 pub mod ast;
 mod diagnostic;
+pub mod freezable;
 mod lexemes;
 mod lexer;
 pub mod listing;
@@ -21,7 +22,7 @@ pub use diagnostic::{Diagnostic, Note, Severity};
 pub use lexemes::{Lexeme, keywords, lexemes};
 pub use parser::{Parser, Unit};
 pub use preprocessor::{Preprocessed, preprocess, preprocess_in_layers};
-pub use source::{File, FileId, Location, Sources, Span, Step};
+pub use source::{File, FileId, Location, Sources, Span, Step, unify_line_ends};
 pub use symbol::{Symbol, Symbols};
 
 /// The most tokens that files may yield, and the most that macros may.

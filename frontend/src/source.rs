@@ -10,11 +10,11 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use memchr::arch::all::memchr::One;
 use rustc_hash::FxHashMap;
 
 use crate::arena::Arena;
 use crate::define_id;
+use crate::window::find_all;
 
 /// A stretch of source. Its two ends may lie in different regions; [`Sources`] sorts that out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,10 +74,26 @@ impl File {
 
     /// The zero-based line of a byte, and the byte at which that line starts.
     fn line_of(&self, byte: usize) -> (u32, usize) {
-        let newlines = self.newlines.get_or_init(|| One::new(b'\n').iter(self.text.as_bytes()).collect());
+        let newlines = self.newlines.get_or_init(|| find_all(self.text.as_bytes(), 0, b'\n').collect());
         let line = newlines.partition_point(|&newline| newline < byte);
         (line as u32, line.checked_sub(1).map_or(0, |previous| newlines[previous] + 1))
     }
+}
+
+/// `text` with an LF for each CR that no LF follows, which ended a line on classic Mac OS. A CRLF stays, even if some
+/// tool has doubled its CR.
+pub fn unify_line_ends(text: &str) -> Arc<str> {
+    let is_lone = |(&byte, &next): (&u8, &u8)| (byte == b'\r') & (next != b'\n') & (next != b'\r');
+    // With no early exit, the compiler tests many bytes at once.
+    let pairs = text.as_bytes().iter().zip(text.as_bytes().get(1..).unwrap_or_default());
+    if !pairs.fold(text.ends_with('\r'), |found, pair| found | is_lone(pair)) {
+        return text.into();
+    }
+    let unify = |line: &str| {
+        let content = if line.ends_with('\n') { line.trim_end_matches(['\r', '\n']) } else { line };
+        content.replace('\r', "\n") + &line[content.len()..]
+    };
+    text.split_inclusive('\n').map(unify).collect::<String>().into()
 }
 
 /// A place in a file, as a person would name it.

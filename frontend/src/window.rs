@@ -1,5 +1,5 @@
 //! Sixteen bytes of text, looked at together. Most names and gaps fit, so measuring one takes no loop, whose
-//! end the processor could not predict.
+//! end the processor could not predict. `memchr` would first ask what the processor is, which is slow in a virtual machine.
 
 use wide::u8x16;
 
@@ -50,4 +50,22 @@ impl Window {
         };
         u128::from_le_bytes(self.0) | u128::from_le_bytes(Self::new(&TAILS[Self::LEN - len..]).0)
     }
+}
+
+/// The index of the first of `bytes` that is one of `wanted`.
+#[inline(always)]
+pub fn find<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> Option<usize> {
+    (0..bytes.len()).step_by(Window::LEN).find_map(|start| {
+        let found = Window::new(&bytes[start..]).matches(wanted.map(|byte| (byte, byte)));
+        (found != 0).then(|| start + found.trailing_zeros() as usize)
+    })
+}
+
+/// The index of each `wanted` in `bytes`, from `start` on.
+#[inline(always)]
+pub fn find_all(bytes: &[u8], mut start: usize, wanted: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        start += find(&bytes[start..], [wanted])? + 1;
+        Some(start - 1)
+    })
 }

@@ -6,7 +6,9 @@
 
 use std::sync::Arc;
 
-use frontend::arena::{Arena, List, Pool};
+use frontend::arena::List;
+use frontend::ast::Annotation;
+use frontend::freezable::Freezable;
 use frontend::{Span, Symbol, Symbols};
 
 use crate::{
@@ -18,20 +20,20 @@ use crate::{
 pub struct Program {
     pub symbols: Symbols,
     pub types: Types,
-    pub namespaces: Arena<NamespaceId, Namespace>,
+    pub namespaces: Freezable<NamespaceId, Namespace>,
     /// In the order of declaration. Where those of bodies and of template instances stand means nothing.
-    pub globals: Arena<GlobalId, Global>,
-    pub constants: Vec<NamedConstant>,
-    pub functions: Arena<FunctionId, Function>,
+    pub globals: Freezable<GlobalId, Global>,
+    pub constants: Freezable<usize, NamedConstant>,
+    pub functions: Freezable<FunctionId, Function>,
     /// The name of each subobject of a ray-tracing pipeline, with its row of [`stdlib::SUBOBJECTS`] and its values.
     pub subobjects: Vec<(Symbol, Attribute)>,
     /// The functions that can run, in no particular order. In a library that is all of them.
     pub reached: Vec<FunctionId>,
-    pub annotations: Pool<frontend::ast::Annotation>,
-    pub attributes: Pool<Attribute>,
-    pub attribute_values: Pool<AttributeValue>,
+    pub annotations: Freezable<List<Annotation>, Annotation>,
+    pub attributes: Freezable<List<Attribute>, Attribute>,
+    pub attribute_values: Freezable<List<AttributeValue>, AttributeValue>,
     /// The names that are used outside any body, such as the types of fields and parameters.
-    pub uses: Vec<NameUse>,
+    pub uses: Freezable<usize, NameUse>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -115,6 +117,18 @@ impl Function {
 }
 
 impl Program {
+    /// Lets copies share the declarations so far.
+    pub(crate) fn freeze(&mut self) {
+        self.namespaces.freeze();
+        self.globals.freeze();
+        self.constants.freeze();
+        self.functions.freeze();
+        self.annotations.freeze();
+        self.attributes.freeze();
+        self.attribute_values.freeze();
+        self.uses.freeze();
+    }
+
     /// The last of `attributes` that is called `name`.
     pub fn attribute(&self, attributes: List<Attribute>, name: &str) -> Option<&Attribute> {
         self.attributes[attributes].iter().rfind(|attribute| attribute.name == name)

@@ -60,7 +60,7 @@ fn headings_of(survey: &Survey, names: &[Span]) -> Vec<String> {
             matches!(it.kind, declarations::NameKind::Variable | declarations::NameKind::Field)
         });
         let variable = references::variables(program).find(|variable| is_typed && variable.span == name);
-        let constant = program.constants.iter().find(|constant| constant.span == name);
+        let constant = program.constants.values().find(|constant| constant.span == name);
         match (variable, constant) {
             (_, Some(constant)) => {
                 let value = match constant.ty.numeric().map(|numeric| numeric.scalar) {

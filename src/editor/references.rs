@@ -31,7 +31,7 @@ fn name_uses(program: &Program) -> impl Iterator<Item = NameUse> {
     };
     let declared =
         variables(program).map(|variable| NameUse { name: variable.span, definition: variable.span });
-    program.bodies().flat_map(in_body).chain(program.uses.iter().copied()).chain(declared)
+    program.bodies().flat_map(in_body).chain(program.uses.values().copied()).chain(declared)
 }
 
 /// The end of `span` that `name` takes, after any qualifier.

@@ -5,29 +5,72 @@ use crate::{CONSTANTS, ENUMS, Numeric, RESOURCES, STRUCTS, SUBOBJECTS, VULKAN_TE
 /// The namespaces that exist without being declared. A program may add to them.
 pub static NAMESPACES: &[&str] = &["vk", "dx"];
 
-/// The names of the built-in types that are not numbers.
-fn type_names() -> impl Iterator<Item = &'static str> {
-    let resources = RESOURCES.iter().map(|kind| kind.name);
-    let structs = STRUCTS.iter().map(|row| row.0).chain(SUBOBJECTS.iter().map(|row| row.name));
-    resources.chain(structs).chain(ENUMS.iter().copied()).chain(VULKAN_TEMPLATES.iter().map(|row| row.0))
+/// Copies the name of each row of the tables into one array, while compiling.
+macro_rules! names_of {
+    ($($table:ident $(.$field:tt)?),*) => {{
+        let (mut names, mut count) = ([""; 0 $(+ $table.len())*], 0);
+        $(
+            let start = count;
+            while count - start < $table.len() {
+                names[count] = $table[count - start]$(.$field)?;
+                count += 1;
+            }
+        )*
+        names
+    }};
 }
+
+/// The names of the built-in types that are not numbers.
+const TYPE_NAMES: &[&str] = &names_of!(RESOURCES.name, STRUCTS.0, SUBOBJECTS.name, ENUMS, VULKAN_TEMPLATES.0);
+
+/// For each last letter, a bit for the length of each of [`TYPE_NAMES`] that ends in it, without its namespace.
+/// That rules out most names of a program at once.
+static TYPE_LENGTHS: [u64; 128] = {
+    let (mut lengths, mut index) = ([0; 128], 0);
+    while index < TYPE_NAMES.len() {
+        let (name, mut len) = (TYPE_NAMES[index].as_bytes(), 0);
+        while len < name.len() && name[name.len() - 1 - len] != b':' {
+            len += 1;
+        }
+        lengths[name[name.len() - 1] as usize] |= 1 << len;
+        index += 1;
+    }
+    lengths
+};
 
 /// Whether `name` may name a built-in type or type template: in full, or where its namespace is open.
 pub fn is_type_name(name: &str) -> bool {
-    let is_named = |full: &str| {
-        // Nearly every name differs in its last letter, which is quicker to see.
-        full.as_bytes().last() == name.as_bytes().last()
-            && full.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
-    };
-    if name.starts_with(|first: char| first.is_ascii_uppercase()) || name.contains(':') {
-        return type_names().any(is_named);
+    let is_named =
+        |full: &&str| full.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"));
+    match *name.as_bytes() {
+        [b'A'..=b'Z', .., last @ ..128]
+            if name.len() < 64 && TYPE_LENGTHS[usize::from(last)] >> name.len() & 1 == 1 =>
+        {
+            TYPE_NAMES.iter().any(is_named)
+        }
+        [_, _, b':', ..] => TYPE_NAMES.iter().any(is_named),
+        [b'a'..=b'z', ..] => {
+            Numeric::parse(name, false).is_some()
+                || matches!(
+                    name,
+                    "void" | "vector" | "matrix" | "string" | "sampler" | "auto" | "integral_constant"
+                )
+        }
+        _ => false,
     }
-    Numeric::parse(name, false).is_some()
-        || matches!(name, "void" | "vector" | "matrix" | "string" | "sampler" | "auto" | "integral_constant")
 }
 
 /// Whether a row of any table has the name `full`.
 pub fn is_builtin(full: &str) -> bool {
     !intrinsics_named(full).is_empty()
-        || type_names().chain(CONSTANTS.iter().map(|row| row.0)).any(|name| name == full)
+        || TYPE_NAMES.contains(&full)
+        || CONSTANTS.iter().any(|row| row.0 == full)
+}
+
+#[test]
+fn every_type_is_known_in_full_and_without_its_namespace() {
+    for full in TYPE_NAMES {
+        assert!(is_type_name(full) && full.rsplit("::").next().is_some_and(is_type_name), "{full}");
+    }
+    assert!(!is_type_name("Texture4D") && !is_type_name("my::Texture2D") && !is_type_name(""));
 }

@@ -218,7 +218,10 @@ impl Numeric {
 
     /// Decodes a name such as `uint` or `float4x4`.
     pub fn parse(name: &str, native_16_bit: bool) -> Option<Numeric> {
-        let &(spelling, plain, native) = SPELLINGS.iter().find(|row| name.starts_with(row.0))?;
+        // Nearly every other name differs in its first letter, which is quicker to see.
+        let first = *name.as_bytes().first()?;
+        let &(spelling, plain, native) =
+            SPELLINGS.iter().find(|row| row.0.as_bytes()[0] == first && name.starts_with(row.0))?;
         let form = match name.as_bytes()[spelling.len()..] {
             [] => Form::Scalar,
             [width @ b'1'..=b'4'] => Form::Vector((width - b'0').into()),

@@ -17,7 +17,8 @@ pub use stdlib::MatrixOrder;
 pub use self::code::*;
 pub use self::declarations::*;
 pub use self::types::*;
-use crate::arena::{Freezable, List};
+use crate::arena::List;
+use crate::freezable::Freezable;
 use crate::{Span, define_id};
 
 /// The deepest that declarations, statements and expressions may nest.
@@ -47,12 +48,12 @@ macro_rules! ast {
 
         impl Ast {
             pub(crate) fn sizes(&self) -> AstSizes {
-                AstSizes { $($arena: self.$arena.size(),)* $($pool: self.$pool.size(),)* }
+                AstSizes { $($arena: self.$arena.len(),)* $($pool: self.$pool.len(),)* }
             }
 
             /// Drops the nodes that have been added since `sizes`, but for literals, which later nodes share.
             pub(crate) fn truncate(&mut self, sizes: AstSizes) {
-                let sizes = AstSizes { literals: self.literals.size(), ..sizes };
+                let sizes = AstSizes { literals: self.literals.len(), ..sizes };
                 $(self.$arena.truncate(sizes.$arena);)*
                 $(self.$pool.truncate(sizes.$pool);)*
             }
@@ -69,7 +70,7 @@ macro_rules! ast {
 
             #[inline]
             fn index(&self, id: $id) -> &$node {
-                self.$arena.item(id)
+                &self.$arena[id]
             }
         })*
 
@@ -78,7 +79,7 @@ macro_rules! ast {
 
             #[inline]
             fn index(&self, list: List<$item>) -> &[$item] {
-                self.$pool.list(list)
+                &self.$pool[list]
             }
         })*
     };

@@ -9,12 +9,10 @@ mod tests;
 
 use std::sync::Arc;
 
-use memchr::arch::all::memchr::{One, Three};
-
 pub use self::scan::scan;
 use self::scan::{LOOKAHEAD, continuation, scan_simple};
 use crate::token::{Flags, Kind, Token};
-use crate::window::Window;
+use crate::window::{Window, find, find_all};
 use crate::{Span, Symbol, Symbols};
 
 pub struct Lexer {
@@ -136,7 +134,7 @@ impl Lexer {
         let start = self.position;
         loop {
             let rest = &self.text.as_bytes()[self.position..];
-            self.position += Three::new(b'\n', b'/', b'"').find(rest).unwrap_or(rest.len());
+            self.position += find(rest, [b'\n', b'/', b'"']).unwrap_or(rest.len());
             match self.text.as_bytes()[self.position..] {
                 [b'\n', ..] if self.is_continued(self.position) => self.position += 1,
                 [] | [b'\n', ..] => return &self.text[start..self.position],
@@ -221,8 +219,8 @@ impl Lexer {
         let start = self.position;
         let end = match opener {
             Kind::LineComment => {
-                let (newlines, mut is_greedy) = (One::new(b'\n'), false);
-                let end = newlines.iter(&bytes[start..]).map(|newline| start + newline).find(|&newline| {
+                let mut is_greedy = false;
+                let end = find_all(bytes, start, b'\n').find(|&newline| {
                     let is_continued = self.is_continued(newline);
                     is_greedy |= is_continued && holds_code(&self.text[newline + 1..]);
                     !is_continued
@@ -232,9 +230,8 @@ impl Lexer {
                 }
                 end
             }
-            Kind::BlockComment => One::new(b'*')
-                .iter(&bytes[start..])
-                .map(|star| skip_continuations(bytes, start + star + 1))
+            Kind::BlockComment => find_all(bytes, start, b'*')
+                .map(|star| skip_continuations(bytes, star + 1))
                 .find(|&after| bytes.get(after) == Some(&b'/'))
                 .map(|slash| slash + 1),
             _ => return,

@@ -1,9 +1,7 @@
 //! Measures one token, and knows nothing of line continuations.
 
-use memchr::arch::all::memchr::Three;
-
 use crate::token::{Kind, MARKS};
-use crate::window::Window;
+use crate::window::{Window, find};
 
 /// The most bytes past a token's end that [`scan`] looks at.
 pub const LOOKAHEAD: usize = 4;
@@ -16,18 +14,21 @@ pub fn continuation(bytes: &[u8]) -> Option<usize> {
 }
 
 /// The kind and length of the token that `text` starts with. Of a comment, only the opener is measured.
+#[inline]
 pub fn scan(text: &str) -> (Kind, usize) {
     let bytes = text.as_bytes();
     let Some(&first) = bytes.first() else { return (Kind::End, 0) };
-    match (ROWS[usize::from(first)].kind, bytes) {
+    let ByteClass { kind, followers, .. } = ROWS[usize::from(first)];
+    match (kind, bytes) {
         (Kind::Name, _) => (Kind::Name, name_len(text)),
         (Kind::Number, _) | (Kind::Dot, [_, b'0'..=b'9', ..]) => (Kind::Number, number_len(bytes)),
-        (kind @ (Kind::String | Kind::Char), _) => quoted(kind, bytes),
+        (Kind::String | Kind::Char, _) => quoted(kind, bytes),
         (Kind::Invalid, _) => match unicode_name_len(text) {
             0 => (Kind::Invalid, text.chars().next().map_or(0, char::len_utf8)),
             len => (Kind::Name, len),
         },
-        (kind, _) => longest_mark(kind, bytes),
+        (_, &[_, next, ..]) if followers & ROWS[usize::from(next)].bit != 0 => longest_mark(kind, bytes),
+        _ => (kind, 1),
     }
 }
 
@@ -43,7 +44,12 @@ fn longest_mark(first: Kind, bytes: &[u8]) -> (Kind, usize) {
     let mut longest = (first, 1);
     let related = MARKS[first as usize - MARKS[0].1 as usize + 1..].iter();
     for &(spelling, kind) in related.take_while(|mark| mark.0.as_bytes()[0] == bytes[0]) {
-        if spelling.bytes().eq(bytes.iter().copied().take(spelling.len())) {
+        let is_next = match (spelling.as_bytes(), bytes) {
+            ([_, second], [_, next, ..]) => second == next,
+            ([_, second, third], [_, next, last, ..]) => (second, third) == (next, last),
+            _ => false,
+        };
+        if is_next {
             longest = (kind, spelling.len());
         }
     }
@@ -153,7 +159,7 @@ fn number_len(bytes: &[u8]) -> usize {
 fn quoted(kind: Kind, bytes: &[u8]) -> (Kind, usize) {
     let mut len = 1;
     loop {
-        len += Three::new(bytes[0], b'\\', b'\n').find(&bytes[len..]).unwrap_or(bytes.len() - len);
+        len += find(&bytes[len..], [bytes[0], b'\\', b'\n']).unwrap_or(bytes.len() - len);
         len += match bytes[len..] {
             [] | [b'\n', ..] => return (Kind::Invalid, len),
             [b'\\', ..] if continuation(&bytes[len..]).is_some() => return (Kind::Invalid, len),

@@ -212,7 +212,7 @@ fn number(input: &mut Stream) -> LiteralId {
         literal::number(text)
     };
     match value {
-        Ok(value) => *state.numbers.entry(token.symbol).or_insert(state.ast.literals.push(value)),
+        Ok(value) => *state.numbers.get_or_insert_with(token.symbol, || state.ast.literals.push(value)),
         Err(message) => {
             state.error(token.span, message);
             state.ast.literals.push(Literal::Bool(false))

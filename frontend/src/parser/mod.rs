@@ -20,7 +20,6 @@ mod types;
 mod unit;
 
 use chumsky::prelude::{Parser as _, custom};
-use rustc_hash::FxHashMap;
 
 use self::input::{Parsed, Stream};
 use self::rules::InnerRules;
@@ -32,6 +31,7 @@ use crate::ast::{
     Ast, Attribute, Decl, DeclId, DeclKind, DeferredId, Expr, ExprId, ExprKind, LiteralId, Stmt, StmtId,
     StmtKind,
 };
+use crate::freezable::FreezableMap;
 use crate::token::Token;
 use crate::{Diagnostic, Preprocessed, Span, Symbol, Symbols};
 
@@ -50,8 +50,8 @@ const INNER_RULES: InnerRules = InnerRules {
 pub struct Parser {
     ast: Ast,
     scopes: SyntaxScopes,
-    members: FxHashMap<DeclId, SyntaxScopeId>,
-    numbers: FxHashMap<Symbol, LiteralId>,
+    members: FreezableMap<DeclId, SyntaxScopeId>,
+    numbers: FreezableMap<Symbol, LiteralId>,
     deferred: Arena<DeferredId, DeferredBody>,
     reports: Vec<Diagnostic>,
 }
@@ -104,9 +104,12 @@ impl Parser {
         (read == layer.layer_len() && self.is_valid()).then_some(self)
     }
 
-    /// Lets copies share the tree so far.
+    /// Lets copies share the tree and the names so far.
     pub fn freeze(&mut self) {
         self.ast.freeze();
+        self.scopes.freeze();
+        self.members.freeze();
+        self.numbers.freeze();
     }
 
     /// The tree of what has been read so far.
@@ -178,9 +181,9 @@ pub struct ParseState<'t> {
     ast: &'t mut Ast,
     scopes: &'t mut SyntaxScopes,
     /// The scope of each struct's and enum's members.
-    members: &'t mut FxHashMap<DeclId, SyntaxScopeId>,
+    members: &'t mut FreezableMap<DeclId, SyntaxScopeId>,
     /// The value of each number that has been read: most of them recur.
-    numbers: &'t mut FxHashMap<Symbol, LiteralId>,
+    numbers: &'t mut FreezableMap<Symbol, LiteralId>,
     deferred: &'t mut Arena<DeferredId, DeferredBody>,
     /// Whether the body of a function that comes now may stay tokens.
     may_defer: bool,

@@ -5,11 +5,10 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::arena::Arena;
 use crate::ast::{Path, Segment};
+use crate::freezable::{Freezable, FreezableMap};
 use crate::{Symbol, Symbols, define_id};
 
 define_id! { pub SyntaxScopeId }
@@ -84,8 +83,8 @@ type Meanings = SmallVec<[(Meaning, u32); 1]>;
 #[derive(Clone)]
 pub struct SyntaxScopes {
     pub current: SyntaxScopeId,
-    scopes: Arena<SyntaxScopeId, SyntaxScope>,
-    names: FxHashMap<(SyntaxScopeId, Symbol), Meanings>,
+    scopes: Freezable<SyntaxScopeId, SyntaxScope>,
+    names: FreezableMap<(SyntaxScopeId, Symbol), Meanings>,
     /// The number of the next declaration.
     next: u32,
     /// The declarations that lookups pass over.
@@ -96,17 +95,22 @@ pub struct SyntaxScopes {
 
 impl SyntaxScopes {
     pub fn new(is_builtin_type: fn(&str) -> bool) -> Self {
-        let mut scopes = Arena::default();
+        let mut scopes = Freezable::default();
         let current = scopes.push(SyntaxScope::default());
         Self {
             current,
             scopes,
-            names: FxHashMap::default(),
+            names: FreezableMap::default(),
             next: 0,
             hidden: 0..0,
             facts: Vec::new(),
             is_builtin_type,
         }
+    }
+
+    pub fn freeze(&mut self) {
+        self.scopes.freeze();
+        self.names.freeze();
     }
 
     /// Takes the number of a new declaration.
@@ -153,7 +157,7 @@ impl SyntaxScopes {
         *facts |=
             if meaning == Meaning::Template { Facts::DECLARED | Facts::TEMPLATE } else { Facts::DECLARED };
         let number = self.number();
-        let meanings = self.names.entry((scope, name)).or_default();
+        let meanings = self.names.get_or_insert_with((scope, name), Meanings::new);
         match meanings.last() {
             // A plain overload does not hide a function template.
             Some((Meaning::Template, _)) if meaning == Meaning::Value => {}

@@ -28,7 +28,7 @@ fn statement(input: &mut Stream) -> Parsed<StmtId> {
             _ => (None, plain(input).map(|kind| finish(input, kind, start))?),
         };
         let state = input.state();
-        state.ast.stmts.item_mut(id).attributes = state.ast.attributes.add(attributes);
+        state.ast.stmts[id].attributes = state.ast.attributes.add(attributes);
         Ok(variable.map_or(id, |variable| state.block_of([variable, id], state.ast[id].span)))
     })
 }

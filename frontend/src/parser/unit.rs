@@ -49,12 +49,12 @@ impl Unit {
         let StmtKind::Deferred(id) = self.parser.ast[body].kind else { return true };
         let parser = &mut self.parser;
         if let Some((last, sizes)) = self.expanded.take() {
-            parser.ast.stmts.item_mut(parser.deferred[last].statement).kind = StmtKind::Deferred(last);
+            parser.ast.stmts[parser.deferred[last].statement].kind = StmtKind::Deferred(last);
             parser.ast.truncate(sizes);
         }
         let DeferredBody { start, end, scope, horizon, depth, was_parsed, .. } = parser.deferred[id];
         let (sizes, first_decl, first_report) =
-            (parser.ast.sizes(), parser.ast.decls.size(), parser.reports.len());
+            (parser.ast.sizes(), parser.ast.decls.len(), parser.reports.len());
         (parser.scopes.current, parser.scopes.hidden.start, parser.deferred[id].was_parsed) =
             (scope, horizon, true);
         // A parse goes through all that it is given, so for now the input ends with the body.
@@ -69,11 +69,10 @@ impl Unit {
             parser.reports.truncate(first_report);
         }
         if let Some(block) = block {
-            parser.ast.stmts.item_mut(body).kind = parser.ast[block].kind;
+            parser.ast.stmts[body].kind = parser.ast[block].kind;
         }
         // The checker goes on referring to a local struct, enum or prototype.
-        let mut decls =
-            (first_decl..parser.ast.decls.size()).map(|index| parser.ast[DeclId::new(index)].kind);
+        let mut decls = (first_decl..parser.ast.decls.len()).map(|index| parser.ast[DeclId::new(index)].kind);
         let lasts =
             decls.any(|kind| matches!(kind, DeclKind::Struct(_) | DeclKind::Enum(_) | DeclKind::Function(_)));
         self.expanded = (!lasts).then_some((id, sizes));

@@ -10,12 +10,12 @@ use config::Dialect;
 use frontend::ast::Ast;
 use frontend::{Diagnostic, Symbols, Unit};
 
-use super::Checker;
 use super::names::{BuiltinNames, MAX_SUGGESTIONS};
 use super::recursion::{Reached, refuse_recursion};
 use super::scopes::{LocalNames, NameTable};
 use super::tables::CheckerTables;
-use crate::{AttributeValue, Body, FunctionId, Program};
+use super::{Checker, Workbench};
+use crate::{AttributeValue, FunctionId, Program};
 
 /// What a caller needs of the typed program.
 #[derive(Clone, Copy)]
@@ -93,19 +93,19 @@ struct Session<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
     locals: LocalNames,
     builtins: BuiltinNames,
-    spare_bodies: Vec<Body>,
+    workbench: Workbench,
     suggestions_left: Cell<usize>,
 }
 
 impl<'a> Session<'a> {
     fn new(declarations: &'a mut Declarations, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
-        let (locals, builtins, spare_bodies) = Default::default();
+        let symbols = declarations.program.symbols.len();
         Session {
             declarations,
             diagnostics,
-            locals,
-            builtins,
-            spare_bodies,
+            locals: LocalNames::new(symbols),
+            builtins: BuiltinNames::new(symbols),
+            workbench: Workbench::default(),
             suggestions_left: Cell::new(MAX_SUGGESTIONS),
         }
     }
@@ -123,15 +123,14 @@ impl<'a> Session<'a> {
             draft: Default::default(),
             locals: &mut self.locals,
             builtins: &mut self.builtins,
-            suspended: Vec::new(),
-            spare_bodies: &mut self.spare_bodies,
+            workbench: &mut self.workbench,
             diagnostics: Vec::new(),
             lasting_diagnostics: Vec::new(),
             suggestions_left: &self.suggestions_left,
             nesting: 0,
         };
         action(&mut checker);
-        checker.program.uses.append(&mut checker.body.uses);
+        checker.program.uses.extend(checker.body.uses);
         self.diagnostics.extend(checker.diagnostics.into_iter().chain(checker.lasting_diagnostics));
     }
 
@@ -225,6 +224,13 @@ impl Analysis {
         &mut self.declarations.program.symbols
     }
 
+    /// Lets copies share the declarations and bodies so far.
+    pub fn freeze(&mut self) {
+        self.declarations.program.freeze();
+        self.declarations.names.freeze();
+        self.declarations.tables.freeze();
+    }
+
     /// Whether what has been read so far is wrong.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
@@ -232,7 +238,14 @@ impl Analysis {
 
     fn declare(&mut self, ast: &Ast) {
         let new = &ast.root[std::mem::replace(&mut self.declared, ast.root.len())..];
-        self.declarations.names.reserve(self.declarations.program.symbols.len());
+        let Declarations { program, names, tables, .. } = &mut self.declarations;
+        names.reserve(program.symbols.len());
+        // What stays untouched costs nothing, while growing would copy.
+        program.functions.reserve(new.len());
+        program.globals.reserve(new.len());
+        program.types.records.reserve(new.len());
+        tables.functions.reserve(new.len());
+        tables.records.reserve(new.len());
         Session::new(&mut self.declarations, &mut self.diagnostics)
             .run(ast, |checker| checker.declare_all(new));
     }

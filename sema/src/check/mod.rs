@@ -84,16 +84,21 @@ struct Checker<'a> {
     draft: Draft,
     locals: &'a mut LocalNames,
     builtins: &'a mut BuiltinNames,
-    /// The bodies that the current one has interrupted.
-    suspended: Vec<(Body, Draft)>,
-    /// Emptied bodies, whose memory is used again.
-    spare_bodies: &'a mut Vec<Body>,
+    workbench: &'a mut Workbench,
     diagnostics: Vec<Diagnostic>,
     /// Errors in an instance's definition, which stand even if what asked for the instance was tentative.
     lasting_diagnostics: Vec<Diagnostic>,
     suggestions_left: &'a Cell<usize>,
     /// How many expressions, types and lists of declarations are open, across instantiations.
     nesting: u32,
+}
+
+/// The bodies that are not being built. Each new one takes the place, and the memory, of the first spare one.
+#[derive(Default)]
+struct Workbench {
+    /// Those that the current body has interrupted, and then emptied ones.
+    bodies: Vec<(Body, Draft)>,
+    interrupted: usize,
 }
 
 /// What is known of the body being built, and is not kept with it.
@@ -196,18 +201,28 @@ impl Checker<'_> {
     }
 
     fn suspend_body(&mut self) {
-        let fresh = self.spare_bodies.pop().unwrap_or_default();
-        self.suspended.push((mem::replace(&mut self.body, fresh), mem::take(&mut self.draft)));
+        if self.workbench.bodies.len() == self.workbench.interrupted {
+            self.workbench.bodies.push(Default::default());
+        }
+        self.swap_body();
+        self.workbench.interrupted += 1;
     }
 
     fn resume_body(&mut self) {
-        let Some((body, draft)) = self.suspended.pop() else { return };
         if self.context.instantiation_depth > 0 {
             self.tables.instances.growth += self.body.exprs.len();
         }
         self.body.clear();
-        self.spare_bodies.push(mem::replace(&mut self.body, body));
-        self.draft = draft;
+        self.draft.statements.clear();
+        self.draft.const_locals = FxHashMap::default();
+        self.workbench.interrupted -= 1;
+        self.swap_body();
+    }
+
+    fn swap_body(&mut self) {
+        let (body, draft) = &mut self.workbench.bodies[self.workbench.interrupted];
+        mem::swap(&mut self.body, body);
+        mem::swap(&mut self.draft, draft);
     }
 
     #[inline(always)]

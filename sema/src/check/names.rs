@@ -1,5 +1,7 @@
 //! Declares names, and looks them up from where the checker stands.
 
+use std::num::NonZeroU16;
+
 use frontend::ast::{Modifiers, Name, Path, TemplateArgument};
 use frontend::{Diagnostic, Span, Symbol};
 use stdlib::{Function, Numeric, ResourceKind};
@@ -23,11 +25,29 @@ pub enum Builtin {
 }
 
 /// The built-in meaning of each symbol that has been asked about.
-#[derive(Default)]
 pub struct BuiltinNames {
-    /// By symbol, an index into `meanings`.
-    indices: Vec<Option<u32>>,
+    /// By symbol, an index into `meanings`, which has no more rows than the language has names.
+    indices: Vec<Option<NonZeroU16>>,
     meanings: Vec<Builtin>,
+}
+
+impl BuiltinNames {
+    /// The index of [`Builtin::Other`], which all names of the program's own share.
+    const OTHER: NonZeroU16 = NonZeroU16::MIN;
+
+    pub fn new(symbols: usize) -> Self {
+        BuiltinNames { indices: vec![None; symbols], meanings: vec![Builtin::Other; 2] }
+    }
+
+    fn insert(&mut self, symbol: Symbol, builtin: Builtin) {
+        let mut index = Self::OTHER;
+        if !matches!(builtin, Builtin::Other) {
+            index = Self::OTHER.saturating_add(self.meanings.len() as u16 - 1);
+            self.meanings.push(builtin);
+        }
+        self.indices.resize(self.indices.len().max(symbol.index() + 1), None);
+        self.indices[symbol.index()] = Some(index);
+    }
 }
 
 impl Checker<'_> {
@@ -223,7 +243,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn builtin(&mut self, symbol: Symbol) -> Builtin {
         match self.builtins.indices.get(symbol.index()) {
-            Some(&Some(index)) => self.builtins.meanings[index as usize],
+            Some(&Some(index)) => self.builtins.meanings[usize::from(index.get())],
             _ => self.decode(symbol),
         }
     }
@@ -240,10 +260,7 @@ impl Checker<'_> {
         .or_else(|| stdlib::WORK_GRAPH_TYPES.contains(&text).then_some(Builtin::WorkGraphType))
         .unwrap_or(Builtin::Other);
         self.tables.has_spellings |= matches!(builtin, Builtin::Numeric(ty) if ty.spelling().is_some());
-        let BuiltinNames { indices, meanings } = &mut *self.builtins;
-        indices.resize(indices.len().max(symbol.index() + 1), None);
-        indices[symbol.index()] = Some(meanings.len() as u32);
-        meanings.push(builtin);
+        self.builtins.insert(symbol, builtin);
         builtin
     }
 

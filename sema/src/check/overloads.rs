@@ -80,7 +80,7 @@ impl Checker<'_> {
             }
         };
         for key in keys {
-            let listed = self.tables.overload_index.entry((set, key)).or_default();
+            let listed = self.tables.overload_index.get_or_insert_with((set, key), SmallVec::new);
             // A loose list may be long, and a repeat in it does no harm.
             if matches!(key, OverloadKey::Loose(_)) || listed.iter().all(|other| other.0 != callee) {
                 listed.push((callee, position));

@@ -3,10 +3,9 @@
 //! A member of a namespace is stamped with its [`Position`], and a lookup sees only those up to its own.
 //! So it does not matter when a body or a template is checked. A struct's members are visible throughout it.
 
-use frontend::arena::Arena;
 use frontend::ast::Name;
+use frontend::freezable::{Freezable, FreezableMap};
 use frontend::{Span, Symbol};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::entities::{Entity, Position, ScopeId, Sort, Viewpoint};
@@ -47,8 +46,8 @@ pub struct NameScope {
 
 #[derive(Clone)]
 pub struct NameTable {
-    pub scopes: Arena<ScopeId, NameScope>,
-    members: FxHashMap<(ScopeId, Symbol, Sort), Bound>,
+    pub scopes: Freezable<ScopeId, NameScope>,
+    members: FreezableMap<(ScopeId, Symbol, Sort), Bound>,
     /// By symbol and then by [`Sort`], whether any scope has such a member. Most lookups of a type end here.
     is_member: Vec<[bool; 2]>,
     /// The position of the latest declaration.
@@ -57,16 +56,22 @@ pub struct NameTable {
 
 impl Default for NameTable {
     fn default() -> NameTable {
-        let scopes = [NameScope { is_namespace: true, ..NameScope::default() }].into_iter().collect();
-        NameTable { scopes, members: FxHashMap::default(), is_member: Vec::new(), now: Position::START }
+        let mut scopes = Freezable::default();
+        scopes.push(NameScope { is_namespace: true, ..NameScope::default() });
+        NameTable { scopes, members: FreezableMap::default(), is_member: Vec::new(), now: Position::START }
     }
 }
 
 impl NameTable {
     /// Makes room for the declarations of a source with so many symbols.
     pub fn reserve(&mut self, symbols: usize) {
-        self.members.reserve((symbols / 2).saturating_sub(self.members.len()));
+        self.members.reserve(symbols.saturating_sub(self.is_member.len()) / 2);
         self.is_member.resize(symbols, [false; 2]);
+    }
+
+    pub fn freeze(&mut self) {
+        self.scopes.freeze();
+        self.members.freeze();
     }
 
     pub fn now(&self) -> Position {
@@ -103,11 +108,14 @@ impl NameTable {
         }
         self.is_member[name.symbol.index()][entity.sort() as usize] = true;
         let (key, position) = ((scope, name.symbol, entity.sort()), self.stamp(scope));
-        let earlier = self.members.insert(key, Bound { entity, span: name.span, position });
+        let mut is_new = false;
+        let bound = self.members.get_or_insert_with(key, || {
+            is_new = true;
+            Bound { entity, span: name.span, position }
+        });
+        let earlier = (!is_new).then_some(*bound);
         // A repeated `typedef` is visible from its first declaration on.
-        if let Some(Bound { position, span, .. }) = earlier {
-            self.members.insert(key, Bound { entity, span, position });
-        }
+        bound.entity = entity;
         earlier
     }
 
@@ -207,7 +215,7 @@ impl NameTable {
             |from: ScopeId, scope| self.scopes[from].imports.iter().any(|import| import.source == scope);
         let sees = move |scope| scopes.iter().any(|&from| from == scope || imports(from, scope));
         let visible =
-            self.members.iter().filter(move |(key, bound)| bound.position <= position && sees(key.0));
+            self.members.history().filter(move |(key, bound)| bound.position <= position && sees(key.0));
         visible.map(|(key, _)| key.1)
     }
 }
@@ -224,7 +232,6 @@ struct LocalName {
 pub struct Depth(u32);
 
 /// A body's own names: a stack that is threaded by symbol, so that the commonest lookup hashes nothing.
-#[derive(Default)]
 pub struct LocalNames {
     stack: Vec<LocalName>,
     /// By symbol, the depth of the innermost local of that name.
@@ -232,6 +239,10 @@ pub struct LocalNames {
 }
 
 impl LocalNames {
+    pub fn new(symbols: usize) -> Self {
+        LocalNames { stack: Vec::new(), innermost: vec![Depth::default(); symbols] }
+    }
+
     pub fn depth(&self) -> Depth {
         Depth(self.stack.len() as u32)
     }

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use frontend::Span;
-use frontend::arena::{Arena, List};
+use frontend::arena::List;
 use frontend::ast::{self, DeclId, TemplateArgument, TemplateParameter};
+use frontend::freezable::{Freezable, FreezableMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use stdlib::VulkanTemplate;
@@ -32,11 +33,11 @@ pub enum OverloadKey {
 #[derive(Clone, Default)]
 pub struct CheckerTables {
     /// One for each of the program's records.
-    pub records: Arena<RecordId, RecordFacts>,
+    pub records: Freezable<RecordId, RecordFacts>,
     /// For each of the program's enums, the scope of its enumerators.
-    pub enum_scopes: Arena<EnumId, ScopeId>,
+    pub enum_scopes: Freezable<EnumId, ScopeId>,
     /// The type that each struct or enum declaration made, the last time that it was checked.
-    pub defined: FxHashMap<DeclId, Type>,
+    pub defined: FreezableMap<DeclId, Type>,
     /// The record of each resource type that has been named.
     pub resources: FxHashMap<ResourceType, Type>,
     /// For each `mips_type` or `sample_type`, the record that its subscript gives.
@@ -53,16 +54,29 @@ pub struct CheckerTables {
     pub turns: u32,
 
     /// One for each of the program's functions.
-    pub functions: Arena<FunctionId, FunctionFacts>,
+    pub functions: Freezable<FunctionId, FunctionFacts>,
     /// The functions of one name in one scope.
-    pub overloads: Arena<OverloadsId, VisibleFrom<Callee>>,
+    pub overloads: Freezable<OverloadsId, VisibleFrom<Callee>>,
     /// The members of each large set, by what a call must be like to fit them.
-    pub overload_index: FxHashMap<(OverloadsId, OverloadKey), VisibleFrom<Callee>>,
+    pub overload_index: FreezableMap<(OverloadsId, OverloadKey), VisibleFrom<Callee>>,
     /// The functions whose bodies are still to be checked, in the order of the source.
     pub unchecked: VecDeque<FunctionId>,
 
-    pub templates: Arena<TemplateId, Template>,
+    pub templates: Freezable<TemplateId, Template>,
     pub instances: Instances,
+}
+
+impl CheckerTables {
+    /// Lets copies share the tables that have a row for each declaration.
+    pub fn freeze(&mut self) {
+        self.records.freeze();
+        self.enum_scopes.freeze();
+        self.defined.freeze();
+        self.functions.freeze();
+        self.overloads.freeze();
+        self.overload_index.freeze();
+        self.templates.freeze();
+    }
 }
 
 #[derive(Clone)]

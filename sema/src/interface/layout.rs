@@ -1,5 +1,6 @@
 //! Where each part of a type lies in a buffer.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -47,7 +48,7 @@ pub enum Layout {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Member {
     pub name: String,
     pub offset: u32,
@@ -58,6 +59,13 @@ pub struct Member {
     pub bit_fields: Vec<(String, Range<u32>)>,
     /// Those of inline SPIR-V, but for its offset.
     pub decorations: Vec<InlineDecoration>,
+}
+
+/// Structs of one name seldom differ in anything else, and names are slow to hash.
+impl Hash for Member {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.offset, self.layout, self.name.len()).hash(state);
+    }
 }
 
 impl Member {

@@ -12,7 +12,7 @@ pub fn parse(text: &str, version: Version) -> Result<Vec<Clause<'_>>, String> {
         clauses
             .push(parser.clause(form.ok_or_else(|| parser.unexpected("a root parameter or `RootFlags`"))?)?);
         if !parser.rest.is_empty() {
-            parser.expect(",")?;
+            parser.expect(',')?;
         }
     }
     Ok(clauses)
@@ -26,13 +26,29 @@ struct ClauseParser<'a> {
     version: Version,
 }
 
+/// Letter case does not matter, but nearly everyone writes the usual one, which is quicker to compare.
+#[inline]
+fn is_same_word(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (a == b || a.eq_ignore_ascii_case(b))
+}
+
+/// The bytes that words and numbers are made of.
+static IS_IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-');
+        byte += 1;
+    }
+    table
+};
+
 fn strip_prefix<'a>(word: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = word.split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then_some(rest)
+    is_same_word(start, prefix).then_some(rest)
 }
 
 fn look_up(names: &[(&str, u32)], word: &str) -> Option<u32> {
-    names.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, value)| value)
+    names.iter().find(|(name, _)| is_same_word(name, word)).map(|&(_, value)| value)
 }
 
 impl<'a> ClauseParser<'a> {
@@ -43,21 +59,23 @@ impl<'a> ClauseParser<'a> {
 
     fn advance(&mut self) {
         self.rest = self.rest[self.next_len..].trim_start();
-        let is_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-');
-        let length = self.rest.bytes().position(|byte| !is_word(byte)).unwrap_or(self.rest.len());
-        self.next_len = length.max(self.rest.chars().next().map_or(0, char::len_utf8));
+        let length = self.rest.bytes().position(|byte| !IS_IN_WORD[usize::from(byte)]);
+        self.next_len = match length.unwrap_or(self.rest.len()) {
+            0 => self.rest.chars().next().map_or(0, char::len_utf8),
+            length => length,
+        };
     }
 
-    fn eat(&mut self, token: &str) -> bool {
-        let found = self.peek().eq_ignore_ascii_case(token);
+    fn eat(&mut self, mark: char) -> bool {
+        let found = self.rest.starts_with(mark);
         if found {
             self.advance();
         }
         found
     }
 
-    fn expect(&mut self, token: &str) -> Result<(), String> {
-        if self.eat(token) { Ok(()) } else { Err(self.unexpected(&format!("`{token}`"))) }
+    fn expect(&mut self, mark: char) -> Result<(), String> {
+        if self.eat(mark) { Ok(()) } else { Err(self.unexpected(&format!("`{mark}`"))) }
     }
 
     fn unexpected(&self, expected: &str) -> String {
@@ -68,18 +86,18 @@ impl<'a> ClauseParser<'a> {
     }
 
     fn form(&self, forms: &'static [ClauseKind]) -> Option<&'static ClauseKind> {
-        forms.iter().find(|form| form.name.eq_ignore_ascii_case(self.peek()))
+        forms.iter().find(|form| is_same_word(form.name, self.peek()))
     }
 
     fn clause(&mut self, form: &'static ClauseKind) -> Result<Clause<'a>, String> {
         let start = self.rest;
         self.advance();
-        self.expect("(")?;
+        self.expect('(')?;
         let (mut given, mut ranges) = (vec![None; form.fields.len()], Vec::new());
         loop {
-            match self.form(grammar::IN_TABLE) {
-                Some(range) if form.role == ClauseRole::Table => ranges.push(self.clause(range)?),
-                _ => {
+            match (form.role == ClauseRole::Table).then(|| self.form(grammar::IN_TABLE)).flatten() {
+                Some(range) => ranges.push(self.clause(range)?),
+                None => {
                     let index = self.key(form)?;
                     let field = &form.fields[index];
                     if given[index].replace(self.value(form, field)?).is_some() {
@@ -87,11 +105,11 @@ impl<'a> ClauseParser<'a> {
                     }
                 }
             }
-            if !self.eat(",") {
+            if !self.eat(',') {
                 break;
             }
         }
-        self.expect(")")?;
+        self.expect(')')?;
 
         let text = start[..start.len() - self.rest.len()].trim_end();
         let complete = |(value, field): (Option<u32>, &Field)| {
@@ -104,7 +122,7 @@ impl<'a> ClauseParser<'a> {
     /// Reads `key =`, if the next argument has a key, and gives the field's position.
     fn key(&mut self, form: &ClauseKind) -> Result<usize, String> {
         let word = self.peek();
-        let find = |key: &str| form.fields.iter().position(|field| field.key.eq_ignore_ascii_case(key));
+        let find = |key: &str| form.fields.iter().position(|field| is_same_word(field.key, key));
         let is_register = word.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
         if form.role == ClauseRole::Flags {
             return Ok(0);
@@ -116,7 +134,7 @@ impl<'a> ClauseParser<'a> {
         }
         if !is_register {
             self.advance();
-            self.expect("=")?;
+            self.expect('=')?;
         }
         Ok(index)
     }
@@ -132,7 +150,7 @@ impl<'a> ClauseParser<'a> {
                     _ => self.unexpected(&format!("a value for `{}`", field.key)),
                 })?;
             self.advance();
-            if !(matches!(field.syntax, Syntax::Flags(_)) && self.eat("|")) {
+            if !(matches!(field.syntax, Syntax::Flags(_)) && self.eat('|')) {
                 return Ok(value);
             }
         }
@@ -143,7 +161,7 @@ impl<'a> ClauseParser<'a> {
         let word = self.peek();
         match syntax {
             Syntax::Register => word.strip_prefix(form.role.class()?.letter())?.parse().ok(),
-            Syntax::NumberOr(name) if name.eq_ignore_ascii_case(word) => Some(u32::MAX),
+            Syntax::NumberOr(name) if is_same_word(name, word) => Some(u32::MAX),
             Syntax::Number | Syntax::NumberOr(_) => word.parse().ok(),
             Syntax::Float => {
                 let number: f32 = word.strip_suffix(['f', 'F']).unwrap_or(word).parse().ok()?;
@@ -151,7 +169,7 @@ impl<'a> ClauseParser<'a> {
             }
             Syntax::Choice(prefix, first, names) => {
                 let word = strip_prefix(word, prefix)?;
-                Some(first + names.iter().position(|name| name.eq_ignore_ascii_case(word))? as u32)
+                Some(first + names.iter().position(|name| is_same_word(name, word))? as u32)
             }
             Syntax::Flags(_) if word == "0" => Some(0),
             Syntax::Flags(names) => look_up(names, word),

@@ -65,7 +65,7 @@ fn blocks_constants_and_qualified_names_are_kept() {
         struct S { static int f() { { const int three = 3; } for (int i = 0; i < 2; i++) {} return One; } }; }";
     let (program, diagnostics) = analyse(source, 2021);
     assert_eq!(diagnostics, []);
-    let constants = program.constants.iter().map(|it| (program.qualified_name(it.home, it.name), it.bits));
+    let constants = program.constants.values().map(|it| (program.qualified_name(it.home, it.name), it.bits));
     assert_eq!(Vec::from_iter(constants), [("a::E::One".into(), 1), ("a::Two".into(), 2)]);
 
     let function = &program.functions[function(&program, "f")];
