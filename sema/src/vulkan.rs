@@ -14,6 +14,8 @@ pub enum VulkanType {
     },
     /// It has no fields, and counts as one scalar.
     Spirv(SpirvType),
+    /// A `vk::ext_type`, which is like [`VulkanType::Spirv`] but gets its meaning from a call.
+    Numbered(u32),
     /// Has `bits` encoded as [`crate::constant`] says.
     Constant { ty: Type, bits: u64, is_literal: bool },
 }

@@ -10,9 +10,23 @@ use super::{Options, UsageError, conflicts};
 impl Command {
     /// `is_file` tells a path such as `/Temp/a.hlsl` from a flag such as `/Tps_6_0`.
     pub fn parse(arguments: &[&str], is_file: impl Fn(&str) -> bool) -> Result<Self, UsageError> {
-        let command = Self::parse_for_any_target(arguments, is_file)?;
+        let mut command = Self::parse_for_any_target(arguments, &is_file)?;
         conflicts::check(conflicts::OF_ONE_TARGET, &command.given).map_err(UsageError)?;
+        command.drop_stray_words(is_file);
         Ok(command)
+    }
+
+    /// DXC compiles only its last input, so some scripts pass it stray words. Those that name no file get a warning.
+    fn drop_stray_words(&mut self, is_file: impl Fn(&str) -> bool) {
+        let [earlier @ .., last] = &self.inputs[..] else { return };
+        if earlier.is_empty() || self.given.contains(&"P") || !is_file(last) {
+            return;
+        }
+        if !earlier.iter().any(|word| word == "-" || is_file(word)) {
+            for word in self.inputs.drain(..self.inputs.len() - 1) {
+                self.options.add_caveat(format!("`{word}` is ignored: it is neither a flag nor a file"));
+            }
+        }
     }
 
     /// As [`Self::parse`], but the flags of all targets may be mixed.

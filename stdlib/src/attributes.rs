@@ -83,6 +83,7 @@ pub static ATTRIBUTES: &[AttributeRow] = &[
     row("vk::shader_record_nv", &[]),
     row("vk::aliased_pointer", &[]),
     row("vk::ext_instruction", &[Integer, Text]).optional(1),
+    row("vk::ext_type_def", &[Integer, Integer]),
     row("vk::ext_capability", &[Integer]),
     row("vk::ext_extension", &[Text]),
     row("vk::ext_reference", &[]),
@@ -109,6 +110,3 @@ pub static SUBOBJECTS: &[AttributeRow] = &[
     row("TriangleHitGroup", &[Text, Text]),
     row("ProceduralPrimitiveHitGroup", &[Text, Text, Text]),
 ];
-
-/// How the names begin of the attributes that change a program's meaning and are not supported yet.
-pub static UNSUPPORTED_ATTRIBUTES: &[&str] = &["vk::ext_"];

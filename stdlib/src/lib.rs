@@ -19,7 +19,7 @@ mod stage;
 mod system_value;
 mod vulkan;
 
-pub use attributes::{ATTRIBUTES, AttributeKind, AttributeRow, SUBOBJECTS, UNSUPPORTED_ATTRIBUTES};
+pub use attributes::{ATTRIBUTES, AttributeKind, AttributeRow, SUBOBJECTS};
 pub use barrier::{BarrierMemory, BarrierSemantics};
 pub use function::{Action, Forms, Function, Parameter, Receivers, Scalars, Ty};
 pub use intrinsics::INTRINSICS;

@@ -12,6 +12,8 @@ pub enum VulkanTemplate {
     IntegralConstant,
     /// `<integral_constant<…>>`: as an operand of a SPIR-V type, the number itself.
     Literal,
+    /// `<number>`: the SPIR-V type that a call of the `vk::ext_type_def` function with that number defines.
+    NumberedType,
 }
 
 pub static VULKAN_TEMPLATES: &[(&str, VulkanTemplate)] = &[
@@ -20,6 +22,7 @@ pub static VULKAN_TEMPLATES: &[(&str, VulkanTemplate)] = &[
     ("vk::SpirvOpaqueType", VulkanTemplate::SpirvOpaqueType),
     ("vk::integral_constant", VulkanTemplate::IntegralConstant),
     ("vk::Literal", VulkanTemplate::Literal),
+    ("vk::ext_type", VulkanTemplate::NumberedType),
 ];
 
 impl VulkanTemplate {

@@ -69,6 +69,18 @@ pub fn memory_type(module: &mut Module, layouts: &Layouts, layout: LayoutId, vec
     }
 }
 
+/// The constant of a [`memory_type`] whose every scalar is zero.
+pub fn zeros(module: &mut Module, ty: Type) -> llvm::Value {
+    let members = match module[ty].clone() {
+        TypeKind::Array(element, length) | TypeKind::Vector(element, length) => {
+            vec![zeros(module, element); length as usize]
+        }
+        TypeKind::Struct { fields, .. } => fields.iter().map(|&field| zeros(module, field)).collect(),
+        _ => return module.scalar(ty, 0),
+    };
+    module.aggregate(ty, &members)
+}
+
 fn scalar_name(ty: Type) -> &'static str {
     match ty {
         Type::F16 => "half",

@@ -53,7 +53,7 @@ pub fn needs_memory_model(inline: &InlineSpirv) -> bool {
     needs.any(|needs| needs.capabilities.contains(&(Capability::VulkanMemoryModel as u32)))
 }
 
-fn is_among(opcode: u32, runs: &[(Op, Op)]) -> bool {
+pub fn is_among(opcode: u32, runs: &[(Op, Op)]) -> bool {
     runs.iter().any(|&(first, last)| (first as u32..=last as u32).contains(&opcode))
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A pointer is followed back to its variable only when it is used, so that each access is one chain.
 
-use codegen::ir::{Function, Opcode, Type, Value};
+use codegen::ir::{Function, Opcode, Space, Type, Value};
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 use stdlib::{Form, Scalar};
 
@@ -65,15 +65,18 @@ impl Emitter<'_> {
                 self.global(pointer, StorageClass::TaskPayloadWorkgroupEXT),
                 StorageClass::TaskPayloadWorkgroupEXT,
             ),
-            Opcode::Global(_) => {
+            Opcode::Global(_) if self.module.types.space(self.ty(pointer)) == Some(Space::Shared) => {
                 plain(self.global(pointer, StorageClass::Workgroup), StorageClass::Workgroup)
             }
-            Opcode::Table => plain(self.global(pointer, StorageClass::Private), StorageClass::Private),
+            Opcode::Global(_) | Opcode::Table => {
+                plain(self.global(pointer, StorageClass::Private), StorageClass::Private)
+            }
             Opcode::Varying(varying) => self.varying(varying, ty),
             Opcode::Op(stdlib::Op::Contents) => self.contents(operands[0], ty),
             Opcode::Op(stdlib::Op::BytePointer) => self.atomic_word(pointer),
             Opcode::Op(stdlib::Op::TexelPointer) => self.texel_chain(pointer),
             Opcode::Op(stdlib::Op::Dereference) => self.dereference(pointer),
+            Opcode::Op(stdlib::Op::MeshOutput) => self.all_indices(ty),
             Opcode::Op(stdlib::Op::InlineVariable) => self.inline_variable(pointer),
             Opcode::Access => {
                 let whole = self.chain(operands[0]);
@@ -85,10 +88,13 @@ impl Emitter<'_> {
         }
     }
 
-    /// The variable of a `groupshared` global or of a constant table.
+    /// The variable of a global or of a constant table. A `static` starts as zeros.
     fn global(&mut self, pointer: Value, class: StorageClass) -> Word {
         let opcode = self.function[pointer].opcode;
-        let initial = self.function.operands(pointer).first().map(|&table| self.id(table));
+        let initial = match self.function.operands(pointer) {
+            &[table] => Some(self.id(table)),
+            _ => (class == StorageClass::Private).then(|| self.zero(self.pointee(pointer))),
+        };
         if let Some(&variable) = self.variables.get(&(opcode, class, initial)) {
             return variable;
         }

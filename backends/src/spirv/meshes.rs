@@ -43,6 +43,16 @@ impl Emitter<'_> {
         Chain::new(variable, StorageClass::Output, ty, Stored::Plain(ty))
     }
 
+    /// The whole of the `out indices` parameter, which is a `ty`.
+    pub(super) fn all_indices(&mut self, ty: Type) -> Chain {
+        let corners = self.primitive_indices();
+        let stored = match is_nvidia(self.options) {
+            true => Stored::Run { scalar: Scalar::Uint, first: self.uint(0) },
+            false => self.stored_array(corners.stored.clone(), Some(self.part_count(ty)), None),
+        };
+        Chain { ty, stored, ..corners }
+    }
+
     pub(super) fn emit_indices(&mut self, emit: Value) {
         let (mut chain, corners) = (self.primitive_indices(), self.id(self.operand(emit, Slot::Value)));
         let primitive = self.index(self.operand(emit, Slot::Index));

@@ -11,12 +11,15 @@ use super::{Function, Label, Opcode, Space, Types, Value, Values};
 
 impl Function {
     /// For each value, whether an effect of the function depends on it. A store to a variable that is never read
-    /// is no effect.
+    /// is no effect, unless a library's other functions share it.
     pub fn live_values(&self, types: &Types) -> Vec<bool> {
         let dependencies = DependencyGraph::new(self);
         let has_effect = |&value: &Value| match self[value].opcode {
             Opcode::Loop(label) => dependencies.is_endless(value) || may_wait(self, types, label),
-            Opcode::Op(op) => op.effect() == Effect::Writes && self.stored_variable(value).is_none(),
+            Opcode::Op(op) => {
+                op.effect() == Effect::Writes
+                    && self.stored_variable(value).is_none_or(|variable| types.is_laid_out(self[variable].ty))
+            }
             opcode => matches!(opcode, Opcode::Call(_) | Opcode::Exit(Function::BODY)),
         };
         dependencies.closure(dependencies.placed.iter().copied().filter(has_effect).collect())

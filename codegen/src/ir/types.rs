@@ -77,7 +77,8 @@ pub enum ForeignOperand {
 pub struct Pointer {
     pub space: Space,
     pub pointee: Type,
-    /// In buffers and in passed or received memory, the pointee's offsets. A pointer for atomics has none.
+    /// In buffers, in passed or received memory and in a global that a library's functions share, the pointee's
+    /// offsets. A pointer for atomics has none.
     pub layout: Option<LayoutId>,
 }
 
@@ -93,8 +94,8 @@ pub enum Space {
     Output,
     /// A buffer that cannot be written.
     ReadOnly,
-    /// What another shader or library can read and write: a ray's payload, or a linked function's argument.
-    /// It is never promoted or split.
+    /// What another shader or library can read and write: a ray's payload, a linked function's argument, or a
+    /// `static` that outlasts a call of an export. It is never promoted or split.
     Passed,
     /// Like `Passed`, but it cannot be written: a hit's attributes, or a mesh shader's payload.
     Received,
@@ -215,6 +216,11 @@ impl Types {
             TypeKind::Pointer(pointer) => Some(*pointer),
             _ => None,
         }
+    }
+
+    /// Whether `ty` is a pointer with a layout. The passes leave such memory whole, since other code sees it.
+    pub fn is_laid_out(&self, ty: Type) -> bool {
+        self.pointer(ty).is_some_and(|pointer| pointer.layout.is_some())
     }
 
     pub fn handle(&self, ty: Type) -> Option<HandleType> {

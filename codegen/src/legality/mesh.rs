@@ -1,4 +1,4 @@
-//! What no target has in mesh and amplification shaders.
+//! The shared rules of mesh and amplification shaders.
 
 use stdlib::{Op, Slot};
 
@@ -16,17 +16,23 @@ pub(super) fn check_payloads(review: &mut Review) {
     }
 }
 
-/// Every store that can be made has gone to a varying by now, so an access to an array itself is a fault.
+/// Where outputs can only be stored, and indices only whole, an access that is left to an array itself is a fault.
 pub(super) fn check_mesh_outputs(review: &mut Review) {
+    if review.capabilities().has_mesh_memory {
+        return;
+    }
     let function = review.function;
     for (value, op) in review.operations() {
         let root = function.slot(value, Slot::Pointer).map(|pointer| function[function.root(pointer)].opcode);
         match (root, op) {
             (Some(Opcode::Op(Op::MeshOutput)), Op::Store) => {
-                review.refuse(value, "the indices of a primitive must be stored together, as one vector");
+                review.refuse(
+                    value,
+                    "in DXIL, the indices of a primitive must be stored together, as one vector",
+                );
             }
             (Some(Opcode::Op(Op::MeshOutput)), _) => {
-                review.refuse(value, "a mesh shader cannot read its outputs").help =
+                review.refuse(value, "in DXIL, a mesh shader cannot read its outputs").help =
                     Some("build the vertex or primitive in a local variable, and store that".into());
             }
             _ => {}

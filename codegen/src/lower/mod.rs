@@ -10,6 +10,7 @@ mod copy_back;
 mod entry;
 mod expr;
 mod intrinsic;
+mod lasting;
 mod long_vectors;
 mod passing;
 mod place;
@@ -33,6 +34,7 @@ use rustc_hash::FxHashMap;
 use sema::interface::{Description, EntryId, ImportId};
 use sema::{Body, LocalId, Program};
 
+use self::lasting::Lasting;
 use self::place::Place;
 use self::queue::Instance;
 use self::statics::Static;
@@ -47,13 +49,16 @@ pub fn lower(
 ) -> Result<Module, Vec<Diagnostic>> {
     let b = Builder::new(ir::Types::default(), mem::take(&mut description.interface.layouts), "");
     let no_code = Body::default();
+    let usage = Usage::of(program);
+    let lasting = Lasting::of(program, &usage, &Vec::from_iter(description.exports.values().copied()));
     let mut lowerer = Lowerer {
         program,
         body: &no_code,
         options,
         description,
         entry: None,
-        usage: Usage::of(program),
+        usage,
+        lasting,
         b,
         frame: Frame::default(),
         types: FxHashMap::default(),
@@ -98,6 +103,7 @@ struct Lowerer<'a> {
     /// The entry point being lowered.
     entry: Option<EntryId>,
     usage: Usage,
+    lasting: Lasting,
     /// Builds the function that `frame` describes.
     b: Builder,
     frame: Frame,

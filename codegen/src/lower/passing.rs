@@ -12,7 +12,7 @@ use super::Lowerer;
 use crate::ir::{Function, FunctionId, Pointer, Space, Type, TypeKind, Value, Values};
 
 impl Lowerer<'_> {
-    fn laid_out_pointer(&mut self, space: Space, pointee: Type, layout: LayoutId) -> Type {
+    pub(super) fn laid_out_pointer(&mut self, space: Space, pointee: Type, layout: LayoutId) -> Type {
         self.b.types.intern(TypeKind::Pointer(Pointer { space, pointee, layout: Some(layout) }))
     }
 
@@ -80,14 +80,12 @@ impl Lowerer<'_> {
             .map(|(passed, ty)| self.passed_pointer(passed, ty))
             .collect();
         self.b.span = linked.span;
-        let root = self.root_function(&format!("{}.export", linked.name), &types, |this, pointers| {
+        self.root_function(&format!("{}.export", linked.name), &types, |this, pointers| {
             let (parameters, result) = pointers.split_at(source.parameters.len());
             let arguments: Values = parameters.iter().map(|&pointer| this.passed_argument(pointer)).collect();
             let value = this.call_with(function, &arguments);
             result.iter().for_each(|&pointer| this.b.store(pointer, value));
-        });
-        self.refuse_written_statics(&linked.name);
-        root
+        })
     }
 
     /// A root function's parameter as the user's function takes it: a value if it is only `in`.

@@ -9,7 +9,7 @@ use sema::{GlobalId, Storage};
 
 use super::place::Place;
 use super::{Lowerer, usage};
-use crate::ir::{self, Builder, Function, Opcode, Space, Value, Values};
+use crate::ir::{self, Builder, Function, Hint, Opcode, Space, Value, Values};
 
 /// The most scalars in a constant that is copied into each function that uses it.
 const MAX_COPIED: u32 = 64;
@@ -32,11 +32,10 @@ impl Lowerer<'_> {
         if let Some(place) = self.inline_variable(&self.program.globals[id]) {
             return place;
         }
-        let space = match self.program.globals[id].storage {
-            Storage::Static => Space::Private,
-            Storage::Shared => Space::Shared,
-            _ => return Place::Value(self.uniform(id)),
-        };
+        if !matches!(self.program.globals[id].storage, Storage::Static | Storage::Shared) {
+            self.refuse_opaque_uniform(id);
+            return Place::Value(self.uniform(id));
+        }
         if !self.statics.contains_key(&id) {
             self.reach(id);
         }
@@ -49,8 +48,14 @@ impl Lowerer<'_> {
             let copy = || copy_constant(&mut self.b, &self.functions[function], constant);
             return Place::Value(*self.frame.constants.entry(id).or_insert_with(copy));
         }
-        let variable = self.static_variable(id, space);
+        let variable = self.static_variable(id);
         Place::Memory(self.b.emit(Opcode::Global(variable), self.globals[variable].ty, &[]))
+    }
+
+    /// Gives the static `id` a variable, which the current root will initialise.
+    pub(super) fn reach_variable(&mut self, id: GlobalId) {
+        self.reach(id);
+        self.static_variable(id);
     }
 
     /// Lowers the initialiser of `first`, after those of the statics that it names. A chain of them needs no stack.
@@ -92,14 +97,19 @@ impl Lowerer<'_> {
         (state.initializer, state.turn) = (Some(self.functions.push(function)), initializer.turn);
     }
 
-    fn static_variable(&mut self, id: GlobalId, space: Space) -> ir::GlobalId {
+    fn static_variable(&mut self, id: GlobalId) -> ir::GlobalId {
         if let Some(variable) = self.statics[&id].variable {
             return variable;
         }
-        let declared = &self.program.globals[id].variable;
-        let pointee = self.ty(declared.ty);
-        let ty = self.b.types.pointer_to(space, pointee);
-        let variable = self.globals.push(ir::Global { name: self.name(declared), ty, span: declared.span });
+        let variable = if self.is_lasting(id) {
+            self.lasting_variable(id)
+        } else {
+            let sema::Global { variable: declared, storage, .. } = &self.program.globals[id];
+            let space = if *storage == Storage::Shared { Space::Shared } else { Space::Private };
+            let pointee = self.ty(declared.ty);
+            let ty = self.b.types.pointer_to(space, pointee);
+            self.globals.push(ir::Global { name: self.name(declared), ty, span: declared.span })
+        };
         self.statics.entry(id).or_default().variable = Some(variable);
         variable
     }
@@ -107,35 +117,6 @@ impl Lowerer<'_> {
     /// Starts afresh for the next entry point, which initialises only the statics that it reaches itself.
     pub(super) fn forget_statics(&mut self) {
         self.statics.retain(|&id, _| self.program.globals[id].storage == Storage::Shared);
-    }
-
-    /// An export initialises its statics at each call, which is right only for those that never change.
-    pub(super) fn refuse_written_statics(&mut self, export: &str) {
-        let globals = self
-            .statics
-            .keys()
-            .filter(|&&id| self.usage.writes_global(id))
-            .map(|&id| &self.program.globals[id]);
-        for global in globals.filter(|global| global.storage == Storage::Static).collect::<Vec<_>>() {
-            let message = format!(
-                "the exported function `{export}` uses this `static`, which changes: that is not supported"
-            );
-            self.error(global.variable.span, message);
-        }
-    }
-
-    /// An initialiser that changes something runs even if its variable is never used.
-    fn reach_effects(&mut self) {
-        let program = self.program;
-        for (id, global) in program.globals.iter() {
-            if global
-                .initializer
-                .as_ref()
-                .is_some_and(|initializer| usage::may_have_effect(&initializer.body))
-            {
-                self.global(id);
-            }
-        }
     }
 
     /// A function that initialises the statics which `body` reaches, and then runs it.
@@ -146,10 +127,12 @@ impl Lowerer<'_> {
         body: impl FnOnce(&mut Self, &[Value]),
     ) -> ir::FunctionId {
         let function = self.function(name, parameters, |this, arguments| {
-            this.reach_effects();
+            usage::globals_with_effects(this.program).for_each(|id| _ = this.global(id));
             body(this, arguments);
         });
         let body = self.add_generated(function);
+        self.lower_requested();
+        self.reach_lasting_statics();
         self.lower_requested();
         let is_private = |id: GlobalId| self.program.globals[id].storage == Storage::Static;
         let mut reached: Vec<_> = self.statics.iter().filter(|(id, _)| is_private(**id)).collect();
@@ -158,29 +141,43 @@ impl Lowerer<'_> {
         let statics: Vec<_> = reached
             .into_iter()
             .filter_map(|(&id, state)| Some((id, state.variable?, state.initializer)))
+            .filter(|&(id, _, initializer)| initializer.is_some() || !self.is_lasting(id))
             .collect();
         if statics.is_empty() {
             return body;
         }
         let function = self.function(&format!("{name}.start"), parameters, |this, arguments| {
+            let mut is_first = None;
             for (id, variable, initializer) in statics {
-                let ir::Global { ty: pointer_type, span, .. } = this.globals[variable];
-                this.b.span = span;
-                let declared = this.program.globals[id].variable.ty;
-                let ty = this.ty(declared);
-                let value = match initializer {
-                    Some(function) => this.b.emit(Opcode::Call(function), ty, &[]),
-                    None => {
-                        let zero = this.b.zero(ty);
-                        this.with_new_queries(zero, declared)
-                    }
-                };
-                let pointer = this.b.emit(Opcode::Global(variable), pointer_type, &[]);
-                this.b.store(pointer, value);
+                this.b.span = this.globals[variable].span;
+                let once = this.is_lasting(id).then(|| {
+                    let is_first = *is_first.get_or_insert_with(|| this.claim_initialisation());
+                    this.b.open_if(is_first, Hint::None)
+                });
+                this.initialise(id, variable, initializer);
+                if let Some(label) = once {
+                    this.b.next_region();
+                    this.b.close(label);
+                }
             }
             this.b.emit(Opcode::Call(body), ir::Type::VOID, arguments);
         });
         self.add_generated(function)
+    }
+
+    /// Stores the first value of the static `id` in its `variable`.
+    fn initialise(&mut self, id: GlobalId, variable: ir::GlobalId, initializer: Option<ir::FunctionId>) {
+        let declared = self.program.globals[id].variable.ty;
+        let ty = self.ty(declared);
+        let value = match initializer {
+            Some(function) => self.b.emit(Opcode::Call(function), ty, &[]),
+            None => {
+                let zero = self.b.zero(ty);
+                self.with_new_queries(zero, declared)
+            }
+        };
+        let pointer = self.b.emit(Opcode::Global(variable), self.globals[variable].ty, &[]);
+        self.b.store(pointer, value);
     }
 
     fn add_generated(&mut self, mut function: Function) -> ir::FunctionId {

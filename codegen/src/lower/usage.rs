@@ -46,8 +46,15 @@ pub(super) fn named_globals(body: &Body) -> impl DoubleEndedIterator<Item = Glob
     body.exprs.values().filter_map(|expr| if let ExprKind::Global(id) = expr.kind { Some(id) } else { None })
 }
 
+/// The globals whose initialisers run even if nothing uses them.
+pub(super) fn globals_with_effects(program: &Program) -> impl Iterator<Item = GlobalId> {
+    let runs =
+        |&id: &GlobalId| program.globals[id].initializer.as_ref().is_some_and(|it| may_have_effect(&it.body));
+    program.globals.ids().filter(runs)
+}
+
 /// Whether running an initialiser may do more than give a value.
-pub(super) fn may_have_effect(body: &Body) -> bool {
+fn may_have_effect(body: &Body) -> bool {
     use ExprKind::{Assign, Call, Intrinsic, Modify};
     body.exprs
         .values()

@@ -7,15 +7,48 @@ use config::Descriptor;
 use frontend::arena::List;
 use frontend::ast::Modifiers;
 use sema::interface::{InlineClass, InlineInstruction, InlinePassing, InlineVariable, SpirvNeeds};
-use sema::{Argument, Attribute, ExprId, FunctionId, Global, SpirvType, Variable, VulkanType};
+use sema::{
+    Argument, Attribute, Body, ExprId, ExprKind, FunctionId, Global, Program, SpirvType, Variable, VulkanType,
+};
 use stdlib::{Op, Scalar};
 
 use super::Lowerer;
 use super::place::Place;
-use crate::ir::{ForeignOperand, Pointer, Space, Type, TypeKind, Value, Values};
+use crate::ir::{Diagnostic, ForeignOperand, Pointer, Space, Type, TypeKind, Value, Values};
 
 /// SPIR-V's `OpBitcast`, the one instruction that may take a buffer pointer, as the address that it is.
 const BITCAST: u32 = 124;
+
+/// A call of a function that is marked `vk::ext_type_def`.
+struct TypeDefinition<'a> {
+    opcode: u32,
+    function: &'a sema::Function,
+    /// The code that `arguments` are in.
+    body: &'a Body,
+    arguments: &'a [Argument],
+}
+
+impl TypeDefinition<'_> {
+    /// The first call, in code that can run, that defines the type with `number`.
+    fn find(program: &Program, number: u32) -> Option<TypeDefinition<'_>> {
+        let mut bodies = program.reached.iter().filter_map(|&id| program.functions[id].body.as_deref());
+        bodies.find_map(|body| {
+            body.exprs.values().find_map(|expr| {
+                let ExprKind::Call { function, arguments, .. } = expr.kind else { return None };
+                let function = &program.functions[function];
+                let mut given =
+                    program.integers(program.attribute(function.result.attributes, "vk::ext_type_def")?);
+                let (defined, opcode) = (given.next()?, given.next()?);
+                (defined == number).then(|| TypeDefinition {
+                    opcode,
+                    function,
+                    body,
+                    arguments: &body.arguments[arguments],
+                })
+            })
+        })
+    }
+}
 
 impl Lowerer<'_> {
     /// The IR's type for `ty`, if that is an instance of one of the `vk` namespace's templates.
@@ -24,6 +57,7 @@ impl Lowerer<'_> {
         match program.types.vulkan.get(&ty)? {
             VulkanType::BufferPointer { .. } => Some(Type::scalar(Scalar::Uint64)),
             VulkanType::Spirv(spirv) => Some(self.foreign_type(ty, spirv)),
+            &VulkanType::Numbered(number) => Some(self.numbered_type(number, &mut Vec::new())),
             VulkanType::Constant { .. } => None,
         }
     }
@@ -49,6 +83,57 @@ impl Lowerer<'_> {
             self.b.types.foreign_layouts.insert(layout, foreign);
         }
         foreign
+    }
+
+    /// The `vk::ext_type` with `number`. `open` has the numbers of the types that it is an operand of.
+    fn numbered_type(&mut self, number: u32, open: &mut Vec<u32>) -> Type {
+        let program = self.program;
+        let definition = TypeDefinition::find(program, number).filter(|_| !open.contains(&number));
+        let Some(TypeDefinition { opcode, function, body, arguments }) = definition else {
+            let message =
+                format!("no call of a `vk::ext_type_def` function defines `vk::ext_type<{number}>`");
+            self.error(self.b.span, message);
+            return Type::UINT;
+        };
+        self.note_needs(function.result.attributes);
+        open.push(number);
+        let operand = |(parameter, argument): (&Variable, &Argument)| {
+            let is_literal = program.attribute(parameter.attributes, "vk::ext_literal").is_some();
+            let given = &body.exprs[argument.value];
+            match (program.types.vulkan.get(&argument.ty), given.kind) {
+                (Some(&VulkanType::Numbered(inner)), _) => {
+                    ForeignOperand::Type(self.numbered_type(inner, open))
+                }
+                (_, ExprKind::Constant(bits)) if is_literal => {
+                    ForeignOperand::Literal(self.ty(given.ty), bits)
+                }
+                (_, ExprKind::Constant(bits)) => ForeignOperand::Constant(self.ty(given.ty), bits),
+                _ => {
+                    self.error(
+                        given.span,
+                        "an operand of a type must be a constant scalar or a `vk::ext_type`",
+                    );
+                    ForeignOperand::Type(Type::UINT)
+                }
+            }
+        };
+        let operands = function.parameters.iter().zip(arguments).map(operand).collect();
+        open.pop();
+        self.b.types.intern(TypeKind::Foreign { opcode, operands })
+    }
+
+    /// Refuses a use of the uniform `id` if it is of a SPIR-V type that has no size, and so no place in a buffer.
+    pub(super) fn refuse_opaque_uniform(&mut self, id: sema::GlobalId) {
+        let (types, variable) = (&self.program.types, &self.program.globals[id].variable);
+        if let Some(VulkanType::Numbered(_) | VulkanType::Spirv(SpirvType { room: None, .. })) =
+            types.vulkan.get(&types.innermost(variable.ty))
+        {
+            let error =
+                Diagnostic::error(variable.span, "a constant buffer cannot hold an opaque SPIR-V type");
+            self.report(
+                error.help("for a descriptor, write [[vk::ext_storage_class(0)]] and [[vk::binding(N)]]"),
+            );
+        }
     }
 
     /// Keeps what inline SPIR-V says of the fields of a struct, which has become `lowered`.
@@ -117,10 +202,15 @@ impl Lowerer<'_> {
         Some(Place::Memory(self.b.op(Op::InlineVariable, ty, &[number])))
     }
 
-    /// A call of `id`, if that function stands for one SPIR-V instruction.
+    /// A call of `id`, if that function stands for one SPIR-V instruction or defines a type.
     pub(super) fn inline_call(&mut self, id: FunctionId, arguments: &[Argument]) -> Option<Value> {
         let (program, function) = (self.program, &self.program.functions[id]);
         let (attributes, span) = (function.result.attributes, self.b.span);
+        if program.attribute(attributes, "vk::ext_type_def").is_some() {
+            self.note_needs(attributes);
+            let ty = self.ty(function.result.ty);
+            return Some(self.b.undefined(ty));
+        }
         let attribute = program.attribute(attributes, "vk::ext_instruction")?;
         let opcode = program.integers(attribute).next()?;
         let passing = |parameter: &Variable| match program.attribute(parameter.attributes, "vk::ext_literal")

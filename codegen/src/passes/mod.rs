@@ -28,8 +28,9 @@ mod tests;
 mod unroll;
 mod uses;
 
-use config::Options;
+use config::{Options, Profile};
 use rewrite::{Hook, Rewriter, rewrite};
+use stdlib::Stage;
 
 use crate::ir::{Diagnostic, Foldings, FunctionId, Module, interface};
 use crate::legality::{Legality, Rule};
@@ -105,6 +106,8 @@ const TARGET_PASSES: &[Pass] = &[
     PRUNE,
     Pass::new("flatten", flatten::flatten_branches).when(optimising),
     PRUNE.when(optimising),
+    Pass::new("counts", |module, id, _| mesh::store_after_counts(&mut module.functions[id], &module.types))
+        .when(|options| matches!(options.profile, Profile::Stage(Stage::Mesh) | Profile::Library)),
     Pass::new("nonuniform", |module, id, _| non_uniform::flag_non_uniform(&mut module.functions[id])),
 ];
 

@@ -30,8 +30,9 @@ impl Checker<'_> {
             return None;
         }
         let Some(row) = row else {
-            if stdlib::UNSUPPORTED_ATTRIBUTES.iter().any(|prefix| full.starts_with(prefix)) {
-                return self.fail(span, format!("the `{full}` attribute is not supported yet"));
+            // Inline SPIR-V would mean something else without it.
+            if full.starts_with("vk::ext_") {
+                return self.fail(span, format!("`{full}` is not an attribute of inline SPIR-V"));
             }
             self.warn(span, "unknown-attributes", format!("unknown attribute `{full}` is ignored"));
             return None;

@@ -23,6 +23,7 @@ fn parameters(template: VulkanTemplate) -> (&'static [bool], usize, &'static str
         VulkanTemplate::SpirvOpaqueType => (&[true], 1, "<opcode, operands…>"),
         VulkanTemplate::IntegralConstant => (&[false, true], 2, "<T, value>"),
         VulkanTemplate::Literal => (&[false], 1, "<vk::integral_constant<T, value> >"),
+        VulkanTemplate::NumberedType => (&[true], 1, "<number>"),
     }
 }
 
@@ -63,7 +64,7 @@ impl Checker<'_> {
         let ty = self.builtin_record(name, Role::Struct, fields);
         let id = self.record_id(ty)?;
         match meaning {
-            VulkanType::Spirv(_) => {
+            VulkanType::Spirv(_) | VulkanType::Numbered(_) => {
                 (self.tables.records[id].leaves, self.program.types.records[id].holds_data) = (1, true)
             }
             VulkanType::Constant { ty, bits, is_literal: false } => {
@@ -119,6 +120,9 @@ impl Checker<'_> {
                     is_literal: false,
                 }
             }
+            VulkanTemplate::NumberedType => VulkanType::Numbered(
+                u32::try_from(values[0]).map_err(|_| "a type's number has 32 bits, and no sign")?,
+            ),
             VulkanTemplate::Literal => match self.program.types.vulkan.get(&types[0]) {
                 Some(&VulkanType::Constant { ty, bits, is_literal: false }) => {
                     VulkanType::Constant { ty, bits, is_literal: true }

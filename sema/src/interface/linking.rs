@@ -10,6 +10,16 @@ use super::mangle::mangle;
 use super::{Layouts, Linked, Purpose};
 use crate::{FunctionId, Program, Type};
 
+/// The attributes that make an entry point of a function without `[shader]` in a DXIL library, as they do under DXC.
+/// The first that it has decides.
+const IMPLIED_STAGES: &[(&str, Stage)] = &[
+    ("maxvertexcount", Stage::Geometry),
+    ("patchconstantfunc", Stage::Hull),
+    ("domain", Stage::Domain),
+    ("clipplanes", Stage::Vertex),
+    ("earlydepthstencil", Stage::Pixel),
+];
+
 /// A function that is visible from outside.
 pub(super) struct Visible {
     pub function: FunctionId,
@@ -43,9 +53,14 @@ impl Describer<'_> {
         visible
     }
 
-    /// The stage that `[shader]` gives `function`.
+    /// The stage that the attributes of `function` give it.
     fn marked_stage(&mut self, function: FunctionId) -> Option<Stage> {
-        let (name, span) = self.text(self.program.functions[function].result.attributes, "shader")?;
+        let attributes = self.program.functions[function].result.attributes;
+        let Some((name, span)) = self.text(attributes, "shader") else {
+            let implied =
+                IMPLIED_STAGES.iter().find(|row| self.program.attribute(attributes, row.0).is_some());
+            return implied.filter(|_| !self.is_vulkan()).map(|row| row.1);
+        };
         let stage = Stage::ALL.into_iter().find(|stage| stage.name() == name);
         match (stage, name) {
             (None, "node") => self.error(span, "work graphs are not supported"),
@@ -77,7 +92,7 @@ impl Layouts {
         let refuse = |span, what| {
             Diagnostic::error(
                 span,
-                format!("{what} is not supported in a function that a library exports or imports"),
+                format!("a function that a library exports or imports cannot take {what}"),
             )
         };
         if function.this.is_some() {
@@ -85,7 +100,7 @@ impl Layouts {
         }
         let parameters = parameters.chain(result).map(|(variable, purpose)| {
             match program.types.holds_resources(variable.ty) {
-                true => Err(refuse(variable.span, "passing a resource")),
+                true => Err(refuse(variable.span, "or give a resource")),
                 false => Ok(self.passed_variable(program, variable, purpose)),
             }
         });

@@ -116,10 +116,11 @@ fn builtin_fault(builtin: &str, varying: &Varying, port: Ports) -> Option<String
     let Some(&(_, ports, scalars)) = BUILTINS.iter().find(|row| row.0 == builtin) else {
         return Some(format!("`{builtin}` is not a built-in that is supported"));
     };
+    // This one is an array in SPIR-V, and may be declared as one.
+    let is_stray_array = varying.length.is_some() && builtin != "ViewportMaskNV";
     if !ports.contains(port) {
         Some(format!("the built-in `{builtin}` cannot be {}", port_name(port)))
-    } else if varying.scalars() != 1 || varying.length.is_some() || !scalars.contains(&varying.numeric.scalar)
-    {
+    } else if varying.scalars() != 1 || is_stray_array || !scalars.contains(&varying.numeric.scalar) {
         Some(format!("the built-in `{builtin}` must be of type `{}`", scalars[0].name()))
     } else {
         None

@@ -109,6 +109,8 @@ struct Made {
     handles: FxHashMap<(ResourceId, u64), Value>,
     /// The calls of `getDimensions`, by block, handle and level.
     dimensions: FxHashMap<(BlockId, Value, Value), Value>,
+    /// The globals of passed memory that have been declared.
+    globals: FxHashSet<ir::Value>,
     opaque_true: Option<Value>,
     helper_flag: Option<Value>,
     /// The empty hit object.

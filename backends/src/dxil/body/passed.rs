@@ -1,4 +1,5 @@
-//! Loads and stores of passed memory: payloads, a hit's attributes and the arguments of linked functions.
+//! Loads and stores of passed memory: payloads, a hit's attributes, the arguments of linked functions and the
+//! variables that a library's functions share.
 //!
 //! The IR reaches one scalar at a time, and drivers are used to whole vectors. So within a block a vector is loaded
 //! once, and stores to its components are joined. No pointer leads to a component, which some readers cannot follow.
@@ -9,7 +10,7 @@ use rustc_hash::FxHashMap;
 use stdlib::{Op, Scalar, Slot};
 
 use super::Body;
-use crate::dxil::passed::{MatrixShape, Vectors, memory_type};
+use crate::dxil::passed::{MatrixShape, Vectors, memory_type, zeros};
 use crate::llvm::{BinaryOp, BlockId, Global, Linkage, Predicate, SHARED, Scalars, Type, TypeKind, Value};
 
 /// What the current block has established about passed memory.
@@ -52,7 +53,10 @@ impl Body<'_> {
     pub(super) fn is_passed(&self, pointer: ir::Value) -> bool {
         let function = self.code.function;
         match self.code.module.types.pointer(function[pointer].ty).map(|pointer| pointer.space) {
-            Some(Space::Shared) => self.uses.dispatched == Some(function.root(pointer)),
+            Some(Space::Shared) => {
+                self.uses.dispatched == Some(function.root(pointer))
+                    || self.code.module.types.is_laid_out(function[pointer].ty)
+            }
             space => matches!(space, Some(Space::Passed | Space::Received)),
         }
     }
@@ -65,22 +69,31 @@ impl Body<'_> {
         own.or_else(dispatched).expect("passed memory has a layout")
     }
 
-    /// Gives memory to an `allocate`, or to the `groupshared` variable that `DispatchMesh` passes on.
+    /// Gives memory to an `allocate`, or to a global that stays whole.
     pub(super) fn allocate(&mut self, root: ir::Value) {
-        let (module, layout) = (self.code.module, self.layout_of(root));
-        let vectors = if self.uses.dispatched == Some(root) { Vectors::AsArrays } else { Vectors::Native };
+        let (module, inst, layout) = (self.code.module, self.code.function[root], self.layout_of(root));
+        let is_plain = self.uses.dispatched != Some(root) && !matches!(inst.opcode, Opcode::Global(_));
+        let vectors = if is_plain { Vectors::Native } else { Vectors::AsArrays };
         let b = &mut self.code.b;
         let ty = memory_type(b, &module.interface.layouts, layout, vectors);
-        let pointer = match self.code.function[root].opcode {
+        let pointer = match inst.opcode {
             Opcode::Global(id) => {
-                let (name, initializer) = (format!("{}.payload", module.globals[id].name), Some(b.undef(ty)));
+                let own = &module.globals[id].name;
+                let name = match module.types.is_laid_out(inst.ty) {
+                    true => format!("{own}.{}", id.index()),
+                    false => format!("{own}.payload"),
+                };
+                let (space, linkage, first) = match module.types.space(inst.ty) {
+                    Some(Space::Shared) => (SHARED, Linkage::External, b.undef(ty)),
+                    _ => (b.dialect.private_space(), Linkage::Internal, zeros(b, ty)),
+                };
                 b.add_global(Global {
                     name,
                     ty,
-                    space: SHARED,
-                    linkage: Linkage::External,
+                    space,
+                    linkage,
                     is_constant: false,
-                    initializer,
+                    initializer: Some(first),
                 })
             }
             _ => b.alloca(ty),
@@ -122,6 +135,9 @@ impl Body<'_> {
     /// Where a chain of `access`es leads. `None` if a constant index is out of bounds.
     fn leaf(&mut self, pointer: ir::Value) -> Option<Leaf> {
         let root = self.code.function.root(pointer);
+        if matches!(self.code.function[root].opcode, Opcode::Global(_)) && self.made.globals.insert(root) {
+            self.allocate(root);
+        }
         let mut operands = Scalars::from_slice(&[self.code.get(root), self.code.b.i32(0)]);
         let mut path = self.path(pointer)?;
         let mut layout = self.layout_of(root);

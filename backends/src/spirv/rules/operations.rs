@@ -80,7 +80,7 @@ pub(super) fn check_pointer(review: &mut Review, access: Value, mut pointer: Val
         Opcode::Variable | Opcode::Global(_) | Opcode::Table | Opcode::Varying(_) => {}
         Opcode::Parameter(Function::BODY, _) => {}
         Opcode::Op(Op::Allocate | Op::Contents | Op::BytePointer | Op::TexelPointer) => {}
-        Opcode::Op(Op::Dereference | Op::InlineVariable) => {}
+        Opcode::Op(Op::Dereference | Op::InlineVariable | Op::MeshOutput) => {}
         _ => _ = review.refuse(access, "cannot tell at compile time which variable this is"),
     }
 }

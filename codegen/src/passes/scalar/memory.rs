@@ -171,7 +171,7 @@ impl Memory {
                 Pointee::Buffer(BufferPart::all(&mut r.builder, handle))
             }
             (Opcode::Variable | Opcode::Table | Opcode::Global(_), _)
-                if !self.payloads.contains(&pointer) =>
+                if !self.payloads.contains(&pointer) && !r.builder.types.is_laid_out(r.old[pointer].ty) =>
             {
                 if !self.roots.contains_key(&pointer) {
                     self.allocate(r, pointer);
