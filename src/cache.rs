@@ -58,7 +58,7 @@ impl HeaderCache {
         pipeline::compile_file_shared(path.as_ref(), options, files, self.shared())
     }
 
-    /// About how many bytes it holds.
+    /// About how many bytes the cache holds.
     pub fn size(&self) -> usize {
         self.layers.size() + self.texts.size()
     }

@@ -9,18 +9,18 @@ use serde_json::{Value, json};
 
 /// The most macros and the most includes that a diagnostic leads through.
 const MAX_STEPS: usize = 6;
-/// A longer line is not worth drawing.
+/// The longest source line, in bytes, that is drawn under a message.
 const MAX_LINE: usize = 500;
-/// A later line is not drawn, since ariadne takes time for each line before it.
+/// The last line number that is drawn under a message. ariadne takes time for each line before the one that it draws.
 const MAX_LINE_NUMBER: u32 = 100_000;
 
 /// Whether a diagnostic stops the compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Severity {
-    /// It does not.
+    /// Something doubtful, which does not stop the compilation.
     Warning,
-    /// It does. Under `-WX` a warning is one too.
+    /// A fault that stops the compilation. Under `-WX` a warning is one too.
     Error,
 }
 
@@ -28,13 +28,13 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// Whether it is an error.
+    /// Whether this is an error or a warning.
     pub severity: Severity,
     /// A warning's name, as in `-Wno-NAME`.
     pub name: Option<&'static str>,
     /// What is wrong.
     pub message: String,
-    /// Where the user wrote it: inside a macro, that is where the macro is used.
+    /// Where the user wrote what is wrong. Inside a macro, that is where the macro is used.
     pub location: Option<Location>,
     /// Other places that explain it, such as the macros and includes that lead there.
     pub notes: Vec<Note>,
@@ -48,7 +48,7 @@ pub struct Diagnostic {
 pub struct Note {
     /// How the place bears on the diagnostic, such as "it was defined here".
     pub message: String,
-    /// The place.
+    /// The place that the note is about.
     pub location: Option<Location>,
 }
 
@@ -68,9 +68,9 @@ impl Note {
 pub struct Location {
     /// The file's path, or the name that `#line` gave it.
     pub file: String,
-    /// Counted from 1.
+    /// The line, counted from 1.
     pub line: u32,
-    /// Counted in bytes from 1.
+    /// The column of the stretch's start, counted in bytes from 1.
     pub column: u32,
     /// The column just past the stretch.
     pub end_column: u32,
@@ -123,7 +123,7 @@ impl fmt::Display for Location {
 }
 
 impl Diagnostic {
-    /// One that has no place in the source.
+    /// A diagnostic that has no place in the source.
     pub(crate) fn unplaced(severity: Severity, message: impl Into<String>) -> Self {
         Self { severity, name: None, message: message.into(), location: None, notes: Vec::new(), help: None }
     }
@@ -155,12 +155,12 @@ impl Diagnostic {
         Self { severity, name, message: found.message, location, notes, help: found.help }
     }
 
-    /// Whether it stops the compilation.
+    /// Whether this is an error, and so stops the compilation.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 
-    /// The text that it displays as, with a terminal's colours.
+    /// The diagnostic as it displays, with a terminal's colours.
     pub fn to_coloured_string(&self) -> String {
         let message = self.name.map_or(self.message.clone(), |name| format!("{} [-W{name}]", self.message));
         let mut text = draw(self.style(), &message, self.location.as_ref());

@@ -18,7 +18,8 @@ use sema::Analysis;
 const MAX_DEPTH: usize = 256;
 /// The most layers that start at one place. The oldest gives way to a new one.
 const MAX_VARIANTS: usize = 64;
-/// Fewer tokens are parsed again by each compilation, which is quicker than freezing another state.
+/// The fewest tokens after which the parser's and the checker's state is frozen. Fewer are quicker to parse again in
+/// each compilation.
 const MIN_FROZEN_TOKENS: usize = 500;
 
 /// Estimates of the bytes for each token: of the token itself; of the syntax, the declarations and the typed bodies,
@@ -63,7 +64,7 @@ pub struct Layers {
 #[derive(Default)]
 struct Tree {
     roots: Mutex<FxHashMap<Settings, Arc<Branches>>>,
-    /// An estimate, which only grows.
+    /// About how many bytes the layers hold. The estimate only grows.
     bytes: AtomicUsize,
     /// The addresses of the texts that `bytes` counts.
     texts: Mutex<FxHashSet<usize>>,
@@ -79,7 +80,8 @@ struct LayerNode {
     branches: Arc<Branches>,
 }
 
-/// No lock here is held while anything is half changed, so a panic elsewhere spoils nothing.
+/// Locks `mutex` even if it is poisoned. No lock here is held while anything is half changed, so a panic elsewhere
+/// spoils nothing.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-/// What a main thread has on Linux and macOS. The nesting limits keep a compilation well within it.
+/// The stack of each worker thread: what a main thread has on Linux and macOS. The nesting limits keep a compilation
+/// well within it.
 const STACK_BYTES: usize = 8 << 20;
 
 /// Calls `work` for each job, and `report` on this thread as soon as that job and all before it are done.

@@ -308,7 +308,7 @@ impl<'a> Pipeline<'a> {
         (errors == 0).then_some(())
     }
 
-    /// `None` for a warning that is turned off.
+    /// The severity that the flags and pragmas give `found`. `None` for a warning that is turned off.
     fn severity(&self, found: &frontend::Diagnostic) -> Option<Severity> {
         let frontend::Severity::Warning(name) = found.severity else { return Some(Severity::Error) };
         match self.options.warning_level(name, self.pragmas.level(name, found.span, &self.sources)) {

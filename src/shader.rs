@@ -24,7 +24,7 @@ enum TargetCode {
     Dxil(Box<dxil::Shader>),
     Spirv(Box<spirv::Output>),
     Amdgpu(amdgpu::Shader),
-    /// A container that holds nothing else.
+    /// A container that holds only a root signature.
     RootSignature(Vec<u8>),
 }
 
@@ -49,7 +49,7 @@ impl Shader {
         Ok(Self { code, interface: module.interface })
     }
 
-    /// `text` is that of the macro that `-E` names, if it is defined.
+    /// Compiles a root signature alone. `text` is that of the macro that `-E` names, if it is defined.
     pub(crate) fn of_root_signature(
         text: Option<(String, Span)>,
         options: &config::Options,
@@ -92,7 +92,7 @@ impl Shader {
         backends::reflection::describe(&self.interface)
     }
 
-    /// The same as JSON, which `docs/reflection.md` describes.
+    /// [`Shader::reflect`] as JSON, which `docs/reflection.md` describes.
     pub fn reflection(&self) -> String {
         reflection::to_json(&self.reflect())
     }

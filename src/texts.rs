@@ -26,7 +26,7 @@ fn read(files: &dyn Files, path: &Path) -> Result<Option<Vec<u8>>, String> {
     }
 }
 
-/// Remembers nothing.
+/// Reads a file each time that it is asked for.
 pub struct ReadAfresh;
 
 impl TextSource for ReadAfresh {

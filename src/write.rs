@@ -32,7 +32,7 @@ impl Destination {
     }
 }
 
-/// Windows itself says which names, such as `NUL`, are devices, by making them start with `\\.\`.
+/// Whether `path` names a device such as `NUL`. Windows itself says so, by making its full path start with `\\.\`.
 fn is_windows_device(path: &Path) -> bool {
     let is_device = |full: PathBuf| {
         let first = full.components().next();
@@ -51,7 +51,7 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    /// One that makes Ctrl-C and `kill` wait until its temporary files are gone. A process may have only one.
+    /// A publisher that makes Ctrl-C and `kill` wait until its temporary files are gone. A process may have only one.
     pub fn holding_signals() -> Self {
         let this = Self { is_idle: Arc::new(true.into()), ..Self::default() };
         for signal in [SIGINT, SIGTERM] {
@@ -63,7 +63,7 @@ impl Publisher {
         this
     }
 
-    /// No file is replaced until all results have been written in full.
+    /// Writes each result to its destination. No file is replaced until all have been written in full.
     pub fn write(&self, results: &[(Destination, Vec<u8>)]) -> Result<(), String> {
         // A stream can block for ever, so it goes before any temporary file is made.
         let mut files = Vec::new();

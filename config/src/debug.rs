@@ -1,4 +1,4 @@
-//! What becomes of DXIL's debug information.
+//! The flags that say where DXIL's debug information goes.
 
 #[derive(Clone, Debug, Default)]
 pub struct DebugOptions {

@@ -18,7 +18,7 @@ pub struct Export {
 
 #[derive(Clone, Debug, Default)]
 pub struct LibraryOptions {
-    /// If there are any, nothing else is visible.
+    /// The names of `-exports`. If there are any, no other function is visible.
     pub exports: Vec<Export>,
     pub exports_only_shaders: bool,
     pub default_linkage: Linkage,

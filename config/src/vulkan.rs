@@ -27,12 +27,12 @@ impl Environment {
         }
     }
 
-    /// As `-fspv-target-env` spells it.
+    /// The environment's name, as `-fspv-target-env` spells it.
     pub const fn flag(self) -> &'static str {
         self.row().0
     }
 
-    /// As messages name it.
+    /// The environment's name in messages.
     pub const fn title(self) -> &'static str {
         self.row().1
     }
@@ -58,7 +58,7 @@ pub enum VulkanLayout {
 pub struct Shift {
     pub class: Class,
     pub amount: u32,
-    /// `None` for `all`.
+    /// The register space that is shifted. `None` for `all`.
     pub space: Option<u32>,
 }
 

@@ -8,7 +8,7 @@ use crate::abi::{Define, Fallible, HResult, Items, NarrowText, WideText, answer}
 use crate::ids;
 use crate::object::{ComClass, Face, View, view};
 
-/// Null strings are left out.
+/// Copies a client's list of arguments, without its null strings.
 pub fn read(arguments: Items<WideText>, count: u32) -> Fallible<Vec<String>> {
     Ok(arguments.counted(count as usize)?.iter().filter_map(|argument| argument.read()).collect())
 }
@@ -32,7 +32,8 @@ pub struct SplitArguments<'a> {
 }
 
 impl SplitArguments<'_> {
-    /// The one list. An entry point or a profile that is given apart replaces any among the flags.
+    /// Joins the parameters into one list. An entry point or a profile that is given apart replaces any among the
+    /// flags.
     pub fn join(self) -> Fallible<Vec<String>> {
         let mut list = Vec::from_iter(self.name.read());
         let mut replaced = Vec::new();
@@ -63,7 +64,7 @@ pub struct ArgumentList(Mutex<WideStrings>);
 #[derive(Default)]
 struct WideStrings {
     strings: Vec<WideCString>,
-    /// The start of each.
+    /// A pointer to the start of each argument, as clients read them.
     starts: Vec<*const WideChar>,
 }
 

@@ -9,7 +9,7 @@ use crate::ids;
 use crate::object::{self, ComClass, Face, View, view};
 
 pub struct Blob {
-    /// Clients may write to it: Microsoft's validator puts its signature there.
+    /// The blob's bytes. Clients may write to them: Microsoft's validator puts its signature there.
     memory: *mut [u8],
     code_page: Option<u32>,
     /// Whether it is UTF-8 or wide text that is empty or ends in a NUL.
@@ -112,7 +112,7 @@ extern "system" fn get_encoding(this: &Face<Blob>, is_known: Out<Bool>, code_pag
     })
 }
 
-/// In characters, without the NUL.
+/// The length of the text in characters, without the NUL.
 extern "system" fn get_string_length(this: &Face<Blob>) -> usize {
     let character = this.code_page.and_then(encoding::terminator).map_or(1, <[u8]>::len);
     (this.memory.len() / character).saturating_sub(1)

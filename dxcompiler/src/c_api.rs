@@ -23,7 +23,7 @@ struct CResult {
     reflection: OnceLock<Option<CString>>,
 }
 
-/// A NUL, which only a quoted line of source could hold, becomes a space.
+/// Converts `text` for C. A NUL, which only a quoted line of source could hold, becomes a space.
 fn c_string(text: impl Into<Vec<u8>>) -> CString {
     let text = text.into().into_iter().map(|byte| if byte == 0 { b' ' } else { byte });
     CString::new(text.collect::<Vec<_>>()).unwrap_or_default()

@@ -13,7 +13,8 @@ use crate::ids;
 #[repr(C)]
 pub struct Interface<M: 'static = ()>(&'static MethodTable<M>);
 
-/// The counts that `AddRef` and `Release` return differ in size between clients, and are never needed.
+/// The methods of `IUnknown`, and then `M`. The counts that `AddRef` and `Release` return differ in size between
+/// clients, and are never needed.
 #[repr(C)]
 struct MethodTable<M: 'static> {
     query: extern "system" fn(&Interface<M>, &Guid, &mut *mut c_void) -> HResult,
@@ -92,7 +93,7 @@ pub struct BlobMethods {
 #[repr(C)]
 struct EncodingMethods {
     blob: BlobMethods,
-    /// The `BOOL` has room for either of its sizes.
+    /// `GetEncoding`. Its `BOOL` has room for either of that type's sizes.
     encoding: extern "system" fn(&Interface<EncodingMethods>, &mut [Bool; 4], &mut u32) -> HResult,
 }
 

@@ -14,7 +14,7 @@ const UTF32_BIG_ENDIAN: u32 = 12001;
 /// The code page of `wchar_t`.
 pub const WIDE: u32 = if size_of::<WideChar>() == 2 { UTF16 } else { UTF32 };
 
-/// UTF-32's mark starts with UTF-16's, so it comes first.
+/// The byte-order mark of each code page. UTF-32's starts with UTF-16's, so it comes first.
 const MARKS: [(u32, &[u8]); 5] = [
     (UTF8, b"\xEF\xBB\xBF"),
     (UTF32, b"\xFF\xFE\0\0"),

@@ -11,7 +11,7 @@ use crate::result::OutputKind;
 /// What DXC calls a source that has no name.
 const NAMELESS: &str = "hlsl.hlsl";
 
-/// One for the whole process, since many engines make a compiler object for each shader.
+/// The header cache. There is one for the whole process, since many engines make a compiler object for each shader.
 static HEADERS: LazyLock<HeaderCache> = LazyLock::new(HeaderCache::default);
 
 pub struct Outcome {

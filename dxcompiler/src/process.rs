@@ -15,7 +15,8 @@ use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 use hlslc::Files;
 
-/// Four times what the compiler needs at its limits. Only the pages that are touched take memory.
+/// The bytes of a compilation's stack: four times what it needs at its limits. Only the pages that are touched take
+/// memory.
 const STACK_SIZE: usize = 8 << 20;
 
 /// Stacks that no compilation is using. There are at most as many as have been in use at once.
@@ -70,7 +71,8 @@ fn fault(message: &str) -> String {
     format!("hlslc: error: internal compiler error: {message}\n")
 }
 
-/// Engines set their threads to flush denormals to zero, which would change the constants that we fold.
+/// Runs `work` with the default floating-point mode. Engines set their threads to flush denormals to zero, which
+/// would change the constants that we fold.
 #[cfg(target_arch = "x86_64")]
 fn with_standard_floats<T>(work: impl FnOnce() -> T) -> T {
     use std::arch::asm;

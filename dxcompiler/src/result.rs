@@ -38,7 +38,7 @@ struct NamedBlob {
 pub struct OperationResult {
     status: HResult,
     primary: OutputKind,
-    /// In the order of their kinds.
+    /// The outputs, in the order of their kinds.
     outputs: Vec<NamedBlob>,
 }
 
@@ -104,7 +104,7 @@ extern "system" fn get_errors(this: This, out: Out<Option<Com>>) -> HResult {
     this.give(OutputKind::Errors, &ids::BLOB_ENCODING, out)
 }
 
-/// Four bytes suit clients whose `BOOL` has either size.
+/// `HasOutput`. It returns four bytes, which suit clients whose `BOOL` has either size.
 extern "system" fn has_output(this: This, kind: u32) -> u32 {
     this.output(kind).is_some().into()
 }

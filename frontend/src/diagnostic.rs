@@ -19,7 +19,7 @@ pub struct Note {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
-    /// [`Span::NONE`] for a fault that has no place in the source, such as a missing entry point.
+    /// Where the fault is. [`Span::NONE`] for one that has no place in the source, such as a missing entry point.
     pub span: Span,
     pub message: String,
     pub notes: Vec<Note>,

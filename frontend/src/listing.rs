@@ -9,7 +9,7 @@ use crate::Span;
 /// One line of any listing. It displays as it is printed, without the line's end.
 #[derive(Clone, Debug, Default)]
 pub struct ListedLine {
-    /// With its indentation, and without its remark.
+    /// The line's text, with its indentation and without its remark.
     pub text: String,
     /// The source that an instruction came from, the declaration that any other line is about, or [`Span::NONE`].
     pub span: Span,
@@ -100,7 +100,7 @@ impl fmt::Display for Serial {
 }
 
 impl ListedLine {
-    /// `formatted` may hold displayed [`Serial`]s.
+    /// A line about `span`. `formatted` may hold displayed [`Serial`]s.
     pub fn new(formatted: impl AsRef<str>, span: Span) -> Self {
         let mut line = Self { span, ..Self::default() };
         for (index, piece) in formatted.as_ref().split(MARK).enumerate() {
@@ -119,7 +119,7 @@ impl ListedLine {
 }
 
 impl NamedOperand {
-    /// `formatted` may hold displayed [`Serial`]s.
+    /// An operand with its text in `formatted`, which may hold displayed [`Serial`]s.
     pub fn new(role: &'static str, formatted: &str, meaning: Option<&'static str>) -> Self {
         Self { role, text: ListedLine::unplaced(formatted).text, meaning }
     }

@@ -92,7 +92,7 @@ fn decimal_float(text: &str) -> Option<Literal> {
     Some(Literal::Float { value, suffix })
 }
 
-/// `0x1.8p3`, given as `1` and `.8p3`.
+/// The value of a hexadecimal float such as `0x1.8p3`, given as `1` and `.8p3`.
 fn hex_float(whole: &str, rest: &str) -> Option<Literal> {
     let (fraction, rest) = split_digits(rest.strip_prefix('.').unwrap_or(rest), 16);
     let (exponent, suffix) = split_suffix(rest.strip_prefix(['p', 'P'])?);
@@ -109,7 +109,7 @@ fn hex_float(whole: &str, rest: &str) -> Option<Literal> {
     })
 }
 
-/// As in C, several characters pack into one number, the first on top.
+/// The value of a character literal. As in C, several characters pack into one number, the first on top.
 pub fn character(token: &str) -> Result<u32, String> {
     let packed = unquote(token).chars().map(u32::from).reduce(|packed, next| packed << 8 | next);
     packed.ok_or_else(|| "a character literal cannot be empty".into())

@@ -9,7 +9,7 @@ pub enum Precedence {
     /// Below every operator.
     Lowest,
     Comma,
-    /// `?:` too. These alone group to the right.
+    /// The assignments and `?:`, which alone group to the right.
     Assignment,
     Or,
     And,

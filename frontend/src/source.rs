@@ -128,7 +128,8 @@ enum RegionOrigin {
 #[derive(Clone, Copy, Debug)]
 struct OffsetRegion {
     start: u32,
-    /// A region owns the offset just past its last byte too, so that the end of a span names its region.
+    /// The offset just past the region's last byte. The region owns that too, so that the end of a span names its
+    /// region.
     end: u32,
     origin: RegionOrigin,
 }
@@ -140,7 +141,7 @@ const MIDDLE: u32 = 1 << 31;
 #[derive(Debug, Default)]
 pub struct Sources {
     files: Arena<FileId, File>,
-    /// Those before [`MIDDLE`] and those after it, each sorted.
+    /// The regions before [`MIDDLE`] and those after it, each sorted.
     regions: [Vec<OffsetRegion>; 2],
     /// Whether new regions go before [`MIDDLE`].
     is_sharing: bool,
@@ -189,7 +190,7 @@ pub(crate) struct MovedMacro {
 }
 
 impl Sources {
-    /// Returns `None` when the offsets are used up.
+    /// Adds one inclusion of a file. Returns `None` when the offsets are used up.
     pub fn add_file(&mut self, name: Arc<str>, text: Arc<str>, included_at: Span) -> Option<FileId> {
         let start =
             self.append_region(text.len().try_into().ok()?, RegionOrigin::File(self.files.next_id()))?;

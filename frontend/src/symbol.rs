@@ -31,7 +31,7 @@ pub struct Symbols {
     /// Symbol `n` is `buffer[bounds[n]..bounds[n + 1]]`.
     bounds: Vec<u32>,
     keys: Vec<Key>,
-    /// A power of two of them, at most half in use. `Symbol::EMPTY` marks a free one.
+    /// The hash table: a power of two of slots, at most half in use. `Symbol::EMPTY` marks a free one.
     slots: Vec<Symbol>,
 }
 
@@ -56,7 +56,7 @@ impl Key {
         })
     }
 
-    /// The halves of a product, laid over each other, depend on every bit of its factors.
+    /// Hashes the key by folding the halves of a product together, which depend on every bit of its factors.
     #[inline(always)]
     fn hash(self) -> usize {
         let (low, high) =

@@ -90,7 +90,7 @@ macro_rules! tokens {
         }
 
         impl Kind {
-            /// Empty for a kind whose tokens differ in text.
+            /// The text of every token of this kind. Empty for a kind whose tokens differ in text.
             #[inline(always)]
             pub fn spelling(self) -> &'static str {
                 match self {
@@ -101,10 +101,10 @@ macro_rules! tokens {
             }
         }
 
-        /// Those that start alike stand together, the shortest first.
+        /// Every punctuation mark. Those that start alike stand together, the shortest first.
         pub const MARKS: &[(&str, Kind)] = &[$(($mark_text, Kind::$mark),)*];
 
-        /// Row `n` describes symbol `n`.
+        /// The words that the grammar knows. Row `n` describes symbol `n`.
         pub const WORDS: &[(&str, Kind, Modifiers)] = &[
             $(($name, Kind::Name, Modifiers::empty()),)*
             $(
@@ -129,7 +129,7 @@ tokens! {
         Reserved,
         /// A stray character, or a quote that is never closed.
         Invalid,
-        /// In a macro's body. The symbol's index is the parameter's position.
+        /// A parameter in a macro's body. The symbol's index is the parameter's position.
         Parameter,
         /// Follows the expansion of the macro that its symbol names.
         EndOfMacro,

@@ -22,7 +22,7 @@ pub(crate) fn fixed_type(pattern: Ty, receiver: Option<ResourceType>) -> Option<
     Some(Type::of(scalar, Form::wide(width)))
 }
 
-/// `float4 Load(int3 coordAndLevel, [int2 offset], [out uint status])`
+/// A method's signature as text, such as `float4 Load(int3 coordAndLevel, [int2 offset], [out uint status])`.
 pub fn signature(types: &Types, row: &Function, receiver: Option<ResourceType>) -> String {
     let spell = |pattern| match (pattern, fixed_type(pattern, receiver)) {
         (_, Some(ty)) => types.name(ty),

@@ -22,7 +22,8 @@ pub enum Home {
 pub enum Spelling {
     Min10Float,
     Min12Int,
-    /// This and the next two are the 16-bit types under `-enable-16bit-types`.
+    /// `min16float`. Under `-enable-16bit-types` it is a spelling of the 16-bit type, as are `min16int` and
+    /// `min16uint`.
     Min16Float,
     Min16Int,
     Min16Uint,
@@ -63,9 +64,9 @@ impl Type {
     pub const UINT: Type = Type::scalar(Scalar::Uint);
     pub const FLOAT: Type = Type::scalar(Scalar::Float);
 
-    /// From here on each [`Spelling`] has a handle for each numeric type.
+    /// The first of the handles for [`Spelling`]s, each of which has one for each numeric type.
     const FIRST_SPELT: u32 = 1 << 30;
-    /// From here on each enum has a handle for each scalar that it could be based on.
+    /// The first of the handles for enums, each of which has one for each scalar that it could be based on.
     const FIRST_ENUM: u32 = 1 << 31;
     const SCALARS: u32 = Scalar::ALL.len() as u32;
 

@@ -21,7 +21,8 @@ pub struct Program {
     pub symbols: Symbols,
     pub types: Types,
     pub namespaces: Freezable<NamespaceId, Namespace>,
-    /// In the order of declaration. Where those of bodies and of template instances stand means nothing.
+    /// Every global, in the order of declaration. Those of bodies and of template instances stand in no particular
+    /// place.
     pub globals: Freezable<GlobalId, Global>,
     pub constants: Freezable<usize, NamedConstant>,
     pub functions: Freezable<FunctionId, Function>,
@@ -48,7 +49,7 @@ pub struct NamedConstant {
     pub name: Symbol,
     pub home: Home,
     pub ty: Type,
-    /// Encoded as [`crate::constant`] says.
+    /// The constant's value, encoded as [`crate::constant`] says.
     pub bits: u64,
     pub span: Span,
 }
@@ -58,7 +59,8 @@ pub struct Global {
     pub variable: Variable,
     pub home: Home,
     pub storage: Storage,
-    /// Only `Static` and `Specialization` ones have one. A static without one starts as zero.
+    /// The global's first value. Only `Static` and `Specialization` globals have one, and a static without one starts
+    /// as zero.
     pub initializer: Option<Arc<Initializer>>,
 }
 
@@ -100,7 +102,7 @@ pub struct Function {
     /// Whether it was made from a function template.
     pub is_instance: bool,
     pub parameters: Vec<Variable>,
-    /// `None` for a function that is never defined. One that is not reached may have none either.
+    /// The function's code. `None` for one that is never defined; one that is not reached may have none either.
     pub body: Option<Arc<Body>>,
 }
 

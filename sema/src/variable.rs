@@ -11,7 +11,7 @@ use crate::Type;
 pub struct Variable {
     pub name: Symbol,
     pub ty: Type,
-    /// A parameter has `IN`, `OUT` or both.
+    /// The declared modifiers. A parameter always has `IN`, `OUT` or both.
     pub modifiers: Modifiers,
     /// How a matrix, or an array of them, is stored, after the pragma and the flags.
     pub order: MatrixOrder,

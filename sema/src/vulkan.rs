@@ -6,17 +6,17 @@ use crate::{Attribute, Type, Types};
 
 #[derive(Clone, Debug)]
 pub enum VulkanType {
-    /// Its one field is the address, and the IR and layouts see only that `uint64_t`.
+    /// A `vk::BufferPointer`. Its one field is the address, and the IR and layouts see only that `uint64_t`.
     BufferPointer {
         pointee: Type,
-        /// In bytes. `None` leaves it to the pointee's widest scalar.
+        /// The pointee's alignment in bytes. `None` leaves it to the pointee's widest scalar.
         alignment: Option<u32>,
     },
-    /// It has no fields, and counts as one scalar.
+    /// A `vk::SpirvType` or `vk::SpirvOpaqueType`. It has no fields, and counts as one scalar.
     Spirv(SpirvType),
     /// A `vk::ext_type`, which is like [`VulkanType::Spirv`] but gets its meaning from a call.
     Numbered(u32),
-    /// Has `bits` encoded as [`crate::constant`] says.
+    /// A `vk::integral_constant` or `vk::Literal`, whose `bits` are encoded as [`crate::constant`] says.
     Constant { ty: Type, bits: u64, is_literal: bool },
 }
 
@@ -26,9 +26,9 @@ pub struct SpirvType {
     pub opcode: u32,
     /// The size and the alignment, unless it is opaque.
     pub room: Option<(u32, u32)>,
-    /// Each is a type, or a [`VulkanType::Constant`].
+    /// The instruction's operands, each a type or a [`VulkanType::Constant`].
     pub operands: Vec<Type>,
-    /// Those of each alias of it, which name the capabilities and extensions that it needs.
+    /// The attributes on each alias of the type, which name the capabilities and extensions that it needs.
     pub attributes: Vec<List<Attribute>>,
 }
 

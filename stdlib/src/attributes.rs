@@ -14,7 +14,7 @@ pub enum AttributeKind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct AttributeRow {
-    /// An attribute's is in lower case, with its namespace.
+    /// The name of a subobject's type, or that of an attribute in lower case and with its namespace.
     pub name: &'static str,
     pub values: &'static [AttributeKind],
     /// How many of the values must be given.

@@ -9,7 +9,7 @@ use crate::{Dimension, Family, Op, PointerAction, ResourceKind, Scalar, Slot};
 pub struct Function {
     pub name: &'static str,
     pub action: Action,
-    /// Empty for an intrinsic.
+    /// The types that have this method. Empty for an intrinsic.
     pub receivers: Receivers,
     pub scalars: Scalars,
     pub forms: Forms,
@@ -69,7 +69,7 @@ pub enum Forms {
     /// Structs and arrays too.
     Anything,
     Scalar,
-    /// A scalar counts as one.
+    /// A vector, or a scalar as a vector of one.
     Vector,
     Wide(u8),
     Matrix,
@@ -165,13 +165,13 @@ bitflags::bitflags! {
     pub struct Receivers: u32 {
         /// Read-only textures with mip levels.
         const FILTERABLE = 1;
-        /// Of those, all but cubes.
+        /// Read-only textures with mip levels, except cubes.
         const FETCHABLE = 1 << 1;
-        /// Of those, all but 3D.
+        /// The filterable textures that can be sampled with a comparison.
         const COMPARABLE = 1 << 2;
-        /// Of those, 2D and cubes.
+        /// Read-only 2D and cube textures with mip levels, and their arrays.
         const GATHERABLE = 1 << 3;
-        /// Of those, 2D.
+        /// Read-only 2D textures with mip levels, and their arrays.
         const FLAT = 1 << 4;
         const MULTISAMPLED = 1 << 5;
         const RW_MULTISAMPLED = 1 << 6;

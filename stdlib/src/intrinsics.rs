@@ -53,7 +53,7 @@ const fn addressed(name: &'static str, action: PointerAction) -> Function {
     Function::new(name, Action::Pointer(action))
 }
 
-/// `T name(T x)`
+/// The row of `T name(T x)`.
 const fn unary(name: &'static str, op: Op, scalars: Scalars) -> Function {
     call(name, op).over(scalars).takes(&[X]).returns(T)
 }

@@ -14,7 +14,7 @@ pub fn methods_named(name: &str) -> &'static [Function] {
     rows_named(METHODS, &DIGESTS, name)
 }
 
-/// The rows of one name are neighbours.
+/// The rows of `table` that have this name. They must be neighbours.
 fn rows_named(table: &'static [Function], digests: &[u8], name: &str) -> &'static [Function] {
     let first = One::new(digest(name)).iter(digests).find(|&index| table[index].name == name);
     let rest = &table[first.unwrap_or(table.len())..];

@@ -130,17 +130,17 @@ const fn query(name: &'static str, op: Op, result: Ty) -> Function {
     method(name, op, On::RAY_QUERY).returns(result)
 }
 
-/// A fact about the hit that a ray query has stopped at.
+/// The row of a method that reads the hit which a ray query has stopped at.
 const fn candidate(name: &'static str, op: Op, result: Ty) -> Function {
     query(name, op, result).implies(&[(Slot::Committed, Bool, 0)]).says("Of the candidate hit.")
 }
 
-/// A fact about the nearest hit that a ray query has accepted.
+/// The row of a method that reads the nearest hit which a ray query has accepted.
 const fn committed(name: &'static str, op: Op, result: Ty) -> Function {
     query(name, op, result).implies(&[(Slot::Committed, Bool, 1)]).says("Of the nearest committed hit.")
 }
 
-/// A fact that a hit object holds.
+/// The row of a method that reads what a hit object holds.
 const fn recorded(name: &'static str, op: Op, result: Ty) -> Function {
     method(name, op, On::HIT_OBJECT).returns(result).says("Of the recorded hit or miss.")
 }

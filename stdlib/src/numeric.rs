@@ -209,7 +209,7 @@ pub struct Numeric {
 impl Numeric {
     /// The number of values that [`Numeric::index`] can take.
     pub const COUNT: u32 = Numeric::SHORT_COUNT + Scalar::ALL.len() as u32 * Form::WIDEST_LONG as u32;
-    /// How many of those come before the long vectors.
+    /// How many values of [`Numeric::index`] come before those of the long vectors.
     const SHORT_COUNT: u32 = Scalar::ALL.len() as u32 * 32;
 
     pub const fn new(scalar: Scalar, form: Form) -> Numeric {

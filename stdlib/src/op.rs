@@ -29,7 +29,7 @@ ops! {
     Sub = each("sub"),
     Mul = each("mul"),
     Div = each("div"),
-    /// Takes the sign of the dividend.
+    /// The remainder, which takes the sign of the dividend.
     Rem = each("rem"),
     Neg = each("neg"),
     /// Bitwise, or logical on `bool`, as are the next three.
@@ -47,11 +47,12 @@ ops! {
     LessEqual = each("le"),
     Greater = each("gt"),
     GreaterEqual = each("ge"),
-    /// Condition, if true, if false. A scalar condition may choose between values of any type.
+    /// Takes a condition, the value if true and the value if false. A scalar condition may choose between values of
+    /// any type.
     Select = each("select"),
-    /// To the result's scalar type, by value.
+    /// Converts by value to the result's scalar type.
     Convert = each("convert"),
-    /// To the result's scalar type, which is as wide.
+    /// Reinterprets the bits as the result's scalar type, which is as wide.
     Bitcast = each("bitcast"),
 
     // Mathematics, as the intrinsic of that name.
@@ -125,7 +126,7 @@ ops! {
     ReverseBits = each("reversebits"),
     F16ToF32 = each("f16tof32"),
     F32ToF16 = each("f32tof16"),
-    /// Low word, high word.
+    /// Makes a double from its low word and its high word.
     MakeDouble = each("double.make"),
     SplitDouble = pure("double.split"),
     AddUint64 = pure("add.uint64"),
@@ -138,7 +139,7 @@ ops! {
     TessMax = pure("tess.max").only(Stages::HULL),
     TessMin = pure("tess.min").only(Stages::HULL),
     Dot2Add = pure("dot2add").since(4),
-    /// Signed if its result is.
+    /// The dot product of packed bytes, plus an accumulator. The bytes are signed if the result is.
     Dot4AddPacked = pure("dot4add.packed").since(4),
     /// Four bytes, extended by the sign if the result is signed.
     Unpack = pure("unpack").since(6),
@@ -197,7 +198,8 @@ ops! {
     Dimensions = pure("resource.dimensions").slots(&[Handle, Level]),
     /// A texture's extents, a raw buffer's bytes or another buffer's elements.
     Size = pure("resource.size").slots(&[Handle, Level]),
-    /// `Level` does not change the result. It lets a target share one query with `Size`.
+    /// A texture's number of mip levels. The `Level` operand does not change the result: it lets a target share one
+    /// query with `Size`.
     Levels = pure("resource.levels").slots(&[Handle, Level]),
     Samples = pure("resource.samples").slots(&[Handle]),
     SamplePosition = pure("resource.sample.position").slots(&[Handle, Sample]),
@@ -218,7 +220,7 @@ ops! {
     DdxFine = derivative("ddx.fine").each(),
     DdyFine = derivative("ddy.fine").each(),
     Fwidth = derivative("fwidth").each(),
-    /// Execution goes on afterwards, as a helper lane.
+    /// Discards the pixel. Execution goes on afterwards, as a helper lane.
     Discard = writes("discard").only(Stages::PIXEL),
     Clip = writes("clip").only(Stages::PIXEL),
     IsHelperLane = wave("is.helper.lane"),
@@ -275,9 +277,9 @@ ops! {
     // Libraries.
     /// A pointer to new memory that can be passed to another shader or library. Its value is undefined.
     Allocate = row("allocate", Effect::Varies),
-    /// The constant number of an imported function, and a pointer for each of its parameters.
+    /// Calls an imported function. Takes its constant number, and a pointer for each of its parameters.
     CallImport = writes("call.import"),
-    /// The constant number of a format, and the values that it shows.
+    /// Takes the constant number of a format, and the values that it shows.
     Printf = writes("printf"),
 
     // The `vk` namespace.
@@ -287,9 +289,9 @@ ops! {
     Inline = writes("inline"),
     /// A pointer to the inline SPIR-V variable that has this constant number.
     InlineVariable = pure("inline.variable"),
-    /// The constant number of a SPIR-V execution mode, and its literals.
+    /// Takes the constant number of a SPIR-V execution mode, and its literals.
     ExecutionMode = writes("execution.mode"),
-    /// Likewise, with constants or specialization constants.
+    /// Takes the constant number of a SPIR-V execution mode, and constants or specialization constants.
     ExecutionModeId = writes("execution.mode.id"),
     /// The time on the clock of a constant scope.
     ReadClock = row("read.clock", Effect::Varies),
@@ -361,7 +363,7 @@ ops! {
     HitWithShader = with_hit("hit.object.with.shader", Effect::Pure, &[Hit, Shader]),
     HitInvoke = with_hit("hit.object.invoke", Effect::Writes, &[Hit, Payload]),
     HitAttributes = with_hit("hit.object.attributes", Effect::Writes, &[Hit, Payload]),
-    /// `Index` counts bytes.
+    /// Reads a constant of the hit's local root table, at the byte offset `Index`.
     HitRootConstant = with_hit("hit.object.root.constant", Effect::Varies, &[Hit, Index]),
     Reorder = with_hit("reorder", Effect::Writes, &[Hit, Hint, HintBits]).only(Stages::RAY_GENERATION),
     HitIsMiss = of_hit_object("hit.object.get.is.miss"),
@@ -399,7 +401,7 @@ impl Op {
         &ROWS[self as usize]
     }
 
-    /// As the IR spells it.
+    /// The operation's name in the IR's text.
     pub fn name(self) -> &'static str {
         self.row().name
     }
@@ -418,7 +420,7 @@ impl Op {
         self.row().componentwise
     }
 
-    /// Whether its two operands may change places.
+    /// Whether the operation's two operands may change places.
     pub fn is_commutative(self) -> bool {
         use Op::*;
         matches!(self, Add | Mul | And | Or | Xor | Equal | NotEqual | Min | Max | Dot)
@@ -433,7 +435,7 @@ impl Op {
         self != Op::Store && self.effect() == Effect::Writes && self.slots().first() == Some(&Slot::Pointer)
     }
 
-    /// Whether the shader ends with it.
+    /// Whether the operation ends the shader.
     pub fn ends_shader(self) -> bool {
         matches!(self, Op::IgnoreHit | Op::AcceptHit)
     }
@@ -442,7 +444,7 @@ impl Op {
         self.row().slots
     }
 
-    /// The first shader model that has it.
+    /// The first shader model that has the operation.
     pub fn model(self) -> ShaderModel {
         ShaderModel(self.row().model)
     }

@@ -37,13 +37,13 @@ pub enum Slot {
     Address,
     /// The element of a structured buffer, or the row of a constant buffer.
     Index,
-    /// With the array slice last.
+    /// A texel's coordinates, with the array slice last.
     Coord,
     /// Only in the typed program: `Load`'s location, which lowering splits.
     CoordAndLevel,
     Level,
     Sample,
-    /// Has no component for the array slice.
+    /// A texel offset, which has no component for the array slice.
     Offset,
     Offset1,
     Offset2,
@@ -160,32 +160,32 @@ pub(crate) const fn atomic(name: &'static str) -> Row {
     writes(name).slots(&[Pointer, Value])
 }
 
-/// A value that the ray-tracing pipeline gives to these stages.
+/// The row of an operation that reads a value which the ray-tracing pipeline gives to these stages.
 pub(crate) const fn of_ray(name: &'static str, stages: Stages) -> Row {
     pure(name).only(stages).since(3)
 }
 
-/// A step of a ray query.
+/// The row of an operation that advances or changes a ray query.
 pub(crate) const fn query_step(name: &'static str) -> Row {
     writes(name).slots(&[Query]).since(5)
 }
 
-/// What a ray query knows now.
+/// The row of an operation that reads a ray query's current state.
 pub(crate) const fn of_query(name: &'static str) -> Row {
     reads(name, &[Query]).since(5)
 }
 
-/// What a ray query knows of its candidate or its committed hit.
+/// The row of an operation that reads a ray query's candidate or its committed hit.
 pub(crate) const fn of_hit(name: &'static str) -> Row {
     of_query(name).slots(&[Query, Committed])
 }
 
-/// An operation that makes or takes a hit object.
+/// The row of an operation that makes or takes a hit object.
 pub(crate) const fn with_hit(name: &'static str, effect: Effect, slots: &'static [Slot]) -> Row {
     row(name, effect).slots(slots).only(Stages::TRACING).since(9)
 }
 
-/// What a hit object holds.
+/// The row of an operation that reads what a hit object holds.
 pub(crate) const fn of_hit_object(name: &'static str) -> Row {
     with_hit(name, Effect::Pure, &[Hit])
 }

@@ -11,7 +11,7 @@ pub enum Class {
 }
 
 impl Class {
-    /// As in `register(t0)`.
+    /// The class's letter, such as the `t` of `register(t0)`.
     pub const fn letter(self) -> char {
         ['t', 'u', 'b', 's'][self as usize]
     }
@@ -90,9 +90,9 @@ pub enum Family {
         multisampled: bool,
     },
     AccelerationStructure,
-    /// Not bound: its record holds the stream's number.
+    /// A geometry shader's output stream. It is not bound: its record holds the stream's number.
     Stream(Topology),
-    /// Not bound: its record holds the array of control points.
+    /// An `InputPatch` or `OutputPatch`. It is not bound: its record holds the array of control points.
     Patch {
         output: bool,
     },

@@ -62,12 +62,13 @@ impl Stage {
         }
     }
 
-    /// As in `[shader("pixel")]`.
+    /// The stage's name, as in `[shader("pixel")]`.
     pub const fn name(self) -> &'static str {
         self.row().0
     }
 
-    /// As in `-T ps_6_0`. The stages of ray tracing exist only in libraries.
+    /// The prefix of the stage's profile, such as the `ps` of `-T ps_6_0`. The stages of ray tracing exist only in
+    /// libraries.
     pub const fn prefix(self) -> &'static str {
         self.row().1
     }

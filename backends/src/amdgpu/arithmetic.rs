@@ -7,7 +7,7 @@ use stdlib::{Op, Scalar};
 use super::Body;
 use crate::llvm::{BinaryOp, CastOp, Predicate, Scalars, Type, Value, by_kind};
 
-/// The intrinsic that is `op` on such scalars, with the same operands.
+/// The LLVM intrinsic that computes `op` on this scalar type from the same operands, if there is one.
 fn intrinsic_for(op: Op, scalar: Scalar) -> Option<&'static str> {
     Some(match op {
         Op::Abs if scalar.is_float() => "fabs",
@@ -75,7 +75,8 @@ impl Body<'_> {
         }])
     }
 
-    /// All ones where there is no such bit. In a negative number the highest zero counts.
+    /// Emits `firstbitlow` or `firstbithigh`, which give all ones if there is no such bit. In a negative number the
+    /// highest zero counts.
     fn first_bit(&mut self, op: Op, mut x: Value, scalar: Scalar) -> Value {
         let top = u64::from(scalar.bits() - 1);
         if op == Op::FirstBitHigh && scalar.is_signed() {

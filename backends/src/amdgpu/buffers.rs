@@ -62,7 +62,8 @@ impl Body<'_> {
         Scalars::new()
     }
 
-    /// A descriptor's third word is its size: in elements for a typed buffer, and otherwise in bytes.
+    /// Reads a buffer's size from its descriptor's third word: in elements for a typed buffer, and otherwise in
+    /// bytes.
     pub(super) fn buffer_size(&mut self, value: ir::Value) -> Scalars {
         let buffer = self.descriptor(value, Slot::Handle, 0);
         let size = self.code.b.components(buffer)[2];
@@ -81,7 +82,7 @@ impl Body<'_> {
         smallvec![if op == Op::IncrementCounter { old } else { self.code.b.binary(BinaryOp::Add, old, step) }]
     }
 
-    /// Emits an atomic on a resource. A float can only be exchanged, and is so as its bits.
+    /// Emits an atomic on a resource. The only one on a float is an exchange, which is done on its bits.
     pub(super) fn atomic(&mut self, value: ir::Value, op: Op) -> Scalars {
         let function = self.code.function;
         let (pointer, scalar) =
@@ -129,7 +130,7 @@ impl Body<'_> {
     }
 }
 
-/// How many scalars one instruction moves.
+/// How many scalars of this type one buffer instruction can load or store.
 fn at_once(scalar: Scalar) -> usize {
     if scalar.bits() == 32 { 4 } else { 1 }
 }

@@ -19,7 +19,7 @@ const FACES: [[(usize, f32); 3]; 6] = [
 ];
 
 impl Body<'_> {
-    /// The coordinates, and the gradients on that face if there are any.
+    /// Projects a direction onto its cube face. Returns the coordinates there, and the gradients if any were given.
     pub(super) fn on_face(&mut self, location: &[Value], gradients: [&[Value]; 2]) -> (Scalars, Scalars) {
         let [sc, tc, ma, id] =
             ["sc", "tc", "ma", "id"].map(|part| self.like(&format!("amdgcn.cube{part}"), &location[..3]));

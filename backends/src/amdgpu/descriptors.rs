@@ -14,7 +14,7 @@ const SLOT_BYTES: u32 = 32;
 /// Where a buffer's slot holds the descriptor of its counter.
 pub const COUNTER: u32 = 16;
 
-/// The used resources, each with the offset of its slot.
+/// The used resources, each with the offset of its slot in the descriptor table.
 fn slots(interface: &Interface) -> impl Iterator<Item = (ResourceId, u32)> {
     let used = interface.resources.iter().filter(|(_, resource)| resource.is_used);
     used.map(|(id, _)| id).zip((0..).step_by(SLOT_BYTES as usize))
@@ -35,7 +35,7 @@ pub fn describe_handle(handle: HandleType) -> &'static str {
     }
 }
 
-/// The comment that opens a listing.
+/// The comment that opens a listing: the chip, and the slots of the descriptor table.
 pub fn header(interface: &Interface, chip: Chip) -> Vec<ListedLine> {
     let slots = slots(interface).map(|(id, offset)| {
         let resource = &interface.resources[id];
@@ -56,7 +56,7 @@ pub struct DescriptorTable {
 }
 
 impl DescriptorTable {
-    /// Declares the function's first parameter.
+    /// Declares the pointer to the table as the function's first parameter.
     pub fn new(code: &mut Code) -> DescriptorTable {
         let ty = code.b.pointer_type(Type::I8, Dialect::Amdgpu.constant_space());
         DescriptorTable {

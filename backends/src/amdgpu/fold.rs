@@ -9,10 +9,10 @@ use stdlib::{Dimension, Shape};
 
 use crate::llvm::{CastOp, Module, Op, Scalars, Type, Value};
 
-/// Where a texel is.
+/// The operands of an image instruction that say which texel it works on.
 pub struct Address {
     pub shape: Shape,
-    /// With the array slice last.
+    /// The texel's coordinates, with the array slice last.
     pub coordinates: Scalars,
     pub sample: Option<Value>,
     pub level: Option<Value>,
@@ -42,7 +42,7 @@ impl Address {
         self.coordinates.iter().copied().chain(self.sample).chain(self.level)
     }
 
-    /// Drops what is known to be zero, and says what that was.
+    /// Drops the parts of the address that are known to be zero. Returns a note for the listing on each such fold.
     pub fn fold(&mut self, module: &Module) -> Vec<String> {
         let mut folds = Vec::new();
         if self.shape.arrayed

@@ -19,7 +19,8 @@ impl Body<'_> {
         self.resource(value).kind.shape().expect("the resource is a texture")
     }
 
-    /// The hardware has no offsets for loads, so they are added here.
+    /// The address of the texel that `value` loads or stores. The hardware has no offsets for loads, so they are
+    /// added here.
     pub(super) fn texel_address(&mut self, value: ir::Value) -> Address {
         let mut coordinates = self.code.slot(value, Slot::Coord);
         for (coordinate, offset) in coordinates.iter_mut().zip(self.code.slot(value, Slot::Offset)) {
@@ -42,7 +43,7 @@ impl Body<'_> {
         address.parts().chain([image, zero, zero]).collect()
     }
 
-    /// A load or a store.
+    /// Emits a load or a store of one texel.
     pub(super) fn texel(&mut self, value: ir::Value, op: Op) -> Scalars {
         let stored = self.code.function.slot(value, Slot::Value);
         let (texel, verb) = stored.map_or((value, "load"), |stored| (stored, "store"));
@@ -89,7 +90,7 @@ impl Body<'_> {
         self.remarks.extend(key.map(|key| (key, remark)));
     }
 
-    /// The intrinsics carry every texel as floats' bits.
+    /// The operand that stores `texel`. The image intrinsics take every texel as the bits of floats.
     fn texel_data(&mut self, texel: ir::Value) -> Value {
         let scalar = self.code.scalar_of(texel);
         let (wide, parts) = (in_register(scalar), self.code.get_all(texel));
@@ -110,7 +111,7 @@ impl Body<'_> {
         parts.into_iter().map(narrow).collect()
     }
 
-    /// A sample, a gather or a question about the level.
+    /// Emits a sample, a gather, or a query of the level of detail.
     pub(super) fn sample(&mut self, value: ir::Value, op: Op) -> Scalars {
         let first = self.sample_at(value, op, Slot::Offset);
         match op {
@@ -201,7 +202,8 @@ impl Body<'_> {
         }
     }
 
-    /// Six bits for each axis, a byte apart; nothing if the offset is absent or zero.
+    /// Packs a texel offset into one operand: six bits for each axis, a byte apart. Empty if the offset is absent or
+    /// zero.
     fn packed_offset(&mut self, value: ir::Value, slot: Slot) -> Scalars {
         let mut packed = self.code.b.i32(0);
         for (offset, factor) in self.code.slot(value, slot).into_iter().zip([1, 1 << 8, 1 << 16]) {
@@ -250,9 +252,9 @@ fn axes(shape: Shape) -> impl Iterator<Item = &'static str> {
 
 /// What the listing says about a call.
 pub struct Remark {
-    /// The roles of its operands, but for the flags that end it.
+    /// The role of each of the call's operands, except the flags at its end.
     roles: Vec<&'static str>,
-    /// The folds that fired.
+    /// A note on each fold that simplified the call.
     notes: Vec<String>,
 }
 

@@ -1,4 +1,4 @@
-//! What crosses lanes: derivatives, quad reads, votes and barriers. A wave has 32 lanes.
+//! The operations that cross lanes: derivatives, quad reads, votes and barriers. A wave has 32 lanes.
 
 use codegen::ir;
 use smallvec::smallvec;
@@ -68,7 +68,7 @@ impl Body<'_> {
         self.code.b.binary(BinaryOp::Sub, from, minus)
     }
 
-    /// Gives each lane of a quad the value that the lane of that number has. Helper lanes take part.
+    /// Makes lane `i` of each quad read `x` from lane `sources[i]`. Helper lanes take part.
     pub(super) fn permute_quad(&mut self, x: Value, sources: [u32; 4]) -> Value {
         let b = &mut self.code.b;
         let control = sources.iter().rev().fold(0, |control, source| control << 2 | source);

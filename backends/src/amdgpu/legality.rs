@@ -10,7 +10,7 @@ use crate::llvm::{is_plain, scalar_in};
 
 pub const RULES: &[Rule] = &[Rule::Module(check_stage), Rule::Final(check_code)];
 
-/// The operations that are no plain instruction and that the emitter has, with any operands.
+/// The operations, besides the plain instructions, that this back end emits for any operands.
 const OPERATIONS: &[Op] = {
     use Op::*;
     &[
@@ -116,7 +116,7 @@ fn check_code(review: &mut Review) {
     check_exports(review);
 }
 
-/// What an instruction needs that the back end lacks, in words.
+/// Names the feature that the instruction needs and this back end lacks, if there is one.
 fn missing_operation(review: &Review, value: Value, op: Op) -> Option<String> {
     let (function, types) = (review.function, &review.module.types);
     let (ty, operands) = (function[value].ty, function.operands(value));
@@ -150,7 +150,7 @@ fn varying<'a>(review: &Review<'a>, access: Value) -> Option<&'a Varying> {
     }
 }
 
-/// What a load of an input or a store to an output needs that the back end lacks, in words.
+/// Names the feature that a load of an input or a store to an output needs and this back end lacks, if there is one.
 fn missing_varying(review: &Review, access: Value, op: Op) -> Option<String> {
     let (function, varying) = (review.function, varying(review, access)?);
     let mut pointer = function.operands(access)[0];
@@ -170,7 +170,7 @@ fn missing_varying(review: &Review, access: Value, op: Op) -> Option<String> {
     }
 }
 
-/// A pixel shader exports once, at its end. So all outputs must be written with no control flow between.
+/// Refuses outputs that are written with control flow between them: a pixel shader exports them once, at its end.
 fn check_exports(review: &mut Review) {
     let mut is_past_stores = None;
     for value in review.instructions() {

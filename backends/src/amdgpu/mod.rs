@@ -100,7 +100,7 @@ impl<'a> Emitter<'a> for Body<'a> {
 
     fn hint(&mut self, _: Value, _: Hint) {}
 
-    /// `llc` keeps the loops that it is given.
+    /// A plain `true`: `llc` keeps the loops that it is given, so the condition need not be hidden.
     fn opaque_true(&mut self) -> Value {
         self.code.b.i1(true)
     }

@@ -197,7 +197,7 @@ impl Body<'_> {
         }
     }
 
-    /// Keeps the value for [`Body::export`].
+    /// Records a store to an output, to be exported at the shader's end.
     pub(super) fn store_varying(&mut self, value: ir::Value) -> Scalars {
         let &[pointer, stored] = self.code.function.operands(value) else {
             unreachable!("a store has two operands")
@@ -220,7 +220,7 @@ impl Body<'_> {
         Scalars::new()
     }
 
-    /// A pixel shader ends with an export that is marked as its last, even if it has nothing to say.
+    /// Emits a pixel shader's exports. One must be marked as the last, so a shader with no outputs gets an empty one.
     pub(super) fn export(&mut self) {
         if self.entry.stage != Stage::Pixel {
             return;

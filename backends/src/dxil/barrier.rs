@@ -45,7 +45,7 @@ pub fn flags(module: &Module, call: &Instruction) -> Option<Barrier> {
     Some(Barrier::from_bits(module.as_bits(memories)?, module.as_bits(semantics)?))
 }
 
-/// Whether only a stage with thread groups can have this call of either operation.
+/// Whether `call`, of either barrier operation, needs a stage with thread groups.
 pub fn needs_group(module: &Module, call: &Instruction) -> bool {
     let is_for_device = module.as_bits(call.operands[1]) == Some(Mode::RESOURCES_FOR_DEVICE.bits().into());
     flags(module, call).map_or(!is_for_device, Barrier::needs_group)

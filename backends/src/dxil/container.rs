@@ -46,7 +46,7 @@ impl Bytes {
     }
 }
 
-/// Reads little-endian words, as far as the bytes go.
+/// A reader of little-endian words, which ends where its bytes do.
 #[derive(Clone)]
 pub struct Words<'a>(&'a [u8]);
 
@@ -75,7 +75,7 @@ impl Iterator for Words<'_> {
 /// A part's name and contents.
 pub type Part = (&'static [u8; 4], Bytes);
 
-/// Where the digest lies. It is of all the bytes after it.
+/// Where a container holds its digest, which covers all the bytes after it.
 pub const DIGEST: Range<usize> = 4..20;
 
 /// Joins the parts, each a whole number of words, and signs the result.
@@ -96,7 +96,7 @@ pub fn assemble(parts: &[&Part]) -> Vec<u8> {
     container.0
 }
 
-/// What belongs in a container's [`DIGEST`].
+/// Computes the digest that signs `container`, for its [`DIGEST`] bytes.
 pub fn signature(container: &[u8]) -> [u8; 16] {
     let words = digest(&container[DIGEST.end..]).map(u32::to_le_bytes);
     std::array::from_fn(|index| words.as_flattened()[index])
@@ -109,7 +109,7 @@ pub fn hash_part(bitcode: &[u8], includes_sources: bool) -> Part {
     (b"HASH", part)
 }
 
-/// A kind of shader and shader model 6.`minor` as one word.
+/// Packs a kind of shader and shader model 6.`minor` into the version word of a program's header.
 pub fn program_version(shader_kind: u32, minor: u32) -> u32 {
     shader_kind << 16 | 6 << 4 | minor
 }
@@ -124,7 +124,7 @@ pub fn program(shader_kind: u32, minor: u32, bitcode: &[u8]) -> Bytes {
     part
 }
 
-/// MD5's rounds with other padding: the last block holds the length in its first and last words.
+/// Hashes `bytes` as Direct3D does: MD5's rounds, but the last block holds the length in its first and last words.
 fn digest(bytes: &[u8]) -> [u32; 4] {
     let mut state = [0x6745_2301, 0xEFCD_AB89, 0x98BA_DCFE, 0x1032_5476];
     let (blocks, tail) = bytes.as_chunks::<64>();

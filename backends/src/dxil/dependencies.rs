@@ -19,18 +19,19 @@ use crate::llvm::{BlockId, FunctionId, Instruction, Module, Op, Value};
 /// Which components of one signature depend on which of another.
 pub struct DependencyTable {
     pub outputs: u32,
-    /// Bit masks of the outputs, in whole words. The first is empty if the shader has no use for the view.
+    /// The outputs that depend on `SV_ViewID`, as a bit mask in whole words. Empty if the shader does not use the
+    /// view.
     pub of_view: Vec<u32>,
     pub of_inputs: Vec<Vec<u32>>,
 }
 
-/// What `dx.viewIdState` and the `PSV0` part say.
+/// Which outputs depend on which inputs, as `dx.viewIdState` and the `PSV0` part record it.
 #[derive(Default)]
 pub struct Dependencies {
     /// How many components the inputs and the patch constants have.
     pub inputs: u32,
     pub patch_constants: Option<u32>,
-    /// One for each stream, then for a hull, domain or mesh shader one to or from the patch constants.
+    /// A table for each stream; then, for a hull, domain or mesh shader, one to or from the patch constants.
     pub tables: Vec<DependencyTable>,
 }
 
@@ -90,7 +91,7 @@ impl Dependencies {
     }
 }
 
-/// What a value depends on. A signature has at most 128 components.
+/// The inputs that a value depends on, as bit masks. A signature has at most 128 components.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Origins {
     inputs: u128,
@@ -103,7 +104,7 @@ impl Origins {
         if direction == Direction::Input { &mut self.inputs } else { &mut self.patch_constants }
     }
 
-    /// Adds `more`, and says whether that changed anything.
+    /// Adds the origins in `more`. Returns whether any was new.
     fn grow(&mut self, more: Origins) -> bool {
         let before = *self;
         *self |= more;
@@ -156,7 +157,7 @@ impl<'a> Propagation<'a> {
         }
     }
 
-    /// What the branches that end these blocks depend on.
+    /// The origins of the branches that end these blocks.
     fn decisions(&self, blocks: &[BlockId]) -> Origins {
         let mut sources = Origins::default();
         for terminator in blocks.iter().filter_map(|&block| self.module[block].instructions.last()) {
@@ -198,7 +199,7 @@ impl<'a> Propagation<'a> {
         }
     }
 
-    /// What has been stored anywhere in the variable that `pointer` leads into.
+    /// The origins of all that has been stored in the variable that `pointer` leads into.
     fn variable(&mut self, mut pointer: Value) -> &mut Origins {
         let base = |pointer| match pointer {
             Value::Instruction(id) if self.module[id].op != Op::Alloca => self.module[id].operands.first(),

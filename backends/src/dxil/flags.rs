@@ -52,7 +52,7 @@ bitflags::bitflags! {
         const WRITABLE_MULTISAMPLED = 1 << 35;
         const COMPARE_WITH_GRADIENT_OR_BIAS = 1 << 37;
         const START_LOCATIONS = 1 << 38;
-        /// Only for one function of a library, as is the next.
+        /// This flag and the one below describe one function of a library, never a whole module.
         const DERIVATIVES = 1 << 39;
         const THREAD_GROUP = 1 << 40;
     }
@@ -170,7 +170,7 @@ fn of_resources(resources: &Resources, interface: &Interface, profile: Profile) 
             .when(slots > 0 && matches!(profile, Profile::Stage(stage) if BEFORE_RASTERISING.has(stage)))
 }
 
-/// Reads flags off the code.
+/// A pass over the finished code that works out its [`Flags`].
 pub struct Scan<'a> {
     module: &'a Module,
     interface: &'a Interface,

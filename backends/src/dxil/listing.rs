@@ -33,12 +33,12 @@ const UNDEFINED: &[(&str, &str)] = &[
     ("elementOffset", "only a structured buffer has an offset inside its element"),
 ];
 
-/// The module, with each call of a DXIL operation named.
+/// Lists the module, with each call of a DXIL operation named.
 pub fn code(module: &Module) -> Vec<ListedLine> {
     llvm::print(module, |instruction| annotation(module, instruction))
 }
 
-/// Only a call that makes or takes a handle has its operands named.
+/// The remark for a call of a DXIL operation. Its operands are named only if it makes or takes a handle.
 fn annotation(module: &Module, call: &Instruction) -> Option<Annotation> {
     let op = DxOp::of(module, call)?;
     let is_handle = |ty| matches!(&module[ty], TypeKind::Struct { name, .. } if &**name == "dx.types.Handle");
@@ -64,7 +64,7 @@ pub fn header(shader: &Manifest) -> Vec<ListedLine> {
     lines
 }
 
-/// What a part holds that neither the header nor the module shows. `None` if it is damaged.
+/// Lists what a part holds that neither the header nor the module shows. `None` if the part is damaged.
 pub fn part(name: &[u8], contents: &[u8]) -> Option<Vec<ListedLine>> {
     let sections = match name {
         b"RTS0" => {
@@ -80,7 +80,7 @@ pub fn part(name: &[u8], contents: &[u8]) -> Option<Vec<ListedLine>> {
     Some(sections.into_iter().flat_map(lines).collect())
 }
 
-/// A title, headings and rows as comments; nothing if there are no rows.
+/// Lays out a table as comment lines: a title, headings and rows. Empty if there are no rows.
 fn section(title: &str, headings: &[&str], rows: Vec<ListedLine>) -> Vec<ListedLine> {
     if rows.is_empty() {
         return rows;

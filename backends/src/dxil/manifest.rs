@@ -16,7 +16,7 @@ pub struct Manifest {
     pub profile: Profile,
     pub model: ShaderModel,
     pub interface: Interface,
-    /// One for each of the interface's entry points, in order.
+    /// An [`Entry`] for each of the interface's entry points, in order.
     pub entries: Vec<Entry>,
     pub resources: Resources,
     /// `-auto-binding-space`, which a library records for the linker.
@@ -33,13 +33,13 @@ pub struct Manifest {
 /// What DXIL says about an entry point beyond its interface.
 pub struct Entry {
     pub id: EntryId,
-    /// The name of its function, and of a hull shader's patch constant function.
+    /// The name of the entry point's function, and below, of a hull shader's patch constant function.
     pub symbol: String,
     pub patch_symbol: Option<String>,
     pub signatures: Signatures,
-    /// Empty in a library.
+    /// Which outputs depend on which inputs. Empty in a library.
     pub dependencies: Dependencies,
-    /// As the `RTS0` part holds it.
+    /// The entry point's root signature, as the `RTS0` part holds it.
     pub root_signature: Option<Bytes>,
     /// The size of a ray's or a mesh's payload, or of a callable shader's data.
     pub payload_bytes: u32,

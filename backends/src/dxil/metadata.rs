@@ -83,7 +83,8 @@ pub fn write_payload_access(module: &mut Module, interface: &Interface) {
     module.named_metadata.push(("dx.dxrPayloadAnnotations", vec![node]));
 }
 
-/// Four bits for each stage, of which the lowest says that it reads and the next that it writes.
+/// A payload member's access qualifiers as a mask: four bits for each stage, of which bit 0 is `read` and bit 1
+/// `write`.
 fn access_mask(PayloadAccess { readers, writers }: PayloadAccess) -> u32 {
     let stages = [Stage::RayGeneration, Stage::ClosestHit, Stage::Miss, Stage::AnyHit];
     let bits = |stage| u32::from(readers.has(stage)) | u32::from(writers.has(stage)) << 1;
@@ -114,7 +115,7 @@ impl Writer<'_> {
         Some(self.module.metadata_string(text))
     }
 
-    /// A node, or null if it would hold nothing.
+    /// A metadata node of these fields, or null if there are none.
     fn node(&mut self, fields: &[Field]) -> Field {
         fields.iter().any(Option::is_some).then(|| self.module.metadata_node(fields))
     }
@@ -143,7 +144,8 @@ impl Writer<'_> {
         self.node(&[field])
     }
 
-    /// A nameless entry for the library as a whole, then its entry points by name.
+    /// The records of `dx.entryPoints` in a library: a nameless one for the library as a whole, then its entry points
+    /// by name.
     fn library_entries(&mut self, resources: Field) -> Vec<Field> {
         let shader = self.shader;
         let space =

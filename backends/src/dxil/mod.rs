@@ -56,9 +56,9 @@ pub struct Shader {
     manifest: Manifest,
     strips_reflection: bool,
     debug: Option<DebugInfo>,
-    /// The shader's own, even if the container is to lack it.
+    /// The shader's root signature, even if it is to be stripped from the container.
     root_signature: Option<Bytes>,
-    /// The parts that are costly to write, and that more than one output holds.
+    /// The `HASH` and `DXIL` parts, kept because they are costly to write and more than one output holds them.
     code: OnceLock<[Part; 2]>,
     reflection: OnceLock<Part>,
 }
@@ -135,7 +135,7 @@ fn root_signature(text: &str, scope: Scope, options: &Options) -> Bytes {
     RootSignature::compile(text, options, scope).expect("the rules have checked it").serialize()
 }
 
-/// What can be said about an entry point before its code is written.
+/// Starts an entry point's [`Entry`] with the facts that do not depend on its code.
 fn entry(source: &ir::Module, id: EntryId, options: &Options) -> Entry {
     let point = &source.interface.entry_points[id];
     let size = |is_attributes| {
@@ -175,7 +175,7 @@ fn read_off_code(entry: &mut Entry, module: &llvm::Module, source: &ir::Module) 
     }
 }
 
-/// A container's parts, and its module as in a listing. An `Err` says why it cannot be read.
+/// Lists a container: its parts, and its module. An `Err` says why it cannot be read.
 pub fn list(bytes: &[u8]) -> Result<Vec<ListedLine>, &'static str> {
     let container = reflect::Container::parse(bytes)?;
     let size = |part: &reflect::ContainerPart| {

@@ -23,7 +23,7 @@ macro_rules! operations {
                 match self { $(DxOp::$op => &const { $definition }),* }
             }
 
-            /// The names of its parameters after the number, with commas between them.
+            /// The names of the operation's parameters after its number, separated by commas.
             pub fn parameters(self) -> &'static str {
                 match self { $(DxOp::$op => $parameters),* }
             }
@@ -325,7 +325,7 @@ operations! {
 }
 
 impl DxOp {
-    /// Whether it takes differences across a quad.
+    /// Whether the operation takes differences across a quad.
     pub fn is_derivative(self) -> bool {
         self.definition().callers == IN_QUADS && !self.definition().is_wave
     }

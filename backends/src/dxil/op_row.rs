@@ -1,4 +1,4 @@
-//! The form of a row that describes one of DXIL's operations.
+//! [`Definition`], the row that describes one of DXIL's operations, and shorthands for writing rows.
 
 use stdlib::{ShaderModel, Stages};
 
@@ -6,18 +6,18 @@ use crate::llvm::{Effect, Type};
 
 /// What the validator knows about an operation.
 pub struct Definition {
-    /// The function's name, which operations of one signature share.
+    /// The name of the `dx.op` function, which operations of one signature share.
     pub class: &'static str,
-    /// The types that it is defined for; none if it has one form only.
+    /// The types that the operation is defined for. Empty if it has one form only.
     pub overloads: &'static [Type],
     pub effect: Effect,
     pub returns: Returns,
     pub model: ShaderModel,
-    /// The kinds of function that may call it: stages, [`EXPORTED`] and [`NODE`].
+    /// The kinds of function that may call the operation: stages, [`EXPORTED`] and [`NODE`].
     pub callers: Stages,
-    /// Whether it works across the lanes of a wave.
+    /// Whether the operation works across the lanes of a wave.
     pub is_wave: bool,
-    /// Whether it is defined for any struct, or any pointer to one.
+    /// Whether the operation is overloaded on any struct, or any pointer to one.
     pub takes_struct: bool,
 }
 
@@ -37,11 +37,11 @@ pub enum Returns {
     Plain(Type),
     Handle,
     Hit,
-    /// Four of the overload and a status.
+    /// A struct of four values of the overload's type, and a status.
     Texel,
-    /// Sixteen bytes of the overload.
+    /// A struct of as many values of the overload's type as fill sixteen bytes.
     Row,
-    /// Four of the overload.
+    /// A struct of four values of the overload's type.
     Four,
     Struct(&'static str, &'static [Type]),
 }
@@ -92,7 +92,7 @@ pub const fn writes(class: &'static str, overloads: &'static [Type]) -> Definiti
     Definition { effect: Effect::Writes, ..pure(class, overloads) }
 }
 
-/// A wave operation counts as writing, which keeps it where it is.
+/// The row of a wave operation. It counts as writing, so that it is never moved.
 pub const fn wave(class: &'static str, overloads: &'static [Type]) -> Definition {
     writes(class, overloads).of_wave()
 }
@@ -101,17 +101,17 @@ pub const fn command(class: &'static str, overloads: &'static [Type]) -> Definit
     writes(class, overloads).gives(Type::VOID)
 }
 
-/// Ends an any-hit shader.
+/// The row of an operation that ends an any-hit shader.
 pub const fn ending(class: &'static str) -> Definition {
     Definition { effect: Effect::NoReturn, ..command(class, NONE) }.only(Stages::ANY_HIT).since(3)
 }
 
-/// A value of the current ray, which these stages have.
+/// The row of an operation that reads a value of the current ray, in these stages.
 pub const fn of_ray(class: &'static str, overloads: &'static [Type], stages: Stages) -> Definition {
     pure(class, overloads).for_rays(stages)
 }
 
-/// A step of a ray query that gives nothing.
+/// The row of a step of a ray query that has no result.
 pub const fn query_step(class: &'static str) -> Definition {
     command(class, NONE).since(5)
 }
@@ -147,7 +147,7 @@ impl Definition {
         Definition { callers, ..self }
     }
 
-    /// An operation of ray-tracing pipelines, for these stages and for what a library exports.
+    /// Limits an operation of ray-tracing pipelines to these stages and to exported functions.
     pub const fn for_rays(self, stages: Stages) -> Definition {
         self.only(stages.union(EXPORTED)).since(3)
     }

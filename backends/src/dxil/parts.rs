@@ -14,7 +14,7 @@ pub fn code(module: &Module, manifest: &Manifest) -> [Part; 2] {
     [container::hash_part(&bitcode, false), (b"DXIL", program(manifest, &bitcode))]
 }
 
-/// The `STAT` part, which comes before those.
+/// The `STAT` part, which holds the reflection and comes just before the `HASH` part.
 pub fn reflection(module: &Module, manifest: &Manifest) -> Part {
     (b"STAT", program(manifest, &reflect::statistics(module, manifest)))
 }

@@ -94,7 +94,7 @@ fn scalar_name(ty: Type) -> &'static str {
 
 /// The size of a passed value, as an entry point's metadata states it.
 pub fn size(passed: &Passed, layouts: &Layouts, options: &Options) -> u32 {
-    /// The validator takes the size of a pointer for the least that an amplification shader passes on.
+    /// The least payload size, in bytes, that an amplification shader may state: the validator wants a pointer's.
     const LEAST_FOR_MESHES: u32 = 4;
     let mut module = Module::new("", llvm::data_layout(options.native_16_bit));
     let ty = memory_type(&mut module, layouts, passed.layout, Vectors::Native);

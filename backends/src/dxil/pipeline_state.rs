@@ -51,7 +51,7 @@ pub fn serialize(shader: &Manifest, entry: &Entry) -> Bytes {
     part
 }
 
-/// All of the header but its last field, the entry point's name.
+/// The part's header, except its last field, which is the entry point's name.
 fn runtime_info(shader: &Manifest, entry: &Entry) -> Bytes {
     let EntryPoint { stage, ref execution, .. } = *shader.point(entry);
     let [inputs, outputs, constants] = DIRECTIONS.map(|direction| &entry.signatures[direction]);

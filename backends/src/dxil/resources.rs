@@ -66,13 +66,13 @@ impl Kind {
         matches!(self, Kind::Feedback2D | Kind::Feedback2DArray)
     }
 
-    /// Whether it is bytes with no format.
+    /// Whether this is a buffer of bytes with no format.
     pub fn is_untyped_buffer(self) -> bool {
         matches!(self, Kind::RawBuffer | Kind::StructuredBuffer)
     }
 }
 
-/// What DXIL's metadata says of a handle, for people.
+/// Describes a handle in words, as DXIL's metadata has it, for `explain`.
 pub fn describe_handle(handle: HandleType) -> String {
     if handle.kind.family == Family::RayQuery {
         return "i32, the number that `allocateRayQuery` gives".into();
@@ -191,7 +191,7 @@ pub struct Registers {
     pub class: Class,
     pub space: u32,
     pub first: u32,
-    /// `u32::MAX` if there is no bound.
+    /// The last register, or `u32::MAX` if there is no bound.
     pub last: u32,
 }
 
@@ -211,16 +211,16 @@ impl Registers {
 #[derive(Clone, Debug)]
 pub struct Range {
     pub resource: ResourceId,
-    /// Its position in the list of its class.
+    /// The resource's position in the list of its class.
     pub id: u32,
     pub registers: Registers,
-    /// How many registers it has; `None` if there is no bound.
+    /// How many registers the resource takes; `None` if there is no bound.
     pub count: Option<u32>,
-    /// In a library, the name of its global.
+    /// In a library, the name of the resource's global.
     pub symbol: String,
 }
 
-/// How a library marks a resource that it leaves for the linker to bind.
+/// The binding by which a library marks a resource that it leaves for the linker to bind.
 fn unbound(resource: &Resource) -> Descriptor {
     let space = resource.register.1.or((resource.origin == Origin::Globals).then_some(0));
     Descriptor { set: space.unwrap_or(u32::MAX), binding: u32::MAX }
@@ -229,7 +229,7 @@ fn unbound(resource: &Resource) -> Descriptor {
 /// The resources that the code uses.
 #[derive(Clone, Debug, Default)]
 pub struct Resources {
-    /// By [`Class`], in the order of declaration.
+    /// A list for each [`Class`], in the order of declaration.
     lists: [Vec<Range>; 4],
     /// Where in `lists` each resource is.
     positions: FxHashMap<ResourceId, (Class, usize)>,
@@ -254,7 +254,7 @@ impl Resources {
         resources
     }
 
-    /// A resource's own name, unless an entry point or an earlier resource has that too.
+    /// Picks the name of a resource's global: its own, unless an entry point or an earlier resource has that too.
     fn free_symbol(&self, interface: &Interface, id: ResourceId) -> String {
         let name = &interface.resources[id].name;
         let is_taken =
@@ -271,7 +271,7 @@ impl Resources {
         list.push(Range { id: list.len() as u32, ..range });
     }
 
-    /// Drops all other resources, and renumbers these.
+    /// Drops every resource that is not in `kept`, and renumbers the rest.
     pub fn keep(&mut self, kept: &FxHashSet<ResourceId>) {
         let all = std::mem::take(self).lists.into_iter().flatten();
         all.filter(|range| kept.contains(&range.resource)).for_each(|range| self.push(range));

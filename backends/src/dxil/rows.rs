@@ -97,7 +97,7 @@ const TRACE: &[Argument] = &[
     Payload,
 ];
 
-/// The operations that are not one call, and that `body` has a method for.
+/// The operations that are not one call, and that `body` emits with a method of their own.
 pub const BY_HAND: &[Op] = {
     use Op::*;
     &[
@@ -134,12 +134,12 @@ pub const BY_HAND: &[Op] = {
 pub struct Call {
     pub op: DxOp,
     pub arguments: &'static [Argument],
-    /// The type that the operation is asked for, which it may not have.
+    /// The overload that the instruction asks for, which the operation may not have.
     pub overload: Type,
 }
 
 impl Call {
-    /// `None` if `op`, which is the opcode of `value`, is not one call.
+    /// The call for `value`, whose opcode is `op`. `None` if it takes more than one call.
     pub fn of(types: &Types, function: &Function, value: ir::Value, op: Op) -> Option<Call> {
         let form = Variant::of(types, function, value);
         let (op, arguments) = row(op, &form)?;
@@ -157,7 +157,7 @@ impl Call {
     }
 }
 
-/// What picks between the forms of one operation.
+/// The facts about an instruction that choose between the DXIL operations for it.
 struct Variant {
     /// The type of the first operand, and how many scalars it has.
     operand: Scalar,
@@ -298,7 +298,7 @@ fn row(op: Op, form: &Variant) -> Option<(DxOp, &'static [Argument])> {
     })
 }
 
-/// The operations that take the scalars of the operands, in order, and nothing else.
+/// The DXIL operation for `op`, if it takes the scalars of the operands, in order, and nothing else.
 fn with_same_operands(op: Op, form: &Variant) -> Option<DxOp> {
     Some(match op {
         Op::Abs => by_kind(form.operand, [FAbs, IMax, IMax]),
@@ -382,7 +382,7 @@ fn with_same_operands(op: Op, form: &Variant) -> Option<DxOp> {
     })
 }
 
-/// The operations that take a ray query and nothing else.
+/// The DXIL operation for `op`, if it takes a ray query and nothing else.
 fn query_question(op: Op, form: &Variant) -> Option<DxOp> {
     let of_hit = |candidate, committed| if form.is_committed { committed } else { candidate };
     Some(match op {
@@ -411,7 +411,7 @@ fn query_question(op: Op, form: &Variant) -> Option<DxOp> {
     })
 }
 
-/// The operations that take a hit object and nothing else.
+/// The DXIL operation for `op`, if it takes a hit object and nothing else.
 fn hit_question(op: Op) -> Option<DxOp> {
     Some(match op {
         Op::HitIsMiss => HitIsMiss,

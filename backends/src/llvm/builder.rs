@@ -17,7 +17,7 @@ pub struct Builder<'m> {
     module: &'m mut Module,
     function: FunctionId,
     block: BlockId,
-    /// Given to each new instruction, as is the next.
+    /// The source that each new instruction is given.
     pub span: Span,
     pub scope: ScopeId,
     /// Whether new floating-point arithmetic and comparisons are `fast`. True at first.
@@ -193,12 +193,12 @@ impl<'m> Builder<'m> {
         self.push(Op::Store, Type::VOID, &[value, pointer])
     }
 
-    /// Gives the old value.
+    /// Emits `atomicrmw`. Returns the old value.
     pub fn atomic(&mut self, op: AtomicOp, pointer: Value, value: Value) -> Value {
         self.push(Op::Atomic(op), self.type_of(value), &[pointer, value])
     }
 
-    /// Gives the old value.
+    /// Emits `cmpxchg`. Returns the old value.
     pub fn compare_exchange(&mut self, pointer: Value, expected: Value, value: Value) -> Value {
         let pair = self.module.struct_type("", &[self.module.type_of(value), Type::I1]);
         let result = self.push(Op::CompareExchange, pair, &[pointer, expected, value]);

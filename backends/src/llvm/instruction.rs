@@ -14,7 +14,7 @@ pub struct Instruction {
     /// Where a branch goes, or where each operand of a phi comes from.
     pub blocks: Vec<BlockId>,
     pub span: Span,
-    /// The scope in the IR's function that it comes from.
+    /// The scope, in the IR's function, that the instruction comes from.
     pub scope: ScopeId,
     /// Whether floating-point arithmetic may be reassociated: LLVM's `fast`.
     pub fast: bool,
@@ -34,7 +34,7 @@ pub enum Op {
     Binary(BinaryOp),
     Compare(Predicate),
     Cast(CastOp),
-    /// Condition, value if true, value if false.
+    /// Operands: the condition, the value if true, the value if false.
     Select,
     ExtractValue(u32),
     Call(FunctionId),
@@ -43,11 +43,11 @@ pub enum Op {
     /// Always `inbounds`: pointer, indices.
     GetElementPtr,
     Load,
-    /// Value, pointer.
+    /// Operands: the value, the pointer.
     Store,
-    /// Pointer, value.
+    /// Operands: the pointer, the value.
     Atomic(AtomicOp),
-    /// Pointer, expected value, new value. Gives `{ old value, i1 }`.
+    /// Operands: the pointer, the expected value, the new value. Gives `{ old value, i1 }`.
     CompareExchange,
     /// No operand and one block, or a condition and two.
     Branch,
@@ -62,9 +62,9 @@ pub enum Op {
         name: &'static str,
         is_uniform: bool,
     },
-    /// Vector, scalar, index.
+    /// Operands: the vector, the scalar, the index.
     InsertElement,
-    /// Vector, index.
+    /// Operands: the vector, the index.
     ExtractElement,
     /// Only in AMDGPU's dialect.
     Fence {

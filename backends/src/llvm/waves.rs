@@ -50,7 +50,7 @@ impl WaveLoops {
         has_grown
     }
 
-    /// Gives each heir the mark of its operand. Returns whether any mark changed.
+    /// Marks each of `heirs` with the loop that its operand depends on. Returns whether any mark changed.
     fn hand_over(&mut self, operands: &[Value], heirs: &[Value]) -> bool {
         let mut has_grown = false;
         for (&operand, &heir) in operands.iter().zip(heirs) {

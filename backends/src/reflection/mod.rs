@@ -21,9 +21,9 @@ pub use types::{BitFieldInfo, MemberInfo, StructInfo, TypeInfo};
 pub struct Reflection {
     /// Whether it was compiled for a `lib` profile. Otherwise it has exactly one entry point.
     pub is_library: bool,
-    /// A library's include its exported functions.
+    /// The entry points and, in a library, the exported functions.
     pub entry_points: Vec<EntryInfo>,
-    /// `cbuffer`s and `$Globals` are among them; the push constants are not.
+    /// Every resource, with `cbuffer`s and `$Globals` but without the push constants.
     pub resources: Vec<ResourceInfo>,
     /// The resource that is `[[vk::push_constant]]`.
     pub push_constants: Option<ResourceInfo>,
@@ -35,7 +35,7 @@ pub struct Reflection {
     pub sampler_heap: Option<SlotInfo>,
     /// Where the counters of the heap's buffers are bound, if the code uses one.
     pub counter_heap: Option<SlotInfo>,
-    /// Present if this was read from a container.
+    /// What the DXIL container says of itself, if this was read from one.
     pub container: Option<ContainerInfo>,
 }
 
@@ -65,7 +65,8 @@ pub struct SlotInfo {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ResourceInfo {
-    /// `outer.inner` for one inside a struct. Empty in a container whose reflection was stripped.
+    /// The resource's name, which is `outer.inner` for one inside a struct. Empty in a container whose reflection was
+    /// stripped.
     pub name: String,
     /// Its HLSL type. A `cbuffer` is a `ConstantBuffer`, and a `tbuffer` a `TextureBuffer`.
     pub kind: &'static ResourceKind,
@@ -73,7 +74,7 @@ pub struct ResourceInfo {
     pub is_block: bool,
     /// Whether the compiled code uses it.
     pub is_used: bool,
-    /// For DXIL, an unused resource has only what its `register` says.
+    /// Where the resource is bound. For DXIL, an unused one has only what its `register` says.
     pub slot: SlotInfo,
     /// The lengths of its array, outermost first; `None` for `[]`. Empty for a single resource.
     pub dimensions: Vec<Option<u32>>,
@@ -106,11 +107,11 @@ impl ResourceInfo {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ConstantInfo {
-    /// As it was declared.
+    /// The constant's name in the source.
     pub name: String,
     /// The number in its `[[vk::constant_id]]`.
     pub id: u32,
-    /// Its type.
+    /// The constant's type.
     pub scalar: Scalar,
     /// The bits of its default, as a `u64`, `i64` or `f64`.
     pub default: u64,
@@ -120,9 +121,9 @@ pub struct ConstantInfo {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct EntryInfo {
-    /// As it was declared.
+    /// The constant's name in the source.
     pub name: String,
-    /// `None` for an exported function that is no shader.
+    /// The shader's stage. `None` for an exported function that is no shader.
     pub stage: Option<Stage>,
     /// `[numthreads]`, for the stages that have it.
     pub thread_group_size: Option<[u32; 3]>,
@@ -132,7 +133,7 @@ pub struct EntryInfo {
     pub outputs: Vec<ParameterInfo>,
     /// The patch constant signature, or what a mesh shader writes for each primitive.
     pub patch_constants: Vec<ParameterInfo>,
-    /// Present if this was read from a container.
+    /// What only a DXIL container says of the entry point, if this was read from one.
     pub direct3d: Option<Direct3dEntryInfo>,
 }
 
@@ -168,7 +169,7 @@ pub struct Direct3dEntryInfo {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ParameterInfo {
-    /// Without its index.
+    /// The semantic, without its index.
     pub semantic: String,
     /// The semantic's index in each row that it takes.
     pub indices: Vec<u32>,
@@ -184,7 +185,7 @@ pub struct ParameterInfo {
     pub stream: u32,
     /// Its location in SPIR-V, unless it is a built-in.
     pub location: Option<u32>,
-    /// Present if this was read from a container.
+    /// What only a DXIL container says of the entry point, if this was read from one.
     pub direct3d: Option<Direct3dParameterInfo>,
     #[doc(hidden)]
     pub span: Span,

@@ -26,16 +26,16 @@ pub enum TypeInfo {
         columns: u8,
         /// Whether its rows or its columns are the vectors that are stored.
         order: MatrixOrder,
-        /// From one of those vectors to the next.
+        /// The bytes from one stored row or column to the next.
         stride: u32,
     },
     /// An array.
     Array {
         /// The elements' type.
         element: Box<TypeInfo>,
-        /// `None` if there is no bound.
+        /// The number of elements. `None` if there is no bound.
         length: Option<u32>,
-        /// From one element to the next.
+        /// The bytes from one element to the next.
         stride: u32,
     },
     /// A struct, or the variables of a `cbuffer`.
@@ -48,9 +48,9 @@ pub enum TypeInfo {
 pub struct StructInfo {
     /// The name of the `cbuffer`, or that of the struct with its namespaces: `Fog::Settings`.
     pub name: String,
-    /// In Direct3D's constant buffers, this leaves out the padding of the last row.
+    /// The struct's bytes. In Direct3D's constant buffers, this leaves out the padding of the last row.
     pub size: u32,
-    /// In the order of declaration, after any base.
+    /// The members in the order of declaration, after any base.
     pub members: Vec<MemberInfo>,
 }
 
@@ -70,11 +70,12 @@ impl StructInfo {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MemberInfo {
-    /// Empty for the storage of bit-fields. A base has no name either, but a container gives it its type's.
+    /// The member's name. It is empty for the storage of bit-fields, and for a base, except that a container names a
+    /// base after its type.
     pub name: String,
-    /// From the start of the struct.
+    /// The bytes from the start of the struct to the member.
     pub offset: u32,
-    /// Its type.
+    /// The member's type.
     pub ty: TypeInfo,
     /// The bit-fields that it stores, from the lowest bit up.
     pub bit_fields: Vec<BitFieldInfo>,
@@ -86,11 +87,11 @@ pub struct MemberInfo {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BitFieldInfo {
-    /// As it was declared.
+    /// The bit-field's name in the source.
     pub name: String,
     /// Its lowest bit in its storage.
     pub offset: u32,
-    /// In bits.
+    /// The number of bits.
     pub width: u32,
 }
 

@@ -159,7 +159,7 @@ fn is_matrix(ty: Type) -> bool {
 }
 
 impl Emitter<'_> {
-    /// Only kernels have `OpIsFinite`.
+    /// Emits `isfinite` without `OpIsFinite`, which only kernels have.
     pub(super) fn is_finite(&mut self, ty: Type, operand: Value) -> Word {
         let id = self.id(operand);
         let tests = [S::IsInf, S::IsNan].map(|test| self.op(test, ty, &[id]));
@@ -212,12 +212,12 @@ impl Emitter<'_> {
         }
     }
 
-    /// An operator whose operands and result have the type `ty`.
+    /// Emits an operator whose operands and result have the type `ty`.
     pub(super) fn apply(&mut self, op: Op, ty: Type, ids: &[Word]) -> Word {
         self.by_row(op, ty, ty, ids)
     }
 
-    /// `op` of `id` and a constant in every component.
+    /// Emits `op` on `id` and a value that has `constant` in every component.
     pub(super) fn apply_constant(&mut self, op: Op, ty: Type, id: Word, constant: u64) -> Word {
         let constant = self.constant(ty, constant);
         self.apply(op, ty, &[id, constant])
@@ -246,7 +246,7 @@ impl Emitter<'_> {
         )
     }
 
-    /// Each matrix is held transposed, so the operands change places.
+    /// Emits `mul` with a matrix. Each matrix is held transposed, so the operands change places.
     fn matrix_product(&mut self, ty: Type, ids: &[Word], types: [Type; 2]) -> Word {
         let op = match types.map(is_matrix) {
             [true, true] => S::MatrixTimesMatrix,

@@ -57,7 +57,8 @@ impl Emitter<'_> {
         self.bitcast(old, held, ty)
     }
 
-    /// Direct3D's atomics order nothing but themselves, so they have no memory semantics.
+    /// Emits an atomic on `chain`. It has no memory semantics, because Direct3D's atomics order nothing but
+    /// themselves.
     pub(super) fn atomic_at(&mut self, op: S, chain: &Chain, ty: Type, values: &[Word]) -> Word {
         let is_in_group =
             matches!(chain.class, StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT);

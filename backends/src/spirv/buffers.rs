@@ -15,12 +15,12 @@ use super::{Emitter, names};
 pub struct BufferBlocks {
     contents: FxHashMap<(HandleType, String), Stored>,
     counter: Option<Word>,
-    /// Those behind buffer pointers, by their pointees.
+    /// The blocks behind buffer pointers, by the layouts of their pointees.
     pub addressed: FxHashMap<codegen::ir::interface::LayoutId, Stored>,
 }
 
 impl Emitter<'_> {
-    /// `resource` is `None` for a buffer from the heap.
+    /// The storage class and the block type of a buffer. `resource` is `None` for a buffer from the heap.
     pub(super) fn buffer_block(
         &mut self,
         ty: HandleType,

@@ -47,7 +47,7 @@ struct DescriptorVariable {
 #[derive(Clone, Copy)]
 pub struct ImageType {
     pub id: Word,
-    /// The type of the components that it reads and writes.
+    /// The type of the components that accesses to the image read and write.
     pub scalar: Scalar,
     pub format: ImageFormat,
     /// Whether the format is from an attribute, and so need not match the texel type.
@@ -141,7 +141,7 @@ impl<'a> Emitter<'a> {
         chain
     }
 
-    /// Declares a resource that the code may not use.
+    /// Declares a resource whether or not the code uses it, for `-fspv-preserve-bindings`.
     pub(super) fn preserve(&mut self, id: ResourceId) {
         let resource = &self.interface.resources[id];
         let is_sampler = matches!(resource.handle.kind.family, Family::Sampler { .. });

@@ -52,7 +52,7 @@ impl<'a> Emitter<'a> {
         );
     }
 
-    /// The first control point's invocation runs the patch constant function, once all have written their outputs.
+    /// Runs the patch constant function in the first control point's invocation, once all have written their outputs.
     fn patch_constants(&mut self, function: FunctionId) {
         let outputs =
             if self.w.has_vulkan_model { MemorySemantics::OUTPUT_MEMORY } else { MemorySemantics::empty() };
@@ -109,7 +109,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// `Append` or `RestartStrip` on a geometry shader's stream.
+    /// Emits `Append` or `RestartStrip` on a geometry shader's stream.
     pub(super) fn stream_operation(&mut self, op: Op, stream: Value) {
         let [only, numbered] = match op {
             Op::EmitVertex => [S::EmitVertex, S::EmitStreamVertex],

@@ -1,4 +1,4 @@
-//! Exits that SPIR-V has no branch for.
+//! Takes an IR exit to its target. Where SPIR-V has no such branch, it goes by way of the merge blocks in between.
 //!
 //! An exit in the IR may cross any number of constructs. A branch may only end the innermost
 //! construct, break from the innermost loop or switch, or continue the innermost loop. So:
@@ -32,7 +32,7 @@ pub enum FrameKind {
 
 /// A construct that is being emitted.
 pub struct OpenConstruct {
-    /// `None` if exits know it by the switch around it.
+    /// The construct's label in the IR. `None` if exits know it by the switch around it.
     label: Option<Label>,
     kind: FrameKind,
     merge: Word,
@@ -53,11 +53,11 @@ type PhiSlot = (Type, u32);
 #[derive(Clone)]
 struct Exits {
     targets: SmallVec<[Label; 2]>,
-    /// If there are several targets, the id of the number of the one that is meant.
+    /// If there are several targets, the id of a value that says which of them is being exited.
     meant: Word,
-    /// Sorted. All exits to one target share the list.
+    /// The phis that carry the exits' values, sorted. All exits to one target share the list.
     slots: Rc<[PhiSlot]>,
-    /// One for each slot.
+    /// The id of the value in each of `slots`.
     values: Ids,
 }
 
@@ -77,7 +77,7 @@ impl Exits {
 #[derive(Clone)]
 pub struct ResultSlots {
     sorted: Rc<[PhiSlot]>,
-    /// For each of those, the index of its result.
+    /// For each slot, the index of the construct's result that it carries.
     results: Rc<[usize]>,
 }
 
@@ -88,7 +88,8 @@ pub fn left_early(function: &Function) -> Vec<bool> {
     early
 }
 
-/// `path` has each enclosing construct, with whether it is the last of its region and can be broken from.
+/// Sets `early` for each construct that an exit inside `label` leaves early. `path` has each enclosing construct,
+/// with whether it is the last of its region and can be broken from.
 fn find_early_exits(
     function: &Function,
     label: Label,

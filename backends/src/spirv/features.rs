@@ -6,7 +6,7 @@ use rspirv::spirv::{Capability, ExecutionMode, Op};
 
 use super::writer::{FirstNeeds, Writer, with_spans};
 
-/// Stands for the version of SPIR-V that absorbs an extension, if none does.
+/// In [`EXTENSIONS`], the version of an extension that no SPIR-V has absorbed.
 const NEVER: u8 = u8::MAX;
 
 /// The SPIR-V 1.N from which instruction sets without semantics need no extension.

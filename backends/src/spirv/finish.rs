@@ -1,4 +1,4 @@
-//! From emitted functions to a whole module.
+//! Completes a module whose functions are emitted: its memory model, capabilities, extensions and header.
 
 use codegen::ir::{Sources, Span};
 use config::Options;

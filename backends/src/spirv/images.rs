@@ -98,7 +98,8 @@ impl Emitter<'_> {
         self.mark_non_uniform(id, handle)
     }
 
-    /// An `OpSampledImage` must be in the block of its use, so it is never shared.
+    /// Combines a texture with its sampler. An `OpSampledImage` must be in the block of its use, so it is never
+    /// shared.
     fn load_sampled_image(&mut self, access: Value, texture: &BoundHandle) -> Word {
         if texture.ty.kind.has_sampler {
             return self.load_descriptor(texture);
@@ -145,7 +146,8 @@ impl Emitter<'_> {
             .set(ImageOperands::SIGN_EXTEND, image_of(handle).scalar.is_signed() && self.w.version >= 4);
     }
 
-    /// Emits `op`, which gives a `natural`, and makes of that the type of `access`: a texel, or a texel and a status.
+    /// Emits the image instruction `op`, whose result has the type `natural`, and converts that to the type of
+    /// `access`: a texel, or a texel and a status.
     fn read(&mut self, access: Value, op: S, natural: Type, operands: Vec<Operand>) -> Word {
         let ty = self.ty(access);
         let (texel, status) = self.read_natural(op, natural, operands, ty.numeric().is_none());
@@ -238,7 +240,7 @@ impl Emitter<'_> {
         Chain::new(self.mark_non_uniform(id, &handle), StorageClass::Image, ty, Stored::Plain(ty))
     }
 
-    /// An operand that Vulkan wants in 32-bit floats.
+    /// An operand of `access`, converted to the 32-bit floats that Vulkan wants there.
     fn float_slot(&mut self, access: Value, slot: Slot) -> Option<Word> {
         self.function.slot(access, slot).map(|operand| self.id_as(operand, Scalar::Float))
     }
@@ -315,7 +317,7 @@ impl Emitter<'_> {
         self.texel_result(ty, texel, natural, status)
     }
 
-    /// A status that says resident only if both do.
+    /// Combines two residency statuses into one that says resident only if both do.
     fn worse_status(&mut self, first: Word, second: Word) -> Word {
         let is_resident = self.op(S::ImageSparseTexelsResident, Type::BOOL, &[first]);
         self.op(S::Select, Type::UINT, &[is_resident, second, first])
@@ -354,7 +356,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// Vulkan has no query for it, so this assumes the standard pattern. A sample that is not there is at zero.
+    /// Emits `GetSamplePosition`. Vulkan has no query for it, so this assumes the standard pattern. A sample that is
+    /// not there is at zero.
     fn sample_position(&mut self, count: Word, index: Word) -> Word {
         let position = |position: &[i8; 2]| {
             let components = position.map(|sixteenths| self.float(Type::FLOAT, f64::from(sixteenths) / 16.0));

@@ -100,7 +100,7 @@ impl Emitter<'_> {
         self.w.given_extensions.extend(needs.extensions.iter().cloned());
     }
 
-    /// The id of the result, or 0 if there is none.
+    /// Emits an instruction of inline SPIR-V. Returns the id of its result, or 0 if there is none.
     pub(super) fn inline_instruction(&mut self, ty: Type, operands: &[Value]) -> Word {
         let number = self.function.constant(operands[0]).expect("an instruction's number is a constant");
         let inline = &self.interface.inline.instructions[number as usize];
@@ -249,7 +249,8 @@ impl Emitter<'_> {
         chain
     }
 
-    /// An entry point has one variable for a built-in, even if a semantic names that too.
+    /// The variable of a built-in that inline SPIR-V names. An entry point has only one, even if a semantic names
+    /// that built-in too.
     fn inline_builtin(&mut self, number: u32, class: StorageClass, ty: Type) -> Chain {
         let builtin = BuiltIn::from_u32(number);
         if let Some(builtin) = builtin.filter(|&builtin| super::builtins::has_type(builtin, ty)) {
@@ -270,7 +271,7 @@ impl Emitter<'_> {
             .or_else(|| self.innermost_scalar(self.module.types.element(ty)?))
     }
 
-    /// `vk::ext_execution_mode`, or its form for ids.
+    /// Adds the mode that `vk::ext_execution_mode`, or its form for ids, asks for.
     pub(super) fn inline_mode(&mut self, op: stdlib::Op, operands: &[Value]) {
         let constant =
             |&operand: &Value| self.function.constant(operand).expect("the rules demand constants") as u32;

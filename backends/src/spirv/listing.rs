@@ -14,7 +14,7 @@ use stdlib::Scalar;
 
 use super::writer::Provenance;
 
-/// A type is named after its parts, so names would grow with the depth of nesting.
+/// The longest name that an id gets. A type is named after its parts, so names would grow with the depth of nesting.
 const MAX_NAME: usize = 200;
 
 const IMAGE_OPERANDS: &[(ImageOperands, &[&str])] = &[
@@ -68,8 +68,8 @@ fn declares_handle(instruction: &Instruction) -> bool {
     ) || instruction.operands.iter().any(is_block)
 }
 
-/// `functions` has the code, if `module` does not. A line that names a variable of `declarations` gets that
-/// variable's span.
+/// Lists a module. `functions` has the code, if `module` does not. A line that names a variable of `declarations`
+/// gets that variable's span.
 pub fn lines(
     module: &dr::Module,
     functions: &[(Instruction, Provenance)],
@@ -99,7 +99,7 @@ pub fn lines(
 #[derive(Default)]
 struct IdNames {
     names: FxHashMap<Word, String>,
-    /// The ids whose names are serial numbers, with those.
+    /// The serial number of each id that has no other name.
     numbers: FxHashMap<Word, u32>,
     /// How often each name has been asked for.
     taken: FxHashMap<String, u32>,
@@ -133,7 +133,7 @@ impl IdNames {
         names
     }
 
-    /// A module read from a file may use an id that it never defines.
+    /// The name of `id`, with a stand-in for one that a module from a file uses but never defines.
     fn name(&self, id: Word) -> &str {
         self.names.get(&id).map_or("?", String::as_str)
     }

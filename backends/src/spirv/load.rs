@@ -1,4 +1,4 @@
-//! Reads any compiler's module with rspirv, around what that cannot do.
+//! Reads any compiler's module with rspirv, working around the instructions that rspirv cannot parse.
 
 use rspirv::binary::{Consumer, ParseAction, parse_bytes};
 use rspirv::dr::{Instruction, Loader, Module, ModuleHeader};
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::HEADER_WORDS;
 
-/// An `Err` says why `bytes` cannot be read.
+/// Parses a module. An `Err` says why `bytes` cannot be read.
 pub fn load(bytes: &[u8]) -> Result<Module, String> {
     if !is_safe_to_load(bytes) {
         return Err("it is damaged or cut short".into());
@@ -61,7 +61,8 @@ impl Consumer for ModuleReader {
     }
 }
 
-/// rspirv panics at an instruction that runs past the end, and at some opcodes inside an `OpSpecConstantOp`.
+/// Whether rspirv can be given `bytes`. It panics at an instruction that runs past the end, and at some opcodes
+/// inside an `OpSpecConstantOp`.
 fn is_safe_to_load(bytes: &[u8]) -> bool {
     use spv::Op::{Constant, SpecConstant, SpecConstantOp, Switch};
     let words: Vec<_> = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();

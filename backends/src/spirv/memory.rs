@@ -17,13 +17,13 @@ pub struct Chain {
     pub variable: Word,
     pub class: StorageClass,
     pub indices: Ids,
-    /// The type of the value that it holds.
+    /// The IR's type of the value at the chain's end.
     pub ty: Type,
     pub stored: Stored,
     /// Whether the descriptor may differ between lanes.
     pub is_non_uniform: bool,
     pub sharing: Sharing,
-    /// In bytes, if it is reached by its device address.
+    /// The alignment in bytes of a part that is reached by its device address.
     pub alignment: Option<u32>,
 }
 
@@ -144,7 +144,7 @@ impl Emitter<'_> {
         Self::settle(chain)
     }
 
-    /// A run of one scalar is an element of its array.
+    /// Turns a [`Stored::Run`] of one scalar into an ordinary element of its array.
     pub(super) fn settle(mut chain: Chain) -> Chain {
         if let Stored::Run { scalar, first } = chain.stored
             && chain.ty.numeric().is_some_and(|numeric| numeric.form == Form::Scalar)
@@ -245,7 +245,7 @@ impl Emitter<'_> {
         self.construct(ty, &parts)
     }
 
-    /// The value of type `ty` that `id` is the stored form of.
+    /// Converts `id`, which was loaded from memory that holds it as `stored`, to a value of type `ty`.
     fn unstore(&mut self, id: Word, stored: &Stored, ty: Type) -> Word {
         let member = |this: &mut Self, position, member: &Stored, index| {
             if matches!(member, Stored::Absent) {
@@ -282,7 +282,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// The stored form of the value `id`, of type `ty`.
+    /// Converts `id`, a value of type `ty`, to the form `stored` in which memory holds it.
     fn restore(&mut self, id: Word, stored: &Stored, ty: Type) -> Word {
         let member = |this: &mut Self, member: &Stored, index| {
             let part = this.extract(id, ty, index);

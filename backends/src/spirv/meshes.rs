@@ -100,7 +100,8 @@ impl Emitter<'_> {
         self.terminate_with(S::EmitMeshTasksEXT, &[x, y, z, payload.variable]);
     }
 
-    /// Where threads have payloads of their own, Direct3D passes on the first one's.
+    /// Copies the first thread's payload for the whole group, as Direct3D does where threads have payloads of their
+    /// own.
     fn copy_from_first_thread(&mut self, from: &Chain, to: &Chain) {
         self.in_first_invocation(BuiltIn::LocalInvocationIndex, |this| {
             let value = this.load(from);

@@ -83,7 +83,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// As much of `sharing` as an access must spell out.
+    /// The part of `sharing` that an access must state. Only Vulkan's memory model wants any.
     fn explicit(&self, sharing: Sharing) -> Sharing {
         if self.w.has_vulkan_model { sharing } else { Sharing::Private }
     }

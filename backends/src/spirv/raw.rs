@@ -19,7 +19,7 @@ impl Emitter<'_> {
         (words, self.id_as(self.operand(access, Slot::Address), Scalar::Uint))
     }
 
-    /// `op` of a `uint` and a constant, where both the folding and the instruction are given.
+    /// Applies `op` to a `uint` and a constant. If the `uint` is a constant too, `fold` works the result out.
     fn address_bits(&mut self, op: S, fold: fn(u32, u32) -> u32, id: Word, constant: u32) -> Word {
         if let Some(number) = self.number(id) {
             return self.uint(fold(number, constant));
@@ -99,7 +99,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// Another lane may be storing the word's other half, so this clears and sets its own atomically.
+    /// Stores a 16-bit component. Another lane may be storing the word's other half, so this clears and sets its own
+    /// atomically.
     fn store_half_word(&mut self, words: &Chain, address: Word, index: u32, half: Word) {
         let (chain, bit) = self.half_word(words, address, index);
         let [ones, value] = [self.uint(0xffff), self.convert(half, UINT16, Type::UINT)];

@@ -126,7 +126,7 @@ impl Emitter<'_> {
         slots.iter().map(|&slot| self.id(self.operand(value, slot))).collect()
     }
 
-    /// `TraceRay` or `CallShader`.
+    /// Emits `TraceRay` or `CallShader`.
     pub(super) fn call_shaders(&mut self, op: Op, call: Value) {
         let (mut operands, slots, [khronos, nvidia]) = match op {
             Op::TraceRay => (
@@ -151,7 +151,7 @@ impl Emitter<'_> {
         is_accepted
     }
 
-    /// `IgnoreHit` or `AcceptHitAndEndSearch`.
+    /// Emits `IgnoreHit` or `AcceptHitAndEndSearch`.
     pub(super) fn end_any_hit(&mut self, op: Op) {
         match (op, is_nvidia(self.options)) {
             (Op::IgnoreHit, false) => self.terminate(S::IgnoreIntersectionKHR),
@@ -167,7 +167,7 @@ impl Emitter<'_> {
         self.w.variable(StorageClass::Function, ty, None)
     }
 
-    /// The id of the result, or 0 if there is none.
+    /// Emits an operation on a ray query. Returns the id of its result, or 0 if there is none.
     pub(super) fn query_operation(&mut self, op: Op, instruction: S, value: Value) -> Word {
         let (ty, query) = (self.ty(value), self.operand(value, Slot::Query));
         let mut operands = Ids::from_slice(&[self.id(query)]);

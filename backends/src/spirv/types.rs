@@ -38,7 +38,7 @@ pub enum Stored {
 #[derive(Default)]
 pub struct TypeIds {
     plain: FxHashMap<Type, Word>,
-    /// By layout, and by whether the next member starts in its last row's padding.
+    /// How each layout is stored, by the layout and by whether the next member starts in its last row's padding.
     laid_out: FxHashMap<(LayoutId, bool), Stored>,
     strided: FxHashMap<(Word, Option<u32>, u32), Word>,
     specializations: FxHashMap<SpecializationId, Word>,

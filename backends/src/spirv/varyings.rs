@@ -20,7 +20,7 @@ use super::types::{Stored, with_scalar};
 #[derive(Default)]
 pub struct StageVariables {
     variables: FxHashMap<VaryingId, (Word, Stored)>,
-    /// With the type of each one's scalars.
+    /// The variable of each built-in, with the type of its scalars.
     builtins: FxHashMap<(BuiltIn, StorageClass), (Word, Scalar)>,
     /// The inputs that `GetAttributeAtVertex` reads. Each is an array of a triangle's three values.
     per_vertex: FxHashSet<VaryingId>,
@@ -291,7 +291,8 @@ impl Emitter<'_> {
         self.stage().is_some_and(|stage| builtins::is_volatile(builtin, stage, self.options))
     }
 
-    /// Vulkan counts vertices and instances from the draw's first, and Direct3D from zero.
+    /// Subtracts the draw's first vertex or instance from `id`, if the flags ask for it. Vulkan counts from there,
+    /// and Direct3D from zero.
     pub(super) fn subtract_base(&mut self, varying: VaryingId, id: Word, ty: Type) -> Word {
         let (varying, options) = (&self.entry().varyings[varying], &self.options.vulkan);
         let base = match varying.system_value.filter(|_| varying.location.is_none()) {

@@ -148,7 +148,7 @@ impl Emitter<'_> {
         self.subgroup(S::GroupNonUniformQuadSwap, ty, None, &[id, direction])
     }
 
-    /// A broadcast demands the same index in all lanes, so only a constant one uses it.
+    /// Emits `QuadReadLaneAt`. A broadcast demands the same index in all lanes, so only a constant index uses one.
     fn read_quad_lane(&mut self, ty: Type, id: Word, index: Value) -> Word {
         let index = self.id_as(index, Scalar::Uint);
         if self.w.is_constant(index) {

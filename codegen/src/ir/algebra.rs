@@ -51,7 +51,8 @@ impl Builder {
         Some(self.ty(value).numeric()?.scalar)
     }
 
-    /// Orders the operands of a commutative operation, so that both orders get one number.
+    /// A key by which the operands of a commutative operation are sorted, so that `a + b` and `b + a` become one
+    /// value.
     fn rank(&self, value: Value) -> (bool, Value) {
         (self.function.is_constant(value), value)
     }
@@ -120,7 +121,7 @@ impl Builder {
         }
     }
 
-    /// `(x op c1) op c2` as `x op (c1 op c2)`.
+    /// Rewrites `(x op c1) op c2` as `x op (c1 op c2)`.
     fn gather_constants(&mut self, op: Op, ty: Type, a: Value, b: Value) -> Option<Value> {
         let [x, first] = self.with_constant(a, op)?;
         let both = self.evaluate(op, ty, &[first, b])?;
@@ -199,7 +200,7 @@ impl Builder {
             .then_some(*first)
     }
 
-    /// `(vector * s) * t` as `vector * (s * t)`, unless 16 bits leave that too little room.
+    /// Rewrites `(vector * s) * t` as `vector * (s * t)`, unless `s * t` could overflow 16 bits.
     fn gather_scales(&mut self, ty: Type, scaled: Value, scale: Value) -> Option<Value> {
         let t = self
             .splatted(scale)
@@ -262,13 +263,13 @@ impl Builder {
         }
     }
 
-    /// `op a, bits`
+    /// Emits `op a, bits`, with `bits` as a constant.
     fn with(&mut self, op: Op, a: Value, bits: u64) -> Value {
         let b = self.constant(self.ty(a), bits);
         self.op(op, self.ty(a), &[a, b])
     }
 
-    /// Compares a `bool`, or an integer that was one, with a constant.
+    /// Simplifies the comparison of a `bool`, or of an integer that was one, with the constant `bits`.
     fn simplify_test(&mut self, is_equal: bool, ty: Type, a: Value, bits: u64) -> Option<Value> {
         let flag = self.loose(a, Op::Convert).map_or(a, |[source]| source);
         let flag = [a, flag].into_iter().find(|&flag| self.ty(flag) == ty && bits <= 1)?;

@@ -5,7 +5,8 @@
 
 use super::{Builder, Diagnostic, Function};
 
-/// About a million instructions. An operand costs 1, and a new instruction or cell [`CREATION`] more.
+/// The budget of one function, which is about a million instructions. An operand costs 1, and a new instruction or
+/// cell [`CREATION`] more.
 const MAX_WORK: usize = 1 << 23;
 pub(super) const CREATION: usize = 6;
 
@@ -19,14 +20,14 @@ impl Builder {
         self.reachable
     }
 
-    /// Whether there is room for work that can be done without.
+    /// Whether enough of the budget is left for optional work.
     pub fn has_work_to_spare(&self) -> bool {
         self.work < MAX_WORK / 4 * 3
     }
 }
 
 impl Function {
-    /// An error if it was too large to be built whole.
+    /// Fails if the builder's budget ran out before this function was whole.
     pub fn check_size(&self) -> Result<(), Diagnostic> {
         let message = "the code grows past about a million instructions here";
         self.cut_short_at.map_or(Ok(()), |span| Err(Diagnostic::error(span, message)))

@@ -28,7 +28,7 @@ pub struct BufferAddress {
 /// One scalar of a value in a buffer.
 #[derive(Clone, Copy)]
 pub struct StoredScalar {
-    /// In bytes from [`BufferAddress::base`].
+    /// The scalar's offset in bytes from [`BufferAddress::base`].
     pub offset: u32,
     pub scalar: Scalar,
     /// Its number among the value's scalars, in the order of declaration.

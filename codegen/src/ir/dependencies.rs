@@ -25,7 +25,7 @@ impl Function {
         dependencies.closure(dependencies.placed.iter().copied().filter(has_effect).collect())
     }
 
-    /// For each value, whether one of `wanted` depends on it or is it.
+    /// For each value, whether it is one of `wanted` or one of those depends on it.
     pub fn feeding(&self, wanted: Vec<Value>) -> Vec<bool> {
         DependencyGraph::new(self).closure(wanted)
     }
@@ -77,7 +77,7 @@ struct DependencyGraph<'a> {
 
 #[derive(Clone, Default)]
 struct Edges {
-    /// The construct itself, unless it is the body.
+    /// The instruction that is the construct. The function's body has none.
     inst: Option<Value>,
     exits: Values,
     repeat: Option<Value>,

@@ -75,7 +75,8 @@ impl Builder {
         }
     }
 
-    /// Loads only a part. Memory gives a vector or matrix as cheaply as a piece of it.
+    /// Turns a part of a loaded value into a load of that part. A vector or matrix stays whole: it costs no more than
+    /// a piece.
     fn narrow_load(&mut self, load: Value, index: Value) -> Option<Value> {
         let (ty, pointer) = (self.ty(load), self.function.operands(load)[0]);
         let at_run_time = self.function.constant(index).is_none();
@@ -101,7 +102,7 @@ impl Builder {
         self.op(Op::Equal, Type::BOOL, &[index, number])
     }
 
-    /// A part at a run-time index, without memory.
+    /// Picks the part of `whole` at a run-time index, without using memory.
     pub fn choose_part(&mut self, whole: Value, index: Value) -> Value {
         let parts = self.parts(whole);
         (1..parts.len()).fold(parts[0], |chosen, number| {

@@ -35,7 +35,7 @@ impl Builder {
         self.writes.spaces = [self.function.insts.len(); Space::COUNT];
     }
 
-    /// The variable that `pointer` is a part of. In a callee, a parameter may be another name for it.
+    /// The variable that `pointer` points into. In a callee, a parameter may be another name for it.
     fn variable_of(&self, pointer: Value) -> Option<Value> {
         let root = self.function.root(pointer);
         let has_parameters = !self.function.constructs[Function::BODY].parameters.is_empty();

@@ -116,7 +116,7 @@ impl Space {
 pub struct Types {
     /// All types but the numeric ones, which are named by their index alone.
     kinds: IndexSet<TypeKind, FxBuildHasher>,
-    /// One for each of `kinds`.
+    /// A [`Summary`] for each of `kinds`.
     summaries: Vec<Summary>,
     /// The foreign type that each of these layouts stands for.
     pub foreign_layouts: FxHashMap<LayoutId, Type>,

@@ -22,7 +22,8 @@ pub(super) fn check_offsets(review: &mut Review) {
     }
 }
 
-/// Whether `access` has an offset that must be a constant, and is none. A gather's never need be.
+/// Whether `access` has a run-time offset where its shader model demands a constant. A gather's offset may always
+/// vary.
 pub fn needs_constant_offset(function: &Function, access: Value, options: &Options) -> bool {
     options.model < RUN_TIME_OFFSETS
         && function.slot(access, Slot::Offset).is_some_and(|offset| !function.is_constant(offset))

@@ -16,7 +16,7 @@ pub struct Review<'a> {
     pub module: &'a Module,
     pub id: FunctionId,
     pub function: &'a Function,
-    /// `None` for a function that a library exports, which may run in any stage.
+    /// The function's entry point. `None` for a function that a library exports, which may run in any stage.
     pub entry: Option<&'a EntryPoint>,
     pub options: &'a Options,
     instructions: OnceCell<Rc<[Value]>>,

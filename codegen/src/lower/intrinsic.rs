@@ -13,7 +13,7 @@ pub(super) fn filled(slots: &Slots, slot: Slot) -> Option<Value> {
 }
 
 impl Lowerer<'_> {
-    /// `ty` is the type of the intrinsic's own result.
+    /// Lowers a call of an intrinsic or a method. `ty` is the type of its own result.
     pub(super) fn intrinsic(&mut self, op: Op, arguments: &[Argument], ty: Type) -> Value {
         let (mut slots, mut target, mut outputs) = (Slots::new(), None, Vec::new());
         let mut returned = None;
@@ -87,7 +87,8 @@ impl Lowerer<'_> {
         self.b.uint(number as u32)
     }
 
-    /// Emits an operation that yields a value for each of `types`, or for the like that it can give.
+    /// Emits an operation that has several results: one for each of `types`, in that type or the nearest that it can
+    /// give.
     pub(super) fn yield_all(&mut self, op: Op, mut slots: Slots, types: &[Type]) -> Values {
         let mut types: SmallVec<[Type; 4]> = types.into();
         if matches!(op, Op::LoadLevel | Op::LoadSample | Op::LoadTexel | Op::LoadSubpass) {
@@ -143,7 +144,7 @@ impl Lowerer<'_> {
         smallvec![value, status]
     }
 
-    /// Gives the old value.
+    /// Lowers an atomic operation on `place`. Returns the old value.
     fn atomic(&mut self, op: Op, place: &Place, mut slots: Slots) -> Values {
         let Some(pointer) = self.atomic_pointer(place) else {
             let error = Diagnostic::error(self.b.span, "an atomic operation cannot work on this");

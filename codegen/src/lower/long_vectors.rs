@@ -7,7 +7,8 @@ use super::Lowerer;
 use crate::ir::{Type, Value, Values};
 
 impl Lowerer<'_> {
-    /// `op`, if one of its operands is a long vector. Any other operand serves every component.
+    /// Lowers `op` one component at a time, if one of its operands is a long vector. Any other operand serves every
+    /// component.
     pub(super) fn long_operation(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
         let is_long = |this: &Self, operand: Value| this.b.types.element(this.b.ty(operand)).is_some();
         let &first = operands.first().filter(|&&first| is_long(self, first))?;
@@ -32,7 +33,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// An operation that gives the tuple `ty` of long vectors, such as `sincos`.
+    /// Lowers an operation that gives the tuple `ty` of long vectors, such as `sincos`.
     fn long_results(&mut self, op: Op, ty: Type, results: &[Type], lanes: &[Values]) -> Value {
         let scalars: Vec<Type> = results.iter().map(|&result| self.b.types.part(result, 0)).collect();
         let tuple = self.b.types.tuple(&scalars);
@@ -45,7 +46,7 @@ impl Lowerer<'_> {
         self.b.construct(ty, &vectors)
     }
 
-    /// `dot`, `any`, `all` or `WaveMatch`, which combine what they give for each component.
+    /// Lowers `dot`, `any`, `all` or `WaveMatch` of long vectors, by combining the results for each component.
     fn long_reduction(&mut self, op: Op, ty: Type, lanes: &[Values]) -> Value {
         let first = self.b.op(if op == Op::Dot { Op::Mul } else { op }, ty, &lanes[0]);
         lanes[1..].iter().fold(first, |total, lane| match op {

@@ -131,7 +131,7 @@ struct Frame {
     /// How deep the statement being lowered is nested.
     depth: u32,
     locals: FxHashMap<LocalId, Place>,
-    /// The copies that it has made of the values of constant `static`s.
+    /// The copies that this function has made of the values of constant `static`s.
     constants: FxHashMap<sema::GlobalId, Value>,
     /// By local, whether it needs an address.
     written_locals: Vec<bool>,
@@ -178,7 +178,7 @@ impl<'a> Lowerer<'a> {
         self.report(Diagnostic::error(span, message));
     }
 
-    /// A function that is lowered several times reports its faults as often. The pipeline shows each once.
+    /// Reports a fault. A function that is lowered several times reports it as often, and the pipeline shows it once.
     fn report(&mut self, diagnostic: Diagnostic) {
         self.errors.push(diagnostic);
     }

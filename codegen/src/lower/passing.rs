@@ -93,7 +93,7 @@ impl Lowerer<'_> {
         if self.pointer(pointer).space == Space::Received { self.b.load(pointer) } else { pointer }
     }
 
-    /// The body of a function that a library declares and leaves for another to define.
+    /// Builds the body of a function that a library declares and another defines: a call of the import.
     pub(super) fn import(&mut self, id: sema::FunctionId, arguments: &[Value]) {
         let (program, source) = (self.program, &self.program.functions[id]);
         let linked = match self.b.layouts.linked(program, id, self.name(&source.result)) {

@@ -136,7 +136,7 @@ impl Lowerer<'_> {
         bytes.address.pointer(&mut self.b, bytes.ty)
     }
 
-    /// `status` gets that of the last access.
+    /// Loads a value from a raw buffer. `status` gets the status of the last access.
     pub(super) fn load_bytes(&mut self, bytes: Bytes, status: Option<&mut Value>) -> Value {
         let scalars = bytes.address.load(&mut self.b, bytes.ty, status);
         self.compose(&scalars, bytes.ty)

@@ -18,7 +18,7 @@ const MAX_COPIED: u32 = 64;
 #[derive(Default)]
 pub(super) struct Static {
     initializer: Option<ir::FunctionId>,
-    /// What `initializer` returns, if that stands for the static.
+    /// The constant that `initializer` returns, if uses of the static may be replaced by it.
     constant: Option<Value>,
     variable: Option<ir::GlobalId>,
     /// See [`sema::Initializer::turn`].

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sema::{Body, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Program};
 use stdlib::{Effect, Slot};
 
-/// A function with the local that one of its parameters is.
+/// A parameter, as its function and its local there.
 type ParameterOf = (FunctionId, LocalId);
 
 pub(super) struct Usage {

@@ -253,7 +253,7 @@ impl Lowerer<'_> {
         Some(self.b.op(Op::Inline, ty, &operands))
     }
 
-    /// A resource is passed as its handle, and a ray query as its number.
+    /// An operand of an inline SPIR-V instruction. A resource is passed as its handle, and a ray query as its number.
     fn inline_operand(&mut self, argument: &Argument, passing: InlinePassing) -> Value {
         let types = &self.program.types;
         if types.resource(argument.ty).is_some() {

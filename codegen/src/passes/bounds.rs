@@ -31,7 +31,7 @@ pub fn decide(function: &Function, op: Op, a: Value, b: Value) -> Option<bool> {
     }
 }
 
-/// `value` as another plus a small constant.
+/// Splits `value` into another value and a small constant that is added to it.
 fn split(function: &Function, scalar: Scalar, value: Value) -> (Value, i128) {
     let spare = 64 - scalar.bits();
     let small = |constant| i8::try_from((function.constant(constant)? << spare) as i64 >> spare).ok();

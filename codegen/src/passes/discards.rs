@@ -16,7 +16,7 @@ pub fn ends_discarded_pixels(options: &Options) -> bool {
     options.target.is_vulkan() && !options.vulkan.can_demote()
 }
 
-/// The flag is a variable, so `promote` must follow.
+/// Runs the pass on one root. It keeps a flag in a variable, so `promote` must follow.
 pub fn defer_discards(module: &mut Module, id: FunctionId) {
     let function = &module.functions[id];
     if module.entry_of(function).is_none_or(|entry| entry.stage != Stage::Pixel) {

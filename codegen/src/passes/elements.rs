@@ -34,7 +34,7 @@ fn run_time_choice(b: &Builder, value: Value) -> Option<Value> {
     }
 }
 
-/// The handle or pointer `value`, which comes from `choice`, as it is if that is `element`.
+/// Makes the handle or pointer `value` again, with `element` in place of the `choice` that it comes from.
 fn specialise(b: &mut Builder, value: Value, choice: Value, element: Value) -> Value {
     if value == choice {
         return element;

@@ -80,7 +80,7 @@ const INLINING_PASSES: &[Pass] = &[
     PRUNE,
 ];
 
-/// The passes that simplify it, but keep the operations which the user wrote.
+/// The passes that simplify the inlined function, but keep the operations that the user wrote.
 const SHARED_PASSES: &[Pass] = &[
     Pass::new("discards", |module, id, _| discards::defer_discards(module, id))
         .when(discards::ends_discarded_pixels),
@@ -96,7 +96,7 @@ const SHARED_PASSES: &[Pass] = &[
     Pass::new("nest", |module, id, _| nest::nest_early_exits(module, id)).when(optimising),
 ];
 
-/// The passes that bring those operations down to what the target has.
+/// The passes that bring the user's operations down to those that the target has.
 const TARGET_PASSES: &[Pass] = &[
     Pass::new("expand", expand::expand),
     Pass::new("scalar", |module, id, _| scalar::scalarize(module, id))
@@ -111,7 +111,7 @@ const TARGET_PASSES: &[Pass] = &[
     Pass::new("nonuniform", |module, id, _| non_uniform::flag_non_uniform(&mut module.functions[id])),
 ];
 
-/// Sees the module after each pass, whose name it is given.
+/// A callback that is given the name of each pass, and the module after it.
 pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Module);
 
 /// Turns what lowering made into what a back end takes, and checks it against the shared rules and the back

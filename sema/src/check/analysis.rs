@@ -36,7 +36,7 @@ pub struct Declarations {
 }
 
 impl Declarations {
-    /// What is declared. No function has its body yet.
+    /// The program as far as it is declared. No function has its body yet.
     pub fn program(&self) -> &Program {
         &self.program
     }
@@ -231,7 +231,7 @@ impl Analysis {
         self.declarations.tables.freeze();
     }
 
-    /// Whether what has been read so far is wrong.
+    /// Whether the declarations that have been read so far have an error.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }

@@ -67,7 +67,8 @@ impl Checker<'_> {
         Some(Attribute { name, values: self.program.attribute_values.add(values?), span })
     }
 
-    /// False for a float or a negated number, which DXC lets pass with a warning.
+    /// Whether `written` can be the count of an `[unroll]`. A float or a negated number cannot, and DXC lets those
+    /// pass with a warning.
     fn is_unroll_count(&self, written: ast::ExprId) -> bool {
         match self.ast[written].kind {
             ast::ExprKind::Literal(literal) => !matches!(self.ast[literal], ast::Literal::Float { .. }),

@@ -23,7 +23,7 @@ impl Checker<'_> {
         self.facts(self.program.types.innermost(ty)).is_some_and(|facts| !facts.listed_fields.is_empty())
     }
 
-    /// How many of the values that `ty` takes `value` stands for.
+    /// How many of the scalars that initialise a `ty` are supplied by `value`.
     pub(super) fn count_towards(&self, ty: Type, value: ExprId) -> u64 {
         if self.has_bit_fields(ty) {
             self.initialised_count(self.ty(value), Gaps::Skipped)

@@ -290,7 +290,7 @@ impl Checker<'_> {
         Ok(total)
     }
 
-    /// `` `f(int, float3)` ``
+    /// A call with the types of its arguments, for a message: `` `f(int, float3)` ``.
     pub(super) fn call_text(&self, call: Call) -> String {
         let types: Vec<String> =
             call.arguments.iter().map(|&argument| self.type_name(self.concrete(self.ty(argument)))).collect();

@@ -41,7 +41,7 @@ impl Checker<'_> {
         }
     }
 
-    /// `T(arguments)`
+    /// Checks a constructor call, `T(arguments)`.
     pub(super) fn construct(&mut self, ty: Type, arguments: List<ast::ExprId>, span: Span) -> ExprId {
         let mut values = Exprs::new();
         self.flatten(arguments, &mut values);

@@ -320,7 +320,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn actuals_text(&self, actuals: &[Actual]) -> String {
-        /// Keeps the names of nested instances from doubling at each level.
+        /// The longest name of an instance, which keeps the names of nested instances from doubling at each level.
         const LONGEST: usize = 200;
         let text = |actual: &Actual| match *actual {
             Actual::Type(declared) => self.type_name(declared.ty).chars().take(LONGEST).collect(),

@@ -39,7 +39,7 @@ impl Checker<'_> {
         self.call_rows(rows.iter(), call)
     }
 
-    /// `None` if `object` has no such method.
+    /// Checks a call of a built-in method. `None` if `object` has no such method.
     pub(super) fn call_method(&mut self, object: ExprId, call: Call) -> Option<ExprId> {
         let Some((_, receivers)) = self.resource_behind(self.ty(object)) else {
             return self.pointer_method(object, call);
@@ -203,7 +203,8 @@ impl Checker<'_> {
         }
     }
 
-    /// An intrinsic of literals is a literal only if it folds.
+    /// The expression for an intrinsic without slots. One whose operands are literals is a literal itself only if it
+    /// folds.
     fn plain_intrinsic(&mut self, op: Op, mut result: Type, mut operands: Exprs, span: Span) -> ExprId {
         let is_literal = |ty: Type| self.concrete(ty) != ty;
         let has_literals = is_literal(result) || operands.iter().any(|&operand| is_literal(self.ty(operand)));

@@ -7,7 +7,7 @@ use stdlib::{Family, Receivers, ResourceKind, Shape};
 use super::Checker;
 use crate::{ExprId, ResourceType, Type};
 
-/// `uint3(x, y, slice)`, for a shape's integer coordinates.
+/// How to write a shape's integer coordinates, for a message: `uint3(x, y, slice)`.
 pub fn coordinates(shape: Shape, scalar: &str, extra: Option<&str>) -> String {
     let axes = if scalar == "float" { ["u", "v", "w"] } else { ["x", "y", "z"] };
     let axes = if shape.is_cube() { ["x", "y", "z"] } else { axes };

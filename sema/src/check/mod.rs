@@ -112,11 +112,11 @@ struct Draft {
     open_defaults: Vec<FunctionId>,
 }
 
-/// Where the checker is.
+/// The checker's place in the program: its scope, and what it is in the middle of.
 #[derive(Clone, Copy)]
 struct Context {
     scope: ScopeId,
-    /// Declarations after this are not visible.
+    /// The last place whose declarations are visible.
     position: Position,
     /// Where the use stands that templates are being instantiated for. It decides which of their
     /// specialisations, and which overloads in their arguments' namespaces, they see.
@@ -136,9 +136,9 @@ struct Context {
     has_named_dependent: bool,
     /// Whether an error here only rules a candidate out.
     is_tentative: bool,
-    /// In the operand of `sizeof` or `decltype`.
+    /// Whether the checker is in the operand of `sizeof` or `decltype`.
     is_unevaluated: bool,
-    /// Under a condition that is known to be false.
+    /// Whether the checker is under a condition that is known to be false.
     is_dead: bool,
     may_break: bool,
     may_continue: bool,

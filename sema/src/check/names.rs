@@ -11,7 +11,7 @@ use super::entities::{Entity, Position, ScopeId, Sort, Viewpoint};
 use super::scopes::Bound;
 use crate::{Home, NameUse, Type};
 
-/// The search for a near name is slow, and errors after the first few are not shown.
+/// The most "did you mean" hints. The search for a near name is slow, and errors after the first few are not shown.
 pub const MAX_SUGGESTIONS: usize = 20;
 
 /// What a name means when the program does not declare it.
@@ -147,7 +147,8 @@ impl Checker<'_> {
         Some(self.used(name, bound))
     }
 
-    /// Looks up the last segment of `path`. The outer `None` has been reported; the inner one has not.
+    /// Looks up the last segment of `path`. `None` is a fault that has been reported; `Some(None)` is a name that was
+    /// not found.
     #[inline(always)]
     pub(super) fn find_path(&mut self, path: Path, sort: Sort) -> Option<Option<Entity>> {
         let qualifier = self.qualifier(path)?;

@@ -33,7 +33,7 @@ pub enum Head {
 }
 
 impl Pattern {
-    /// Whether it reveals a parameter that `is_open` holds for.
+    /// Whether matching this pattern would give a value to a parameter that `is_open` holds for.
     pub fn reveals(&self, is_open: &impl Fn(usize) -> bool) -> bool {
         match self {
             Pattern::Parameter(index) => is_open(*index),

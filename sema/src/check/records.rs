@@ -238,7 +238,7 @@ impl Checker<'_> {
         Some(())
     }
 
-    /// In `uint a : Width;`, the name is a semantic even if it is a constant's.
+    /// Warns of `uint a : Width;`, where the name is a semantic even if a constant has it too.
     fn warn_of_width_as_semantic(&mut self, written: &ast::Variable, ty: Type) {
         if let (&[Annotation::Semantic(name)], Some(_)) = (&self.ast[written.annotations], integer_scalar(ty))
             && let Some(bound) = self.find(name, Sort::Value)

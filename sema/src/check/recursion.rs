@@ -10,7 +10,8 @@ use crate::{FunctionId, Program};
 
 pub type Reached = IndexSet<FunctionId, FxBuildHasher>;
 
-/// `reached` holds every function that one of its own calls.
+/// The error for a cycle of calls among `reached`, if there is one. `reached` holds every function that one of its
+/// own calls.
 pub fn refuse_recursion(program: &Program, reached: &Reached) -> Option<Diagnostic> {
     // Each call is an edge between two indices into `reached`.
     let mut calls = Vec::<(u32, u32, Span)>::new();

@@ -98,7 +98,7 @@ impl Checker<'_> {
         Some(self.without_element(kind, count))
     }
 
-    /// `RayQuery<flags, query_flags>`
+    /// The type `RayQuery<flags, query_flags>` with these template arguments.
     fn query_named(
         &mut self,
         kind: &'static ResourceKind,
@@ -218,7 +218,7 @@ impl Checker<'_> {
         ty
     }
 
-    /// Fields whose names begin with `__` cannot be named by the program.
+    /// Makes a record of a built-in type. The program cannot name the fields that begin with `__`.
     pub(super) fn builtin_record(&mut self, name: String, role: Role, fields: &[(&str, Type)]) -> Type {
         let (id, owner) = self.new_record(name, role, ScopeId::FILE, Span::NONE);
         for &(text, ty) in fields {

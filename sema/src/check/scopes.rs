@@ -28,7 +28,7 @@ struct Import {
     /// one around both the directive and the namespace.
     appears_in: ScopeId,
     position: Position,
-    /// A base that depends on a template's parameter is hidden from unqualified names.
+    /// Whether the import is a base that depends on a template's parameter, which unqualified names do not look into.
     is_dependent: bool,
 }
 
@@ -37,7 +37,7 @@ pub struct NameScope {
     pub parent: Option<ScopeId>,
     /// The home of what is declared here.
     pub home: Home,
-    /// True for the file's scope too.
+    /// Whether the scope is a namespace. The file's scope is one too.
     pub is_namespace: bool,
     /// Whether it is, or lies in, a scope that binds a template's parameters.
     pub is_dependent: bool,

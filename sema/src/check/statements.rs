@@ -31,7 +31,7 @@ impl Checker<'_> {
         })
     }
 
-    /// Forgets the names that `action` declares.
+    /// Runs `action` in a scope of its own, whose names are then forgotten.
     pub(super) fn scoped<R>(&mut self, action: impl FnOnce(&mut Self) -> R) -> R {
         let (outer, first) = (self.context, self.locals.depth());
         self.context.block_start = first;
@@ -60,7 +60,7 @@ impl Checker<'_> {
         self.scoped(|this| this.block_of(written))
     }
 
-    /// `hint` is that of the first `if`.
+    /// Checks an `if` with all its `else if`s. `hint` is that of the first `if`.
     fn if_chain(
         &mut self,
         written: &[ast::IfBranch],
@@ -138,7 +138,8 @@ impl Checker<'_> {
         self.emit(kind, span);
     }
 
-    /// Before HLSL 2021 a `for` loop's variables outlive it, and a later one may take their names.
+    /// Runs `action` for a `for` loop before HLSL 2021, where its variables outlive it and a later one may take their
+    /// names.
     fn leaking<R>(&mut self, action: impl FnOnce(&mut Self) -> R) -> R {
         self.context.block_start = self.locals.depth();
         let result = action(self);
@@ -166,7 +167,7 @@ impl Checker<'_> {
         }
     }
 
-    /// An expression whose value is not used.
+    /// Checks an expression whose value is not used.
     fn discarded(&mut self, written: ast::ExprId) -> ExprId {
         let value = self.expression(written);
         self.discard(value)

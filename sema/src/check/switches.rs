@@ -17,7 +17,7 @@ struct OpenSwitch {
     label: Option<(Option<u64>, Span)>,
     cases: Vec<Case>,
     seen: FxHashMap<Option<u64>, Span>,
-    /// Later cases see an earlier one's variables, so those are declared before the `switch`.
+    /// The declarations of the cases' variables. They go before the `switch`, since later cases see an earlier one's.
     declarations: Vec<Statement>,
 }
 

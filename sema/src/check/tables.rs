@@ -25,14 +25,14 @@ type VisibleFrom<T> = SmallVec<[(T, Position); 1]>;
 pub enum OverloadKey {
     /// A hash of the types of the arguments.
     Exact(u64),
-    /// The same, with all numeric types taken as one.
+    /// A hash of the types of the arguments, with all numeric types taken as one.
     Loose(u64),
     Template,
 }
 
 #[derive(Clone, Default)]
 pub struct CheckerTables {
-    /// One for each of the program's records.
+    /// The facts about each of the program's records.
     pub records: Freezable<RecordId, RecordFacts>,
     /// For each of the program's enums, the scope of its enumerators.
     pub enum_scopes: Freezable<EnumId, ScopeId>,
@@ -53,7 +53,7 @@ pub struct CheckerTables {
     /// How many initialisers have been given a turn.
     pub turns: u32,
 
-    /// One for each of the program's functions.
+    /// The facts about each of the program's functions.
     pub functions: Freezable<FunctionId, FunctionFacts>,
     /// The functions of one name in one scope.
     pub overloads: Freezable<OverloadsId, VisibleFrom<Callee>>,
@@ -83,9 +83,9 @@ impl CheckerTables {
 pub struct RecordFacts {
     pub scope: ScopeId,
     pub completion: Completion,
-    /// The number of scalars and handles in it.
+    /// The number of scalars and handles in the record.
     pub leaves: u64,
-    /// How deeply arrays and structs nest in it.
+    /// How deeply arrays and structs nest in the record.
     pub depth: u32,
     /// The number of its fields and theirs, with an array as one element: the cost of a walk over the type.
     pub members: u32,
@@ -93,7 +93,7 @@ pub struct RecordFacts {
     pub listed_fields: Vec<Option<FieldAccess>>,
     /// The bits in use of the last field, if it holds bit-fields.
     pub used_bits: Option<u32>,
-    /// The template that it is an instance of, and the arguments.
+    /// The template that the record is an instance of, and the arguments.
     pub instance: Option<(TemplateId, Actuals)>,
 }
 
@@ -106,22 +106,22 @@ pub enum Completion {
     AwaitedInstance,
     /// A struct inside an instance.
     AwaitedMember(ast::Struct, Position),
-    /// From this position on.
+    /// Fully defined, for source from this position on.
     Complete(Position),
 }
 
 #[derive(Clone, Copy)]
 pub struct FunctionFacts {
-    /// Where its body stands.
+    /// Where the function's body stands.
     pub viewpoint: Viewpoint,
     pub body: Option<ast::StmtId>,
     /// The parameters of the declaration that gives default arguments, and where that stands.
     pub defaults: (List<DeclId>, Viewpoint),
     /// How many parameters have no default.
     pub required: usize,
-    /// Whether it is part of a template, and has not been called so far.
+    /// Whether the function is part of a template, and has not been called so far.
     pub awaits_call: bool,
-    /// Whether it is in no template, and its body has not been kept so far.
+    /// Whether the function is in no template, and its body has not been kept so far.
     pub is_pending: bool,
 }
 
@@ -163,10 +163,10 @@ pub struct Instances {
     /// The whole list of arguments that each incomplete one has come to.
     pub arguments: FxHashMap<(TemplateId, Deduced), Actuals>,
     pub explicit_specializations: FxHashMap<InstanceKey, Generic>,
-    /// Those of struct, alias and variable templates.
+    /// The instances of struct, alias and variable templates.
     pub entities: FxHashMap<InstanceKey, Entity>,
     pub functions: FxHashMap<InstanceKey, FunctionId>,
-    /// The inverse of `functions`.
+    /// The template and the arguments of each function that is an instance.
     pub origins: FxHashMap<FunctionId, InstanceKey>,
     /// The functions that are called and not yet checked.
     pub called: Vec<FirstCall>,

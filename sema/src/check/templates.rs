@@ -251,7 +251,8 @@ impl Checker<'_> {
         is_more_specialized(&a[..count.min(a.len())], b)
     }
 
-    /// `template float twice<float>(float);` or `template struct Pair<float>;`
+    /// Checks an explicit instantiation, such as `template float twice<float>(float);` or `template struct
+    /// Pair<float>;`.
     pub(super) fn instantiate_explicitly(&mut self, decl: DeclId) -> Option<()> {
         let span = self.ast[decl].span;
         match self.ast[decl].kind {

@@ -142,7 +142,7 @@ impl Checker<'_> {
         }
     }
 
-    /// `pointer.Get()`. `None` if `call` is anything else.
+    /// Checks a call of `pointer.Get()`. `None` if `call` is anything else.
     pub(super) fn pointer_method(&mut self, pointer: ExprId, call: Call) -> Option<ExprId> {
         let (pointee, _) = self.program.types.buffer_pointer(self.ty(pointer))?;
         (self.text(call.name.name.symbol) == "Get" && call.arguments.is_empty())

@@ -133,7 +133,7 @@ impl BodyText<'_> {
         this.map(|this| self.expr_text(this)).into_iter().chain(arguments).collect::<Vec<_>>().join(", ")
     }
 
-    /// In parentheses, unless it binds more tightly than any operator.
+    /// An operand as text: in parentheses, unless it binds more tightly than any operator.
     fn operand_text(&self, value: ExprId) -> String {
         let is_loose = match self.body.exprs[value].kind {
             ExprKind::Operation(op, _) => operator(op).is_some(),

@@ -170,7 +170,7 @@ fn overlap(first: &Resource, second: &Resource) -> Option<Diagnostic> {
 struct Sets<'a> {
     options: &'a Options,
     taken: FxHashMap<u32, Taken>,
-    /// Once any struct holds resources, DXC counts a number for each element of every array.
+    /// Whether each element of an array takes a binding number. DXC counts them so once any struct holds resources.
     counts_elements: bool,
 }
 

@@ -9,7 +9,7 @@ use crate::{Attribute, AttributeValue, Program};
 /// The parts of inline SPIR-V that the code reaches. Lowering fills them in.
 #[derive(Clone, Debug, Default)]
 pub struct InlineSpirv {
-    /// Those of the functions, variables and types that are reached.
+    /// The capabilities and extensions that the reached functions, variables and types ask for.
     pub needs: SpirvNeeds,
     pub instructions: Vec<InlineInstruction>,
     pub variables: Vec<InlineVariable>,
@@ -30,7 +30,7 @@ pub struct InlineInstruction {
     pub set: Option<String>,
     pub parameters: Vec<InlinePassing>,
     pub needs: SpirvNeeds,
-    /// For its result.
+    /// The decorations of the instruction's result.
     pub decorations: Vec<InlineDecoration>,
 }
 

@@ -19,15 +19,15 @@ define_id! { pub LayoutId }
 /// type: in particular a matrix of one row or column is a vector.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Layout {
-    /// As it was declared: `bool` and the minimum-precision types take 32 bits, whatever the IR computes in.
+    /// A scalar as it was declared. `bool` and the minimum-precision types take 32 bits, whatever the IR computes in.
     Scalar(Scalar),
-    /// `stride` is more than the scalar's size in a row of a column-major matrix.
+    /// A vector. `stride` is more than the scalar's size in a row of a column-major matrix.
     Vector {
         component: LayoutId,
         width: u8,
         stride: u32,
     },
-    /// `stride` is from row to row, so it is the scalar's size in a column-major matrix.
+    /// A matrix. `stride` is from row to row, so it is the scalar's size in a column-major matrix.
     Matrix {
         row: LayoutId,
         rows: u8,
@@ -38,7 +38,7 @@ pub enum Layout {
         length: Option<u32>,
         stride: u32,
     },
-    /// A member that is only resources has an empty struct as its layout.
+    /// A struct. A member that is only resources has an empty struct as its layout.
     Struct {
         /// What messages put before `name`, such as `Fog::`.
         qualifier: String,
@@ -53,11 +53,12 @@ pub struct Member {
     pub name: String,
     pub offset: u32,
     pub layout: LayoutId,
-    /// How it or its elements were declared, if they are numbers. A layout cannot tell `float1x4` from `float4`.
+    /// The declared form and order of the member or its elements, if they are numbers. A layout cannot tell
+    /// `float1x4` from `float4`.
     pub form: Option<(Form, MatrixOrder)>,
     /// The name and the bits of each bit-field that it stores.
     pub bit_fields: Vec<(String, Range<u32>)>,
-    /// Those of inline SPIR-V, but for its offset.
+    /// The member's decorations of inline SPIR-V, except its offset.
     pub decorations: Vec<InlineDecoration>,
 }
 
@@ -82,7 +83,7 @@ impl Member {
     }
 }
 
-/// Interned, so that equal layouts are equal handles.
+/// Every layout of a compilation, interned so that equal layouts are equal handles.
 #[derive(Clone, Debug, Default)]
 pub struct Layouts {
     all: IndexSet<Layout, FxBuildHasher>,
@@ -97,7 +98,7 @@ impl Layouts {
         LayoutId(self.all.insert_full(layout).0 as u32)
     }
 
-    /// A layout comes after its parts.
+    /// Every layout, each after its parts.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (LayoutId, &Layout)> {
         self.all.iter().enumerate().map(|(index, layout)| (LayoutId(index as u32), layout))
     }

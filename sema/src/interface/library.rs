@@ -22,7 +22,7 @@ pub struct Passed {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     RayPayload,
-    /// Cannot be written, as the mesh payload cannot.
+    /// The attributes of a hit, which the shader that gets them cannot write.
     HitAttributes,
     CallableData,
     MeshPayload,
@@ -41,7 +41,7 @@ pub struct Linked {
     pub name: String,
     /// The name with its namespaces and types, mangled as Microsoft's C++ compiler does it.
     pub symbol: String,
-    /// The result comes last, if there is one.
+    /// The function's parameters, and last its result, if it has one.
     pub parameters: Vec<Passed>,
     pub span: Span,
 }
@@ -50,7 +50,7 @@ pub struct Linked {
 #[derive(Clone, Debug)]
 pub struct QualifiedPayload {
     pub layout: LayoutId,
-    /// One for each member of the layout. A member that is such a struct itself has no stages.
+    /// The access to each member of the layout. A member that is such a struct itself has no stages.
     pub members: Vec<PayloadAccess>,
 }
 
@@ -69,7 +69,7 @@ pub struct Subobject {
     pub span: Span,
 }
 
-/// Each is the HLSL type of about that name. An empty name stands for no shader.
+/// The kinds of subobject, each named after its HLSL type. An empty name stands for no shader.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SubobjectKind {
     StateObjectConfig {
@@ -87,12 +87,12 @@ pub enum SubobjectKind {
         payload_bytes: u32,
         attribute_bytes: u32,
     },
-    /// With flags it is a `RaytracingPipelineConfig1`.
+    /// A `RaytracingPipelineConfig`, or with flags a `RaytracingPipelineConfig1`.
     PipelineConfig {
         recursion_depth: u32,
         flags: Option<u32>,
     },
-    /// With an intersection shader it is procedural.
+    /// A `TriangleHitGroup`, or with an intersection shader a `ProceduralPrimitiveHitGroup`.
     HitGroup {
         any_hit: String,
         closest_hit: String,

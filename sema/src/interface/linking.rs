@@ -24,7 +24,7 @@ const IMPLIED_STAGES: &[(&str, Stage)] = &[
 pub(super) struct Visible {
     pub function: FunctionId,
     pub name: String,
-    /// `None` for an exported function.
+    /// The function's stage. `None` for an exported function.
     pub stage: Option<Stage>,
 }
 

@@ -16,7 +16,7 @@ use super::{Direction, InlineDecoration, Varying, VaryingId};
 const COMPONENTS: u8 = 4;
 
 impl Varying {
-    /// How many locations it takes, and how many components of each.
+    /// How many locations the varying takes, and how many components of each.
     fn footprint(&self) -> (u32, u8) {
         let (vectors, width) = match self.numeric.form {
             Form::Matrix(rows @ 2.., columns @ 2..) => (rows, columns),
@@ -37,7 +37,8 @@ impl Varying {
         self.decorations.iter().any(|decoration| decoration.number == InlineDecoration::BUILT_IN)
     }
 
-    /// Some system values are built in only where the rasteriser reads or writes them.
+    /// Whether the varying is a built-in at `port`. Some system values are one only where the rasteriser reads or
+    /// writes them.
     fn is_builtin(&self, port: Ports) -> bool {
         let rasterised = Ports::VERTEX_OUT
             | Ports::DOMAIN_OUT

@@ -7,7 +7,7 @@ use stdlib::{Form, Numeric, Scalar};
 
 use crate::{FunctionId, Home, Program, ResourceType, Type, TypeKind, Variable};
 
-/// A name or a parameter type that comes again is one digit, so only the first ten are remembered.
+/// How many names, and how many parameter types, are remembered. One that comes again is written as a single digit.
 const REMEMBERED: usize = 10;
 
 /// The symbol of `function`, were it called `name`.
@@ -145,7 +145,8 @@ fn scalar_code(scalar: Scalar) -> &'static str {
     }
 }
 
-/// 1 to 10 are the digits from `0`. Any other number is hexadecimal, with the digits `A` to `P`.
+/// A number as mangled names spell it. 1 to 10 are the digits from `0`; any other is hexadecimal, with the digits `A`
+/// to `P`.
 fn number(number: u32) -> String {
     if let 1..=10 = number {
         return (number - 1).to_string();

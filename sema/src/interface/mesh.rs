@@ -19,7 +19,7 @@ const ARRAYS: [(Modifiers, &str, Option<Ports>); 3] = [
 ];
 
 impl<'a> Walker<'a, '_, '_> {
-    /// `None` unless `variable` has one of the modifiers that only a mesh shader's parameters have.
+    /// Describes a mesh shader's payload or array of outputs. `None` unless `variable` has one of their modifiers.
     pub(super) fn mesh_parameter(&mut self, variable: &'a Variable) -> Option<Parameter> {
         let array = ARRAYS.into_iter().find(|row| variable.modifiers.contains(row.0));
         let (modifier, word) = array.map_or((Modifiers::PAYLOAD, "payload"), |row| (row.0, row.1));
@@ -43,7 +43,7 @@ impl<'a> Walker<'a, '_, '_> {
         Some(Parameter::MeshOutput(index))
     }
 
-    /// An `Err` completes a sentence whose subject is the array.
+    /// Describes one of a mesh shader's arrays of outputs. An `Err` completes a sentence whose subject is the array.
     fn mesh_array(&mut self, variable: &'a Variable, port: Option<Ports>) -> Result<MeshOutput, String> {
         let TypeKind::Array(element, Some(length @ ..=MOST_OUTPUTS)) =
             self.describer.program.types.kind(variable.ty)

@@ -231,7 +231,7 @@ impl<'a> Describer<'a> {
         dimensions
     }
 
-    /// An array without a length counts as too many.
+    /// How many handles a `ty` holds. An array without a length counts as too many.
     fn count_handles(&self, ty: Type) -> u32 {
         let types = &self.program.types;
         match (types.kind(ty), types.record(ty)) {
@@ -290,8 +290,8 @@ impl<'a> Describer<'a> {
         }
     }
 
-    /// Counts on from the variable's number: for Vulkan through all handles, and for Direct3D
-    /// through those of the same class.
+    /// Numbers a resource inside a struct, counting on from the variable's number: for Vulkan through all handles,
+    /// and for Direct3D through those of the same class.
     fn place_member(&mut self, holder: &mut Holder, member: &mut Resource) {
         let (class, is_vulkan) = (member.handle.kind.class, self.is_vulkan());
         let before = if is_vulkan { holder.seen } else { holder.seen_by_class[class as usize] };
@@ -402,7 +402,7 @@ fn unplaced(name: String, handle: HandleType, span: Span) -> Resource {
 }
 
 impl Resource {
-    /// `globallycoherent` includes `reordercoherent`.
+    /// Records the coherence that `modifiers` ask for. `globallycoherent` includes `reordercoherent`.
     fn set_coherence(&mut self, modifiers: Modifiers) {
         self.is_coherent = modifiers.contains(Modifiers::GLOBALLYCOHERENT);
         self.is_reorder_coherent = !self.is_coherent && modifiers.contains(Modifiers::REORDERCOHERENT);

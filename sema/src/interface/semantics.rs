@@ -61,7 +61,7 @@ const BUILTINS: &[(&str, Ports, &[Scalar])] = &[
     ("DeviceIndex", ANY_INPUT, &[Scalar::Uint, Scalar::Int]),
 ];
 
-/// Of each group, a signature may have only one.
+/// Groups of system values, of which a signature may have only one each.
 const EXCLUSIVE: &[&[SystemValue]] = &[
     &[SystemValue::Depth, SystemValue::DepthLessEqual, SystemValue::DepthGreaterEqual],
     &[SystemValue::Coverage, SystemValue::InnerCoverage],
@@ -294,7 +294,7 @@ impl EntryDescriber<'_, '_> {
         }
     }
 
-    /// Vulkan's built-ins have the same size in every domain.
+    /// Checks that the tessellation factors fit Vulkan's built-ins, which have the same size in every domain.
     fn check_factors_fit(&mut self) {
         for varying in self.entry.varyings.values().filter(|it| it.direction == Direction::PatchConstant) {
             if let Some(rules) =

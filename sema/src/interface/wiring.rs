@@ -10,7 +10,7 @@ use crate::{FunctionId, GlobalId};
 #[derive(Clone, Debug, Default)]
 pub struct Description {
     pub interface: Interface,
-    /// One for each of the interface's entry points.
+    /// The wiring of each of the interface's entry points.
     pub entry_points: Arena<EntryId, EntryWiring>,
     /// The function behind each of the interface's exports.
     pub exports: Arena<ExportId, FunctionId>,

@@ -21,7 +21,8 @@ impl Body<'_> {
         self.code.define(value, &[result]);
     }
 
-    /// DXIL classifies only a `float`. To ask whether a `half` is normal, scale its least normal to a `float`'s.
+    /// Classifies a `half` as a `float`, since DXIL can classify nothing else. For `isnormal`, the least normal
+    /// `half` is first scaled to the least normal `float`.
     pub(super) fn classify_half(&mut self, value: ir::Value, op: DxOp) {
         let [operand] = self.operands(value);
         let mut widened = self.code.convert(operand[0], Scalar::Float16, Scalar::Float);
@@ -33,7 +34,8 @@ impl Body<'_> {
         self.code.define(value, &[result]);
     }
 
-    /// DXIL counts from the top bit and HLSL from the bottom. Both give -1 if there is no such bit.
+    /// Emits `firstbithigh`. DXIL counts from the top bit and HLSL from the bottom. Both give -1 if there is no such
+    /// bit.
     pub(super) fn first_bit_high(&mut self, value: ir::Value) {
         let (scalar, [operand]) =
             (self.code.scalar_of(self.code.function.operands(value)[0]), self.operands(value));
@@ -48,7 +50,7 @@ impl Body<'_> {
         self.code.define(value, &[result]);
     }
 
-    /// Component `i` compares with the four bytes from byte `i` of the source.
+    /// Emits `msad4`, whose component `i` compares the reference with the four bytes from byte `i` of the source.
     pub(super) fn msad4(&mut self, value: ir::Value) {
         let [reference, source, mut sums] = self.operands(value);
         for (sum, shift) in sums.iter_mut().zip((0..32).step_by(8)) {
@@ -63,7 +65,7 @@ impl Body<'_> {
         self.code.define(value, &sums);
     }
 
-    /// The scalars that 32-bit words hold.
+    /// Converts 32-bit words from memory into the scalars that they hold.
     pub(super) fn decode(&mut self, scalar: Scalar, words: &[Value]) -> Scalars {
         let mut scalars = Scalars::new();
         for words in words.chunks(scalar.bits().div_ceil(32) as usize) {
@@ -88,7 +90,7 @@ impl Body<'_> {
         scalars
     }
 
-    /// The 32-bit words that hold a `bool` or a 64-bit scalar.
+    /// Converts a `bool` or a 64-bit scalar into the 32-bit words that hold it in memory.
     pub(super) fn encode(&mut self, scalar: Scalar, value: Value) -> Scalars {
         match scalar {
             Scalar::Bool => smallvec![self.code.convert(value, scalar, Scalar::Uint)],

@@ -26,7 +26,7 @@ enum AtomicCode {
 }
 
 impl AtomicCode {
-    /// `None` for a compare-exchange, which is an operation of its own.
+    /// The code for the atomic `op`. `None` for a compare-exchange, which is an operation of its own in DXIL.
     fn of(op: Op, scalar: Scalar) -> Option<AtomicCode> {
         Some(match (op, scalar.is_signed()) {
             (Op::AtomicAdd, _) => AtomicCode::Add,
@@ -87,7 +87,7 @@ impl Body<'_> {
         self.code.b.i32(if is_structured { bytes } else { bytes.min(4) })
     }
 
-    /// Loads no further than the last component that is read.
+    /// Emits a load from a raw or structured buffer, which stops at the last component that the code reads.
     pub(super) fn load_bytes(&mut self, value: ir::Value) {
         let op = if self.has(DxOp::RawBufferLoad) { DxOp::RawBufferLoad } else { DxOp::BufferLoad };
         let (scalar, (count, has_status)) = (self.code.scalar_of(value), self.loaded(value));
@@ -127,7 +127,7 @@ impl Body<'_> {
         }
     }
 
-    /// Emits an atomic on a resource. A float can only be exchanged, and is so as its bits.
+    /// Emits an atomic on a resource. The only one on a float is an exchange, which is done on its bits.
     pub(super) fn atomic(&mut self, value: ir::Value, op: Op) {
         let function = self.code.function;
         let (pointer, scalar) =

@@ -20,7 +20,7 @@ impl Body<'_> {
         }
     }
 
-    /// Makes the handles of the single resources among an instruction's operands.
+    /// Creates a handle for each operand of `value` that is a single resource, and not an element of an array.
     pub(super) fn define_bound_handles(&mut self, value: ir::Value) {
         let function = self.code.function;
         for &operand in function.operands(value).iter().filter(|&&operand| operand != ir::Value::ABSENT) {
@@ -30,7 +30,7 @@ impl Body<'_> {
         }
     }
 
-    /// Makes `value` if it is one handle of a binding.
+    /// Creates the handle for `value`, if that picks one element of an array of resources.
     pub(super) fn define_element_handle(&mut self, value: ir::Value) {
         if self.code.module.types.handle(self.code.function[value].ty).is_none() {
             return;

@@ -32,7 +32,8 @@ impl Body<'_> {
         self.code.define(value, &[number]);
     }
 
-    /// Hands each call the hit object itself. A constant stands for the empty one.
+    /// Replaces the number that each call takes for a hit object by the object itself. A constant stands for the
+    /// empty one.
     pub(super) fn connect_hits(&mut self) {
         let Some(no_hit) = self.made.no_hit else { return };
         let b = &mut self.code.b;

@@ -91,7 +91,7 @@ impl<'a> Body<'a> {
         result.into_iter().for_each(|root| self.write(root, call));
     }
 
-    /// What `root` points to, as a value of type `ty`.
+    /// Loads all that `root` points to, as a value of type `ty`.
     fn read(&mut self, root: ir::Value, ty: Type) -> Value {
         let pointer = self.code.get(root);
         let stored = self.load_whole(pointer);
@@ -101,7 +101,7 @@ impl<'a> Body<'a> {
         self.map_components(stored, |body, word| body.code.convert(word, Scalar::Uint, Scalar::Bool))
     }
 
-    /// The inverse of [`Body::read`].
+    /// Stores `value` to all that `root` points to: the inverse of [`Body::read`].
     fn write(&mut self, root: ir::Value, mut value: Value) {
         let pointer = self.code.get(root);
         if self.code.b.type_of(value) != self.code.b.element_type(self.code.b.type_of(pointer)) {

@@ -86,10 +86,10 @@ impl Unit<'_> {
     }
 }
 
-/// One function on its way to DXIL.
+/// The state of translating one function to DXIL.
 struct Body<'a> {
     code: Code<'a>,
-    /// `None`, like `signatures`, in a function that a library exports.
+    /// The entry point's stage. `None`, like `signatures`, in a function that a library exports.
     stage: Option<Stage>,
     signatures: Option<&'a Signatures>,
     options: &'a Options,
@@ -101,7 +101,7 @@ struct Body<'a> {
     by_value: FxHashMap<ir::Value, Value>,
 }
 
-/// What has been emitted that later instructions share.
+/// The results of earlier calls that later instructions reuse.
 #[derive(Default)]
 struct Made {
     functions: FxHashMap<(DxOp, Type), FunctionId>,
@@ -117,7 +117,7 @@ struct Made {
     no_hit: Option<Value>,
 }
 
-/// What an instruction needs to know of the others.
+/// Facts about how the function's values are used, gathered before it is translated.
 #[derive(Default)]
 struct Uses {
     /// For each vector, how many leading components are read.
@@ -221,7 +221,7 @@ impl<'a> Emitter<'a> for Body<'a> {
 }
 
 impl Body<'_> {
-    /// Returns whether the end of the function is reached.
+    /// Translates the function's body. Returns whether any path reaches its end.
     fn translate(&mut self) -> bool {
         self.prepare_hits();
         let is_open = llvm::translate(self);

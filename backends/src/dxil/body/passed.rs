@@ -13,7 +13,7 @@ use super::Body;
 use crate::dxil::passed::{MatrixShape, Vectors, memory_type, zeros};
 use crate::llvm::{BinaryOp, BlockId, Global, Linkage, Predicate, SHARED, Scalars, Type, TypeKind, Value};
 
-/// What the current block has established about passed memory.
+/// The addresses and contents of passed memory that the current block has already computed, for reuse.
 #[derive(Default)]
 pub struct Known {
     block: Option<BlockId>,
@@ -32,7 +32,7 @@ struct Filling {
 }
 
 impl Known {
-    /// To be called when other code may read or write passed memory.
+    /// Forgets what passed memory holds. Call it wherever other code may read or write that memory.
     pub fn forget_contents(&mut self) {
         self.contents.clear();
         self.filling = None;
@@ -123,7 +123,7 @@ impl Body<'_> {
         self.code.define(value, &[result]);
     }
 
-    /// A scalar as memory holds it.
+    /// Widens a `bool` to the 32-bit word that memory holds it as. Other scalars stay as they are.
     pub(super) fn bit_to_word(&mut self, scalar: Value) -> Value {
         match self.code.b.type_of(scalar) {
             Type::I1 if self.code.b.is_undef(scalar) => self.code.b.undef(Type::I32),
@@ -132,7 +132,7 @@ impl Body<'_> {
         }
     }
 
-    /// Where a chain of `access`es leads. `None` if a constant index is out of bounds.
+    /// The scalar that a chain of `access`es leads to. `None` if a constant index is out of bounds.
     fn leaf(&mut self, pointer: ir::Value) -> Option<Leaf> {
         let root = self.code.function.root(pointer);
         if matches!(self.code.function[root].opcode, Opcode::Global(_)) && self.made.globals.insert(root) {
@@ -208,7 +208,7 @@ impl Body<'_> {
         part
     }
 
-    /// The quotient and the remainder.
+    /// Divides `value` by a constant. Returns the quotient and the remainder.
     fn divide(&mut self, value: Value, divisor: u32) -> (Value, Value) {
         match self.code.b.as_bits(value).map(|bits| bits as u32) {
             Some(bits) => (self.code.b.i32(bits / divisor), self.code.b.i32(bits % divisor)),
@@ -218,7 +218,7 @@ impl Body<'_> {
         }
     }
 
-    /// What is known in the block that is being written.
+    /// What is known of passed memory in the block that is being written.
     fn known(&mut self) -> &mut Known {
         let block = Some(self.code.b.current_block());
         if self.known.block != block {
@@ -249,7 +249,7 @@ impl Body<'_> {
         leaf.component.map_or(whole, |component| self.code.b.component(whole, component))
     }
 
-    /// The scalar, vector or matrix at a constant address.
+    /// Loads the scalar, vector or matrix at a constant address.
     pub(super) fn load_whole(&mut self, pointer: Value) -> Value {
         self.known().filling = None;
         *self.known.contents.entry(pointer).or_insert_with(|| self.code.b.load(pointer))
@@ -273,7 +273,8 @@ impl Body<'_> {
         }
     }
 
-    /// Stores a whole vector. If every component comes to be replaced, the load of the old ones is dead.
+    /// Stores one component by storing its whole vector. If every component comes to be replaced, the load of the old
+    /// ones is dead.
     fn store_component(&mut self, pointer: Value, component: Value, scalar: Value) {
         let mut components = match self.known().filling.take().filter(|it| it.pointer == pointer) {
             Some(Filling { components, store, .. }) => {

@@ -1,4 +1,4 @@
-//! What only some stages have: barriers, quads, streams and helper lanes.
+//! The operations that only some stages have: barriers, quads, streams and helper lanes.
 
 use codegen::ir;
 use stdlib::{Op, Scalar, Stage};
@@ -22,7 +22,7 @@ impl Body<'_> {
         }
     }
 
-    /// `QuadAny` or `QuadAll` in a shader model without `quadVote`: each lane reads the three others.
+    /// Emits `QuadAny` or `QuadAll` in a shader model without `quadVote`: each lane reads the three others.
     pub(super) fn quad_vote(&mut self, value: ir::Value, op: Op) {
         let own = self.code.get(self.code.function.operands(value)[0]);
         let own = self.code.convert(own, Scalar::Bool, Scalar::Uint);

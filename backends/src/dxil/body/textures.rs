@@ -27,7 +27,7 @@ impl Body<'_> {
         (self.code.scalar_count(ty) - usize::from(has_status), has_status)
     }
 
-    /// Calls `op` for `count` scalars. Gives them and the call.
+    /// Calls the load `op` for `count` scalars. Returns the scalars and the call.
     pub(super) fn fetch(
         &mut self,
         op: DxOp,
@@ -129,7 +129,7 @@ impl Body<'_> {
         (scalars.into_iter().flat_map(|part| self.encode(scalar, part)).collect(), Type::I32)
     }
 
-    /// A typed store always writes four values, so the first scalar fills those that the texel lacks.
+    /// Emits a store to a texel. It always writes four values, so the first scalar fills those that the texel lacks.
     pub(super) fn store_texel(&mut self, value: ir::Value) {
         let resource = self.resource(value).expect("a store has a resource");
         let (op, place) = match resource.kind.shape() {
@@ -149,7 +149,8 @@ impl Body<'_> {
         self.call(op, overload, &arguments);
     }
 
-    /// One call gives the extents and, in its last field, the number of levels or samples.
+    /// Emits a query of size, levels or samples. One `getDimensions` gives the extents and, in its last field, the
+    /// number of levels or samples.
     pub(super) fn dimensions(&mut self, value: ir::Value, op: Op) {
         let shape = self.resource(value).and_then(|handle| handle.kind.shape());
         let mut arguments = self.arguments(value, &[HANDLE, Argument::Ints(Slot::Level, 1)]);

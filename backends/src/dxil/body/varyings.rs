@@ -13,7 +13,7 @@ use crate::dxil::signature::Component;
 use crate::llvm::{Type, scalar_type};
 
 impl<'a> Body<'a> {
-    /// What the first operand of `access` points to. `None` if a constant index is out of bounds.
+    /// The component of a varying that `access` loads or stores. `None` if a constant index is out of bounds.
     fn component(&self, access: ir::Value) -> Option<Component<'a>> {
         Component::at(self.code.module, self.code.function, self.code.function.operands(access)[0])
     }
@@ -66,7 +66,7 @@ impl<'a> Body<'a> {
         self.code.define(value, &[loaded]);
     }
 
-    /// Leaves the output unwritten if the value is undefined.
+    /// Emits a store to an output, unless the value is undefined.
     pub(super) fn store_varying(&mut self, value: ir::Value) {
         let function = self.code.function;
         let stored = function.operands(value)[1];

@@ -50,7 +50,7 @@ struct Precedence<'a> {
     call: Op,
     /// For each construct, whether the call has run at all its exits so far.
     exits: FxHashMap<Label, bool>,
-    /// The writes to outputs that it may not precede.
+    /// The writes to outputs that may run before the call.
     early: Vec<Value>,
 }
 

@@ -1,4 +1,4 @@
-//! What DXIL's validator would refuse, as rules that refuse it at its place in the source.
+//! The rules that refuse, at its place in the source, what DXIL's validator would refuse later.
 
 mod bindings;
 mod groups;

@@ -7,7 +7,7 @@ use crate::llvm::Read;
 
 const CUT_SHORT: &str = "the container is cut short";
 const HEADER_SIZE: usize = 32;
-/// A part starts with its name and its size.
+/// The bytes of a part's header, which is its name and its size.
 const PART_HEADER_SIZE: usize = 8;
 
 /// A DXIL container, all of whose parts lie within it.
@@ -21,7 +21,7 @@ pub struct Container<'a> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct ContainerPart<'a> {
-    /// Such as `DXIL` or `STAT`.
+    /// The part's name, such as `DXIL` or `STAT`.
     pub name: [u8; 4],
     /// Where `contents` starts in the container.
     pub offset: usize,
@@ -104,7 +104,8 @@ impl<'a> Container<'a> {
     /// Checks that no part is repeated, that the code is the code that the `HASH` part names, and that the digest
     /// is right or has not been filled in. It does not look at what the parts say.
     pub fn check(&self) -> Result<(), &'static str> {
-        /// Each is repeated over a digest: to leave it open, to ask Direct3D to skip it, and for previews.
+        /// The bytes that fill a digest which is no signature: one that is left open, one that Direct3D is to skip,
+        /// and a preview's.
         const PLACEHOLDERS: [u8; 3] = [0, 1, 2];
         let mut names = Vec::from_iter(self.parts.iter().map(|part| part.name));
         names.sort_unstable();

@@ -69,7 +69,7 @@ fn module(outline: &Outline, runtime_data: Option<&[u8]>) -> Read<Reflection> {
 
 /// A library's functions, in the order of their symbols. Those that are shaders have one of `records`.
 fn functions(mut exports: Vec<Export>, records: &[EntryRecord], types: &TypeReader) -> Read<Vec<EntryInfo>> {
-    /// Says that a function takes derivatives, which no device has to be asked for.
+    /// The feature bit of a function that takes derivatives. It asks nothing of the device.
     const USES_DERIVATIVES: u64 = 1 << 40;
     let records: FxHashMap<_, _> =
         records.iter().filter_map(|record| Some((record.symbol()?, record))).collect();

@@ -34,7 +34,8 @@ pub fn stage(number: u32) -> Option<Stage> {
     Stage::ALL.into_iter().find(|&stage| stage as u32 == number)
 }
 
-/// `D3D_SHADER_REQUIRES_…` bits are the container's feature bits, but for one that says that depth is tested early.
+/// Converts a container's feature bits to `D3D_SHADER_REQUIRES_…` bits. They differ only in the bit for early depth
+/// tests.
 pub fn requires(features: u64, tests_depth_early: bool) -> u64 {
     const EARLY_DEPTH_STENCIL: u64 = 2;
     features & !EARLY_DEPTH_STENCIL | if tests_depth_early { EARLY_DEPTH_STENCIL } else { 0 }
@@ -54,7 +55,7 @@ impl<'a> EntryRecord<'a> {
         self.function.symbol()
     }
 
-    /// `stage` is the profile's. In a library, each entry point states its own.
+    /// Turns the record into reflection. `stage` is the profile's; in a library, each entry point states its own.
     pub fn describe(&self, stage: Option<Stage>, types: &TypeReader) -> Read<EntryInfo> {
         let (name, flags) = (self.name.text()?, self.flags()?);
         let features = flags.features().map(|(bit, _)| 1 << bit).sum();
@@ -89,7 +90,7 @@ impl<'a> EntryRecord<'a> {
     }
 
     fn attributes(&self) -> Read<Direct3dEntryInfo> {
-        /// In `D3D_PRIMITIVE`, a patch of `n` control points is `n` after this.
+        /// The `D3D_PRIMITIVE` of a patch is this plus its number of control points.
         const BEFORE_PATCHES: u32 = 7;
         let none = Direct3dEntryInfo::default();
         Ok(if let Some(state) = self.properties.tagged(GEOMETRY)? {

@@ -5,23 +5,24 @@ use crate::llvm::{Outline, Read};
 
 const MALFORMED: &str = "its RDAT part is malformed";
 
-/// The kinds of the part's own parts.
+/// The numbers of the tables in an `RDAT` part.
 const STRINGS: u32 = 1;
 const INDEX_LISTS: u32 = 2;
 const FUNCTIONS: u32 = 4;
 
 /// A function that a library exports.
 pub struct Export {
-    /// Mangled.
+    /// The function's mangled name.
     pub symbol: String,
     pub name: String,
-    /// Positions in the table of resources.
+    /// The resources that the function uses, as positions in the table of resources.
     pub resources: Vec<usize>,
     pub stage: u32,
     pub features: u64,
 }
 
-/// `outline` pays for what is read, since many records can name one long list.
+/// Reads the table of functions. What is read counts against `outline`'s budget, since many records can name one long
+/// list.
 pub fn exports(data: &[u8], outline: &Outline) -> Read<Vec<Export>> {
     let offsets = stretch(data, 8, (word(data, 4)? as usize).saturating_mul(4))?.as_chunks().0;
     let parts = offsets.iter().map(|&offset| part_at(data, u32::from_le_bytes(offset) as usize));

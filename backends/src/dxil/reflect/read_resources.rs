@@ -153,7 +153,8 @@ fn resource(
     Ok(resource)
 }
 
-/// The symbol's arrays, if they agree with the number of registers, which is all ones for no bound.
+/// A resource's array lengths: those of its symbol, if they agree with `count`, the number of registers. That is all
+/// ones for no bound.
 fn dimensions(lengths: Vec<u32>, count: u32) -> Vec<Option<u32>> {
     if count == u32::MAX {
         [None].into_iter().chain(lengths.into_iter().skip(1).map(Some)).collect()
@@ -164,7 +165,8 @@ fn dimensions(lengths: Vec<u32>, count: u32) -> Vec<Option<u32>> {
     }
 }
 
-/// A `ConstantBuffer<T>` is listed as a `cbuffer` whose one variable is a `T` with the buffer's name.
+/// Fills in a constant buffer's contents. A `ConstantBuffer<T>` is listed as a `cbuffer` whose one variable is a `T`
+/// with the buffer's name.
 fn constants(resource: &mut ResourceInfo, variables: Option<Arc<StructInfo>>) {
     resource.is_block = true;
     let Some(mut variables) = variables else { return };

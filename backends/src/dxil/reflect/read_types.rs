@@ -10,7 +10,7 @@ use crate::llvm::{NodeOutline, Outline, Read, TypeOutline};
 use crate::reflection::{BitFieldInfo, MemberInfo, StructInfo, TypeInfo, stored_vectors};
 
 const MALFORMED: &str = "its type annotations are malformed";
-/// Structs and arrays within each other, with room above what the compiler allows.
+/// The deepest nesting of structs and arrays that is read. It is above what the compiler allows.
 const MAX_DEPTH: usize = 600;
 const ROW: u32 = 16;
 
@@ -23,21 +23,21 @@ pub enum Placement {
     Natural,
 }
 
-/// A type, with what the structs that hold it must know.
+/// A type that has been read, with the measures that bound the work on the structs that hold it.
 #[derive(Clone)]
 struct Measured {
     ty: TypeInfo,
     alignment: u32,
-    /// The structs and arrays that lead to its deepest part.
+    /// How many structs and arrays lead to the type's deepest part.
     depth: usize,
-    /// About the bytes that it takes to spell it out.
+    /// Roughly how many bytes it takes to spell the type out.
     weight: usize,
 }
 
 pub struct TypeReader<'a> {
     outline: &'a Outline,
     has_native_16_bit: bool,
-    /// By the number of the struct that each describes.
+    /// The annotation of each struct, by the struct's type number.
     annotations: FxHashMap<u64, NodeOutline<'a>>,
     structs: FxHashMap<(u64, Placement), Measured>,
 }
@@ -96,7 +96,7 @@ impl<'a> TypeReader<'a> {
         self.outline.spend(weight).map(|()| Some(record))
     }
 
-    /// `outer` counts the structs that hold this one.
+    /// Reads a struct. `outer` counts the structs that hold it.
     fn record(&mut self, ty: u64, placement: Placement, outer: usize) -> Read<Measured> {
         if let Some(known) = self.structs.get(&(ty, placement)) {
             return Ok(known.clone());
@@ -134,7 +134,7 @@ impl<'a> TypeReader<'a> {
         Ok(measured)
     }
 
-    /// `None` for a resource, which takes no room in a buffer.
+    /// Reads the type of a struct's field. `None` for a resource, which takes no room in a buffer.
     fn field(
         &mut self,
         ty: u64,
@@ -206,7 +206,8 @@ fn numeric(scalar: Scalar, notes: NodeOutline, inner: &TypeOutline, placement: P
     })
 }
 
-/// LLVM may hold a vector or a matrix in arrays. Takes those off the end of `lengths`.
+/// Takes off the end of `lengths` the arrays in which LLVM holds a vector or a matrix, leaving those that the user
+/// declared.
 fn drop_own_arrays(ty: &TypeInfo, inner: &TypeOutline, lengths: &mut Vec<u32>) -> Read<()> {
     let wanted = match *ty {
         TypeInfo::Vector { width, .. } => u32::from(width),

@@ -3,11 +3,11 @@
 use codegen::ir::Norm;
 use stdlib::{MatrixOrder, Scalar};
 
-/// The list in `dx.typeAnnotations` that is about structs starts with this.
+/// The tag that starts the list of structs in `dx.typeAnnotations`.
 pub const STRUCTS: u32 = 0;
 
 pub const MATRIX: u32 = 2;
-/// In a constant buffer. A bit-field's is its lowest bit.
+/// A field's offset in a constant buffer. For a bit-field it is the lowest bit.
 pub const OFFSET: u32 = 3;
 pub const NAME: u32 = 6;
 pub const COMPONENT: u32 = 7;

@@ -80,7 +80,7 @@ fn wrapper(resource: &Resource, contents: TypeInfo) -> (String, Arc<StructInfo>)
 
 struct Annotator<'a> {
     module: &'a mut Module,
-    /// A tag, then an example of each struct and its annotation.
+    /// The operands of `dx.typeAnnotations`: a tag, then a value of each struct type and its annotation.
     list: Vec<Option<MetadataId>>,
     /// The structs that have been annotated, by the name that they wanted.
     structs: FxHashMap<String, Vec<(Arc<StructInfo>, Type)>>,
@@ -112,7 +112,7 @@ fn is_same_struct(a: &StructInfo, b: &StructInfo) -> bool {
             && a.members.iter().zip(&b.members).all(is_same_member)
 }
 
-/// A member that is only resources, or an empty base, has no field in LLVM.
+/// Whether `member` has a field in LLVM's struct. One that is only resources, or an empty base, has none.
 fn has_field(member: &MemberInfo) -> bool {
     match innermost(&member.ty) {
         TypeInfo::Struct(record) => record.size > 0 || !(record.name.is_empty() || member.name.is_empty()),
@@ -220,5 +220,5 @@ impl Annotator<'_> {
     }
 }
 
-/// Tags, each followed by its value.
+/// The annotation of a field: tags, each followed by its value.
 type Notes = smallvec::SmallVec<[Option<MetadataId>; 10]>;

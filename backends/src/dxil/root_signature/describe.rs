@@ -56,7 +56,7 @@ fn argument(kind: &ClauseKind, field: &Field, word: u32) -> String {
     }
 }
 
-/// A value that has no name is given as its number.
+/// Spells a field's value. One that has no name is given as its number.
 fn value(syntax: Syntax, word: u32) -> String {
     let name = match syntax {
         Syntax::NumberOr(name) if word == u32::MAX => Some(name.into()),

@@ -32,7 +32,7 @@ pub enum Syntax {
 pub struct Field {
     pub key: &'static str,
     pub syntax: Syntax,
-    /// `None` if the field must be given.
+    /// The value of the field when it is left out. `None` if it must be given.
     pub default: Option<u32>,
 }
 

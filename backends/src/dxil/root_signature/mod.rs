@@ -59,7 +59,7 @@ pub struct RootSignature<'a> {
 struct Clause<'a> {
     text: &'a str,
     form: &'static ClauseKind,
-    /// One for each of the form's fields.
+    /// A value for each field of this kind of clause.
     values: Vec<u32>,
     /// The ranges of a descriptor table.
     ranges: Vec<Clause<'a>>,

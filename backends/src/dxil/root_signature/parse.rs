@@ -21,7 +21,7 @@ pub fn parse(text: &str, version: Version) -> Result<Vec<Clause<'_>>, String> {
 struct ClauseParser<'a> {
     /// The text not yet read, which never starts with a space.
     rest: &'a str,
-    /// The length of the token that it starts with.
+    /// The length of the token that `rest` starts with.
     next_len: usize,
     version: Version,
 }

@@ -18,7 +18,7 @@ const PIPELINE_CONFIG_1: u32 = 12;
 
 pub const RECORD_WORDS: usize = 6;
 
-/// `compiled` is the subobject's root signature, if it is one.
+/// Adds a subobject's record. `compiled` is its root signature, if it is one.
 pub fn add(tables: &mut Tables, subobject: &Subobject, compiled: Option<&Bytes>) {
     let name = tables.string(&subobject.name);
     let mut record = match &subobject.kind {

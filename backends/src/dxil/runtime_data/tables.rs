@@ -53,7 +53,7 @@ impl Tables {
         self.intern(TableKind::Strings, text.bytes().chain([0]).collect())
     }
 
-    /// A list is its length and its items, and its offset counts words.
+    /// Stores a list as its length and its items. Returns its offset in words.
     pub fn list(&mut self, items: &[u32]) -> u32 {
         self.intern(TableKind::Lists, Bytes::from_words(&[&[items.len() as u32], items].concat()).0) / 4
     }
@@ -88,7 +88,7 @@ impl Tables {
 pub struct StoredTables<'a>(pub &'a [u8]);
 
 impl<'a> StoredTables<'a> {
-    /// A table that the part lacks is empty.
+    /// The bytes of one table, which are empty if the part lacks it.
     pub fn table(self, kind: TableKind) -> Option<&'a [u8]> {
         let mut header = Words::at(self.0, 0)?;
         let [_, count] = header.array()?;

@@ -13,14 +13,15 @@ pub struct Component<'a> {
     pub vertex: Option<Value>,
     /// The index into the varying, if it is an array.
     pub element: Option<Value>,
-    /// The row within that element, of `rows`.
+    /// The row within that element, which has `rows` in all.
     pub row: u32,
     pub rows: u32,
     pub column: u8,
 }
 
 impl<'a> Component<'a> {
-    /// `None` if the pointer leads into no varying, or has a constant index that is out of bounds.
+    /// The scalar that `pointer` leads to. `None` if it leads into no varying, or has a constant index that is out of
+    /// bounds.
     pub fn at(module: &'a Module, function: &Function, mut pointer: Value) -> Option<Component<'a>> {
         let mut path = SmallVec::<[Value; 4]>::new();
         while let (Opcode::Access, &[whole, index]) = (function[pointer].opcode, function.operands(pointer)) {

@@ -27,9 +27,9 @@ pub enum Role {
     Distance,
     TessFactor,
     Target,
-    /// Listed, but with no register.
+    /// In the signature, but with no register.
     Unpacked,
-    /// Listed with no register, and read by an operation of its own.
+    /// In the signature with no register, and read by an operation of its own.
     Shadow,
 }
 
@@ -68,12 +68,12 @@ pub struct Element {
     pub indices: Vec<u32>,
     pub system_value: Option<SystemValue>,
     pub role: Role,
-    /// `uint` for a `bool`.
+    /// The type of the element's components. A `bool` is a `uint` here.
     pub scalar: Scalar,
     pub columns: u32,
     pub interpolation: InterpolationMode,
     pub stream: u32,
-    /// `None` if it needs no register, or if none was left.
+    /// Where the element starts. `None` if it needs no register, or if none was left.
     pub place: Option<GridPlace>,
     /// Masks of the columns that the code touches at all, and of those whose row it picks at run time.
     pub used: u8,
@@ -107,7 +107,7 @@ impl Element {
     }
 }
 
-/// An element's position in its signature is its id.
+/// The elements of one signature. An element's position here is its id.
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
     pub elements: Vec<Element>,
@@ -220,7 +220,7 @@ pub struct Access {
     pub direction: Direction,
     pub is_store: bool,
     pub element: usize,
-    /// `None` if it is known only at run time.
+    /// The row of the element. `None` if it is known only at run time.
     pub row: Option<u32>,
     pub column: u32,
 }

@@ -10,7 +10,7 @@ use super::{Element, GridPlace, Role};
 
 pub const ROWS: u32 = 32;
 
-/// From left to right within a row.
+/// The order in which kinds of element must lie within a row, from left to right.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     User,
@@ -42,7 +42,8 @@ impl Footprint {
         }
     }
 
-    /// For one of its rows: bit 0 if it goes on above, bit 1 if below. Such rows can be indexed together.
+    /// How row `row` of the element joins its others: bit 0 if one is above, bit 1 if one is below. Joined rows can
+    /// be indexed together.
     fn links(self, row: u32) -> u8 {
         u8::from(row > 0) | u8::from(row + 1 < self.rows) << 1
     }
@@ -53,7 +54,7 @@ struct GridRow {
     cells: [Option<Rank>; 4],
     format: Option<(u8, bool)>,
     links: u8,
-    /// Whether it holds something that must not become part of a longer indexable range.
+    /// Whether the row holds something that must not become part of a longer indexable range.
     has_fixed_links: bool,
 }
 

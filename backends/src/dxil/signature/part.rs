@@ -27,7 +27,7 @@ impl ElementRow<'_> {
         self.element.place.map(|place| place.row + self.row)
     }
 
-    /// The components of the register that it occupies, and those that the code touches.
+    /// Two masks of the register's components: those that the row occupies, and those that the code touches.
     pub fn masks(self) -> (u8, u8) {
         let column = self.element.place.map_or(0, |place| place.column);
         (((1 << self.element.columns) - 1) << column, self.element.used << column)
@@ -115,7 +115,7 @@ impl Signature {
         entries
     }
 
-    /// `is_read` says whether the shader reads this signature, or writes it.
+    /// The contents of the part. `is_read` says whether the shader reads this signature or writes it.
     pub fn serialize(&self, is_read: bool, domain: Option<Domain>) -> Bytes {
         const HEADER_SIZE: u32 = 8;
         let (entries, (text, offsets)) = (self.entries(), self.names());

@@ -32,7 +32,7 @@ fn check_placed(element: &Element) -> Option<Diagnostic> {
     })
 }
 
-/// A driver may pass the view to a pixel shader as one more input, so there must be room for that.
+/// Checks that a pixel shader's inputs leave room for `SV_ViewID`, which a driver may pass as one more input.
 fn check_view(entry: &EntryPoint, inputs: &Signature, options: &Options) -> Option<Diagnostic> {
     let view = entry.varyings.values().find(|varying| varying.system_value == Some(SystemValue::ViewId))?;
     let format = (InterpolationMode::Constant as u8, false);
@@ -45,7 +45,8 @@ fn check_view(entry: &EntryPoint, inputs: &Signature, options: &Options) -> Opti
     place.is_none().then(|| Diagnostic::error(view.span, "`SV_ViewID` does not fit among the inputs"))
 }
 
-/// A conservative depth is compared with the depth of a covered sample, so the position must be one too.
+/// Checks that a shader with a conservative depth reads its position at a covered sample, where that depth is
+/// compared.
 fn check_depth(inputs: &Signature, outputs: &Signature) -> Option<Diagnostic> {
     let is_conservative =
         outputs.has(SystemValue::DepthLessEqual) || outputs.has(SystemValue::DepthGreaterEqual);

@@ -31,7 +31,7 @@ const ATOMICS: &[AtomicOp] = {
     &[Xchg, Add, And, Or, Xor, Max, Min, UMax, UMin]
 };
 
-/// What is left of an instruction's record, and the numbers of the values and blocks taken from it.
+/// A cursor in an instruction's record, with the numbers of the values and blocks read from it so far.
 struct Fields<'a> {
     rest: std::slice::Iter<'a, u64>,
     /// The number that the instruction's result would have.
@@ -49,7 +49,7 @@ impl Fields<'_> {
         self.rest.len() > 0
     }
 
-    /// An operand that is given by its distance back.
+    /// Reads an operand that the record gives by its distance back from `here`.
     fn value(&mut self) -> Read<u64> {
         let number = u64::from(self.here.wrapping_sub(self.next()?) as u32);
         self.values.push(number);

@@ -79,7 +79,7 @@ fn signed(field: u64) -> u64 {
     }
 }
 
-/// Each list gives what the file's numbers stand for.
+/// The state of reading one module. Each list maps the file's numbers to what they stand for.
 struct Reader {
     module: Module,
     types: Vec<Type>,

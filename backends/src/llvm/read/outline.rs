@@ -1,4 +1,4 @@
-//! A module's metadata and types without its code, for those who want what a module says of itself.
+//! Reads a module's metadata and types without its code, which is all that reflection needs.
 //!
 //! Nothing is checked until it is asked for, so the rest of the module may hold anything that LLVM can write.
 //! Nodes can be shared or cyclic. Each reading is therefore paid for from a budget that grows with the file.
@@ -67,7 +67,8 @@ impl Outline {
         Ok(outline)
     }
 
-    /// Pays for making `bytes` of output.
+    /// Takes `bytes` of output from the budget that keeps a small file from expanding without bound. Fails once it is
+    /// spent.
     pub fn spend(&self, bytes: usize) -> Read<()> {
         let left = self.budget.get().checked_sub(bytes).ok_or("its metadata describes too much")?;
         self.budget.set(left);
@@ -104,7 +105,8 @@ impl Outline {
     }
 }
 
-/// The module's values are its globals, functions and aliases, and then its constants.
+/// The bits of each of the module's values that is an integer. The values are its globals, functions and aliases, and
+/// then its constants.
 fn values(root: &Block) -> Vec<Option<u64>> {
     const ALIAS: u64 = 14;
     let symbols =

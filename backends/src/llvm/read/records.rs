@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-/// Why a file cannot be read.
+/// A result whose `Err` says why a file cannot be read.
 pub type Read<T> = Result<T, &'static str>;
 pub const DAMAGED: &str = "its bitcode is damaged";
 
@@ -43,13 +43,13 @@ enum Field {
     Fixed(u64),
     Variable(u64),
     Letter,
-    /// Of the next field.
+    /// An array, whose elements are encoded by the abbreviation's next field.
     Array,
 }
 
 struct Reader<'a> {
     bytes: &'a [u8],
-    /// In bits.
+    /// How many bits have been read.
     position: usize,
     skipped: &'a [u64],
     /// The abbreviations that each kind of block starts with.
@@ -57,7 +57,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// A field of at most 32 bits.
+    /// Reads a field of at most 32 bits.
     fn fixed(&mut self, bits: u64) -> Read<u64> {
         let end = self.position + bits as usize;
         let bytes = self.bytes.get(self.position / 8..end.div_ceil(8)).ok_or(DAMAGED)?;
@@ -67,7 +67,7 @@ impl Reader<'_> {
         Ok(value)
     }
 
-    /// Chunks of `bits` bits, whose top bit says that another follows.
+    /// Reads a number in chunks of `bits` bits, whose top bit says that another follows.
     fn variable(&mut self, bits: u64) -> Read<u64> {
         let (mut value, more) = (0, 1 << (bits - 1));
         for shift in (0..64).step_by(bits as usize - 1) {
@@ -80,7 +80,7 @@ impl Reader<'_> {
         Err(DAMAGED)
     }
 
-    /// A width of at least `least` bits, so that every field uses up some input.
+    /// Reads a field's width, which must be at least `least` bits so that every field uses up some input.
     fn width(&mut self, bits: u64, least: u64) -> Read<u64> {
         Some(self.variable(bits)?).filter(|width| (least..=32).contains(width)).ok_or(DAMAGED)
     }

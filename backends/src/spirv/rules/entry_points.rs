@@ -25,7 +25,7 @@ pub(super) fn check_entry_point(review: &mut Review) {
     check_builtins(review, entry);
 }
 
-/// Khronos's extensions for meshes and for rays build on SPIR-V 1.4.
+/// Refuses a mesh or ray stage below SPIR-V 1.4, on which Khronos's extensions for them build.
 fn check_environment(review: &mut Review, entry: &EntryPoint) {
     let (options, least) = (review.options, Environment::Vulkan1_1Spirv1_4);
     let is_khronos = match entry.stage {
@@ -39,7 +39,7 @@ fn check_environment(review: &mut Review, entry: &EntryPoint) {
     }
 }
 
-/// A module that is not for linking needs an entry point, and Vulkan links none.
+/// Refuses exports unless the module is for `spirv-link`, and a library with nothing in it.
 pub(super) fn check_linkage(module: &Module, options: &Options, errors: &mut Vec<Diagnostic>) {
     let interface = &module.interface;
     if options.vulkan.environment != Environment::Universal1_5 {

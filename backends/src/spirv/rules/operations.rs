@@ -62,7 +62,7 @@ pub(super) fn check_operations(review: &mut Review) {
     }
 }
 
-/// `subject` starts the message, and ends in its verb.
+/// Refuses `value` if the target environment is below `least`. `subject` starts the message, and ends in its verb.
 fn require_environment(review: &mut Review, value: Value, least: Environment, subject: &str) {
     if review.options.vulkan.environment < least {
         review.refuse(value, format!("{subject} {}", least.title())).help =
@@ -70,7 +70,7 @@ fn require_environment(review: &mut Review, value: Value, least: Environment, su
     }
 }
 
-/// An access is one chain from one variable, so no pointer may be chosen at run time.
+/// Refuses a pointer that is chosen at run time: in SPIR-V an access is one chain from one variable.
 pub(super) fn check_pointer(review: &mut Review, access: Value, mut pointer: Value) {
     let function = review.function;
     while function[pointer].opcode == Opcode::Access {
@@ -94,7 +94,8 @@ fn check_quads(review: &mut Review, value: Value) {
     }
 }
 
-/// An entry point has one variable for attributes. `reported` is the type that the first `ReportHit` gave it.
+/// Refuses a `ReportHit` whose attributes differ in type from those of the first, which `reported` holds. An entry
+/// point has one variable for them.
 fn check_hit_attributes(review: &mut Review, report: Value, reported: &mut Option<Type>) {
     let function = review.function;
     let pointer = function
@@ -105,7 +106,7 @@ fn check_hit_attributes(review: &mut Review, report: Value, reported: &mut Optio
     }
 }
 
-/// Only images are sparse in Vulkan.
+/// Refuses a load from a buffer that asks for its status: only images are sparse in Vulkan.
 fn check_status(review: &mut Review, load: Value) {
     let (function, types) = (review.function, &review.module.types);
     let pointer = function.slot(load, Slot::Pointer).and_then(|pointer| types.pointer(function[pointer].ty));
@@ -219,7 +220,7 @@ fn texel_format(review: &Review, pointer: Value) -> Option<ImageFormat> {
     Some(formats::declared(module.types.handle(function[handle].ty)?, resource, review.options))
 }
 
-/// An operation that SPIR-V has for some types needs operands of one of them.
+/// Refuses an operation that SPIR-V has for some types, but not for that of these operands.
 fn check_arithmetic(review: &mut Review, value: Value, op: Op) {
     let function = review.function;
     let operand =

@@ -10,7 +10,8 @@ use crate::spirv::writer::with_spans;
 
 /// SPIR-V's limit on a struct's members and on a switch's cases.
 const MAX_PARTS: usize = 16383;
-/// An instruction's length is a 16-bit count of words, which takes in its opcode, type and result.
+/// The most words of operands in one instruction. Its length is a 16-bit count, which takes in its opcode, type and
+/// result.
 const MAX_OPERAND_WORDS: usize = u16::MAX as usize - 3;
 
 /// An error for each instruction that is too long, and for each extension that `-fspv-extension` leaves out.

@@ -75,7 +75,8 @@ pub(super) fn small_power<'a>(op: Op, operands: &[Term<'a>]) -> Option<Term<'a>>
     Some(if exponent < 0 { base.like(1) / power } else { power })
 }
 
-/// A polynomial up to 1, which is good to about 2e-8, and the complement of the reciprocal's angle above.
+/// The arc tangent: a polynomial up to 1, which is good to about 2e-8, and above that the complement of the
+/// reciprocal's angle.
 fn atan(x: Term) -> Term {
     const ODD_POWERS: [f64; 9] = [
         1.0,

@@ -64,7 +64,7 @@ impl<'a> Term<'a> {
         self.expander.build(|b| b.constant(self.ty, bits))
     }
 
-    /// `operand` as a value of this type.
+    /// Converts `operand` to this term's type.
     pub fn like(self, operand: impl IntoTerm<'a>) -> Term<'a> {
         operand.beside(self)
     }
@@ -108,12 +108,12 @@ impl<'a> Term<'a> {
         parts[1..].iter().fold(parts[0], |total, &part| total.with(op, part))
     }
 
-    /// `op` of this alone, with a result of this type.
+    /// Applies the unary `op` to this term, for a result of the same type.
     pub fn apply(self, op: Op) -> Term<'a> {
         self.expander.op(op, self.ty, &[self])
     }
 
-    /// `op` of this alone, with a result of this form.
+    /// Applies the unary `op` to this term, for a result of the same form with `scalar` components.
     pub fn apply_as(self, op: Op, scalar: Scalar) -> Term<'a> {
         self.expander.op(op, self.retyped(scalar), &[self])
     }

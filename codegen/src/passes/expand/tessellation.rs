@@ -25,7 +25,7 @@ pub(super) fn factors<'a>(op: Op, ty: Type, operands: &[Term<'a>]) -> Option<Ter
     Some(expander.construct(ty, [process(first), round_up(inside, partitioning), inside]))
 }
 
-/// One factor for each component of `scale`.
+/// The inside tessellation factors, one for each component of `scale`.
 fn inside<'a>(op: Op, edges: Term<'a>, scale: Term<'a>, partitioning: Partitioning) -> Term<'a> {
     let combined = |op| {
         let (edges, axes) = (edges.parts(), usize::from(scale.form().count()));

@@ -11,7 +11,8 @@ use crate::passes::{Hook, Rewriter, rewrite};
 /// The most levels of calls that one walk inlines.
 pub(super) const LEVELS_AT_ONCE: u32 = 48;
 
-/// `callees` lists all that a root calls, each function after those that it calls itself.
+/// Inlines ahead of time wherever a chain of calls would be too deep for one walk. `callees` lists all that a root
+/// calls, each function after those that it calls itself.
 pub(super) fn shorten_call_chains(module: &mut Module, callees: &[FunctionId]) -> Result<(), Diagnostic> {
     let mut levels = FxHashMap::default();
     for &id in callees {

@@ -54,9 +54,9 @@ bitflags! {
 #[derive(Clone, Copy, Default)]
 pub struct Extent {
     instructions: u64,
-    /// How deep its constructs nest.
+    /// How deep the function's constructs nest.
     nesting: u32,
-    /// How deep its calls go; 0 if it has none.
+    /// How deep the function's calls go; 0 if it has none.
     pub calls: u32,
 }
 
@@ -66,13 +66,14 @@ pub struct Survey {
     pub callees: Vec<FunctionId>,
     /// The `static` variables that the root or a callee names.
     pub statics: BTreeSet<GlobalId>,
-    /// If there are calls, which pass pointers on, aggregates are told apart by their type alone and have no root.
+    /// How each aggregate is indexed. If there are calls, which pass pointers on, aggregates are told apart by their
+    /// type alone and have no root.
     aggregates: FxHashMap<(Option<Root>, Type), Indexing>,
     /// For each loop, and for each body, what is written in it of the variables that are older.
     written: FxHashMap<(FunctionId, Label), Vec<WrittenPart>>,
-    /// See [`CROWD`].
+    /// The variables that stay in memory because one construct writes too many of them: see [`CROWD`].
     crowded: FxHashSet<Root>,
-    /// The positions of the parameters among those, which callers hand on to their own variables.
+    /// The positions of the crowded parameters, whose callers mark the variables that they pass.
     crowded_parameters: FxHashSet<(FunctionId, usize)>,
     extents: FxHashMap<FunctionId, Extent>,
 }

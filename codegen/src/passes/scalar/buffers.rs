@@ -15,7 +15,7 @@ const ROW: u32 = 16;
 /// A part of a constant or structured buffer.
 #[derive(Clone, Copy)]
 pub struct BufferPart {
-    /// In a constant buffer its `base` counts rows, not bytes.
+    /// Where the part lies. In a constant buffer its `base` counts rows, not bytes.
     pub address: BufferAddress,
     is_structured: bool,
 }
@@ -69,7 +69,7 @@ impl BufferPart {
         scalars
     }
 
-    /// Signed and unsigned integers of one row share its load.
+    /// Loads one scalar from its row of a constant buffer. Signed and unsigned integers of one row share a load.
     fn load_from_row(self, b: &mut Builder, StoredScalar { offset, scalar, .. }: StoredScalar) -> Value {
         let rows = b.uint(offset / ROW);
         let index = b.op(Op::Add, Type::UINT, &[self.address.base, rows]);
