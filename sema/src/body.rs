@@ -247,6 +247,27 @@ impl Body {
         }
     }
 
+    /// The blocks that are directly part of `statement`.
+    pub fn blocks(&self, statement: &Statement) -> SmallVec<[Block; 2]> {
+        use StatementKind::*;
+        match statement.kind {
+            Evaluate(_) | Declare(..) | Break | Continue | Return(_) => smallvec![],
+            Block(block) | Loop { body: block, .. } => smallvec![block],
+            If { branches, otherwise } => {
+                self.branches[branches].iter().map(|branch| branch.then).chain([otherwise]).collect()
+            }
+            Switch { cases, .. } => self.cases[cases].iter().map(|case| case.body).collect(),
+        }
+    }
+
+    /// Whether `block` has a statement that `suits`, at any depth.
+    pub fn any_statement(&self, block: Block, suits: &dyn Fn(&Statement) -> bool) -> bool {
+        self.statements[block.statements].iter().any(|statement| {
+            suits(statement)
+                || self.blocks(statement).into_iter().any(|inner| self.any_statement(inner, suits))
+        })
+    }
+
     /// The function and the span of each call.
     pub fn calls(&self) -> impl Iterator<Item = (FunctionId, Span)> {
         self.exprs.values().filter_map(|expr| match expr.kind {

@@ -103,6 +103,8 @@ pub struct Enumeration {
     pub home: Home,
     /// Whether it is an `enum class`.
     pub is_scoped: bool,
+    /// Whether it names no base and has no negative value. Arithmetic on it has a sign all the same.
+    pub is_unsigned: bool,
     pub span: Span,
 }
 
@@ -187,6 +189,16 @@ impl Types {
         self.record(self.innermost(ty)).is_some_and(|record| {
             record.role != Role::Struct || (record.holds_resources && !record.holds_data)
         })
+    }
+
+    /// What the bits of a `ty` mean in a buffer, a bit-field or a conversion. That is `ty` but for an unsigned enum.
+    pub fn as_stored(&self, ty: Type) -> Type {
+        match (ty.enumeration(), ty.numeric()) {
+            (Some(id), Some(numeric)) if self.enums[id].is_unsigned => {
+                Type::scalar(numeric.scalar.unsigned())
+            }
+            _ => ty,
+        }
     }
 
     /// The type as HLSL spells it, qualified in full.

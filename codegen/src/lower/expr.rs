@@ -133,7 +133,10 @@ impl Lowerer<'_> {
         let value = if self.is_precise(target) { self.precise(value) } else { value };
         self.store(place, value);
         match *place {
-            Place::Bits { width, ty, .. } if ty != Type::BOOL => self.extract_bits(value, 0, width, ty),
+            Place::Bits { width, stored, ty, .. } if ty != Type::BOOL => {
+                let field = self.extract_bits(value, 0, width, stored);
+                self.b.convert(ty, field)
+            }
             _ => value,
         }
     }

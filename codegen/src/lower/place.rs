@@ -36,6 +36,8 @@ pub(super) enum Place {
         storage: Box<Place>,
         offset: u8,
         width: u8,
+        /// The type that says whether the top bit is a sign.
+        stored: Type,
         ty: Type,
     },
 }
@@ -73,7 +75,8 @@ impl Lowerer<'_> {
                 self.nth(whole, index)
             }
             ExprKind::BitField { storage, offset, width } => {
-                Place::Bits { storage: Box::new(self.place(storage)), offset, width, ty: self.ty(expr.ty) }
+                let (stored, ty) = (self.ty(self.program.types.as_stored(expr.ty)), self.ty(expr.ty));
+                Place::Bits { storage: Box::new(self.place(storage)), offset, width, stored, ty }
             }
             ExprKind::Index(whole, index) => {
                 let form = self.body.exprs[whole].ty.numeric().map(|numeric| numeric.form);
@@ -178,9 +181,10 @@ impl Lowerer<'_> {
                 let whole = self.load(whole);
                 self.convert(whole, from, to)
             }
-            Place::Bits { ref storage, offset, width, ty } => {
+            Place::Bits { ref storage, offset, width, stored, ty } => {
                 let storage = self.load(storage);
-                self.extract_bits(storage, offset, width, ty)
+                let field = self.extract_bits(storage, offset, width, stored);
+                self.b.convert(ty, field)
             }
         }
     }

@@ -283,7 +283,14 @@ impl Checker<'_> {
 
     fn cast_to_other(&mut self, mut value: ExprId, to: Type) -> ExprId {
         let Expr { ref kind, ty: from, span } = self.body.exprs[value];
+        let stored = self.program.types.as_stored(from);
         match (from.numeric(), to.numeric(), kind) {
+            (Some(old), Some(new), _)
+                if stored != from && (new.scalar.is_float() || new.scalar.bits() > old.scalar.bits()) =>
+            {
+                let unsigned = self.cast(value, stored);
+                return self.cast(unsigned, to);
+            }
             (Some(from), Some(Numeric { scalar, form }), &ExprKind::Constant(bits)) => {
                 let bits = constant::convert(from.scalar, scalar, bits);
                 if form == Form::Scalar {

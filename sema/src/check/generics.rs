@@ -226,10 +226,9 @@ impl Checker<'_> {
         Ok(Type::of(numeric.0, numeric.1))
     }
 
-    /// An integer literal whose type the result does not pass on is unsigned unless it is negative.
+    /// For an intrinsic that works on bits, an integer literal has a width, and is unsigned unless it is negative.
     fn argument_scalar(&self, row: &Function, argument: ExprId, scalar: Scalar) -> Scalar {
-        let counts_bits =
-            matches!(row.scalars, Scalars::Integers | Scalars::IntegersOf(_)) && row.result != Ty::T;
+        let counts_bits = matches!(row.scalars, Scalars::Integers | Scalars::IntegersOf(_));
         match self.body.exprs[argument].kind {
             crate::ExprKind::Constant(bits)
                 if counts_bits && scalar == Scalar::LiteralInt && (bits as i64) >= 0 =>

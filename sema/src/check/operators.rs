@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use stdlib::{Form, Numeric, Op, Scalar};
 
 use super::conversions::{combine, common_form};
+use super::records::integer_scalar;
 use super::{Checker, Exprs};
 use crate::{ExprId, ExprKind, Type, constant};
 
@@ -167,6 +168,9 @@ impl Checker<'_> {
         };
         if group == OperatorClass::Logical && self.options.version >= 2021 {
             return Some(self.short_circuit(op, left, right, form, span));
+        }
+        if group == OperatorClass::Comparison && self.ty(left) == self.ty(right) {
+            scalar = integer_scalar(self.program.types.as_stored(self.ty(left))).unwrap_or(scalar);
         }
         // The result is no literal, so nothing later would settle the operands.
         if group == OperatorClass::Comparison

@@ -104,6 +104,10 @@ impl Checker<'_> {
         match self.storage(&variable) {
             None => self.declare_local(decl, written, variable),
             Some(storage) => {
+                // As under DXC, a `groupshared` variable in a `cbuffer` also takes room there.
+                if let (Storage::Shared, buffer @ Some(_)) = (&storage, self.context.open_buffer) {
+                    self.add_global(variable, Storage::Uniform { buffer });
+                }
                 let global = self.add_global(variable, storage);
                 self.bind(written.name, Entity::Global(global));
                 if let Some(entity) = self.define_global(global, written) {

@@ -9,7 +9,7 @@ use super::describer::{Describer, EntryDescriber};
 use super::linking::Visible;
 use super::mangle::mangle;
 use super::{Description, EntryPoint, EntryWiring, Interface};
-use crate::{FunctionId, Program};
+use crate::{ExprKind, Function, FunctionId, Hint, Program, Statement, StatementKind};
 
 /// Describes the shader or library that `options` asks for. `None` if that was reported as an error.
 /// `root_signature_define` is the text of `-rootsig-define`, which takes the attribute's place.
@@ -60,6 +60,21 @@ pub fn describe(
     is_sound.then_some(Description { interface, entry_points, exports, uniforms, blocks })
 }
 
+/// Whether `function` has a loop without `[unroll]`, and an index into a parameter that is not a constant.
+fn loops_over_parameter(function: &Function) -> bool {
+    let Some(body) = &function.body else { return false };
+    let is_plain_loop = |statement: &Statement| {
+        matches!(statement.kind, StatementKind::Loop { hint: Hint::None | Hint::Loop, .. })
+    };
+    body.any_statement(body.root, &is_plain_loop) && body.exprs.values().any(|expr| match expr.kind {
+        ExprKind::Index(whole, index) => {
+            matches!(body.exprs[whole].kind, ExprKind::Local(id) if id.index() < function.parameters.len())
+                && !matches!(body.exprs[index].kind, ExprKind::Constant(_))
+        }
+        _ => false,
+    })
+}
+
 impl Describer<'_> {
     fn entry_point(
         &mut self,
@@ -82,6 +97,8 @@ impl Describer<'_> {
         let program = describer.shared.program;
         describer.entry.patch_symbol = patch_function
             .map(|id| mangle(program, id, program.symbols.text(program.functions[id].result.name)));
+        describer.entry.execution.loops_over_vertices =
+            stage == Stage::Geometry && loops_over_parameter(&program.functions[function]);
         let wiring = describer.varyings(function, patch_function);
         describer.shared.interface.entry_points.push(describer.entry);
         wiring

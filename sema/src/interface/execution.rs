@@ -121,8 +121,11 @@ impl EntryDescriber<'_, '_> {
                 Some(attribute) if !allowed.has(stage) && !self.is_vulkan() => {
                     self.error(attribute.span, format!("`{name}` does not apply to {}", stage.shader()));
                 }
-                // Vulkan lets the domain shader say how to partition.
-                None if required.has(stage) && !(self.is_vulkan() && name == "partitioning") => {
+                // Vulkan lets the domain shader alone say what the domain is and how to partition it.
+                None if self.is_vulkan()
+                    && stage == Stage::Hull
+                    && matches!(name, "domain" | "partitioning") => {}
+                None if required.has(stage) => {
                     self.error(header.span, format!("{} needs the attribute `{name}`", stage.shader()));
                 }
                 _ => {}

@@ -286,6 +286,8 @@ pub struct Varying {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Interpolation {
     pub flat: bool,
+    /// Whether `flat` only comes from `nointerpolation` on a struct that holds the value.
+    pub inherits_flat: bool,
     pub no_perspective: bool,
     pub centroid: bool,
     pub sample: bool,
@@ -311,6 +313,8 @@ pub struct Execution {
     /// Attributes without arguments that are an execution mode, such as `vk::post_depth_coverage`.
     pub vulkan_modes: Vec<&'static str>,
     pub input_primitive: Option<Primitive>,
+    /// Whether a geometry shader's source chooses its vertices in a loop that it does not ask to have unrolled.
+    pub loops_over_vertices: bool,
     /// One for each stream.
     pub streams: Vec<Topology>,
     /// The most that a geometry shader emits, or the length of a mesh shader's `vertices`.

@@ -136,7 +136,7 @@ pub(super) struct Packer<'a> {
 impl Packer<'_> {
     pub fn pack(&mut self, ty: Type, order: MatrixOrder) -> Packed {
         let types = &self.program.types;
-        match types.kind(ty) {
+        match types.kind(types.as_stored(ty)) {
             TypeKind::Numeric(Numeric { scalar, form }) if form.is_long() => {
                 self.array(Type::scalar(scalar), Some(form.length()), order)
             }

@@ -413,6 +413,8 @@ impl<'a> Walker<'a, '_, '_> {
                 flat: is_whole
                     || site.port == Ports::MESH_PRIMITIVE_OUT
                     || modifiers.contains(Modifiers::NOINTERPOLATION),
+                inherits_flat: !is_whole
+                    && (modifiers - variable.modifiers).contains(Modifiers::NOINTERPOLATION),
                 no_perspective: modifiers.contains(Modifiers::NOPERSPECTIVE),
                 centroid: modifiers.contains(Modifiers::CENTROID),
                 sample: modifiers.contains(Modifiers::SAMPLE),
