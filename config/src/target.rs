@@ -50,8 +50,8 @@ pub struct Capabilities {
     pub has_signatures: bool,
     /// Whether a library may call functions that another defines.
     pub has_imports: bool,
-    /// Whether a mesh shader may read its outputs, and store one corner of a primitive alone.
-    pub has_mesh_memory: bool,
+    /// Whether a mesh shader may store one corner of a primitive alone.
+    pub has_single_corners: bool,
     /// Whether `[unroll(n)]` is also the most times that a loop runs.
     pub obeys_unroll_count: bool,
     /// Whether the mantissa that `frexp` gives has the sign of its operand.
@@ -71,7 +71,7 @@ const DXIL: Capabilities = Capabilities {
     obeys_unroll_count: true,
     frexp_keeps_sign: false,
     has_imports: true,
-    has_mesh_memory: false,
+    has_single_corners: false,
     lacks: &[
         Op::LoadSubpass,
         Op::Printf,
@@ -95,7 +95,7 @@ const SPIRV: Capabilities = Capabilities {
     obeys_unroll_count: false,
     frexp_keeps_sign: true,
     has_imports: false,
-    has_mesh_memory: true,
+    has_single_corners: true,
     lacks: &[
         Op::GatherRaw,
         Op::TargetSampleCount,

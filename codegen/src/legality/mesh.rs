@@ -16,15 +16,13 @@ pub(super) fn check_payloads(review: &mut Review) {
     }
 }
 
-/// Where outputs can only be stored, and indices only whole, an access that is left to an array itself is a fault.
+/// Stores have gone to varyings by now, so what is left of an array itself is a load, or a store to one corner.
 pub(super) fn check_mesh_outputs(review: &mut Review) {
-    if review.capabilities().has_mesh_memory {
-        return;
-    }
     let function = review.function;
     for (value, op) in review.operations() {
         let root = function.slot(value, Slot::Pointer).map(|pointer| function[function.root(pointer)].opcode);
         match (root, op) {
+            (_, Op::Store) if review.capabilities().has_single_corners => {}
             (Some(Opcode::Op(Op::MeshOutput)), Op::Store) => {
                 review.refuse(
                     value,
@@ -32,7 +30,7 @@ pub(super) fn check_mesh_outputs(review: &mut Review) {
                 );
             }
             (Some(Opcode::Op(Op::MeshOutput)), _) => {
-                review.refuse(value, "in DXIL, a mesh shader cannot read its outputs").help =
+                review.refuse(value, "a mesh shader cannot read its outputs").help =
                     Some("build the vertex or primitive in a local variable, and store that".into());
             }
             _ => {}
