@@ -2,7 +2,6 @@
 
 pub mod amdgpu;
 pub mod dxil;
-mod groups;
 mod llvm;
 pub mod reflection;
 pub mod spirv;

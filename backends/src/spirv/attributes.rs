@@ -4,7 +4,7 @@
 //! Their operand in the IR is a value, but SPIR-V wants the input's pointer. So the value is computed
 //! again from its loads.
 
-use codegen::ir::{Function, Opcode, Value};
+use codegen::ir::{Opcode, Value};
 use rspirv::spirv::{Capability, GlslStd450Op as Glsl, Word};
 use stdlib::{Form, Op, Scalar};
 
@@ -15,14 +15,6 @@ use super::writer::Ids;
 
 /// How far up a snapped offset's four bits are shifted, to extend their sign.
 const SNAPPED_SHIFT: u64 = 28;
-
-pub fn visit_sources(function: &Function, value: Value, visit: &mut impl FnMut(Value)) {
-    function.visit_sources(value, visit)
-}
-
-pub fn loaded_varying(function: &Function, value: Value) -> Option<codegen::ir::VaryingId> {
-    function.loaded_varying(value)
-}
 
 impl Emitter<'_> {
     /// Computes `value` again, with each input in it read as `op` says.

@@ -1,19 +1,17 @@
 //! Rules for single operations.
 
-use codegen::ir::interface::Direction;
-use codegen::ir::{Function, Opcode, Space, Type, Value};
+use codegen::ir::{Function, Opcode, Type, Value};
 use codegen::legality::Review;
 use config::Environment;
 use rspirv::spirv::ImageFormat;
-use stdlib::{BarrierSemantics, Effect, Op, Scalar, Slot, Stage, Stages};
+use stdlib::{Effect, Op, Scalar, Slot, Stage};
 
-use crate::groups::barrier_flags;
-use crate::spirv::{arithmetic, atomics, attributes, formats, meshes, modes, rays, waves};
+use crate::spirv::{arithmetic, atomics, formats, meshes, rays, waves};
 
 pub(super) fn check_operations(review: &mut Review) {
     use Op::*;
     let function = review.function;
-    let (mut reported, mut dispatched) = (None, None);
+    let mut reported = None;
     for (value, op) in review.operations() {
         if let Some(pointer) = function.slot(value, Slot::Pointer) {
             check_pointer(review, value, pointer);
@@ -24,8 +22,11 @@ pub(super) fn check_operations(review: &mut Review) {
         {
             review.refuse(value, "SPIR-V cannot choose between ray queries at run time");
         }
-        if op.effect() == Effect::Derivative {
-            check_quads(review, value);
+        if op.effect() == Effect::Derivative
+            && matches!(review.stage(), Some(Stage::Mesh | Stage::Amplification))
+            && meshes::is_nvidia(review.options)
+        {
+            review.refuse(value, "SPV_NV_mesh_shader has no derivatives");
         }
         match op {
             Load | LoadBytes => check_status(review, value),
@@ -37,17 +38,7 @@ pub(super) fn check_operations(review: &mut Review) {
                 review.refuse(value, "SPV_NV_ray_tracing has no `GeometryIndex`");
             }
             ReportHit => check_hit_attributes(review, value, &mut reported),
-            DispatchMesh => {
-                let payload = function.slot(value, Slot::Payload).map(|payload| function[payload].opcode);
-                if payload != *dispatched.get_or_insert(payload) {
-                    review.refuse(
-                        value,
-                        "in SPIR-V, all of a shader's calls of `DispatchMesh` must pass the same payload",
-                    );
-                }
-            }
             IsFinite => {}
-            Barrier => check_barrier(review, value),
             Sample | SampleLevel | SampleGrad => check_sample_offset(review, value),
             Gather => check_gather(review, value),
             EvaluateCentroid | EvaluateAtSample | EvaluateSnapped | AttributeAtVertex => {
@@ -85,6 +76,7 @@ pub(super) fn check_pointer(review: &mut Review, access: Value, mut pointer: Val
     }
 }
 
+<<<<<<< ours
 fn check_quads(review: &mut Review, value: Value) {
     let group = review.entry.filter(|entry| Stages::GROUPS.has(entry.stage));
     if group.is_some_and(|entry| modes::quads(entry.execution.threads).is_none()) {
@@ -96,6 +88,9 @@ fn check_quads(review: &mut Review, value: Value) {
 
 /// Refuses a `ReportHit` whose attributes differ in type from those of the first, which `reported` holds. An entry
 /// point has one variable for them.
+=======
+/// An entry point has one variable for attributes. `reported` is the type that the first `ReportHit` gave it.
+>>>>>>> theirs
 fn check_hit_attributes(review: &mut Review, report: Value, reported: &mut Option<Type>) {
     let function = review.function;
     let pointer = function
@@ -121,17 +116,6 @@ fn check_status(review: &mut Review, load: Value) {
     }
 }
 
-fn check_barrier(review: &mut Review, barrier: Value) {
-    let has_group = review.stage().is_none_or(|stage| Stages::GROUPS.has(stage));
-    match barrier_flags(review.function, barrier) {
-        None => _ = review.refuse(barrier, "a barrier's flags must be constants"),
-        Some((_, flags)) if flags.contains(BarrierSemantics::GROUP_SYNC) && !has_group => {
-            review.refuse(barrier, "only a compute, mesh or amplification shader has a group to wait for");
-        }
-        Some(_) => {}
-    }
-}
-
 fn check_sample_offset(review: &mut Review, sample: Value) {
     let function = review.function;
     if function.slot(sample, Slot::Offset).is_some_and(|offset| !function.is_constant(offset))
@@ -151,50 +135,28 @@ fn check_gather(review: &mut Review, gather: Value) {
 }
 
 fn check_attribute(review: &mut Review, value: Value, op: Op) {
-    let (function, entry) = (review.function, review.entry);
-    attributes::visit_sources(function, function.operands(value)[0], &mut |source| {
-        let varying =
-            attributes::loaded_varying(function, source).zip(entry).map(|(id, entry)| &entry.varyings[id]);
-        match varying.filter(|varying| varying.location.is_some() && varying.direction == Direction::Input) {
-            None if op != Op::AttributeAtVertex && loads_inline_input(review, source) => {}
-            None => {
-                review.refuse(value, "this must be an input of the pixel shader that is not a system value");
-            }
-            Some(varying)
-                if op != Op::AttributeAtVertex && varying.numeric.scalar.concrete() == Scalar::Float16 =>
-            {
-                review.refuse(value, "SPIR-V can evaluate only 32-bit attributes");
-            }
-            Some(varying) if op == Op::AttributeAtVertex && !varying.interpolation.flat => {
-                review.refuse(value, "only a `nointerpolation` input has a value at a vertex");
-            }
-            Some(_) => {}
+    let (module, function) = (review.module, review.function);
+    function.visit_sources(function.operands(value)[0], &mut |source| {
+        let Some(varying) = function.loaded_varying(source).map(|id| module.varying(function, id)) else {
+            return;
+        };
+        if varying.location.is_none() {
+            review.refuse(value, "SPIR-V cannot evaluate a system value");
+        } else if op != Op::AttributeAtVertex && varying.numeric.scalar.concrete() == Scalar::Float16 {
+            review.refuse(value, "SPIR-V can evaluate only 32-bit attributes");
         }
     });
-}
-
-fn loads_inline_input(review: &Review, load: Value) -> bool {
-    let function = review.function;
-    function[load].opcode == Opcode::Op(Op::Load) && {
-        let variable = &function[function.root(function.operands(load)[0])];
-        variable.opcode == Opcode::Op(Op::InlineVariable)
-            && review.module.types.space(variable.ty) == Some(Space::Input)
-    }
 }
 
 fn check_atomic(review: &mut Review, atomic: Value, op: Op) {
     let (function, types) = (review.function, &review.module.types);
     let pointer = function.operands(atomic)[0];
-    let Some((space, numeric)) =
-        types.pointer(function[pointer].ty).and_then(|it| Some((it.space, it.pointee.numeric()?)))
-    else {
+    let Some(numeric) = types.pointer(function[pointer].ty).and_then(|it| it.pointee.numeric()) else {
         return;
     };
     let is_raw = function[pointer].opcode == Opcode::Op(Op::BytePointer);
     let scalar = numeric.scalar;
-    if !matches!(space, Space::Shared | Space::Storage) {
-        review.refuse(atomic, "an atomic needs groupshared memory or a writable resource");
-    } else if is_raw && scalar.bits() != 32 {
+    if is_raw && scalar.bits() != 32 {
         review.refuse(atomic, "an atomic on a byte-address buffer must be 32 bits wide in SPIR-V").help =
             Some("use a structured buffer".into());
     } else if scalar.bits() == 16 || scalar.is_float() && op != Op::AtomicExchange && !is_raw {
