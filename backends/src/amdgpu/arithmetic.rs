@@ -4,7 +4,7 @@ use codegen::ir;
 use smallvec::smallvec;
 use stdlib::{Op, Scalar};
 
-use super::Body;
+use super::Translator;
 use crate::llvm::{BinaryOp, CastOp, Predicate, Scalars, Type, Value, by_kind};
 
 /// The LLVM intrinsic that computes `op` on this scalar type from the same operands, if there is one.
@@ -30,7 +30,7 @@ fn intrinsic_for(op: Op, scalar: Scalar) -> Option<&'static str> {
     })
 }
 
-impl Body<'_> {
+impl Translator<'_> {
     pub(super) fn arithmetic(&mut self, value: ir::Value, op: Op) -> Option<Scalars> {
         let function = self.code.function;
         let first = *function.operands(value).first().filter(|_| op.slots().is_empty())?;

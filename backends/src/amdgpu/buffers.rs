@@ -4,11 +4,11 @@ use codegen::ir::{self, Opcode};
 use smallvec::smallvec;
 use stdlib::{Family, Op, Scalar, Slot};
 
-use super::Body;
+use super::Translator;
 use super::descriptors::COUNTER;
 use crate::llvm::{BinaryOp, Scalars, Type, Value, scalar_type};
 
-impl Body<'_> {
+impl Translator<'_> {
     pub(super) fn load_row(&mut self, value: ir::Value) -> Scalars {
         let buffer = self.descriptor(value, Slot::Handle, 0);
         let (row, zero) = (self.code.slot(value, Slot::Index)[0], self.code.b.i32(0));

@@ -5,7 +5,7 @@
 
 use smallvec::smallvec;
 
-use super::Body;
+use super::Translator;
 use crate::llvm::{BinaryOp, Predicate, Scalars, Value};
 
 /// For each face, the axis and the factor that give `sc`, `tc` and `|ma|`.
@@ -18,7 +18,7 @@ const FACES: [[(usize, f32); 3]; 6] = [
     [(0, -1.0), (1, -1.0), (2, -2.0)],
 ];
 
-impl Body<'_> {
+impl Translator<'_> {
     /// Projects a direction onto its cube face. Returns the coordinates there, and the gradients if any were given.
     pub(super) fn on_face(&mut self, location: &[Value], gradients: [&[Value]; 2]) -> (Scalars, Scalars) {
         let [sc, tc, ma, id] =

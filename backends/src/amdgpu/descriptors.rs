@@ -7,7 +7,7 @@ use config::Chip;
 use rustc_hash::FxHashMap;
 use stdlib::{Family, Slot};
 
-use super::Body;
+use super::Translator;
 use crate::llvm::{self, Code, Dialect, Type, Value};
 
 const SLOT_BYTES: u32 = 32;
@@ -66,7 +66,7 @@ impl DescriptorTable {
     }
 }
 
-impl Body<'_> {
+impl Translator<'_> {
     /// The type of the resource that an instruction works on.
     pub(super) fn resource(&self, value: ir::Value) -> HandleType {
         let handle = self.code.function.operands(value)[0];

@@ -5,7 +5,7 @@ use config::Chip;
 use smallvec::smallvec;
 use stdlib::{Op, Scalar, Shape, Slot};
 
-use super::Body;
+use super::Translator;
 use super::fold::{Address, dimension};
 use crate::llvm::{Annotation, BinaryOp, Instruction, Scalars, Type, Value, scalar_type};
 
@@ -14,7 +14,7 @@ fn in_register(scalar: Scalar) -> Scalar {
     crate::llvm::by_kind(scalar, [Scalar::Float, Scalar::Int, Scalar::Uint])
 }
 
-impl Body<'_> {
+impl Translator<'_> {
     fn shape(&self, value: ir::Value) -> Shape {
         self.resource(value).kind.shape().expect("the resource is a texture")
     }

@@ -4,12 +4,12 @@ use codegen::ir;
 use smallvec::smallvec;
 use stdlib::{BarrierSemantics, Op, Stage};
 
-use super::Body;
+use super::Translator;
 use crate::llvm::{self, BinaryOp, Predicate, Scalars, Type, Value};
 
 const WAVE_SIZE: u32 = 32;
 
-impl Body<'_> {
+impl Translator<'_> {
     pub(super) fn across_lanes(&mut self, value: ir::Value, op: Op) -> Scalars {
         let function = self.code.function;
         let operands: Scalars =

@@ -57,7 +57,7 @@ pub fn emit(source: &ir::Module, options: &Options, chip: Chip) -> Shader {
     let table = DescriptorTable::new(&mut code);
     let hardware = Hardware::declare(&mut code, entry.stage, chip);
     let header = descriptors::header(interface, chip);
-    let mut body = Body { code, entry, options, chip, table, hardware, remarks: FxHashMap::default() };
+    let mut body = Translator { code, entry, options, chip, table, hardware, remarks: FxHashMap::default() };
     llvm::translate(&mut body);
     body.code.b.return_void();
     body.export();
@@ -67,7 +67,7 @@ pub fn emit(source: &ir::Module, options: &Options, chip: Chip) -> Shader {
     Shader { lines: [header, llvm::print(&module, annotate)].concat() }
 }
 
-struct Body<'a> {
+struct Translator<'a> {
     code: Code<'a>,
     entry: &'a ir::EntryPoint,
     options: &'a Options,
@@ -78,7 +78,7 @@ struct Body<'a> {
     remarks: FxHashMap<(llvm::Op, Span), Remark>,
 }
 
-impl<'a> Emitter<'a> for Body<'a> {
+impl<'a> Emitter<'a> for Translator<'a> {
     fn code(&mut self) -> &mut Code<'a> {
         &mut self.code
     }
@@ -106,7 +106,7 @@ impl<'a> Emitter<'a> for Body<'a> {
     }
 }
 
-impl Body<'_> {
+impl Translator<'_> {
     fn operation(&mut self, value: ir::Value, op: Op) -> Scalars {
         match op {
             Op::BytePointer | Op::TexelPointer => Scalars::new(),

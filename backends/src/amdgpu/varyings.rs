@@ -11,7 +11,7 @@ use config::Chip;
 use smallvec::smallvec;
 use stdlib::{Scalar, Stage, SystemValue};
 
-use super::Body;
+use super::Translator;
 use crate::llvm::{BinaryOp, BlockId, Code, Scalars, Type, TypeKind, Value, by_kind, scalar_type};
 
 /// Each parameter's name and scalar type, its width, and whether it is in a scalar register.
@@ -80,7 +80,7 @@ fn attribute_count(varying: &Varying) -> u32 {
     u32::from(varying.numeric.form.size().0) * varying.length.unwrap_or(1)
 }
 
-impl Body<'_> {
+impl Translator<'_> {
     /// The varying that a pointer leads into, and the row and column there.
     fn component(&self, mut pointer: ir::Value) -> (VaryingId, u32, usize) {
         let (types, function) = (&self.code.module.types, self.code.function);

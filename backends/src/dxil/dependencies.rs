@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use stdlib::Stage;
 
 use super::op::DxOp;
-use super::signature::{Access, Signatures};
+use super::signature::{ComponentAccess, Signatures};
 use crate::llvm::{BlockId, FunctionId, Instruction, Module, Op, Value};
 
 /// Which components of one signature depend on which of another.
@@ -176,7 +176,7 @@ impl<'a> Propagation<'a> {
             Op::Phi => sources |= self.decisions(&instruction.blocks),
             Op::Load => sources |= *self.variable(instruction.operands[0]),
             Op::Store => *self.variable(instruction.operands[1]) |= sources,
-            Op::Call(_) => match Access::of(self.module, instruction) {
+            Op::Call(_) => match ComponentAccess::of(self.module, instruction) {
                 Some(access) => self.access(&access, &mut sources),
                 None => sources.view |= DxOp::of(self.module, instruction) == Some(DxOp::ViewId),
             },
@@ -185,7 +185,7 @@ impl<'a> Propagation<'a> {
         sources
     }
 
-    fn access(&mut self, access: &Access, sources: &mut Origins) {
+    fn access(&mut self, access: &ComponentAccess, sources: &mut Origins) {
         let element = &self.signatures[access.direction].elements[access.element];
         for component in element.components(access.row, access.column) {
             let key = (access.direction, element.stream, component);

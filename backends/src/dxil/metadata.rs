@@ -14,10 +14,10 @@ use crate::llvm::{MetadataId, Module, Type, Value};
 pub const PRODUCER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
 
 /// An operand of a node, which may be null.
-type Field = Option<MetadataId>;
+type NodeOperand = Option<MetadataId>;
 
 /// Gives the name and the symbol that a resource is listed with.
-pub type Symbols<'a> = &'a dyn Fn(&mut Module, &Range) -> (String, Value);
+pub type ResourceSymbols<'a> = &'a dyn Fn(&mut Module, &Range) -> (String, Value);
 
 /// The tags of an entry point's properties.
 #[derive(Clone, Copy)]
@@ -39,8 +39,8 @@ enum Property {
 }
 
 /// Adds the metadata to a module that defines or declares the manifest's functions.
-pub fn write(module: &mut Module, shader: &Manifest, symbols: Symbols) {
-    let mut writer = Writer { module, shader, symbols };
+pub fn write(module: &mut Module, shader: &Manifest, symbols: ResourceSymbols) {
+    let mut writer = MetadataWriter { module, shader, symbols };
     let minor = shader.model.0.into();
     let identity = [writer.string(PRODUCER)];
     let model = [writer.string(shader.profile.prefix()), writer.i32(6), writer.i32(minor)];
@@ -91,51 +91,51 @@ fn access_mask(PayloadAccess { readers, writers }: PayloadAccess) -> u32 {
     stages.into_iter().rev().fold(0, |mask, stage| mask << 4 | bits(stage))
 }
 
-struct Writer<'a> {
+struct MetadataWriter<'a> {
     module: &'a mut Module,
     shader: &'a Manifest,
-    symbols: Symbols<'a>,
+    symbols: ResourceSymbols<'a>,
 }
 
-impl Writer<'_> {
-    fn value(&mut self, value: Value) -> Field {
+impl MetadataWriter<'_> {
+    fn value(&mut self, value: Value) -> NodeOperand {
         Some(self.module.metadata_value(value))
     }
 
-    fn scalar(&mut self, ty: Type, bits: impl Into<u64>) -> Field {
+    fn scalar(&mut self, ty: Type, bits: impl Into<u64>) -> NodeOperand {
         let value = self.module.scalar(ty, bits.into());
         self.value(value)
     }
 
-    fn i32(&mut self, number: u32) -> Field {
+    fn i32(&mut self, number: u32) -> NodeOperand {
         self.scalar(Type::I32, number)
     }
 
-    fn string(&mut self, text: &str) -> Field {
+    fn string(&mut self, text: &str) -> NodeOperand {
         Some(self.module.metadata_string(text))
     }
 
     /// A metadata node of these fields, or null if there are none.
-    fn node(&mut self, fields: &[Field]) -> Field {
+    fn node(&mut self, fields: &[NodeOperand]) -> NodeOperand {
         fields.iter().any(Option::is_some).then(|| self.module.metadata_node(fields))
     }
 
-    fn numbers(&mut self, numbers: &[u32]) -> Field {
+    fn numbers(&mut self, numbers: &[u32]) -> NodeOperand {
         let fields: Vec<_> = numbers.iter().map(|&number| self.i32(number)).collect();
         self.node(&fields)
     }
 
     /// A list of tags, each followed by its number. Those whose number is 0 are left out.
-    fn tags(&mut self, pairs: &[[u32; 2]]) -> Vec<Field> {
+    fn tags(&mut self, pairs: &[[u32; 2]]) -> Vec<NodeOperand> {
         pairs.iter().filter(|[_, number]| *number != 0).flatten().map(|&it| self.i32(it)).collect()
     }
 
-    fn function(&mut self, symbol: &str) -> Field {
+    fn function(&mut self, symbol: &str) -> NodeOperand {
         self.value(Value::Function(self.module.find_function(symbol)?))
     }
 
     /// A node that holds one constant array.
-    fn array(&mut self, element: Type, numbers: &[impl Into<u64> + Copy]) -> Field {
+    fn array(&mut self, element: Type, numbers: &[impl Into<u64> + Copy]) -> NodeOperand {
         let ty = self.module.array_type(element, numbers.len() as u32);
         let members: Vec<_> =
             numbers.iter().map(|&number| self.module.scalar(element, number.into())).collect();
@@ -146,7 +146,7 @@ impl Writer<'_> {
 
     /// The records of `dx.entryPoints` in a library: a nameless one for the library as a whole, then its entry points
     /// by name.
-    fn library_entries(&mut self, resources: Field) -> Vec<Field> {
+    fn library_entries(&mut self, resources: NodeOperand) -> Vec<NodeOperand> {
         let shader = self.shader;
         let space =
             Vec::from_iter(shader.default_space.map(|it| (Property::BindingSpace, self.numbers(&[it]))));
@@ -158,7 +158,7 @@ impl Writer<'_> {
         nodes
     }
 
-    fn entry(&mut self, entry: &Entry, resources: Field, mut flags: Flags) -> Field {
+    fn entry(&mut self, entry: &Entry, resources: NodeOperand, mut flags: Flags) -> NodeOperand {
         let point = self.shader.point(entry);
         flags.set(Flags::EARLY_DEPTH_STENCIL, point.execution.early_depth_stencil);
         let mut fields =
@@ -181,7 +181,7 @@ impl Writer<'_> {
         self.node(&fields)
     }
 
-    fn resources(&mut self) -> Field {
+    fn resources(&mut self) -> NodeOperand {
         let lists = [Class::Srv, Class::Uav, Class::Cbv, Class::Sampler].map(|class| {
             let records: Vec<_> =
                 self.shader.resources.list(class).iter().map(|range| self.resource(range)).collect();
@@ -190,7 +190,7 @@ impl Writer<'_> {
         self.node(&lists)
     }
 
-    fn resource(&mut self, range: &Range) -> Field {
+    fn resource(&mut self, range: &Range) -> NodeOperand {
         const TEXEL_TYPE: u32 = 0;
         const STRIDE: u32 = 1;
         const FEEDBACK: u32 = 2;
@@ -234,7 +234,7 @@ impl Writer<'_> {
         self.node(&fields)
     }
 
-    fn signatures(&mut self, entry: &Entry) -> Field {
+    fn signatures(&mut self, entry: &Entry) -> NodeOperand {
         let signatures = DIRECTIONS.map(|direction| {
             let elements = (0..).zip(&entry.signatures[direction].elements);
             let records: Vec<_> = elements.map(|(id, element)| self.element(id, element)).collect();
@@ -243,7 +243,7 @@ impl Writer<'_> {
         self.node(&signatures)
     }
 
-    fn element(&mut self, id: u32, element: &Element) -> Field {
+    fn element(&mut self, id: u32, element: &Element) -> NodeOperand {
         const STREAM: u32 = 0;
         const INDEXED: u32 = 2;
         const USED: u32 = 3;
@@ -272,13 +272,13 @@ impl Writer<'_> {
         self.node(&fields)
     }
 
-    fn dependencies(&mut self, entry: &Entry) -> Field {
+    fn dependencies(&mut self, entry: &Entry) -> NodeOperand {
         let words = entry.dependencies.serialize();
         if words.iter().all(|&word| word == 0) { None } else { self.array(Type::I32, &words) }
     }
 
     /// A list of tags and their values, which starts with the flags if there are any.
-    fn properties(&mut self, flags: Flags, others: Vec<(Property, Field)>) -> Field {
+    fn properties(&mut self, flags: Flags, others: Vec<(Property, NodeOperand)>) -> NodeOperand {
         let flags = (!flags.is_empty()).then(|| (Property::Flags, self.scalar(Type::I64, flags.bits())));
         let all = flags.into_iter().chain(others);
         let fields: Vec<_> = all.flat_map(|(tag, value)| [self.i32(tag as u32), value]).collect();
@@ -286,7 +286,7 @@ impl Writer<'_> {
     }
 
     /// The properties that hold the attributes of the entry point's own stage.
-    fn stage_properties(&mut self, entry: &Entry, point: &EntryPoint) -> Vec<(Property, Field)> {
+    fn stage_properties(&mut self, entry: &Entry, point: &EntryPoint) -> Vec<(Property, NodeOperand)> {
         let execution = &point.execution;
         let Codes {
             input_primitive,

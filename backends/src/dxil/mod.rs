@@ -38,13 +38,13 @@ use config::Options;
 pub use legality::RULES;
 pub use resources::describe_handle;
 
-use self::body::Unit;
+use self::body::ModuleContext;
 use self::container::{Bytes, Part};
 use self::debug::DebugInfo;
 use self::dependencies::Dependencies;
 use self::manifest::{Entry, Manifest};
 use self::resources::Resources;
-use self::root_signature::{RootSignature, Scope};
+use self::root_signature::{RootScope, RootSignature};
 use self::signature::Signatures;
 use crate::llvm::{self, NATIVE_LAYOUT, PADDED_LAYOUT, SHARED};
 
@@ -74,7 +74,7 @@ pub fn emit(source: &ir::Module, options: &Options, sources: &ir::Sources) -> Sh
         entries.iter_mut().for_each(|entry| entry.root_signature = None);
     }
 
-    let unit = Unit { source, options, resources: &resources };
+    let unit = ModuleContext { source, options, resources: &resources };
     entries.iter().for_each(|entry| unit.define_entry(&mut module, entry));
     interface.exports.ids().for_each(|export| unit.define_export(&mut module, export));
     module.remove_dead_code();
@@ -90,7 +90,7 @@ pub fn emit(source: &ir::Module, options: &Options, sources: &ir::Sources) -> Sh
     let root_signatures = (interface.subobjects.iter())
         .map(|subobject| match &subobject.kind {
             SubobjectKind::RootSignature { is_local, text } => {
-                Some(root_signature(text, Scope::of(*is_local), options))
+                Some(root_signature(text, RootScope::of(*is_local), options))
             }
             _ => None,
         })
@@ -125,13 +125,13 @@ pub fn emit(source: &ir::Module, options: &Options, sources: &ir::Sources) -> Sh
 
 /// A container that holds only the root signature that `text`, which is at `span`, describes.
 pub fn emit_root_signature(text: &str, span: Span, options: &Options) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    match RootSignature::compile(text, options, Scope::Global) {
+    match RootSignature::compile(text, options, RootScope::Global) {
         Ok(signature) => Ok(container::assemble(&[&(b"RTS0", signature.serialize())])),
         Err(faults) => Err(faults.at(span).collect()),
     }
 }
 
-fn root_signature(text: &str, scope: Scope, options: &Options) -> Bytes {
+fn root_signature(text: &str, scope: RootScope, options: &Options) -> Bytes {
     RootSignature::compile(text, options, scope).expect("the rules have checked it").serialize()
 }
 
@@ -158,7 +158,7 @@ fn entry(source: &ir::Module, id: EntryId, options: &Options) -> Entry {
         root_signature: point
             .root_signature
             .as_ref()
-            .map(|(text, _)| root_signature(text, Scope::Global, options)),
+            .map(|(text, _)| root_signature(text, RootScope::Global, options)),
         payload_bytes: size(false),
         attribute_bytes: size(true),
     }

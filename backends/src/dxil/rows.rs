@@ -9,7 +9,7 @@ use crate::llvm::{Type, by_kind, scalar_count, scalar_in, scalar_type};
 
 /// Where one or more arguments of a call come from.
 #[derive(Clone, Copy)]
-pub enum Argument {
+pub enum ArgumentSource {
     /// The scalars of all operands.
     All,
     /// The scalars of one operand.
@@ -31,59 +31,59 @@ pub enum Argument {
     Hit,
 }
 
-use Argument::*;
+use ArgumentSource::*;
 
-pub const HANDLE: Argument = Operand(0);
-pub const SAMPLER: Argument = Operand(1);
-pub const COORD: Argument = Floats(Slot::Coord, 4);
-pub const TEXEL: Argument = Ints(Slot::Coord, 3);
-const COMPARE: Argument = Floats(Slot::Compare, 1);
-const LEVEL: Argument = Floats(Slot::Level, 1);
-const DDX: Argument = Floats(Slot::Ddx, 3);
-const DDY: Argument = Floats(Slot::Ddy, 3);
-const CLAMP: Argument = Floats(Slot::Clamp, 1);
-const SUM_FIRST: &[Argument] = &[Operand(2), Operand(0), Operand(1)];
+pub const HANDLE: ArgumentSource = Operand(0);
+pub const SAMPLER: ArgumentSource = Operand(1);
+pub const COORD: ArgumentSource = Floats(Slot::Coord, 4);
+pub const TEXEL: ArgumentSource = Ints(Slot::Coord, 3);
+const COMPARE: ArgumentSource = Floats(Slot::Compare, 1);
+const LEVEL: ArgumentSource = Floats(Slot::Level, 1);
+const DDX: ArgumentSource = Floats(Slot::Ddx, 3);
+const DDY: ArgumentSource = Floats(Slot::Ddy, 3);
+const CLAMP: ArgumentSource = Floats(Slot::Clamp, 1);
+const SUM_FIRST: &[ArgumentSource] = &[Operand(2), Operand(0), Operand(1)];
 
 // The constants that pick an operation's variant. Each group is one of DXIL's enums.
-const ZERO_EXTENDED: Argument = Byte(0);
-const SIGN_EXTENDED: Argument = Byte(1);
+const ZERO_EXTENDED: ArgumentSource = Byte(0);
+const SIGN_EXTENDED: ArgumentSource = Byte(1);
 
-const TRUNCATED: Argument = Byte(0);
-const CLAMPED_UNSIGNED: Argument = Byte(1);
-const CLAMPED_SIGNED: Argument = Byte(2);
+const TRUNCATED: ArgumentSource = Byte(0);
+const CLAMPED_UNSIGNED: ArgumentSource = Byte(1);
+const CLAMPED_SIGNED: ArgumentSource = Byte(2);
 
-const SUM: Argument = Byte(0);
-const PRODUCT: Argument = Byte(1);
-const MIN: Argument = Byte(2);
-const MAX: Argument = Byte(3);
+const SUM: ArgumentSource = Byte(0);
+const PRODUCT: ArgumentSource = Byte(1);
+const MIN: ArgumentSource = Byte(2);
+const MAX: ArgumentSource = Byte(3);
 
-const AND: Argument = Byte(0);
-const OR: Argument = Byte(1);
-const XOR: Argument = Byte(2);
+const AND: ArgumentSource = Byte(0);
+const OR: ArgumentSource = Byte(1);
+const XOR: ArgumentSource = Byte(2);
 
-const MULTI_SUM: Argument = Byte(0);
-const MULTI_AND: Argument = Byte(1);
-const MULTI_OR: Argument = Byte(2);
-const MULTI_XOR: Argument = Byte(3);
-const MULTI_PRODUCT: Argument = Byte(4);
+const MULTI_SUM: ArgumentSource = Byte(0);
+const MULTI_AND: ArgumentSource = Byte(1);
+const MULTI_OR: ArgumentSource = Byte(2);
+const MULTI_XOR: ArgumentSource = Byte(3);
+const MULTI_PRODUCT: ArgumentSource = Byte(4);
 
-const ACROSS_X: Argument = Byte(0);
-const ACROSS_Y: Argument = Byte(1);
-const ACROSS_DIAGONAL: Argument = Byte(2);
+const ACROSS_X: ArgumentSource = Byte(0);
+const ACROSS_Y: ArgumentSource = Byte(1);
+const ACROSS_DIAGONAL: ArgumentSource = Byte(2);
 
-const ANY_LANE: Argument = Byte(0);
-const ALL_LANES: Argument = Byte(1);
+const ANY_LANE: ArgumentSource = Byte(0);
+const ALL_LANES: ArgumentSource = Byte(1);
 
-const QUERY: Argument = Ints(Slot::Query, 1);
-const FLAGS: Argument = Ints(Slot::Flags, 1);
-const MASK: Argument = Ints(Slot::Mask, 1);
-const SHADER: Argument = Ints(Slot::Shader, 1);
-const DISTANCE: Argument = Floats(Slot::Distance, 1);
-const ORIGIN: Argument = Floats(Slot::Origin, 3);
-const NEAR: Argument = Floats(Slot::Near, 1);
-const DIRECTION: Argument = Floats(Slot::Direction, 3);
-const FAR: Argument = Floats(Slot::Far, 1);
-const TRACE: &[Argument] = &[
+const QUERY: ArgumentSource = Ints(Slot::Query, 1);
+const FLAGS: ArgumentSource = Ints(Slot::Flags, 1);
+const MASK: ArgumentSource = Ints(Slot::Mask, 1);
+const SHADER: ArgumentSource = Ints(Slot::Shader, 1);
+const DISTANCE: ArgumentSource = Floats(Slot::Distance, 1);
+const ORIGIN: ArgumentSource = Floats(Slot::Origin, 3);
+const NEAR: ArgumentSource = Floats(Slot::Near, 1);
+const DIRECTION: ArgumentSource = Floats(Slot::Direction, 3);
+const FAR: ArgumentSource = Floats(Slot::Far, 1);
+const TRACE: &[ArgumentSource] = &[
     HANDLE,
     FLAGS,
     MASK,
@@ -131,16 +131,16 @@ pub const BY_HAND: &[Op] = {
 
 /// The call that stands for one instruction of the IR. If it gives a scalar and the instruction a vector or a
 /// matrix, it is made once for each component, whose position follows the arguments.
-pub struct Call {
+pub struct DxCall {
     pub op: DxOp,
-    pub arguments: &'static [Argument],
+    pub arguments: &'static [ArgumentSource],
     /// The overload that the instruction asks for, which the operation may not have.
     pub overload: Type,
 }
 
-impl Call {
+impl DxCall {
     /// The call for `value`, whose opcode is `op`. `None` if it takes more than one call.
-    pub fn of(types: &Types, function: &Function, value: ir::Value, op: Op) -> Option<Call> {
+    pub fn of(types: &Types, function: &Function, value: ir::Value, op: Op) -> Option<DxCall> {
         let form = Variant::of(types, function, value);
         let (op, arguments) = row(op, &form)?;
         let definition = op.definition();
@@ -153,7 +153,7 @@ impl Call {
         };
         // Waves move a `bool` as an integer where they cannot move it as it is.
         let widens = overload == Type::I1 && !definition.overloads.contains(&overload);
-        Some(Call { op, arguments, overload: if widens { Type::I32 } else { overload } })
+        Some(DxCall { op, arguments, overload: if widens { Type::I32 } else { overload } })
     }
 }
 
@@ -193,7 +193,7 @@ impl Variant {
     }
 }
 
-fn row(op: Op, form: &Variant) -> Option<(DxOp, &'static [Argument])> {
+fn row(op: Op, form: &Variant) -> Option<(DxOp, &'static [ArgumentSource])> {
     if let Some(same) = with_same_operands(op, form) {
         return Some((same, &[All]));
     }

@@ -17,7 +17,7 @@ use super::{
 
 /// Every declared resource, used or not, then every entry point and exported function, in the order of declaration.
 pub fn describe(interface: &Interface) -> Reflection {
-    let mut types = Types::new(&interface.layouts);
+    let mut types = TypeDescriber::new(&interface.layouts);
     let (pushed, bound) =
         interface.resources.values().partition::<Vec<_>, _>(|it| it.vulkan.is_push_constant);
     let [resource_heap, sampler_heap, counter_heap] = interface.heaps;
@@ -41,7 +41,7 @@ fn slot(place: Option<Descriptor>) -> SlotInfo {
     SlotInfo { set: place.map(|place| place.set), binding: place.map(|place| place.binding) }
 }
 
-fn resource(resource: &Resource, types: &mut Types) -> ResourceInfo {
+fn resource(resource: &Resource, types: &mut TypeDescriber) -> ResourceInfo {
     let (handle, (binding, set)) = (resource.handle, resource.register);
     let contents = types.contents(resource);
     ResourceInfo {
@@ -100,14 +100,14 @@ fn parameter(varying: &Varying) -> ParameterInfo {
 }
 
 /// Turns layouts into types, each struct once.
-pub(crate) struct Types<'a> {
+pub(crate) struct TypeDescriber<'a> {
     layouts: &'a Layouts,
     structs: FxHashMap<LayoutId, Arc<StructInfo>>,
 }
 
-impl<'a> Types<'a> {
+impl<'a> TypeDescriber<'a> {
     pub fn new(layouts: &'a Layouts) -> Self {
-        Types { layouts, structs: FxHashMap::default() }
+        TypeDescriber { layouts, structs: FxHashMap::default() }
     }
 
     /// The type of what a buffer holds. A block's variables say whether they are read, if that is known.

@@ -9,7 +9,7 @@ mod describe;
 mod types;
 
 use codegen::ir::{Norm, Span};
-pub(crate) use describe::Types;
+pub(crate) use describe::TypeDescriber;
 pub use describe::describe;
 use stdlib::{Numeric, ResourceKind, Scalar, ShaderModel, Stage};
 pub(crate) use types::stored_vectors;

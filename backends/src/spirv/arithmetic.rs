@@ -10,7 +10,7 @@ use super::writer::Ids;
 
 /// How SPIR-V writes an operation on one kind of scalar.
 #[derive(Clone, Copy)]
-enum Spelling {
+enum NativeForm {
     Core(S),
     Glsl(G),
     /// A GLSL.std.450 instruction that takes no doubles.
@@ -18,16 +18,16 @@ enum Spelling {
     Missing,
 }
 
-use Spelling::{Core, Glsl, Missing, Short};
+use NativeForm::{Core, Glsl, Missing, Short};
 
 /// The instructions for float, signed, unsigned and `bool` operands.
-type Spellings = [Spelling; 4];
+type Spellings = [NativeForm; 4];
 
-const fn float(instruction: Spelling) -> Spellings {
+const fn float(instruction: NativeForm) -> Spellings {
     [instruction, Missing, Missing, Missing]
 }
 
-const fn integer(instruction: Spelling) -> Spellings {
+const fn integer(instruction: NativeForm) -> Spellings {
     [Missing, instruction, instruction, Missing]
 }
 
@@ -134,7 +134,7 @@ const fn row(op: Op) -> Spellings {
 
 /// Whether SPIR-V has `op` for other types, but not for `scalar`.
 pub fn is_missing(op: Op, scalar: Scalar) -> bool {
-    let (row, is_missing) = (row(op), |spelling: &Spelling| matches!(spelling, Missing));
+    let (row, is_missing) = (row(op), |spelling: &NativeForm| matches!(spelling, Missing));
     is_missing(&row[column(scalar)]) && !row.iter().all(is_missing)
 }
 

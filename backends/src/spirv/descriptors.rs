@@ -20,13 +20,13 @@ use super::{Emitter, formats, names};
 /// The variables that have been declared for resources and their counters.
 #[derive(Default)]
 pub struct Descriptors {
-    variables: FxHashMap<HandleSource, DescriptorVariable>,
-    counters: FxHashMap<HandleSource, Word>,
+    variables: FxHashMap<HandleVariable, DescriptorVariable>,
+    counters: FxHashMap<HandleVariable, Word>,
 }
 
 /// The variable that a handle is, or is an element of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum HandleSource {
+enum HandleVariable {
     Binding(ResourceId),
     Heap(HandleType),
 }
@@ -63,7 +63,7 @@ pub struct BoundHandle {
     /// The SPIR-V type of `chain`.
     pub element: Word,
     pub image: Option<ImageType>,
-    source: HandleSource,
+    source: HandleVariable,
 }
 
 fn non_uniform_capability(ty: HandleType) -> Capability {
@@ -96,12 +96,12 @@ impl<'a> Emitter<'a> {
     }
 
     /// Where a handle or an array of them comes from, and its index as if all dimensions were one.
-    fn resolve(&mut self, handle: Value) -> (HandleSource, Option<Word>) {
+    fn resolve(&mut self, handle: Value) -> (HandleVariable, Option<Word>) {
         let heap_type = self.module.types.handle(self.ty(handle));
         match (self.function[handle].opcode, self.function.operands(handle), heap_type) {
-            (Opcode::Binding(resource), ..) => (HandleSource::Binding(resource), None),
+            (Opcode::Binding(resource), ..) => (HandleVariable::Binding(resource), None),
             (Opcode::Op(stdlib::Op::HeapHandle), &[index], Some(ty)) => {
-                (HandleSource::Heap(ty), Some(self.index(index)))
+                (HandleVariable::Heap(ty), Some(self.index(index)))
             }
             (Opcode::Extract, &[array, index], _) => {
                 let (source, outer) = self.resolve(array);
@@ -147,25 +147,25 @@ impl<'a> Emitter<'a> {
         let is_sampler = matches!(resource.handle.kind.family, Family::Sampler { .. });
         let is_foreign = resource.vulkan.is_shader_record && !Stages::RAYS.has(self.entry().stage);
         if !(is_foreign || is_sampler && resource.vulkan.is_combined_image_sampler) {
-            let variable = self.descriptor_variable(HandleSource::Binding(id));
+            let variable = self.descriptor_variable(HandleVariable::Binding(id));
             self.w.pinned.push(variable.id);
         }
         if resource.counter_place.is_some() {
-            let counter = self.counter_variable(HandleSource::Binding(id));
+            let counter = self.counter_variable(HandleVariable::Binding(id));
             self.w.pinned.push(counter);
         }
     }
 
-    fn resource(&self, source: HandleSource) -> (HandleType, Option<&'a Resource>) {
+    fn resource(&self, source: HandleVariable) -> (HandleType, Option<&'a Resource>) {
         match source {
-            HandleSource::Binding(id) => {
+            HandleVariable::Binding(id) => {
                 (self.interface.resources[id].handle, Some(&self.interface.resources[id]))
             }
-            HandleSource::Heap(ty) => (ty, None),
+            HandleVariable::Heap(ty) => (ty, None),
         }
     }
 
-    fn descriptor_variable(&mut self, source: HandleSource) -> DescriptorVariable {
+    fn descriptor_variable(&mut self, source: HandleVariable) -> DescriptorVariable {
         if let Some(variable) = self.descriptors.variables.get(&source) {
             return variable.clone();
         }
@@ -278,7 +278,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn counter_variable(&mut self, source: HandleSource) -> Word {
+    fn counter_variable(&mut self, source: HandleVariable) -> Word {
         if let Some(&counter) = self.descriptors.counters.get(&source) {
             return counter;
         }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sema::{Body, FunctionId, GlobalId, Program, Storage};
 
 use super::Lowerer;
-use super::usage::{self, Usage};
+use super::usage::{self, AddressNeeds};
 use crate::ir::{self, Opcode, Space, Type, Value};
 
 /// A library's lasting variables.
@@ -42,7 +42,7 @@ impl Named {
 }
 
 impl Lasting {
-    pub fn of(program: &Program, usage: &Usage, exports: &[FunctionId]) -> Lasting {
+    pub fn of(program: &Program, usage: &AddressNeeds, exports: &[FunctionId]) -> Lasting {
         if exports.is_empty() {
             return Lasting::default();
         }

@@ -38,7 +38,7 @@ use self::lasting::Lasting;
 use self::place::Place;
 use self::queue::Instance;
 use self::statics::Static;
-use self::usage::Usage;
+use self::usage::AddressNeeds;
 use crate::ir::{self, Builder, Diagnostic, Flags, Label, Module, Span, Type, Value, Values};
 
 /// Lowers all that the entry points reach.
@@ -49,7 +49,7 @@ pub fn lower(
 ) -> Result<Module, Vec<Diagnostic>> {
     let b = Builder::new(ir::Types::default(), mem::take(&mut description.interface.layouts), "");
     let no_code = Body::default();
-    let usage = Usage::of(program);
+    let usage = AddressNeeds::of(program);
     let lasting = Lasting::of(program, &usage, &Vec::from_iter(description.exports.values().copied()));
     let mut lowerer = Lowerer {
         program,
@@ -60,7 +60,7 @@ pub fn lower(
         usage,
         lasting,
         b,
-        frame: Frame::default(),
+        frame: FunctionState::default(),
         types: FxHashMap::default(),
         blocks: FxHashMap::default(),
         instances: FxHashMap::default(),
@@ -102,11 +102,11 @@ struct Lowerer<'a> {
     description: Description,
     /// The entry point being lowered.
     entry: Option<EntryId>,
-    usage: Usage,
+    usage: AddressNeeds,
     lasting: Lasting,
     /// Builds the function that `frame` describes.
     b: Builder,
-    frame: Frame,
+    frame: FunctionState,
     types: FxHashMap<sema::Type, Type>,
     /// The struct that each constant buffer holds.
     blocks: FxHashMap<ir::ResourceId, Type>,
@@ -127,7 +127,7 @@ struct Lowerer<'a> {
 
 /// What is known inside the function being lowered.
 #[derive(Default)]
-struct Frame {
+struct FunctionState {
     /// How deep the statement being lowered is nested.
     depth: u32,
     locals: FxHashMap<LocalId, Place>,

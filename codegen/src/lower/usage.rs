@@ -8,11 +8,11 @@ use stdlib::{Effect, Slot};
 /// A parameter, as its function and its local there.
 type ParameterOf = (FunctionId, LocalId);
 
-pub(super) struct Usage {
+pub(super) struct AddressNeeds {
     written_globals: Vec<bool>,
     /// The parameters that an atomic works on, here or in a callee.
     atomic: FxHashSet<ParameterOf>,
-    /// What [`Usage::reaches`] has answered so far.
+    /// What [`AddressNeeds::reaches`] has answered so far.
     reached: FxHashMap<(FunctionId, GlobalId), bool>,
 }
 
@@ -107,8 +107,8 @@ pub(super) fn written_locals(program: &Program, body: &Body) -> Vec<bool> {
     written
 }
 
-impl Usage {
-    pub fn of(program: &Program) -> Usage {
+impl AddressNeeds {
+    pub fn of(program: &Program) -> AddressNeeds {
         let (mut written_globals, mut atomic) = (vec![false; program.globals.len()], FxHashSet::default());
         let initializers =
             program.globals.values().filter_map(|global| Some((None, &global.initializer.as_ref()?.body)));
@@ -134,7 +134,7 @@ impl Usage {
                 passed.remove(&parameter).into_iter().flatten().filter(|&local| atomic.insert(local)),
             );
         }
-        Usage { written_globals, atomic, reached: FxHashMap::default() }
+        AddressNeeds { written_globals, atomic, reached: FxHashMap::default() }
     }
 
     /// Whether `function`, or one that it calls, names `global`.

@@ -9,7 +9,7 @@ use super::input::{
 };
 use super::input::{name_of, parenthesised, scoped, token, within};
 use super::rules::{Decls, Preamble, inner};
-use super::scope::{Meaning, SyntaxScopeId};
+use super::scope::{SyntaxScopeId, WordKind};
 use super::types::{self, PathSite};
 use super::{ParseState, annotation, effect, expression};
 use crate::Symbol;
@@ -186,7 +186,7 @@ fn single_variable(input: &mut Stream, preamble: &mut Preamble) -> Parsed<Variab
     if !preamble.definitions.is_empty() {
         state.error(ty.span, "a type cannot be defined here");
     }
-    state.declare(name, Meaning::Value, None);
+    state.declare(name, WordKind::Value, None);
     variable(input, ty, None, name, &mut preamble.attributes)
 }
 
@@ -278,9 +278,9 @@ fn named_namespace(input: &mut Stream) -> Parsed<(Name, SyntaxScopeId, DeclId)> 
     let ParseState { scopes, symbols, .. } = input.state();
     let scope = scopes
         .declared(scopes.current, name.symbol)
-        .and_then(Meaning::members)
+        .and_then(WordKind::members)
         .unwrap_or_else(|| scopes.add());
-    scopes.declare(scopes.current, name.symbol, Meaning::Namespace(scope), symbols);
+    scopes.declare(scopes.current, name.symbol, WordKind::Namespace(scope), symbols);
     let members = within(input, scope, |input| {
         match input.after(Kind::Scope, |input| nested(input, named_namespace))? {
             Some((.., decl)) => Ok(input.state().ast.decl_lists.add([decl])),
@@ -311,7 +311,7 @@ fn using(input: &mut Stream, preamble: &mut Preamble) -> Parsed<DeclKind> {
         let meaning = state.resolve(path);
         state.declare(
             state.ast.last(path).name,
-            if says_type { Meaning::Type(meaning.members()) } else { meaning },
+            if says_type { WordKind::Type(meaning.members()) } else { meaning },
             None,
         );
         DeclKind::Using(path)
@@ -377,13 +377,13 @@ fn template_parameter(input: &mut Stream) -> Parsed<TemplateParameter> {
         true => expression::in_angle_brackets(input).map(TemplateArgument::Value),
         false => types::type_name(input).map(TemplateArgument::Type),
     })?;
-    input.state().declare(name, if is_value { Meaning::Value } else { Meaning::Type(None) }, None);
+    input.state().declare(name, if is_value { WordKind::Value } else { WordKind::Type(None) }, None);
     Ok(TemplateParameter { name, kind, default })
 }
 
 impl ParseState<'_> {
     /// Declares `name` in `owner`, or else in the current scope.
-    fn declare(&mut self, name: Name, meaning: Meaning, owner: Option<SyntaxScopeId>) {
+    fn declare(&mut self, name: Name, meaning: WordKind, owner: Option<SyntaxScopeId>) {
         self.scopes.declare(owner.unwrap_or(self.scopes.current), name.symbol, meaning, self.symbols);
     }
 
@@ -392,7 +392,7 @@ impl ParseState<'_> {
         if let Some(name) = self.ast.simple_name(path) {
             self.declare(
                 name,
-                if template_of.is_some() { Meaning::Template } else { Meaning::Value },
+                if template_of.is_some() { WordKind::Template } else { WordKind::Value },
                 template_of,
             );
         }

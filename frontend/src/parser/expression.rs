@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::error::Expected;
 use super::input::{Parsed, Steps, Stream, braced_commas, deepen, nested, parenthesised, token};
-use super::scope::Meaning;
+use super::scope::WordKind;
 use super::types::{self, PathSite};
 use crate::arena::List;
 use crate::ast::{ExprId, ExprKind, Literal, LiteralId, MAX_RUN, UnaryOp};
@@ -116,7 +116,7 @@ fn operand(input: &mut Stream) -> Parsed<ExprId> {
 fn named(input: &mut Stream) -> Parsed<ExprId> {
     let start = input.position();
     let path = types::path(input, PathSite::Expression)?;
-    if input.kind() != Kind::OpenParen || !matches!(input.state().resolve(path), Meaning::Type(_)) {
+    if input.kind() != Kind::OpenParen || !matches!(input.state().resolve(path), WordKind::Type(_)) {
         return Ok(finish(input, ExprKind::Path(path), start));
     }
     let span = input.since(start);

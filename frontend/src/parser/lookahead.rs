@@ -2,7 +2,7 @@
 //! parentheses, template arguments or less-than. Each takes a token's index and consumes nothing.
 
 use super::ParseState;
-use super::scope::{Meaning, Qualifier};
+use super::scope::{Qualifier, WordKind};
 use crate::ast::Path;
 use crate::token::{Kind, Token};
 
@@ -10,7 +10,7 @@ use crate::token::{Kind, Token};
 const MAX_ANGLED_TOKENS: usize = 1024;
 
 /// Decides whether the `<` after the name at an index opens template arguments.
-type ArgumentTest<'t> = fn(&mut ParseState<'t>, Meaning, usize) -> bool;
+type ArgumentTest<'t> = fn(&mut ParseState<'t>, WordKind, usize) -> bool;
 
 impl<'t> ParseState<'t> {
     /// The token at `index`, or [`Kind::End`] past the last.
@@ -24,7 +24,7 @@ impl<'t> ParseState<'t> {
         self.tokens.get(index).map_or(Kind::End, |token| token.kind)
     }
 
-    pub fn resolve(&mut self, path: Path) -> Meaning {
+    pub fn resolve(&mut self, path: Path) -> WordKind {
         self.scopes.resolve(path, &self.ast[path.segments], self.symbols)
     }
 
@@ -54,7 +54,7 @@ impl<'t> ParseState<'t> {
             || self.skip_path(index, Self::takes_arguments).is_some_and(|(meaning, end)| match self.kind(end) {
                 Kind::Name | Kind::Modifier => true,
                 Kind::OpenParen => false,
-                _ => matches!(meaning, Meaning::Type(_)),
+                _ => matches!(meaning, WordKind::Type(_)),
             })
     }
 
@@ -64,7 +64,7 @@ impl<'t> ParseState<'t> {
     }
 
     fn starts_named_type(&mut self, index: usize, test: ArgumentTest<'t>) -> bool {
-        matches!(self.skip_path(index, test), Some((Meaning::Type(_), end)) if self.kind(end) != Kind::OpenParen)
+        matches!(self.skip_path(index, test), Some((WordKind::Type(_), end)) if self.kind(end) != Kind::OpenParen)
     }
 
     /// Whether the `(` at `open` starts a cast. `(a) b` does, even if `a` is no type that we know.
@@ -80,22 +80,22 @@ impl<'t> ParseState<'t> {
     /// Built-in templates and members are not known here, so for a name that looks like a value the
     /// arguments decide: a comparison never goes on with a type, and `a < b > (c)` is never meant as one.
     #[inline]
-    pub fn takes_arguments(&mut self, meaning: Meaning, index: usize) -> bool {
+    pub fn takes_arguments(&mut self, meaning: WordKind, index: usize) -> bool {
         self.kind(index + 1) == Kind::Less
-            && (meaning != Meaning::Value
+            && (meaning != WordKind::Value
                 || self.starts_with_type_keyword(index + 2)
                 || (self.kind(index + 3) == Kind::Greater && self.kind(index + 4) == Kind::OpenParen)
                 || self.starts_named_type(index + 2, |state, meaning, index| {
-                    meaning != Meaning::Value && state.kind(index + 1) == Kind::Less
+                    meaning != WordKind::Value && state.kind(index + 1) == Kind::Less
                 }))
     }
 
     /// The meaning to assume for the name at `index`, which follows a `.`.
-    pub fn guess_member(&mut self, index: usize) -> Meaning {
+    pub fn guess_member(&mut self, index: usize) -> WordKind {
         let is_template = self.kind(index + 1) == Kind::Less
             && self.scopes.is_ever_template(self.token(index).symbol, self.symbols)
             && self.skip_angled(index + 1).is_some_and(|end| self.kind(end) == Kind::OpenParen);
-        if is_template { Meaning::Template } else { Meaning::Value }
+        if is_template { WordKind::Template } else { WordKind::Value }
     }
 
     /// Whether an `if` whose condition declares nothing stands at `index`, after any attributes.
@@ -115,7 +115,11 @@ impl<'t> ParseState<'t> {
 
     /// The meaning of the path at `index`, and the index after it.
     #[inline]
-    fn skip_path(&mut self, mut index: usize, takes_arguments: ArgumentTest<'t>) -> Option<(Meaning, usize)> {
+    fn skip_path(
+        &mut self,
+        mut index: usize,
+        takes_arguments: ArgumentTest<'t>,
+    ) -> Option<(WordKind, usize)> {
         let mut qualifier = Qualifier::None;
         if self.kind(index) == Kind::Scope {
             (qualifier, index) = (Qualifier::GLOBAL, index + 1);

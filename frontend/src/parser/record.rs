@@ -4,7 +4,7 @@ use chumsky::prelude::*;
 
 use super::input::{Parsed, Steps, Stream, braced_commas, name, optional, token, within};
 use super::rules::Preamble;
-use super::scope::{Meaning, SyntaxScopeId};
+use super::scope::{SyntaxScopeId, WordKind};
 use super::types::{self, PathSite};
 use super::{ParseState, annotation, declaration, expression};
 use crate::Span;
@@ -27,7 +27,7 @@ pub fn structure(input: &mut Stream, preamble: &mut Preamble) -> Parsed<BaseType
     let state = input.state();
     let scope = match named {
         Some(path)
-            if !is_declaration && path.segments.len() == 1 && state.resolve(path) == Meaning::Value =>
+            if !is_declaration && path.segments.len() == 1 && state.resolve(path) == WordKind::Value =>
         {
             // No such type is in sight, so this may be its first mention.
             let kind =
@@ -82,7 +82,7 @@ pub fn enumeration(input: &mut Stream, preamble: &mut Preamble) -> Parsed<BaseTy
     let state = input.state();
     let owner = if is_scoped { scope } else { state.scopes.current };
     for enumerator in enumerators.iter().flatten() {
-        state.scopes.declare(owner, enumerator.name.symbol, Meaning::Value, state.symbols);
+        state.scopes.declare(owner, enumerator.name.symbol, WordKind::Value, state.symbols);
     }
     let enumerators = enumerators.map(|enumerators| state.ast.enumerators.add(enumerators));
     Ok(state.define(DeclKind::Enum(Enum { name, is_scoped, underlying, enumerators }), scope, span, preamble))
@@ -100,8 +100,8 @@ impl ParseState<'_> {
         let owner = owner.unwrap_or(self.scopes.current);
         let scope = self.scopes.add();
         match self.scopes.declared(owner, name.symbol) {
-            Some(Meaning::Type(Some(first))) => self.scopes.import(first, Some(scope)),
-            _ => self.scopes.declare(owner, name.symbol, Meaning::Type(Some(scope)), self.symbols),
+            Some(WordKind::Type(Some(first))) => self.scopes.import(first, Some(scope)),
+            _ => self.scopes.declare(owner, name.symbol, WordKind::Type(Some(scope)), self.symbols),
         }
         scope
     }

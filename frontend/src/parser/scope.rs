@@ -17,7 +17,7 @@ define_id! { pub SyntaxScopeId }
 const MAX_IMPORTS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Meaning {
+pub enum WordKind {
     /// A variable, a function, or a name that we know nothing of.
     Value,
     /// A function or variable template, or a member of a built-in namespace, which may be one.
@@ -27,7 +27,7 @@ pub enum Meaning {
     Namespace(SyntaxScopeId),
 }
 
-impl Meaning {
+impl WordKind {
     pub fn members(self) -> Option<SyntaxScopeId> {
         match self {
             Self::Type(scope) => scope,
@@ -51,9 +51,9 @@ pub enum Qualifier {
 impl Qualifier {
     pub const GLOBAL: Self = Self::Scope(SyntaxScopeId::new(0));
 
-    pub fn of(name: Symbol, meaning: Meaning) -> Self {
+    pub fn of(name: Symbol, meaning: WordKind) -> Self {
         match meaning {
-            Meaning::Value => Self::BuiltIn(name),
+            WordKind::Value => Self::BuiltIn(name),
             _ => meaning.members().map_or(Self::Opaque, Self::Scope),
         }
     }
@@ -78,7 +78,7 @@ struct SyntaxScope {
 }
 
 /// The meanings that a name has had in one scope, each with the number of its declaration.
-type Meanings = SmallVec<[(Meaning, u32); 1]>;
+type Meanings = SmallVec<[(WordKind, u32); 1]>;
 
 #[derive(Clone)]
 pub struct SyntaxScopes {
@@ -149,25 +149,25 @@ impl SyntaxScopes {
         }
     }
 
-    pub fn declare(&mut self, scope: SyntaxScopeId, name: Symbol, meaning: Meaning, symbols: &Symbols) {
+    pub fn declare(&mut self, scope: SyntaxScopeId, name: Symbol, meaning: WordKind, symbols: &Symbols) {
         let facts = self.facts(name, symbols);
-        if meaning == Meaning::Value && !facts.intersects(Facts::BUILT_IN | Facts::DECLARED) {
+        if meaning == WordKind::Value && !facts.intersects(Facts::BUILT_IN | Facts::DECLARED) {
             return;
         }
         *facts |=
-            if meaning == Meaning::Template { Facts::DECLARED | Facts::TEMPLATE } else { Facts::DECLARED };
+            if meaning == WordKind::Template { Facts::DECLARED | Facts::TEMPLATE } else { Facts::DECLARED };
         let number = self.number();
         let meanings = self.names.get_or_insert_with((scope, name), Meanings::new);
         match meanings.last() {
             // A plain overload does not hide a function template.
-            Some((Meaning::Template, _)) if meaning == Meaning::Value => {}
+            Some((WordKind::Template, _)) if meaning == WordKind::Value => {}
             Some(&(last, _)) if last == meaning => {}
             _ => meanings.push((meaning, number)),
         }
     }
 
     /// What `name` was declared as in `scope` itself.
-    pub fn declared(&self, scope: SyntaxScopeId, name: Symbol) -> Option<Meaning> {
+    pub fn declared(&self, scope: SyntaxScopeId, name: Symbol) -> Option<WordKind> {
         let meanings = self.names.get(&(scope, name))?;
         meanings.iter().rfind(|(_, number)| !self.hidden.contains(number)).map(|&(meaning, _)| meaning)
     }
@@ -183,26 +183,30 @@ impl SyntaxScopes {
     }
 
     #[inline]
-    pub fn look_up(&mut self, qualifier: Qualifier, name: Symbol, symbols: &Symbols) -> Meaning {
+    pub fn look_up(&mut self, qualifier: Qualifier, name: Symbol, symbols: &Symbols) -> WordKind {
         let facts = *self.facts(name, symbols);
         let declared = match qualifier {
-            Qualifier::Opaque => return Meaning::Value,
+            Qualifier::Opaque => return WordKind::Value,
             Qualifier::BuiltIn(outer) => {
                 let is_type =
                     (self.is_builtin_type)(&format!("{}::{}", symbols.text(outer), symbols.text(name)));
-                return if is_type { Meaning::Type(None) } else { Meaning::Template };
+                return if is_type { WordKind::Type(None) } else { WordKind::Template };
             }
             _ if !facts.contains(Facts::DECLARED) => None,
             Qualifier::Scope(scope) => self.member(scope, name),
             Qualifier::None => std::iter::successors(Some(self.current), |&scope| self.scopes[scope].parent)
                 .find_map(|scope| self.member(scope, name)),
         };
-        declared.unwrap_or(if facts.contains(Facts::BUILT_IN) { Meaning::Type(None) } else { Meaning::Value })
+        declared.unwrap_or(if facts.contains(Facts::BUILT_IN) {
+            WordKind::Type(None)
+        } else {
+            WordKind::Value
+        })
     }
 
-    pub fn resolve(&mut self, path: Path, segments: &[Segment], symbols: &Symbols) -> Meaning {
+    pub fn resolve(&mut self, path: Path, segments: &[Segment], symbols: &Symbols) -> WordKind {
         let mut qualifier = if path.is_global { Qualifier::GLOBAL } else { Qualifier::None };
-        let mut meaning = Meaning::Value;
+        let mut meaning = WordKind::Value;
         for segment in segments {
             meaning = self.look_up(qualifier, segment.name.symbol, symbols);
             qualifier = Qualifier::of(segment.name.symbol, meaning);
@@ -211,7 +215,7 @@ impl SyntaxScopes {
     }
 
     /// Searches `scope`, and then breadth first what it imports.
-    fn member(&self, scope: SyntaxScopeId, name: Symbol) -> Option<Meaning> {
+    fn member(&self, scope: SyntaxScopeId, name: Symbol) -> Option<WordKind> {
         let mut queue: SmallVec<[SyntaxScopeId; 8]> = smallvec::smallvec![scope];
         for visited in 0..MAX_IMPORTS {
             let scope = *queue.get(visited)?;

@@ -7,7 +7,7 @@ use super::ParseState;
 use super::error::Expected;
 use super::input::{Parsed, Steps, Stream, angled_commas, name, name_of, nested, parenthesised, token};
 use super::rules::{Preamble, inner};
-use super::scope::{Meaning, Qualifier};
+use super::scope::{Qualifier, WordKind};
 use crate::Span;
 use crate::arena::List;
 use crate::ast::{BaseType, ExprId, MatrixOrder, Modifiers, Name, Path, Segment};
@@ -54,7 +54,7 @@ fn long_path(input: &mut Stream, position: PathSite) -> Parsed<Path> {
 }
 
 #[inline]
-fn segment(input: &mut Stream, qualifier: Qualifier, position: PathSite) -> Parsed<(Segment, Meaning)> {
+fn segment(input: &mut Stream, qualifier: Qualifier, position: PathSite) -> Parsed<(Segment, WordKind)> {
     let says_template = input.eat(Kind::Template);
     let is_operator = input.kind() == Kind::Operator;
     let name = if is_operator { operator_name(input)? } else { name(input)? };
@@ -69,7 +69,7 @@ fn segment(input: &mut Stream, qualifier: Qualifier, position: PathSite) -> Pars
         && match position {
             _ if says_template || is_operator => true,
             PathSite::Type => true,
-            PathSite::Declarator => meaning != Meaning::Value,
+            PathSite::Declarator => meaning != WordKind::Value,
             PathSite::Expression | PathSite::Member => state.takes_arguments(meaning, index),
         };
     let arguments = has_arguments.then(|| template_arguments(input)).transpose()?;
@@ -181,7 +181,7 @@ fn names_type(input: &mut Stream) -> bool {
     let next = input.ahead(0);
     let state = input.state();
     next.kind == Kind::Name
-        && matches!(state.scopes.look_up(Qualifier::None, next.symbol, state.symbols), Meaning::Type(_))
+        && matches!(state.scopes.look_up(Qualifier::None, next.symbol, state.symbols), WordKind::Type(_))
 }
 
 /// Reads any `[n]` that come next, and adds `ty` with those dimensions to the tree.
@@ -217,8 +217,8 @@ impl ParseState<'_> {
     }
 
     /// The meaning that an alias of `base` has.
-    pub fn type_meaning(&mut self, base: BaseType) -> Meaning {
-        Meaning::Type(match base {
+    pub fn type_meaning(&mut self, base: BaseType) -> WordKind {
+        WordKind::Type(match base {
             BaseType::Named(path) => self.resolve(path).members(),
             BaseType::Defined(decl) => self.members.get(&decl).copied(),
             BaseType::Of(_) => None,

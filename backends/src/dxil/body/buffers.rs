@@ -8,7 +8,7 @@ use super::Body;
 use super::call::Arguments;
 use crate::dxil::op::DxOp;
 use crate::dxil::resources::contents_size;
-use crate::dxil::rows::{Argument, HANDLE, TEXEL};
+use crate::dxil::rows::{ArgumentSource, HANDLE, TEXEL};
 use crate::llvm::{Scalars, Type, Value, scalar_type};
 
 /// What `atomicBinOp` does, with DXIL's numbers.
@@ -47,7 +47,7 @@ impl Body<'_> {
     pub(super) fn load_row(&mut self, value: ir::Value) {
         let resource = self.resource(value).expect("a row has a buffer");
         let (scalar, count) = (self.code.scalar_of(value), self.loaded(value).0);
-        let arguments = self.arguments(value, &[HANDLE, Argument::Ints(Slot::Index, 2)]);
+        let arguments = self.arguments(value, &[HANDLE, ArgumentSource::Ints(Slot::Index, 2)]);
         let rows = contents_size(resource, &self.code.module.interface.layouts).div_ceil(16);
         // Reading past the end gives zeros, but the validator refuses a constant row there.
         if self.code.b.as_bits(arguments[1]).is_some_and(|row| row >= rows.into()) {
@@ -65,8 +65,10 @@ impl Body<'_> {
 
     /// The handle and two coordinates of the byte `skipped` bytes past an instruction's address.
     fn byte_address(&mut self, value: ir::Value, skipped: u32) -> Arguments {
-        let place = self
-            .arguments(value, &[HANDLE, Argument::Ints(Slot::Index, 1), Argument::Ints(Slot::Address, 1)]);
+        let place = self.arguments(
+            value,
+            &[HANDLE, ArgumentSource::Ints(Slot::Index, 1), ArgumentSource::Ints(Slot::Address, 1)],
+        );
         let skipped = self.code.b.i32(skipped);
         let address = self.code.multiply_add(place[2], 1, skipped);
         if self.code.function.slot(value, Slot::Index).is_some() {

@@ -7,7 +7,7 @@ use stdlib::{Form, Scalar, Slot};
 use super::Body;
 use crate::dxil::op::{DxOp, handle_type, hit_type};
 use crate::dxil::op_row::Returns;
-use crate::dxil::rows::{Argument, Call};
+use crate::dxil::rows::{ArgumentSource, DxCall};
 use crate::llvm::{Effect, FunctionId, Module, Op, Scalars, Type, TypeKind, Value, scalar_type};
 
 pub type Arguments = SmallVec<[Value; 18]>;
@@ -89,9 +89,13 @@ impl Body<'_> {
     }
 
     /// Makes `value` the result of one call.
-    pub(super) fn define_by_call(&mut self, value: ir::Value, &Call { op, arguments, mut overload }: &Call) {
+    pub(super) fn define_by_call(
+        &mut self,
+        value: ir::Value,
+        &DxCall { op, arguments, mut overload }: &DxCall,
+    ) {
         let (function, result) = (self.code.function, self.code.scalar_of(value));
-        let takes_hit = matches!(arguments.first(), Some(Argument::Hit));
+        let takes_hit = matches!(arguments.first(), Some(ArgumentSource::Hit));
         let mut arguments = self.arguments(value, arguments);
         if op.definition().returns == Returns::Texel {
             return self.define_texel(value, op, &arguments);
@@ -153,23 +157,27 @@ impl Body<'_> {
         self.code.define(value, &scalars);
     }
 
-    pub(super) fn arguments(&mut self, value: ir::Value, wanted: &[Argument]) -> Arguments {
+    pub(super) fn arguments(&mut self, value: ir::Value, wanted: &[ArgumentSource]) -> Arguments {
         let (operands, mut arguments) = (self.code.function.operands(value), Arguments::new());
         for &argument in wanted {
             match argument {
-                Argument::All => operands.iter().for_each(|&it| arguments.extend(self.code.get_all(it))),
-                Argument::Operand(index) => arguments.extend(self.code.get_all(operands[index])),
-                Argument::Floats(slot, count) => {
+                ArgumentSource::All => {
+                    operands.iter().for_each(|&it| arguments.extend(self.code.get_all(it)))
+                }
+                ArgumentSource::Operand(index) => arguments.extend(self.code.get_all(operands[index])),
+                ArgumentSource::Floats(slot, count) => {
                     arguments.extend(self.padded(value, slot, Scalar::Float, count))
                 }
-                Argument::Ints(slot, count) => arguments.extend(self.padded(value, slot, Scalar::Int, count)),
-                Argument::Offsets => arguments.extend(self.offsets(value)),
-                Argument::Payload => arguments.extend(self.code.slot(value, Slot::Payload)),
-                Argument::Hit => arguments.push(self.hit_argument(value)),
-                Argument::Bias => arguments.push(self.bias(value)),
-                Argument::Byte(byte) => arguments.push(self.code.b.i8(byte)),
-                Argument::Flag(flag) => arguments.push(self.code.b.i1(flag)),
-                Argument::IsUnsigned => {
+                ArgumentSource::Ints(slot, count) => {
+                    arguments.extend(self.padded(value, slot, Scalar::Int, count))
+                }
+                ArgumentSource::Offsets => arguments.extend(self.offsets(value)),
+                ArgumentSource::Payload => arguments.extend(self.code.slot(value, Slot::Payload)),
+                ArgumentSource::Hit => arguments.push(self.hit_argument(value)),
+                ArgumentSource::Bias => arguments.push(self.bias(value)),
+                ArgumentSource::Byte(byte) => arguments.push(self.code.b.i8(byte)),
+                ArgumentSource::Flag(flag) => arguments.push(self.code.b.i1(flag)),
+                ArgumentSource::IsUnsigned => {
                     let scalar = self.code.scalar_of(value);
                     arguments.push(self.code.b.i8(u8::from(!scalar.is_float() && !scalar.is_signed())));
                 }

@@ -24,7 +24,7 @@ use stdlib::{Effect, Op, Scalar, Slot, Stage};
 use super::manifest::Entry;
 use super::op::DxOp;
 use super::resources::Resources;
-use super::rows::Call;
+use super::rows::DxCall;
 use super::signature::Signatures;
 use super::stage::function_attributes;
 use crate::llvm::{
@@ -32,13 +32,13 @@ use crate::llvm::{
 };
 
 /// What all the functions of a module are translated against.
-pub struct Unit<'a> {
+pub struct ModuleContext<'a> {
     pub source: &'a ir::Module,
     pub options: &'a Options,
     pub resources: &'a Resources,
 }
 
-impl Unit<'_> {
+impl ModuleContext<'_> {
     /// Defines an entry point's function, and a hull shader's patch constant function.
     pub fn define_entry(&self, module: &mut Module, entry: &Entry) {
         let (point, code) = (&self.source.interface.entry_points[entry.id], self.source.entry_code[entry.id]);
@@ -77,7 +77,7 @@ impl Unit<'_> {
         function: ir::FunctionId,
         signatures: Option<&'b Signatures>,
     ) -> Body<'b> {
-        let Unit { source, options, resources } = *self;
+        let ModuleContext { source, options, resources } = *self;
         let function = &source.functions[function];
         let (code, stage) =
             (Code::new(module, id, source, function), source.entry_of(function).map(|it| it.stage));
@@ -274,7 +274,7 @@ impl Body<'_> {
     }
 
     fn call_row(&mut self, value: ir::Value, op: Op) {
-        let call = Call::of(&self.code.module.types, self.code.function, value, op);
+        let call = DxCall::of(&self.code.module.types, self.code.function, value, op);
         let call = call.unwrap_or_else(|| unreachable!("the scalar form has no `{}`", op.name()));
         let is_half = || self.code.scalar_of(self.code.function.operands(value)[0]) == Scalar::Float16;
         match op {

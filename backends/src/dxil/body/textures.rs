@@ -6,7 +6,7 @@ use stdlib::{Class, Op, Scalar, Slot};
 use super::Body;
 use super::call::Arguments;
 use crate::dxil::op::DxOp;
-use crate::dxil::rows::{Argument, COORD, HANDLE, SAMPLER, TEXEL};
+use crate::dxil::rows::{ArgumentSource, COORD, HANDLE, SAMPLER, TEXEL};
 use crate::llvm::{BinaryOp, Scalars, Type, Value, scalar_type};
 
 /// The field of a load's result that tells whether all it read was mapped.
@@ -81,7 +81,8 @@ impl Body<'_> {
         let op = if compare.is_some() { DxOp::TextureGatherCmp } else { DxOp::TextureGather };
         let channel = function.slot(value, Slot::Channel).and_then(|channel| function.constant(channel));
         let with_offset = |body: &mut Self, slot| {
-            let mut arguments = body.arguments(value, &[HANDLE, SAMPLER, COORD, Argument::Ints(slot, 2)]);
+            let mut arguments =
+                body.arguments(value, &[HANDLE, SAMPLER, COORD, ArgumentSource::Ints(slot, 2)]);
             arguments.push(body.code.b.i32(channel.unwrap_or(0) as u32));
             arguments.extend(compare.clone().unwrap_or_default());
             arguments
@@ -133,7 +134,7 @@ impl Body<'_> {
     pub(super) fn store_texel(&mut self, value: ir::Value) {
         let resource = self.resource(value).expect("a store has a resource");
         let (op, place) = match resource.kind.shape() {
-            None => (DxOp::BufferStore, Argument::Ints(Slot::Coord, 2)),
+            None => (DxOp::BufferStore, ArgumentSource::Ints(Slot::Coord, 2)),
             Some(shape) if shape.multisampled => (DxOp::TextureStoreSample, TEXEL),
             Some(_) => (DxOp::TextureStore, TEXEL),
         };
@@ -153,7 +154,7 @@ impl Body<'_> {
     /// number of levels or samples.
     pub(super) fn dimensions(&mut self, value: ir::Value, op: Op) {
         let shape = self.resource(value).and_then(|handle| handle.kind.shape());
-        let mut arguments = self.arguments(value, &[HANDLE, Argument::Ints(Slot::Level, 1)]);
+        let mut arguments = self.arguments(value, &[HANDLE, ArgumentSource::Ints(Slot::Level, 1)]);
         if shape.is_none_or(|shape| shape.multisampled) {
             arguments[1] = self.code.b.undef(Type::I32);
         } else if self.code.b.is_undef(arguments[1]) {

@@ -7,7 +7,7 @@ use stdlib::{Family, Stage};
 
 use super::{ADVANCED_TEXTURES, REORDERING};
 use crate::dxil::resources::{Kind, Registers, Resources, contents_size};
-use crate::dxil::root_signature::{RootSignature, Scope};
+use crate::dxil::root_signature::{RootScope, RootSignature};
 use crate::dxil::stage;
 
 /// The most bytes in an element of a structured buffer.
@@ -50,14 +50,14 @@ pub fn check_root_signatures(module: &Module, options: &Options, errors: &mut Ve
     let interface = &module.interface;
     for subobject in &interface.subobjects {
         if let SubobjectKind::RootSignature { is_local, text } = &subobject.kind
-            && let Err(faults) = RootSignature::compile(text, options, Scope::of(*is_local))
+            && let Err(faults) = RootSignature::compile(text, options, RootScope::of(*is_local))
         {
             errors.extend(faults.at(subobject.span));
         }
     }
     for entry in interface.entry_points.values() {
         let Some((text, span)) = &entry.root_signature else { continue };
-        match RootSignature::compile(text, options, Scope::Global) {
+        match RootSignature::compile(text, options, RootScope::Global) {
             // A library's resources may be for other entry points, or be bound only when it is linked.
             Ok(_) if interface.is_library => {}
             Ok(signature) => check_coverage(&signature, *span, interface, entry, errors),

@@ -29,7 +29,7 @@ pub fn check_meshes(review: &mut Review) {
         );
     }
     let mut walk =
-        Precedence { function: review.function, call, exits: FxHashMap::default(), early: Vec::new() };
+        CallOrder { function: review.function, call, exits: FxHashMap::default(), early: Vec::new() };
     walk.region(review.function.body(), false);
     for output in walk.early {
         review
@@ -45,7 +45,7 @@ pub fn check_meshes(review: &mut Review) {
 }
 
 /// Works out where `call` is certain to have run.
-struct Precedence<'a> {
+struct CallOrder<'a> {
     function: &'a Function,
     call: Op,
     /// For each construct, whether the call has run at all its exits so far.
@@ -54,7 +54,7 @@ struct Precedence<'a> {
     early: Vec<Value>,
 }
 
-impl Precedence<'_> {
+impl CallOrder<'_> {
     fn region(&mut self, region: &[Value], mut has_run: bool) {
         let function = self.function;
         for &value in region {

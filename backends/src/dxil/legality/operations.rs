@@ -9,7 +9,7 @@ use stdlib::{Family, Op, Scalar, ShaderModel, Slot};
 use super::ADVANCED_TEXTURES;
 use crate::dxil::op::DxOp;
 use crate::dxil::op_row::{EXPORTED, Returns};
-use crate::dxil::rows::{BY_HAND, Call};
+use crate::dxil::rows::{BY_HAND, DxCall};
 use crate::llvm::{Type, is_plain, scalar_count, scalar_in};
 
 const WIDE_ATOMICS: ShaderModel = ShaderModel(6);
@@ -55,7 +55,7 @@ pub fn check_operations(review: &mut Review) {
             _ if op.is_atomic() => check_atomic(review, value),
             _ => {}
         }
-        if let Some(call) = Call::of(&review.module.types, review.function, value, op) {
+        if let Some(call) = DxCall::of(&review.module.types, review.function, value, op) {
             check_offset(review, value, op);
             check_call(review, value, &call);
         } else if !is_plain(op) && !op.is_atomic() && !BY_HAND.contains(&op) && op != Op::MeshOutput {
@@ -79,7 +79,7 @@ fn is_feedback(review: &Review, access: Value) -> bool {
     handle(review, access, Slot::Handle).is_some_and(|it| matches!(it.kind.family, Family::Feedback(_)))
 }
 
-fn check_call(review: &mut Review, value: Value, call: &Call) {
+fn check_call(review: &mut Review, value: Value, call: &DxCall) {
     let definition = call.op.definition();
     if review.entry.is_none() && !definition.callers.contains(EXPORTED) {
         review.refuse(value, format!("`{}` is not available in an exported function", review.name(value)));

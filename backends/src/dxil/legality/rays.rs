@@ -6,12 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use stdlib::{Op, QueryFlags, ShaderModel, Slot};
 
 use crate::dxil::op_row::Returns;
-use crate::dxil::rows::Call;
+use crate::dxil::rows::DxCall;
 
 const OPACITY_MICROMAPS: ShaderModel = ShaderModel(9);
 
 /// For each result or parameter of a construct, the values that it may get.
-type Sources = FxHashMap<Value, Vec<Value>>;
+type Feeders = FxHashMap<Value, Vec<Value>>;
 
 pub fn check_rays(review: &mut Review) {
     let (function, mut sources, mut seen) = (review.function, None, FxHashSet::default());
@@ -46,8 +46,8 @@ fn check_query_flags(review: &mut Review, value: Value, QueryFlags { ray, query 
     }
 }
 
-fn all_sources(function: &Function) -> Sources {
-    let mut sources = Sources::default();
+fn all_sources(function: &Function) -> Feeders {
+    let mut sources = Feeders::default();
     function.walk(function.body(), &mut |value| {
         let heirs = match function[value].opcode {
             Opcode::Exit(label) => &function.constructs[label].results,
@@ -62,7 +62,7 @@ fn all_sources(function: &Function) -> Sources {
 }
 
 /// Whether a hit object may come from anything but the operations that make one, apart from what is in `seen`.
-fn is_from_memory(review: &Review, hit: Value, sources: &Sources, seen: &mut FxHashSet<Value>) -> bool {
+fn is_from_memory(review: &Review, hit: Value, sources: &Feeders, seen: &mut FxHashSet<Value>) -> bool {
     let (function, mut pending) = (review.function, vec![hit]);
     while let Some(value) = pending.pop() {
         match function[value].opcode {
@@ -73,7 +73,7 @@ fn is_from_memory(review: &Review, hit: Value, sources: &Sources, seen: &mut FxH
             }
             Opcode::Op(Op::Select) => pending.extend(&function.operands(value)[1..]),
             Opcode::Op(op)
-                if Call::of(&review.module.types, function, value, op)
+                if DxCall::of(&review.module.types, function, value, op)
                     .is_some_and(|call| call.op.definition().returns == Returns::Hit) => {}
             _ => return true,
         }

@@ -5,7 +5,7 @@ use stdlib::{ShaderModel, Stage};
 
 use super::container::{Container, bitcode, part_at};
 use super::read_entries::{self, EntryRecord};
-use super::read_functions::{Export, exports};
+use super::read_functions::{ReadExport, exports};
 use super::read_resources::resources;
 use super::read_types::TypeReader;
 use crate::dxil::flags::Flags;
@@ -68,13 +68,17 @@ fn module(outline: &Outline, runtime_data: Option<&[u8]>) -> Read<Reflection> {
 }
 
 /// A library's functions, in the order of their symbols. Those that are shaders have one of `records`.
-fn functions(mut exports: Vec<Export>, records: &[EntryRecord], types: &TypeReader) -> Read<Vec<EntryInfo>> {
+fn functions(
+    mut exports: Vec<ReadExport>,
+    records: &[EntryRecord],
+    types: &TypeReader,
+) -> Read<Vec<EntryInfo>> {
     /// The feature bit of a function that takes derivatives. It asks nothing of the device.
     const USES_DERIVATIVES: u64 = 1 << 40;
     let records: FxHashMap<_, _> =
         records.iter().filter_map(|record| Some((record.symbol()?, record))).collect();
     exports.sort_by(|a, b| a.symbol.cmp(&b.symbol));
-    let function = |Export { symbol, name, resources, stage, features }| {
+    let function = |ReadExport { symbol, name, resources, stage, features }| {
         let record = records.get(symbol.as_str());
         let mut entry = record.map_or(Ok(EntryInfo::default()), |record| record.describe(None, types))?;
         let flags = record.map_or(Ok(Flags::empty()), |record| record.flags())?;

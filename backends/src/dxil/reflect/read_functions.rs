@@ -11,7 +11,7 @@ const INDEX_LISTS: u32 = 2;
 const FUNCTIONS: u32 = 4;
 
 /// A function that a library exports.
-pub struct Export {
+pub struct ReadExport {
     /// The function's mangled name.
     pub symbol: String,
     pub name: String,
@@ -23,7 +23,7 @@ pub struct Export {
 
 /// Reads the table of functions. What is read counts against `outline`'s budget, since many records can name one long
 /// list.
-pub fn exports(data: &[u8], outline: &Outline) -> Read<Vec<Export>> {
+pub fn exports(data: &[u8], outline: &Outline) -> Read<Vec<ReadExport>> {
     let offsets = stretch(data, 8, (word(data, 4)? as usize).saturating_mul(4))?.as_chunks().0;
     let parts = offsets.iter().map(|&offset| part_at(data, u32::from_le_bytes(offset) as usize));
     let parts = parts.collect::<Read<Vec<_>>>()?;
@@ -48,7 +48,7 @@ pub fn exports(data: &[u8], outline: &Outline) -> Read<Vec<Export>> {
     };
     let export = |record: &[u8]| {
         let field = |index: usize| word(record, 4 * index);
-        Ok(Export {
+        Ok(ReadExport {
             symbol: string(field(0)?)?,
             name: string(field(1)?)?,
             resources: list(field(2)?)?,

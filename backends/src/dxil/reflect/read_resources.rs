@@ -5,7 +5,7 @@ use std::sync::Arc;
 use codegen::ir::Span;
 use stdlib::{Class, Family, Form, Numeric, ResourceKind};
 
-use super::read_types::{Placement, TypeReader, plain_name, without_arrays};
+use super::read_types::{BufferRules, TypeReader, plain_name, without_arrays};
 use crate::llvm::{NodeOutline, Outline, Read, TypeOutline};
 use crate::reflection::{ResourceInfo, SlotInfo, StructInfo, TypeInfo};
 
@@ -142,13 +142,13 @@ fn resource(
         (resource.texel, resource.norm) = (Some(Numeric::new(scalar, form)), norm);
     } else if kind.is_structured() {
         let stride = tagged(STRIDE)?.unwrap_or(0);
-        let wrapper = types.buffer(ty, Placement::Natural)?;
+        let wrapper = types.buffer(ty, BufferRules::Natural)?;
         let element = wrapper.and_then(|wrapper| Some(wrapper.members.first()?.ty.clone()));
         resource.contents =
             element.map(|element| TypeInfo::Array { element: element.into(), length: None, stride });
         resource.size = stride;
     } else if kind.family == Family::Constant {
-        constants(&mut resource, types.buffer(ty, Placement::ByRows)?);
+        constants(&mut resource, types.buffer(ty, BufferRules::ByRows)?);
     }
     Ok(resource)
 }

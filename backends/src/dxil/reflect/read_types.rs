@@ -16,7 +16,7 @@ const ROW: u32 = 16;
 
 /// How a buffer places what it holds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Placement {
+pub enum BufferRules {
     /// A constant buffer: members have stated offsets, and elements start a row.
     ByRows,
     /// A structured buffer: as in C.
@@ -39,7 +39,7 @@ pub struct TypeReader<'a> {
     has_native_16_bit: bool,
     /// The annotation of each struct, by the struct's type number.
     annotations: FxHashMap<u64, NodeOutline<'a>>,
-    structs: FxHashMap<(u64, Placement), Measured>,
+    structs: FxHashMap<(u64, BufferRules), Measured>,
 }
 
 /// The lengths of the arrays that `ty` is, outermost first, and the type inside them.
@@ -86,7 +86,7 @@ impl<'a> TypeReader<'a> {
     }
 
     /// The struct that is a buffer's symbol, unless its annotation has been stripped.
-    pub fn buffer(&mut self, ty: u64, placement: Placement) -> Read<Option<Arc<StructInfo>>> {
+    pub fn buffer(&mut self, ty: u64, placement: BufferRules) -> Read<Option<Arc<StructInfo>>> {
         if !self.annotations.contains_key(&ty) {
             return Ok(None);
         }
@@ -97,7 +97,7 @@ impl<'a> TypeReader<'a> {
     }
 
     /// Reads a struct. `outer` counts the structs that hold it.
-    fn record(&mut self, ty: u64, placement: Placement, outer: usize) -> Read<Measured> {
+    fn record(&mut self, ty: u64, placement: BufferRules, outer: usize) -> Read<Measured> {
         if let Some(known) = self.structs.get(&(ty, placement)) {
             return Ok(known.clone());
         }
@@ -113,8 +113,8 @@ impl<'a> TypeReader<'a> {
         for (&field, &notes) in fields.iter().zip(annotation.iter().skip(1)) {
             let Some(part) = self.field(field, notes, placement, outer)? else { continue };
             let offset = match placement {
-                Placement::ByRows => notes.tagged_number(tags::OFFSET)?.unwrap_or(0),
-                Placement::Natural => align(end, part.alignment)?,
+                BufferRules::ByRows => notes.tagged_number(tags::OFFSET)?.unwrap_or(0),
+                BufferRules::Natural => align(end, part.alignment)?,
             };
             end = offset.checked_add(part.ty.size()).ok_or(MALFORMED)?;
             let member = member(notes, offset, part.ty)?;
@@ -127,7 +127,7 @@ impl<'a> TypeReader<'a> {
         if depth > MAX_DEPTH {
             return Err(MALFORMED);
         }
-        let size = if placement == Placement::ByRows { stated_size } else { align(end, alignment)? };
+        let size = if placement == BufferRules::ByRows { stated_size } else { align(end, alignment)? };
         let record = StructInfo { name: plain_name(name).into(), size, members };
         let measured = Measured { ty: TypeInfo::Struct(record.into()), alignment, depth, weight };
         self.structs.insert((ty, placement), measured.clone());
@@ -139,7 +139,7 @@ impl<'a> TypeReader<'a> {
         &mut self,
         ty: u64,
         notes: NodeOutline,
-        placement: Placement,
+        placement: BufferRules,
         outer: usize,
     ) -> Read<Option<Measured>> {
         let (mut lengths, inner) = without_arrays(self.outline, ty)?;
@@ -157,7 +157,7 @@ impl<'a> TypeReader<'a> {
         part.depth += lengths.len();
         part.weight = part.weight.saturating_add(size_of::<TypeInfo>() * (1 + lengths.len()));
         for length in lengths.into_iter().rev() {
-            let stride = align(part.ty.size(), if placement == Placement::ByRows { ROW } else { 1 })?;
+            let stride = align(part.ty.size(), if placement == BufferRules::ByRows { ROW } else { 1 })?;
             part.ty = TypeInfo::Array { element: part.ty.into(), length: Some(length), stride };
         }
         Ok(Some(part))
@@ -186,7 +186,12 @@ fn member(notes: NodeOutline, offset: u32, ty: TypeInfo) -> Read<MemberInfo> {
 }
 
 /// The scalar, vector or matrix that `notes` describe. `inner` is LLVM's type inside all arrays.
-fn numeric(scalar: Scalar, notes: NodeOutline, inner: &TypeOutline, placement: Placement) -> Read<TypeInfo> {
+fn numeric(
+    scalar: Scalar,
+    notes: NodeOutline,
+    inner: &TypeOutline,
+    placement: BufferRules,
+) -> Read<TypeInfo> {
     let small = |count: u32| u8::try_from(count).ok().filter(|&count| count > 0).ok_or(MALFORMED);
     if let Some(matrix) = notes.tagged(tags::MATRIX)? {
         let [rows @ 1..=4, columns @ 1..=4, order] = matrix.numbers()? else { return Err(MALFORMED) };
@@ -194,7 +199,7 @@ fn numeric(scalar: Scalar, notes: NodeOutline, inner: &TypeOutline, placement: P
         let order =
             tags::ORDERS.iter().find(|row| row.0 == order).map_or(MatrixOrder::ColumnMajor, |row| row.1);
         let (count, width) = stored_vectors(rows, columns, order);
-        let alignment = if placement == Placement::ByRows && count > 1 { ROW } else { 1 };
+        let alignment = if placement == BufferRules::ByRows && count > 1 { ROW } else { 1 };
         let stride = align(width * scalar.bytes(), alignment)?;
         return Ok(TypeInfo::Matrix { scalar, rows, columns, order, stride });
     }

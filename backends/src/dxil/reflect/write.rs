@@ -12,7 +12,7 @@ use crate::dxil::manifest::Manifest;
 use crate::dxil::resources::Range;
 use crate::dxil::{metadata, symbols};
 use crate::llvm::{self, Effect, MetadataId, Module, Type, TypeKind};
-use crate::reflection::{MemberInfo, StructInfo, TypeInfo, Types, stored_vectors};
+use crate::reflection::{MemberInfo, StructInfo, TypeDescriber, TypeInfo, stored_vectors};
 
 /// The bitcode that describes `code`.
 pub fn statistics(code: &Module, manifest: &Manifest) -> Vec<u8> {
@@ -46,7 +46,7 @@ fn annotate_contents(module: &mut Module, manifest: &Manifest) -> FxHashMap<Reso
     let mut buffers = Vec::from_iter(manifest.resources.all().map(|range| range.resource));
     // A struct has one annotation, whose offsets are those in a constant buffer.
     buffers.sort_by_key(|&id| interface.resources[id].handle.kind.family != Family::Constant);
-    let mut types = Types::new(&interface.layouts);
+    let mut types = TypeDescriber::new(&interface.layouts);
     let list = vec![Some(module.metadata_i32(tags::STRUCTS))];
     let mut annotator = Annotator { module, list, structs: FxHashMap::default() };
     let symbol_type = |id: ResourceId| {

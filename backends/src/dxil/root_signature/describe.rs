@@ -1,8 +1,8 @@
 //! Turns an `RTS0` part back into text, with every field spelt out.
 
 use super::grammar::{
-    ClauseKind, ClauseRole, FILTERS, Field, IN_TABLE, REDUCTIONS, ROOT_FLAGS, Syntax, TOP_LEVEL, VISIBILITY,
-    Version,
+    ClauseField, ClauseKind, ClauseRole, FILTERS, IN_TABLE, REDUCTIONS, ROOT_FLAGS, Syntax, TOP_LEVEL,
+    VISIBILITY, Version,
 };
 use crate::dxil::container::Words;
 
@@ -49,7 +49,7 @@ fn arguments(kind: &ClauseKind, words: &mut Words, version: Version) -> Option<S
     Some(all.into_iter().map(|(field, word)| argument(kind, field, word)).collect::<Vec<_>>().join(", "))
 }
 
-fn argument(kind: &ClauseKind, field: &Field, word: u32) -> String {
+fn argument(kind: &ClauseKind, field: &ClauseField, word: u32) -> String {
     match (field.syntax, kind.role.class()) {
         (Syntax::Register, Some(class)) => format!("{}{word}", class.letter()),
         (syntax, _) => format!("{} = {}", field.key, value(syntax, word)),

@@ -29,15 +29,15 @@ pub enum Syntax {
 }
 
 #[derive(Clone, Copy)]
-pub struct Field {
+pub struct ClauseField {
     pub key: &'static str,
     pub syntax: Syntax,
     /// The value of the field when it is left out. `None` if it must be given.
     pub default: Option<u32>,
 }
 
-const fn field(key: &'static str, syntax: Syntax, default: u32) -> Field {
-    Field { key, syntax, default: Some(default) }
+const fn field(key: &'static str, syntax: Syntax, default: u32) -> ClauseField {
+    ClauseField { key, syntax, default: Some(default) }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,12 +77,12 @@ impl ClauseRole {
 pub struct ClauseKind {
     pub name: &'static str,
     pub role: ClauseRole,
-    pub fields: &'static [Field],
+    pub fields: &'static [ClauseField],
 }
 
 impl ClauseKind {
     /// Whether a field is stored with the clause. A root parameter's visibility is in its header instead.
-    pub fn stores(&self, field: &Field, version: Version) -> bool {
+    pub fn stores(&self, field: &ClauseField, version: Version) -> bool {
         match field.key {
             key if key == FLAGS.key => version == Version::V1_1,
             key if key == VISIBILITY.key => self.role == ClauseRole::StaticSampler,
@@ -91,7 +91,7 @@ impl ClauseKind {
     }
 }
 
-const fn form(name: &'static str, role: ClauseRole, fields: &'static [Field]) -> ClauseKind {
+const fn form(name: &'static str, role: ClauseRole, fields: &'static [ClauseField]) -> ClauseKind {
     ClauseKind { name, role, fields }
 }
 
@@ -112,9 +112,10 @@ pub const IN_TABLE: &[ClauseKind] = &[
     form("Sampler", ClauseRole::Range(Class::Sampler), RANGE),
 ];
 
-const DESCRIPTOR: &[Field] = &[REGISTER, SPACE, field(FLAGS.key, Syntax::Flags(DATA_FLAGS), 0), VISIBILITY];
-const RANGE: &[Field] = &[COUNT, REGISTER, SPACE, FLAGS, OFFSET];
-const STATIC_SAMPLER: &[Field] = &[
+const DESCRIPTOR: &[ClauseField] =
+    &[REGISTER, SPACE, field(FLAGS.key, Syntax::Flags(DATA_FLAGS), 0), VISIBILITY];
+const RANGE: &[ClauseField] = &[COUNT, REGISTER, SPACE, FLAGS, OFFSET];
+const STATIC_SAMPLER: &[ClauseField] = &[
     FILTER,
     field("addressU", ADDRESS_MODE, 1),
     field("addressV", ADDRESS_MODE, 1),
@@ -130,18 +131,20 @@ const STATIC_SAMPLER: &[Field] = &[
     VISIBILITY,
 ];
 
-pub const REGISTER: Field = Field { key: "register", syntax: Syntax::Register, default: None };
-pub const SPACE: Field = field("space", Syntax::Number, 0);
-pub const COUNT: Field = field("numDescriptors", Syntax::NumberOr("unbounded"), 1);
-pub const OFFSET: Field = field("offset", Syntax::NumberOr("DESCRIPTOR_RANGE_OFFSET_APPEND"), u32::MAX);
-pub const FLAGS: Field = field("flags", Syntax::Flags(RANGE_FLAGS), 0);
-pub const FILTER: Field = field("filter", Syntax::Filter, 0x55);
-pub const LOD_BIAS: Field = field("mipLODBias", Syntax::Float, 0);
-pub const ANISOTROPY: Field = field("maxAnisotropy", Syntax::Number, 16);
-pub const COMPARISON: Field = field("comparisonFunc", Syntax::Choice("COMPARISON_", 0, COMPARISONS), 4);
-pub const VISIBILITY: Field = field("visibility", Syntax::Choice("SHADER_VISIBILITY_", 0, VISIBILITIES), 0);
-pub const ROOT_FLAGS: Field = field("RootFlags", Syntax::Flags(ROOT_FLAG_NAMES), 0);
-const CONSTANT_COUNT: Field = Field { key: "num32BitConstants", syntax: Syntax::Number, default: None };
+pub const REGISTER: ClauseField = ClauseField { key: "register", syntax: Syntax::Register, default: None };
+pub const SPACE: ClauseField = field("space", Syntax::Number, 0);
+pub const COUNT: ClauseField = field("numDescriptors", Syntax::NumberOr("unbounded"), 1);
+pub const OFFSET: ClauseField = field("offset", Syntax::NumberOr("DESCRIPTOR_RANGE_OFFSET_APPEND"), u32::MAX);
+pub const FLAGS: ClauseField = field("flags", Syntax::Flags(RANGE_FLAGS), 0);
+pub const FILTER: ClauseField = field("filter", Syntax::Filter, 0x55);
+pub const LOD_BIAS: ClauseField = field("mipLODBias", Syntax::Float, 0);
+pub const ANISOTROPY: ClauseField = field("maxAnisotropy", Syntax::Number, 16);
+pub const COMPARISON: ClauseField = field("comparisonFunc", Syntax::Choice("COMPARISON_", 0, COMPARISONS), 4);
+pub const VISIBILITY: ClauseField =
+    field("visibility", Syntax::Choice("SHADER_VISIBILITY_", 0, VISIBILITIES), 0);
+pub const ROOT_FLAGS: ClauseField = field("RootFlags", Syntax::Flags(ROOT_FLAG_NAMES), 0);
+const CONSTANT_COUNT: ClauseField =
+    ClauseField { key: "num32BitConstants", syntax: Syntax::Number, default: None };
 
 const VISIBILITIES: &[&str] =
     &["ALL", "VERTEX", "HULL", "DOMAIN", "GEOMETRY", "PIXEL", "AMPLIFICATION", "MESH"];

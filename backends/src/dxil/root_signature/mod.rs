@@ -14,21 +14,21 @@ use stdlib::Class;
 use super::container::Bytes;
 use super::resources::Registers;
 use grammar::{
-    ANISOTROPY, ANY_DATA_FLAG, COMPARING_FILTER, COMPARISON, COUNT, ClauseKind, ClauseRole, DATA_STATIC,
-    DESCRIPTORS_VOLATILE, FILTER, FLAGS, Field, LOCAL, LOD_BIAS, OFFSET, REGISTER, ROOT_FLAGS, SPACE,
+    ANISOTROPY, ANY_DATA_FLAG, COMPARING_FILTER, COMPARISON, COUNT, ClauseField, ClauseKind, ClauseRole,
+    DATA_STATIC, DESCRIPTORS_VOLATILE, FILTER, FLAGS, LOCAL, LOD_BIAS, OFFSET, REGISTER, ROOT_FLAGS, SPACE,
     VISIBILITY, Version,
 };
 
 /// Whether a root signature is for a whole pipeline, or for one record of a shader table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
+pub enum RootScope {
     Global,
     Local,
 }
 
-impl Scope {
-    pub fn of(is_local: bool) -> Scope {
-        if is_local { Scope::Local } else { Scope::Global }
+impl RootScope {
+    pub fn of(is_local: bool) -> RootScope {
+        if is_local { RootScope::Local } else { RootScope::Global }
     }
 }
 
@@ -51,7 +51,7 @@ const FIRST_RESERVED_SPACE: u32 = 0xFFFF_FFF0;
 
 pub struct RootSignature<'a> {
     version: Version,
-    scope: Scope,
+    scope: RootScope,
     clauses: Vec<Clause<'a>>,
 }
 
@@ -67,7 +67,7 @@ struct Clause<'a> {
 
 impl Clause<'_> {
     /// The value of a field, or its default if this kind of clause lacks it.
-    fn get(&self, wanted: Field) -> u32 {
+    fn get(&self, wanted: ClauseField) -> u32 {
         let index = self.form.fields.iter().position(|field| field.key == wanted.key);
         index.map_or(wanted.default.unwrap_or(0), |index| self.values[index])
     }
@@ -131,7 +131,7 @@ impl Clause<'_> {
 }
 
 impl<'a> RootSignature<'a> {
-    pub fn compile(text: &'a str, options: &Options, scope: Scope) -> Result<Self, Faults> {
+    pub fn compile(text: &'a str, options: &Options, scope: RootScope) -> Result<Self, Faults> {
         let version = if options.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 };
         let clauses = parse::parse(text, version).map_err(|fault| Faults(vec![fault]))?;
         let signature = RootSignature { version, scope, clauses };
@@ -145,7 +145,7 @@ impl<'a> RootSignature<'a> {
 
     fn flags(&self) -> u32 {
         let written = self.with_role(ClauseRole::Flags).next().map_or(0, |clause| clause.get(ROOT_FLAGS));
-        if self.scope == Scope::Local { written | LOCAL } else { written }
+        if self.scope == RootScope::Local { written | LOCAL } else { written }
     }
 
     /// Every clause, nested ones too, with its visibility.
@@ -164,7 +164,7 @@ impl<'a> RootSignature<'a> {
         if self.with_role(ClauseRole::Flags).count() > 1 {
             faults.push("`RootFlags` appears more than once".into());
         }
-        if self.scope == Scope::Global && self.flags() & LOCAL != 0 {
+        if self.scope == RootScope::Global && self.flags() & LOCAL != 0 {
             faults.push("only a `LocalRootSignature` can have the flag `LOCAL_ROOT_SIGNATURE`".into());
         }
         let invalid =

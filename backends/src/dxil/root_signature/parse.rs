@@ -1,7 +1,7 @@
 //! Parses a root signature's text into clauses, led by the tables of `grammar`.
 
 use super::Clause;
-use super::grammar::{self, ClauseKind, ClauseRole, Field, Syntax, Version};
+use super::grammar::{self, ClauseField, ClauseKind, ClauseRole, Syntax, Version};
 
 pub fn parse(text: &str, version: Version) -> Result<Vec<Clause<'_>>, String> {
     let mut parser = ClauseParser { rest: text, next_len: 0, version };
@@ -112,7 +112,7 @@ impl<'a> ClauseParser<'a> {
         self.expect(')')?;
 
         let text = start[..start.len() - self.rest.len()].trim_end();
-        let complete = |(value, field): (Option<u32>, &Field)| {
+        let complete = |(value, field): (Option<u32>, &ClauseField)| {
             value.or(field.default).ok_or_else(|| format!("`{text}` lacks its {}", field.key))
         };
         let values = given.into_iter().zip(form.fields).map(complete).collect::<Result<_, _>>()?;
@@ -139,7 +139,7 @@ impl<'a> ClauseParser<'a> {
         Ok(index)
     }
 
-    fn value(&mut self, form: &ClauseKind, field: &Field) -> Result<u32, String> {
+    fn value(&mut self, form: &ClauseKind, field: &ClauseField) -> Result<u32, String> {
         let mut value = 0;
         loop {
             value |=

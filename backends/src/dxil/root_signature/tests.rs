@@ -3,7 +3,7 @@ use super::*;
 fn compile(text: &str, version: Version) -> Result<RootSignature<'_>, Faults> {
     let mut options = Options::new(config::Target::Dxil, config::Profile::Library, stdlib::ShaderModel(3));
     options.root_signature_1_0 = version == Version::V1_0;
-    RootSignature::compile(text, &options, Scope::Global)
+    RootSignature::compile(text, &options, RootScope::Global)
 }
 
 fn words(text: &str, version: Version) -> Vec<u32> {

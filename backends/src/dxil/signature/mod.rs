@@ -13,13 +13,13 @@ use stdlib::{Scalar, Stage, SystemValue};
 use super::op::DxOp;
 use crate::llvm::{FunctionId, Instruction, Module};
 pub use component::Component;
-use packing::{Footprint, Packer};
+use packing::{Footprint, RegisterGrid};
 pub use part::{ElementRow, component_code};
 pub use rules::check;
 
 /// How an element is given its register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum Allocation {
     User,
     System,
     /// Made by the rasteriser rather than by the stage before.
@@ -33,9 +33,9 @@ pub enum Role {
     Shadow,
 }
 
-impl Role {
+impl Allocation {
     fn has_register(self) -> bool {
-        !matches!(self, Role::Unpacked | Role::Shadow)
+        !matches!(self, Allocation::Unpacked | Allocation::Shadow)
     }
 }
 
@@ -67,7 +67,7 @@ pub struct Element {
     /// The semantic index of each row.
     pub indices: Vec<u32>,
     pub system_value: Option<SystemValue>,
-    pub role: Role,
+    pub role: Allocation,
     /// The type of the element's components. A `bool` is a `uint` here.
     pub scalar: Scalar,
     pub columns: u32,
@@ -144,15 +144,15 @@ impl Signature {
     fn place_in_order(&mut self) {
         let mut next_row = 0;
         for element in self.elements.iter_mut().filter(|element| element.role.has_register()) {
-            let row = if element.role == Role::Target { element.indices[0] } else { next_row };
+            let row = if element.role == Allocation::Target { element.indices[0] } else { next_row };
             next_row = row + element.rows();
             element.place = (next_row <= packing::ROWS).then_some(GridPlace { row, column: 0 });
         }
     }
 
     /// Packs the elements of one stream, and gives the space that is left.
-    fn pack(&mut self, stream: u32, options: &Options) -> Packer {
-        let mut packer = Packer::default();
+    fn pack(&mut self, stream: u32, options: &Options) -> RegisterGrid {
+        let mut packer = RegisterGrid::default();
         let elements = self.elements.iter_mut().filter(|it| it.role.has_register() && it.stream == stream);
         let (blocks, places): (Vec<_>, Vec<_>) =
             elements.map(|it| (Footprint::of(it), &mut it.place)).unzip();
@@ -201,13 +201,13 @@ impl Signatures {
     /// An array of targets is an element for each row: this is the first, and the others follow it.
     pub fn element(&self, varying: VaryingId) -> Option<(u32, &Element)> {
         let mut all = self.0.iter().flat_map(|signature| (0..).zip(&signature.elements));
-        all.find(|(_, element)| element.varying == varying && element.role != Role::Shadow)
+        all.find(|(_, element)| element.varying == varying && element.role != Allocation::Shadow)
     }
 
     /// Records which columns the finished functions touch.
     pub fn mark_usage(&mut self, module: &Module, functions: &[FunctionId]) {
         let code = functions.iter().flat_map(|&function| module.body(function));
-        for access in code.filter_map(|id| Access::of(module, &module[id])) {
+        for access in code.filter_map(|id| ComponentAccess::of(module, &module[id])) {
             let element = &mut self.0[access.direction as usize].elements[access.element];
             element.used |= 1 << access.column;
             element.indexed |= u8::from(access.row.is_none()) << access.column;
@@ -216,7 +216,7 @@ impl Signatures {
 }
 
 /// A call that reads or writes one component of an element.
-pub struct Access {
+pub struct ComponentAccess {
     pub direction: Direction,
     pub is_store: bool,
     pub element: usize,
@@ -225,8 +225,8 @@ pub struct Access {
     pub column: u32,
 }
 
-impl Access {
-    pub fn of(module: &Module, call: &Instruction) -> Option<Access> {
+impl ComponentAccess {
+    pub fn of(module: &Module, call: &Instruction) -> Option<ComponentAccess> {
         use DxOp::*;
         let (direction, is_store) = match DxOp::of(module, call)? {
             LoadInput | EvalSnapped | EvalSampleIndex | EvalCentroid | AttributeAtVertex => {
@@ -240,7 +240,7 @@ impl Access {
         };
         let [element, row, column] =
             [1, 2, 3].map(|index| module.as_bits(call.operands[index]).map(|bits| bits as u32));
-        Some(Access { direction, is_store, element: element? as usize, row, column: column? })
+        Some(ComponentAccess { direction, is_store, element: element? as usize, row, column: column? })
     }
 }
 
@@ -267,32 +267,32 @@ fn elements(id: VaryingId, varying: &Varying, stage: Stage) -> Vec<Element> {
         indexed: 0,
         span: varying.span,
     };
-    varying.indices.chunks(if role == Role::Target { 1 } else { usize::MAX }).map(element).collect()
+    varying.indices.chunks(if role == Allocation::Target { 1 } else { usize::MAX }).map(element).collect()
 }
 
 /// Whether the code reads a varying from its element, and not with an operation of its own.
 pub fn is_loaded(varying: &Varying, stage: Stage) -> bool {
-    role(varying, stage).is_some_and(|role| role != Role::Shadow)
+    role(varying, stage).is_some_and(|role| role != Allocation::Shadow)
 }
 
-fn role(varying: &Varying, stage: Stage) -> Option<Role> {
+fn role(varying: &Varying, stage: Stage) -> Option<Allocation> {
     use SystemValue::*;
-    let Some(value) = varying.system_value else { return Some(Role::User) };
+    let Some(value) = varying.system_value else { return Some(Allocation::User) };
     let is_input = varying.direction == Direction::Input;
     match value {
         VertexId | InstanceId | Position | RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate => {
-            Some(Role::System)
+            Some(Allocation::System)
         }
-        ClipDistance | CullDistance => Some(Role::Distance),
-        TessFactor | InsideTessFactor => Some(Role::TessFactor),
-        Target => Some(Role::Target),
-        Depth | DepthLessEqual | DepthGreaterEqual | StencilRef | Barycentrics => Some(Role::Unpacked),
-        Coverage | CullPrimitive => (!is_input).then_some(Role::Unpacked),
-        SampleIndex => Some(Role::Shadow),
+        ClipDistance | CullDistance => Some(Allocation::Distance),
+        TessFactor | InsideTessFactor => Some(Allocation::TessFactor),
+        Target => Some(Allocation::Target),
+        Depth | DepthLessEqual | DepthGreaterEqual | StencilRef | Barycentrics => Some(Allocation::Unpacked),
+        Coverage | CullPrimitive => (!is_input).then_some(Allocation::Unpacked),
+        SampleIndex => Some(Allocation::Shadow),
         PrimitiveId if matches!(stage, Stage::Hull | Stage::Domain) => None,
-        PrimitiveId if stage == Stage::Geometry && is_input => Some(Role::Shadow),
-        PrimitiveId if stage == Stage::Mesh => Some(Role::System),
-        PrimitiveId | IsFrontFace => Some(Role::Generated),
+        PrimitiveId if stage == Stage::Geometry && is_input => Some(Allocation::Shadow),
+        PrimitiveId if stage == Stage::Mesh => Some(Allocation::System),
+        PrimitiveId | IsFrontFace => Some(Allocation::Generated),
         OutputControlPointId
         | DomainLocation
         | GsInstanceId

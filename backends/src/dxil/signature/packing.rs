@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Element, GridPlace, Role};
+use super::{Allocation, Element, GridPlace};
 
 pub const ROWS: u32 = 32;
 
@@ -21,7 +21,7 @@ enum Rank {
 /// What packing needs to know of an element.
 #[derive(Clone, Copy)]
 pub struct Footprint {
-    pub role: Role,
+    pub role: Allocation,
     pub rows: u32,
     pub columns: u32,
     /// The interpolation mode, and whether components are 16 bits wide.
@@ -36,8 +36,8 @@ impl Footprint {
 
     fn rank(self) -> Rank {
         match self.role {
-            Role::User => Rank::User,
-            Role::Generated => Rank::Generated,
+            Allocation::User => Rank::User,
+            Allocation::Generated => Rank::Generated,
             _ => Rank::System,
         }
     }
@@ -61,8 +61,8 @@ struct GridRow {
 impl GridRow {
     fn accepts(&self, block: Footprint, links: u8, column: u32) -> bool {
         let links_fit = match block.role {
-            Role::System | Role::Generated => self.links == 0,
-            Role::TessFactor => self.links & !links == 0,
+            Allocation::System | Allocation::Generated => self.links == 0,
+            Allocation::TessFactor => self.links & !links == 0,
             _ => true,
         };
         let (left, rest) = self.cells.split_at(column as usize);
@@ -89,25 +89,26 @@ fn place(grid: &mut [GridRow], block: Footprint, from: GridPlace) -> Option<Grid
         row.cells[found.column as usize..][..block.columns as usize].fill(Some(block.rank()));
         row.format = Some(block.format);
         row.links |= block.links(i);
-        row.has_fixed_links |= matches!(block.role, Role::System | Role::Generated | Role::TessFactor);
+        row.has_fixed_links |=
+            matches!(block.role, Allocation::System | Allocation::Generated | Allocation::TessFactor);
     }
     Some(found)
 }
 
 /// The free space of one signature, or of one stream of it.
 #[derive(Default)]
-pub struct Packer {
+pub struct RegisterGrid {
     grid: [GridRow; ROWS as usize],
     distances: [GridRow; 2],
     /// The rows of `grid` that are set aside for `distances`.
     distance_rows: Vec<u32>,
 }
 
-impl Packer {
+impl RegisterGrid {
     pub fn pack(&mut self, block: Footprint) -> Option<GridPlace> {
         match block.role {
-            Role::Distance => self.pack_distance(block),
-            Role::TessFactor if block.rows > 1 => {
+            Allocation::Distance => self.pack_distance(block),
+            Allocation::TessFactor if block.rows > 1 => {
                 place(&mut self.grid, block, GridPlace { row: 0, column: 3 })
             }
             _ => place(&mut self.grid, block, GridPlace::default()),
@@ -117,20 +118,22 @@ impl Packer {
     /// Packs as `-pack-optimized` asks: not in the order given, but the most awkward first.
     pub fn pack_tightly(&mut self, blocks: &[Footprint]) -> Vec<Option<GridPlace>> {
         let turn = |block: Footprint| match block.role {
-            Role::User | Role::System if block.columns == 4 => 0,
-            Role::TessFactor if block.rows > 1 => 1,
-            Role::User => 2,
-            Role::Distance => 4,
-            Role::Generated => 5,
+            Allocation::User | Allocation::System if block.columns == 4 => 0,
+            Allocation::TessFactor if block.rows > 1 => 1,
+            Allocation::User => 2,
+            Allocation::Distance => 4,
+            Allocation::Generated => 5,
             _ => 3,
         };
         let mut order: Vec<_> = blocks.iter().copied().enumerate().collect();
         order.sort_by_key(|&(_, block)| (turn(block), block.format.0, Reverse((block.rows, block.columns))));
         let mut places = vec![None; blocks.len()];
-        for run in order.chunk_by(|(_, a), (_, b)| a.role == Role::Distance && b.role == Role::Distance) {
+        for run in
+            order.chunk_by(|(_, a), (_, b)| a.role == Allocation::Distance && b.role == Allocation::Distance)
+        {
             let (indices, run): (Vec<_>, Vec<_>) = run.iter().copied().unzip();
             let found = match run[0].role {
-                Role::Distance => self.pack_distances_together(&run).unwrap_or_default(),
+                Allocation::Distance => self.pack_distances_together(&run).unwrap_or_default(),
                 _ => Vec::from_iter(self.pack(run[0])),
             };
             indices.into_iter().zip(found).for_each(|(index, place)| places[index] = Some(place));
@@ -192,8 +195,8 @@ mod tests {
 
     /// Packs blocks given as role, rows, columns and interpolation mode.
     #[track_caller]
-    fn check(blocks: &[(Role, u32, u32, u8)], expected: &[Option<(u32, u32)>]) {
-        let mut packer = Packer::default();
+    fn check(blocks: &[(Allocation, u32, u32, u8)], expected: &[Option<(u32, u32)>]) {
+        let mut packer = RegisterGrid::default();
         let pack = |&(role, rows, columns, mode)| {
             packer.pack(Footprint { role, rows, columns, format: (mode, false) })
         };
@@ -204,48 +207,63 @@ mod tests {
 
     #[test]
     fn later_elements_fill_gaps_of_their_own_mode() {
-        let blocks =
-            [(Role::User, 1, 3, 2), (Role::User, 1, 2, 2), (Role::User, 1, 1, 1), (Role::User, 1, 1, 2)];
+        let blocks = [
+            (Allocation::User, 1, 3, 2),
+            (Allocation::User, 1, 2, 2),
+            (Allocation::User, 1, 1, 1),
+            (Allocation::User, 1, 1, 2),
+        ];
         check(&blocks, &[Some((0, 0)), Some((1, 0)), Some((2, 0)), Some((0, 3))]);
     }
 
     #[test]
     fn user_values_stay_left_of_system_values() {
-        let blocks = [(Role::System, 1, 1, 1), (Role::User, 1, 1, 1), (Role::Generated, 1, 1, 1)];
+        let blocks =
+            [(Allocation::System, 1, 1, 1), (Allocation::User, 1, 1, 1), (Allocation::Generated, 1, 1, 1)];
         check(&blocks, &[Some((0, 0)), Some((1, 0)), Some((0, 1))]);
     }
 
     #[test]
     fn system_values_avoid_indexable_rows() {
-        let blocks = [(Role::User, 2, 1, 1), (Role::System, 1, 1, 1), (Role::User, 2, 1, 1)];
+        let blocks =
+            [(Allocation::User, 2, 1, 1), (Allocation::System, 1, 1, 1), (Allocation::User, 2, 1, 1)];
         check(&blocks, &[Some((0, 0)), Some((2, 0)), Some((0, 1))]);
     }
 
     #[test]
     fn tessellation_factors_take_the_last_column() {
-        let blocks = [(Role::TessFactor, 3, 1, 0), (Role::TessFactor, 1, 1, 0), (Role::User, 1, 3, 0)];
+        let blocks = [
+            (Allocation::TessFactor, 3, 1, 0),
+            (Allocation::TessFactor, 1, 1, 0),
+            (Allocation::User, 1, 3, 0),
+        ];
         check(&blocks, &[Some((0, 3)), Some((3, 0)), Some((0, 0))]);
     }
 
     #[test]
     fn distances_have_two_rows_of_their_own() {
-        let distance = |columns| (Role::Distance, 1, columns, 2);
-        let blocks = [distance(3), (Role::User, 1, 1, 2), distance(2), distance(1), distance(3)];
+        let distance = |columns| (Allocation::Distance, 1, columns, 2);
+        let blocks = [distance(3), (Allocation::User, 1, 1, 2), distance(2), distance(1), distance(3)];
         check(&blocks, &[Some((0, 0)), Some((1, 0)), Some((2, 0)), Some((0, 3)), None]);
     }
 
     #[test]
     fn tight_packing_starts_with_the_widest_and_puts_distances_in_gaps() {
-        let blocks = [(Role::Distance, 1), (Role::User, 1), (Role::User, 2), (Role::System, 4)]
-            .map(|(role, columns)| Footprint { role, rows: 1, columns, format: (2, false) });
+        let blocks = [
+            (Allocation::Distance, 1),
+            (Allocation::User, 1),
+            (Allocation::User, 2),
+            (Allocation::System, 4),
+        ]
+        .map(|(role, columns)| Footprint { role, rows: 1, columns, format: (2, false) });
         let expected = [(1, 3), (1, 2), (1, 0), (0, 0)].map(|(row, column)| Some(GridPlace { row, column }));
-        assert_eq!(Packer::default().pack_tightly(&blocks), expected);
+        assert_eq!(RegisterGrid::default().pack_tightly(&blocks), expected);
     }
 
     #[test]
     fn there_are_32_rows() {
         check(
-            &[(Role::User, 33, 1, 2), (Role::User, 32, 4, 2), (Role::User, 1, 1, 2)],
+            &[(Allocation::User, 33, 1, 2), (Allocation::User, 32, 4, 2), (Allocation::User, 1, 1, 2)],
             &[None, Some((0, 0)), None],
         );
     }

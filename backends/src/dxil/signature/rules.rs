@@ -6,7 +6,7 @@ use config::Options;
 use stdlib::{Stage, SystemValue};
 
 use super::packing::Footprint;
-use super::{DIRECTIONS, Element, InterpolationMode, Role, Signature, Signatures};
+use super::{Allocation, DIRECTIONS, Element, InterpolationMode, Signature, Signatures};
 
 /// Reports each fault of an entry point's signatures.
 pub fn check(entry: &EntryPoint, options: &Options, errors: &mut Vec<Diagnostic>) {
@@ -27,7 +27,7 @@ fn refuse(element: &Element, fault: &str) -> Diagnostic {
 
 fn check_placed(element: &Element) -> Option<Diagnostic> {
     (element.role.has_register() && element.place.is_none()).then(|| match element.role {
-        Role::Distance => refuse(element, "does not fit: clip and cull distances have two registers"),
+        Allocation::Distance => refuse(element, "does not fit: clip and cull distances have two registers"),
         _ => refuse(element, "does not fit: a signature has 32 registers of four components"),
     })
 }
@@ -37,7 +37,7 @@ fn check_view(entry: &EntryPoint, inputs: &Signature, options: &Options) -> Opti
     let view = entry.varyings.values().find(|varying| varying.system_value == Some(SystemValue::ViewId))?;
     let format = (InterpolationMode::Constant as u8, false);
     let place = inputs.clone().pack(0, options).pack(Footprint {
-        role: Role::Generated,
+        role: Allocation::Generated,
         rows: 1,
         columns: 1,
         format,

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::records::{Block, DAMAGED, Read};
+use super::records::{DAMAGED, Read, RecordBlock};
 use super::{Reader, at, signed};
 use crate::llvm::bitcode::{ATTACHMENT_BLOCK, code};
 use crate::llvm::{
@@ -67,7 +67,7 @@ impl Fields<'_> {
 }
 
 impl Reader {
-    pub(super) fn function(&mut self, function: FunctionId, body: &Block) -> Read<()> {
+    pub(super) fn function(&mut self, function: FunctionId, body: &RecordBlock) -> Read<()> {
         let outer_values = self.values.len();
         for ty in self.module.signature(function).1.to_vec() {
             let parameter = self.add(Op::Parameter { name: "", is_uniform: false }, ty);

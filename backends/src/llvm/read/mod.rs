@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::outline::{NodeOutline, Outline, TypeOutline};
 pub use self::records::Read;
-use self::records::{Block, DAMAGED};
+use self::records::{DAMAGED, RecordBlock};
 use super::bitcode::{
     ATTRIBUTE_BLOCK, ATTRIBUTE_GROUP_BLOCK, CONSTANT_BLOCK, FUNCTION_BLOCK, METADATA_BLOCK, SYMBOL_BLOCK,
     TYPE_BLOCK, code,
@@ -97,7 +97,7 @@ impl Reader {
         if let TypeKind::Pointer { pointee, .. } = self.module[pointer] { Ok(pointee) } else { Err(DAMAGED) }
     }
 
-    fn types(&mut self, root: &Block) -> Read<()> {
+    fn types(&mut self, root: &RecordBlock) -> Read<()> {
         const LABEL: u64 = 5;
         const METADATA: u64 = 16;
         let (mut name, mut weights) = (String::new(), Vec::new());
@@ -141,7 +141,7 @@ impl Reader {
     }
 
     /// Reads the globals, functions and constants, and gives the functions that have bodies.
-    fn declarations(&mut self, root: &Block) -> Read<Vec<FunctionId>> {
+    fn declarations(&mut self, root: &RecordBlock) -> Read<Vec<FunctionId>> {
         let names = root.records_in(SYMBOL_BLOCK).filter_map(|record| record.get(1..)?.split_first());
         let names: FxHashMap<_, _> = names.map(|(&value, name)| (value as usize, text(name))).collect();
         let (mut definitions, mut initializers) = (Vec::new(), Vec::new());
@@ -187,7 +187,7 @@ impl Reader {
     }
 
     /// Gives a function the attributes of list number `list`, counting from 1.
-    fn attributes(&mut self, function: FunctionId, root: &Block, list: u64) -> Read<()> {
+    fn attributes(&mut self, function: FunctionId, root: &RecordBlock, list: u64) -> Read<()> {
         const OF_THE_FUNCTION: u64 = u32::MAX as u64;
         let Some(index) = list.checked_sub(1) else { return Ok(()) };
         let groups = root.records_in(ATTRIBUTE_BLOCK).nth(index as usize).ok_or(DAMAGED)?;
@@ -216,7 +216,7 @@ impl Reader {
     }
 
     /// Reads the constants of a module or function. Those made of others wait for the plain ones.
-    fn constants(&mut self, owner: &Block) -> Read<()> {
+    fn constants(&mut self, owner: &RecordBlock) -> Read<()> {
         let (mut ty, mut composites) = (Type::I32, Vec::new());
         for record in owner.records_in(CONSTANT_BLOCK) {
             let is_scalar = matches!(self.module[ty], TypeKind::Int(_) | TypeKind::Float(_));
@@ -276,7 +276,7 @@ impl Reader {
         Ok(self.module.aggregate(ty, &members))
     }
 
-    fn metadata(&mut self, root: &Block) -> Read<()> {
+    fn metadata(&mut self, root: &RecordBlock) -> Read<()> {
         let (mut next_name, mut depths) = (Err(DAMAGED), Vec::new());
         for record in root.records_in(METADATA_BLOCK) {
             let mut depth = 0;

@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
-use super::records::{self, Block, DAMAGED, Read};
+use super::records::{self, DAMAGED, Read, RecordBlock};
 use super::{at, signed, text};
 use crate::llvm::codes::{CONSTANT_BLOCK, FUNCTION_BLOCK, METADATA_BLOCK, SYMBOL_BLOCK, TYPE_BLOCK, code};
 
@@ -107,7 +107,7 @@ impl Outline {
 
 /// The bits of each of the module's values that is an integer. The values are its globals, functions and aliases, and
 /// then its constants.
-fn values(root: &Block) -> Vec<Option<u64>> {
+fn values(root: &RecordBlock) -> Vec<Option<u64>> {
     const ALIAS: u64 = 14;
     let symbols =
         root.records.iter().filter(|it| matches!(it[..], [code::GLOBAL | code::FUNCTION | ALIAS, ..]));

@@ -12,15 +12,15 @@ const MAX_DEPTH: u32 = 4;
 const MAX_FIELDS: u64 = 32;
 
 #[derive(Default)]
-pub struct Block {
+pub struct RecordBlock {
     pub id: u64,
     /// The block's records, each of which starts with its code.
     pub records: Vec<Vec<u64>>,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<RecordBlock>,
 }
 
-impl Block {
-    pub fn inner(&self, id: u64) -> impl Iterator<Item = &Block> {
+impl RecordBlock {
+    pub fn inner(&self, id: u64) -> impl Iterator<Item = &RecordBlock> {
         self.blocks.iter().filter(move |block| block.id == id)
     }
 
@@ -31,14 +31,14 @@ impl Block {
 }
 
 /// The first block of a bitcode file, which is its module. Blocks of the kinds in `skipped` are left empty.
-pub fn parse(bytes: &[u8], skipped: &[u64]) -> Read<Block> {
+pub fn parse(bytes: &[u8], skipped: &[u64]) -> Read<RecordBlock> {
     let bytes = bytes.strip_prefix(b"BC\xC0\xDE").ok_or(DAMAGED)?;
-    Reader { bytes, position: 2, skipped, shared: FxHashMap::default() }.block(0)
+    BitReader { bytes, position: 2, skipped, shared: FxHashMap::default() }.block(0)
 }
 
 /// How an abbreviation encodes one operand.
 #[derive(Clone, Copy)]
-enum Field {
+enum Encoding {
     Literal(u64),
     Fixed(u64),
     Variable(u64),
@@ -47,16 +47,16 @@ enum Field {
     Array,
 }
 
-struct Reader<'a> {
+struct BitReader<'a> {
     bytes: &'a [u8],
     /// How many bits have been read.
     position: usize,
     skipped: &'a [u64],
     /// The abbreviations that each kind of block starts with.
-    shared: FxHashMap<u64, Vec<Vec<Field>>>,
+    shared: FxHashMap<u64, Vec<Vec<Encoding>>>,
 }
 
-impl Reader<'_> {
+impl BitReader<'_> {
     /// Reads a field of at most 32 bits.
     fn fixed(&mut self, bits: u64) -> Read<u64> {
         let end = self.position + bits as usize;
@@ -85,8 +85,8 @@ impl Reader<'_> {
         Some(self.variable(bits)?).filter(|width| (least..=32).contains(width)).ok_or(DAMAGED)
     }
 
-    fn block(&mut self, depth: u32) -> Read<Block> {
-        let mut block = Block { id: self.variable(8)?, ..Block::default() };
+    fn block(&mut self, depth: u32) -> Read<RecordBlock> {
+        let mut block = RecordBlock { id: self.variable(8)?, ..RecordBlock::default() };
         let width = self.width(4, 2)?;
         self.position = self.position.next_multiple_of(32);
         let words = self.fixed(32)? as usize;
@@ -109,7 +109,7 @@ impl Reader<'_> {
                 2 => abbreviations.push(self.abbreviation()?),
                 3 => {
                     let mut record = vec![self.variable(6)?];
-                    self.array(Field::Variable(6), &mut record)?;
+                    self.array(Encoding::Variable(6), &mut record)?;
                     block.records.push(record);
                 }
                 id => block.records.push(self.record(abbreviations.get(id as usize - 4).ok_or(DAMAGED)?)?),
@@ -119,47 +119,47 @@ impl Reader<'_> {
         Ok(block)
     }
 
-    fn abbreviation(&mut self) -> Read<Vec<Field>> {
+    fn abbreviation(&mut self) -> Read<Vec<Encoding>> {
         let count = Some(self.variable(5)?).filter(|&count| count <= MAX_FIELDS).ok_or(DAMAGED)?;
         let field = |_| match self.fixed(1)? {
-            1 => self.variable(8).map(Field::Literal),
+            1 => self.variable(8).map(Encoding::Literal),
             _ => match self.fixed(3)? {
-                1 => self.width(5, 0).map(Field::Fixed),
-                2 => self.width(5, 2).map(Field::Variable),
-                3 => Ok(Field::Array),
-                4 => Ok(Field::Letter),
+                1 => self.width(5, 0).map(Encoding::Fixed),
+                2 => self.width(5, 2).map(Encoding::Variable),
+                3 => Ok(Encoding::Array),
+                4 => Ok(Encoding::Letter),
                 _ => Err(DAMAGED),
             },
         };
         (0..count).map(field).collect()
     }
 
-    fn record(&mut self, abbreviation: &[Field]) -> Read<Vec<u64>> {
+    fn record(&mut self, abbreviation: &[Encoding]) -> Read<Vec<u64>> {
         let (mut record, mut fields) = (Vec::new(), abbreviation.iter().copied());
         while let Some(field) = fields.next() {
             match field {
-                Field::Array => self.array(fields.next().ok_or(DAMAGED)?, &mut record)?,
+                Encoding::Array => self.array(fields.next().ok_or(DAMAGED)?, &mut record)?,
                 _ => record.push(self.field(field)?),
             }
         }
         Ok(record)
     }
 
-    fn array(&mut self, element: Field, record: &mut Vec<u64>) -> Read<()> {
-        if let Field::Literal(_) | Field::Fixed(0) = element {
+    fn array(&mut self, element: Encoding, record: &mut Vec<u64>) -> Read<()> {
+        if let Encoding::Literal(_) | Encoding::Fixed(0) = element {
             return Err(DAMAGED);
         }
         (0..self.variable(6)?).try_for_each(|_| self.field(element).map(|value| record.push(value)))
     }
 
-    fn field(&mut self, field: Field) -> Read<u64> {
+    fn field(&mut self, field: Encoding) -> Read<u64> {
         const LETTERS: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
         match field {
-            Field::Literal(value) => Ok(value),
-            Field::Fixed(bits) => self.fixed(bits),
-            Field::Variable(bits) => self.variable(bits),
-            Field::Letter => Ok(LETTERS[self.fixed(6)? as usize].into()),
-            Field::Array => Err(DAMAGED),
+            Encoding::Literal(value) => Ok(value),
+            Encoding::Fixed(bits) => self.fixed(bits),
+            Encoding::Variable(bits) => self.variable(bits),
+            Encoding::Letter => Ok(LETTERS[self.fixed(6)? as usize].into()),
+            Encoding::Array => Err(DAMAGED),
         }
     }
 }

@@ -76,21 +76,8 @@ pub(super) fn check_pointer(review: &mut Review, access: Value, mut pointer: Val
     }
 }
 
-<<<<<<< ours
-fn check_quads(review: &mut Review, value: Value) {
-    let group = review.entry.filter(|entry| Stages::GROUPS.has(entry.stage));
-    if group.is_some_and(|entry| modes::quads(entry.execution.threads).is_none()) {
-        review.refuse(value, "derivatives need a thread group that divides into quads");
-    } else if group.is_some_and(|entry| entry.stage != Stage::Compute) && meshes::is_nvidia(review.options) {
-        review.refuse(value, "SPV_NV_mesh_shader has no derivatives");
-    }
-}
-
 /// Refuses a `ReportHit` whose attributes differ in type from those of the first, which `reported` holds. An entry
 /// point has one variable for them.
-=======
-/// An entry point has one variable for attributes. `reported` is the type that the first `ReportHit` gave it.
->>>>>>> theirs
 fn check_hit_attributes(review: &mut Review, report: Value, reported: &mut Option<Type>) {
     let function = review.function;
     let pointer = function
