@@ -83,10 +83,8 @@ impl File {
 /// `text` with an LF for each CR that no LF follows, which ended a line on classic Mac OS. A CRLF stays, even if some
 /// tool has doubled its CR.
 pub fn unify_line_ends(text: &str) -> Arc<str> {
-    let is_lone = |(&byte, &next): (&u8, &u8)| (byte == b'\r') & (next != b'\n') & (next != b'\r');
-    // With no early exit, the compiler tests many bytes at once.
-    let pairs = text.as_bytes().iter().zip(text.as_bytes().get(1..).unwrap_or_default());
-    if !pairs.fold(text.ends_with('\r'), |found, pair| found | is_lone(pair)) {
+    let is_lone = |at: usize| !matches!(text.as_bytes().get(at + 1), Some(b'\n' | b'\r'));
+    if !find_all(text.as_bytes(), 0, b'\r').any(is_lone) {
         return text.into();
     }
     let unify = |line: &str| {

@@ -55,10 +55,17 @@ impl Window {
 /// The index of the first of `bytes` that is one of `wanted`.
 #[inline(always)]
 pub fn find<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> Option<usize> {
-    (0..bytes.len()).step_by(Window::LEN).find_map(|start| {
-        let found = Window::new(&bytes[start..]).matches(wanted.map(|byte| (byte, byte)));
-        (found != 0).then(|| start + found.trailing_zeros() as usize)
-    })
+    let first_in = |window: Window| {
+        let found = window.matches(wanted.map(|byte| (byte, byte)));
+        (found != 0).then(|| found.trailing_zeros() as usize)
+    };
+    let (whole, rest) = bytes.as_chunks();
+    for (index, &window) in whole.iter().enumerate() {
+        if let Some(at) = first_in(Window(window)) {
+            return Some(index * Window::LEN + at);
+        }
+    }
+    Some(whole.len() * Window::LEN + first_in(Window::new(rest))?)
 }
 
 /// The index of each `wanted` in `bytes`, from `start` on.

@@ -28,8 +28,7 @@ pub enum Scalar {
 
 use Scalar::*;
 
-/// Each spelling, with its meaning without and with `-enable-16bit-types`. A name comes before
-/// those that are its prefixes.
+/// Each spelling, with its meaning without and with `-enable-16bit-types`.
 const SPELLINGS: &[(&str, Scalar, Scalar)] = &[
     ("float16_t", Float16, Float16),
     ("float32_t", Float, Float),
@@ -218,16 +217,14 @@ impl Numeric {
 
     /// Decodes a name such as `uint` or `float4x4`.
     pub fn parse(name: &str, native_16_bit: bool) -> Option<Numeric> {
-        // Nearly every other name differs in its first letter, which is quicker to see.
-        let first = *name.as_bytes().first()?;
-        let &(spelling, plain, native) =
-            SPELLINGS.iter().find(|row| row.0.as_bytes()[0] == first && name.starts_with(row.0))?;
-        let form = match name.as_bytes()[spelling.len()..] {
-            [] => Form::Scalar,
-            [width @ b'1'..=b'4'] => Form::Vector((width - b'0').into()),
-            [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => Form::Matrix(rows - b'0', columns - b'0'),
-            _ => return None,
+        let (scalar, form) = match *name.as_bytes() {
+            [ref scalar @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+                (scalar, Form::Matrix(rows - b'0', columns - b'0'))
+            }
+            [ref scalar @ .., width @ b'1'..=b'4'] => (scalar, Form::Vector((width - b'0').into())),
+            ref scalar => (scalar, Form::Scalar),
         };
+        let &(_, plain, native) = SPELLINGS.iter().find(|row| row.0.as_bytes() == scalar)?;
         Some(Numeric::new(if native_16_bit { native } else { plain }, form))
     }
 

@@ -8,7 +8,7 @@ const RECORD: u32 = 3;
 
 #[derive(Default)]
 pub struct Bitstream {
-    words: Vec<u32>,
+    words: Vec<[u8; 4]>,
     /// The bits that do not fill a word yet, and their number.
     pending: u64,
     pending_bits: u32,
@@ -17,11 +17,12 @@ pub struct Bitstream {
 }
 
 impl Bitstream {
+    #[inline(always)]
     pub fn fixed(&mut self, value: u32, bits: u32) {
         self.pending |= u64::from(value) << self.pending_bits;
         self.pending_bits += bits;
         if self.pending_bits >= 32 {
-            self.words.push(self.pending as u32);
+            self.words.push((self.pending as u32).to_le_bytes());
             self.pending >>= 32;
             self.pending_bits -= 32;
         }
@@ -47,14 +48,14 @@ impl Bitstream {
         self.variable(ENTRY_BITS.into(), 4);
         self.align();
         self.open_blocks.push(self.words.len());
-        self.words.push(0);
+        self.words.push([0; 4]);
     }
 
     pub fn end_block(&mut self) {
         self.fixed(END_BLOCK, ENTRY_BITS);
         self.align();
         let length_at = self.open_blocks.pop().expect("a block is open");
-        self.words[length_at] = (self.words.len() - length_at - 1) as u32;
+        self.words[length_at] = ((self.words.len() - length_at - 1) as u32).to_le_bytes();
     }
 
     pub fn record(&mut self, code: u64, operands: &[u64]) {
@@ -64,16 +65,24 @@ impl Bitstream {
     /// A record whose last operands are the bytes of `text`.
     pub fn text_record(&mut self, code: u64, operands: &[u64], text: &str) {
         self.fixed(RECORD, ENTRY_BITS);
-        self.variable(code, 6);
-        self.variable((operands.len() + text.len()) as u64, 6);
-        operands
-            .iter()
-            .copied()
-            .chain(text.bytes().map(u64::from))
-            .for_each(|operand| self.variable(operand, 6));
+        self.operand(code);
+        self.operand((operands.len() + text.len()) as u64);
+        operands.iter().for_each(|&operand| self.operand(operand));
+        text.bytes().for_each(|byte| self.operand(byte.into()));
+    }
+
+    /// Writes chunks of six bits. Most operands take one or two, and a branch between those would be mispredicted.
+    #[inline(always)]
+    fn operand(&mut self, value: u64) {
+        if value >= 1 << 10 {
+            return self.variable(value, 6);
+        }
+        let (low, high) = (value as u32 & 31, value as u32 >> 5);
+        let has_more = u32::from(high != 0);
+        self.fixed(low | has_more << 5 | high << 6, 6 + 6 * has_more);
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
-        self.words.into_iter().flat_map(u32::to_le_bytes).collect()
+        self.words.into_flattened()
     }
 }
