@@ -94,8 +94,14 @@ impl Type {
     /// The scalar, vector or matrix that this is. To arithmetic and layouts, an enum is its underlying integer.
     #[inline]
     pub const fn numeric(self) -> Option<Numeric> {
+        if self.0 < Type::FIRST_SPELT { Numeric::from_index(self.0) } else { self.underlying() }
+    }
+
+    /// As [`Type::numeric`], for a spelt type or an enum. It stands apart to keep the many callers of that small.
+    #[cold]
+    #[inline(never)]
+    const fn underlying(self) -> Option<Numeric> {
         match self.0.checked_sub(Type::FIRST_ENUM) {
-            None if self.0 < Type::FIRST_SPELT => Numeric::from_index(self.0),
             None => Numeric::from_index((self.0 - Type::FIRST_SPELT) % Numeric::COUNT),
             Some(rest) => Some(Numeric::new(Scalar::ALL[(rest % Type::SCALARS) as usize], Form::Scalar)),
         }

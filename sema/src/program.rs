@@ -121,6 +121,8 @@ impl Function {
 impl Program {
     /// Lets copies share the declarations so far.
     pub(crate) fn freeze(&mut self) {
+        self.types.records.freeze();
+        self.types.enums.freeze();
         self.namespaces.freeze();
         self.globals.freeze();
         self.constants.freeze();

@@ -2,8 +2,8 @@
 //!
 //! Matrix order, `const` and the other modifiers belong to a [`Variable`], not to its type.
 
-use frontend::arena::Arena;
 use frontend::ast::MatrixOrder;
+use frontend::freezable::Freezable;
 use frontend::{Span, Symbol};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -112,8 +112,8 @@ pub struct Enumeration {
 pub struct Types {
     /// The types that a handle does not spell out.
     kinds: IndexSet<TypeKind, FxBuildHasher>,
-    pub records: Arena<RecordId, Record>,
-    pub enums: Arena<EnumId, Enumeration>,
+    pub records: Freezable<RecordId, Record>,
+    pub enums: Freezable<EnumId, Enumeration>,
     /// The records that are instances of the `vk` namespace's templates.
     pub vulkan: rustc_hash::FxHashMap<Type, crate::VulkanType>,
 }
@@ -121,7 +121,12 @@ pub struct Types {
 impl Default for Types {
     fn default() -> Types {
         let kinds = [TypeKind::Error, TypeKind::Void, TypeKind::String].into_iter().collect();
-        Types { kinds, records: Arena::default(), enums: Arena::default(), vulkan: Default::default() }
+        Types {
+            kinds,
+            records: Freezable::default(),
+            enums: Freezable::default(),
+            vulkan: Default::default(),
+        }
     }
 }
 

@@ -98,11 +98,20 @@ impl Command {
 
 /// The flag that `text` starts with, the name by which it does, and the value joined to that.
 fn find(text: &str) -> Option<(&'static Flag, &'static str, &str)> {
-    let flags = FLAGS.iter().flat_map(|(_, flags)| *flags);
-    let starts = flags.flat_map(|flag| {
-        flag.names.iter().filter_map(move |&name| Some((flag, name, text.strip_prefix(name)?)))
-    });
-    starts
-        .filter(|(flag, _, joined)| joined.is_empty() || flag.values.matches('<').count() == 1)
-        .min_by_key(|(.., joined)| joined.len())
+    let mut longest: Option<(&Flag, &str, &str)> = None;
+    for (_, flags) in FLAGS {
+        for flag in *flags {
+            for &name in flag.names {
+                // Nearly every other name differs in its last letter, which is quicker to see.
+                if text.as_bytes().get(name.len() - 1) == name.as_bytes().last()
+                    && let Some(joined) = text.strip_prefix(name)
+                    && (joined.is_empty() || flag.values.matches('<').count() == 1)
+                    && longest.is_none_or(|(_, other, _)| name.len() > other.len())
+                {
+                    longest = Some((flag, name, joined));
+                }
+            }
+        }
+    }
+    longest
 }

@@ -247,16 +247,18 @@ impl Numeric {
     #[inline]
     pub const fn from_index(index: u32) -> Option<Numeric> {
         match index {
-            Numeric::COUNT.. => None,
             ..Numeric::SHORT_COUNT => Some(BY_INDEX[index as usize]),
-            _ => {
-                let (long, widest) = (index - Numeric::SHORT_COUNT, Form::WIDEST_LONG as u32);
-                Some(Numeric::new(
-                    Scalar::ALL[(long / widest) as usize],
-                    Form::Vector((long % widest) as u16 + 1),
-                ))
-            }
+            Numeric::COUNT.. => None,
+            _ => Some(Numeric::long_vector(index - Numeric::SHORT_COUNT)),
         }
+    }
+
+    /// The long vector with this number. It stands apart to keep the many callers of [`Numeric::from_index`] small.
+    #[cold]
+    #[inline(never)]
+    const fn long_vector(number: u32) -> Numeric {
+        let widest = Form::WIDEST_LONG as u32;
+        Numeric::new(Scalar::ALL[(number / widest) as usize], Form::Vector((number % widest) as u16 + 1))
     }
 }
 

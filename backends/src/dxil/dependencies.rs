@@ -50,13 +50,13 @@ impl Dependencies {
         let count = |direction, stream| signatures[direction].component_count(stream);
         let table = |from: Direction, to: Direction, stream: u32| {
             let outputs = count(to, stream);
+            let origins =
+                |output| propagation.outputs.get(&(to, stream, output)).copied().unwrap_or_default();
+            let origins = Vec::from_iter((0..outputs).map(origins));
             let mask = |depends: &dyn Fn(Origins) -> bool| {
-                let mut words = vec![0; outputs.div_ceil(32) as usize];
-                for output in 0..outputs {
-                    let sources = propagation.outputs.get(&(to, stream, output)).copied().unwrap_or_default();
-                    words[output as usize / 32] |= u32::from(depends(sources)) << (output % 32);
-                }
-                words
+                let word =
+                    |some: &[Origins]| some.iter().rfold(0, |word, &it| word << 1 | u32::from(depends(it)));
+                origins.chunks(32).map(word).collect()
             };
             let has_view = uses_view && from == Direction::Input;
             DependencyTable {

@@ -41,6 +41,7 @@ impl Type {
     }
 
     /// What this is, if it is a scalar, vector or matrix.
+    #[inline]
     pub const fn numeric(self) -> Option<Numeric> {
         Numeric::from_index(self.0)
     }
@@ -203,14 +204,22 @@ impl Types {
         self.intern(TypeKind::Pointer(Pointer { space, pointee, layout: None }))
     }
 
+    #[inline]
     pub fn kind(&self, ty: Type) -> TypeKind {
-        ty.numeric().map(TypeKind::Numeric).or_else(|| self.stored(ty).cloned()).unwrap_or(TypeKind::Void)
+        ty.numeric().map_or_else(|| self.stored_kind(ty), TypeKind::Numeric)
     }
 
+    #[inline(never)]
+    fn stored_kind(&self, ty: Type) -> TypeKind {
+        self.stored(ty).cloned().unwrap_or(TypeKind::Void)
+    }
+
+    #[inline]
     fn stored(&self, ty: Type) -> Option<&TypeKind> {
         self.kinds.get_index(ty.0.checked_sub(Numeric::COUNT)? as usize)
     }
 
+    #[inline]
     pub fn pointer(&self, ty: Type) -> Option<Pointer> {
         match self.stored(ty)? {
             TypeKind::Pointer(pointer) => Some(*pointer),
@@ -223,6 +232,7 @@ impl Types {
         self.pointer(ty).is_some_and(|pointer| pointer.layout.is_some())
     }
 
+    #[inline]
     pub fn handle(&self, ty: Type) -> Option<HandleType> {
         match self.stored(ty)? {
             TypeKind::Handle(handle) => Some(*handle),

@@ -224,12 +224,29 @@ fn function(input: &mut Stream, result: Type, name: Path) -> Parsed<Function> {
 /// A function's body, which stays tokens if it may.
 fn body(input: &mut Stream) -> Parsed<StmtId> {
     let start = input.position();
-    let Some(end) = input.state().end_of_deferrable(start) else {
+    if !(input.state().may_defer && skip_braces(input)) {
+        // The error that is bound to come after an unclosed body is best found by parsing the rest in order.
+        input.state().may_defer = false;
         return input.parse(inner(|rules| rules.block));
-    };
-    (start..end).for_each(|_| input.skip());
+    }
+    let end = input.position();
     let span = input.since(start);
     Ok(input.state().defer(start, end, span))
+}
+
+/// Skips from a `{` through its `}`. If there is none, it returns false and has skipped nothing.
+fn skip_braces(input: &mut Stream) -> bool {
+    let (start, mut depth) = (input.save(), 0);
+    while let Some(token) = input.next_ref() {
+        match token.kind {
+            Kind::OpenBrace => depth += 1,
+            Kind::CloseBrace if depth == 1 => return true,
+            Kind::CloseBrace => depth -= 1,
+            _ => {}
+        }
+    }
+    input.rewind(start);
+    false
 }
 
 /// `operator T() { .. }`

@@ -91,21 +91,6 @@ impl Unit {
 }
 
 impl ParseState<'_> {
-    /// The index after the `}` of the body at `start`, if that has one and may stay tokens.
-    pub fn end_of_deferrable(&mut self, start: usize) -> Option<usize> {
-        if !self.may_defer {
-            return None;
-        }
-        let mut depth = 0;
-        let length = self.tokens[start..].iter().position(|token| {
-            depth += i32::from(token.kind == Kind::OpenBrace) - i32::from(token.kind == Kind::CloseBrace);
-            depth == 0
-        });
-        // The error that is bound to come is best found by parsing the rest in order.
-        self.may_defer = length.is_some();
-        Some(start + length? + 1)
-    }
-
     pub fn defer(&mut self, start: usize, end: usize, span: Span) -> StmtId {
         let statement = self.stmt(StmtKind::Deferred(self.deferred.next_id()), span);
         let (scope, horizon) = (self.scopes.current, self.scopes.number());

@@ -6,7 +6,7 @@ use stdlib::{Op, Scalar};
 
 use super::entities::{DeclaredType, Entity, Sort};
 use super::{Checker, Exprs};
-use crate::{ExprId, ExprKind, Type, constant};
+use crate::{ExprId, ExprKind, LocalId, Type, constant};
 
 impl Checker<'_> {
     /// An expression for a context that asks for no type, so that a literal takes its own.
@@ -21,7 +21,10 @@ impl Checker<'_> {
         self.nesting += 1;
         let value = match *kind {
             ast::ExprKind::Literal(literal) => self.literal(self.ast[literal], span),
-            ast::ExprKind::Path(path) => self.named_value(path, span).unwrap_or_else(|| self.mistake()),
+            ast::ExprKind::Path(path) => match self.plain_local(path) {
+                Some(local) => self.entity_value(Entity::Local(local), None, span),
+                None => self.named_value(path, span).unwrap_or_else(|| self.mistake()),
+            },
             ast::ExprKind::This => self.this(span),
             ast::ExprKind::Unary(op, operand) => self.unary(op, operand, span),
             ast::ExprKind::Binary(..) | ast::ExprKind::Comma(..) => self.run_of_operators(written),
@@ -120,6 +123,16 @@ impl Checker<'_> {
         let (from, to) = (self.ty(*operands.first()?).numeric()?.scalar, ty.numeric()?);
         let bits = constant::evaluate(op, from, to.scalar, &values[..operands.len()])?;
         (to.form == stdlib::Form::Scalar).then_some((to.scalar, bits))
+    }
+
+    /// The local variable that `path` names, if it is no more than that. Most names in a body are.
+    #[inline(always)]
+    fn plain_local(&self, path: Path) -> Option<LocalId> {
+        let name = self.ast.simple_name(path)?;
+        match self.locals.find(name.symbol, Sort::Value, self.context.first_local)?.entity {
+            Entity::Local(local) => Some(local),
+            _ => None,
+        }
     }
 
     pub(super) fn named_value(&mut self, path: Path, span: Span) -> Option<ExprId> {
