@@ -5,6 +5,7 @@ mod cache;
 mod explain;
 mod flags;
 mod golden;
+mod manual;
 mod outputs;
 mod stages;
 #[cfg(windows)]
