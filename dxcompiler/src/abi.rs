@@ -103,6 +103,11 @@ impl<T> Out<'_, Option<T>> {
         *room = Some(make()?);
         Ok(())
     }
+
+    /// Runs a method whose whole body is to [`give`](Self::give) what `make` makes.
+    pub fn answer(self, if_null: HResult, make: impl FnOnce() -> Fallible<T>) -> HResult {
+        answer(|| self.give(if_null, make))
+    }
 }
 
 /// Null, or a string of wide characters that ends in a NUL.

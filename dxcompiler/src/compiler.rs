@@ -2,9 +2,7 @@
 
 use std::ffi::c_void;
 
-use crate::abi::{
-    ClientBuffer, Define, Fallible, Guid, HResult, Items, Out, WideText, answer, copy_for_client,
-};
+use crate::abi::{ClientBuffer, Define, Fallible, Guid, HResult, Items, Out, WideText, copy_for_client};
 use crate::arguments::{self, SplitArguments};
 use crate::blob::{self, Blob};
 use crate::client::{BlobMethods, Com, HandlerMethods, Interface};
@@ -64,12 +62,10 @@ extern "system" fn compile(
     id: Option<&Guid>,
     out: Out<Option<Com>>,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::INVALID_ARGUMENT, || {
-            let (source, id) = (source.ok_or(HResult::INVALID_ARGUMENT)?, result_id(id)?);
-            let source = encoding::to_utf8(source.bytes(), source.code_page).into_owned();
-            result(run(arguments::read(flags, flag_count)?, source, handler)).query(id)
-        })
+    out.answer(HResult::INVALID_ARGUMENT, || {
+        let (source, id) = (source.ok_or(HResult::INVALID_ARGUMENT)?, result_id(id)?);
+        let source = encoding::to_utf8(source.bytes(), source.code_page).into_owned();
+        result(run(arguments::read(flags, flag_count)?, source, handler)).query(id)
     })
 }
 
@@ -88,27 +84,23 @@ extern "system" fn disassemble(
     id: Option<&Guid>,
     out: Out<Option<Com>>,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::INVALID_ARGUMENT, || {
-            let (program, id) = (program.ok_or(HResult::INVALID_ARGUMENT)?, result_id(id)?);
-            let result = match listing(program.bytes()) {
-                Ok(text) => OperationResult::new(HResult::OK, OutputKind::Disassembly).with(
-                    OutputKind::Disassembly,
-                    text,
-                    None,
-                ),
-                Err(message) => OperationResult::failure(HResult::INVALID_CONTAINER, message),
-            };
-            result.into_object().query(id)
-        })
+    out.answer(HResult::INVALID_ARGUMENT, || {
+        let (program, id) = (program.ok_or(HResult::INVALID_ARGUMENT)?, result_id(id)?);
+        let result = match listing(program.bytes()) {
+            Ok(text) => OperationResult::new(HResult::OK, OutputKind::Disassembly).with(
+                OutputKind::Disassembly,
+                text,
+                None,
+            ),
+            Err(message) => OperationResult::failure(HResult::INVALID_CONTAINER, message),
+        };
+        result.into_object().query(id)
     })
 }
 
 extern "system" fn disassemble_blob(_: This, program: AnyBlob, out: Out<Option<Com>>) -> HResult {
-    answer(|| {
-        out.give(HResult::INVALID_ARGUMENT, || {
-            listing(program.ok_or(HResult::INVALID_ARGUMENT)?.bytes()).map_err(|_| HResult::INVALID_CONTAINER)
-        })
+    out.answer(HResult::INVALID_ARGUMENT, || {
+        listing(program.ok_or(HResult::INVALID_ARGUMENT)?.bytes()).map_err(|_| HResult::INVALID_CONTAINER)
     })
 }
 
@@ -160,17 +152,14 @@ extern "system" fn compile_with_debug<'a>(
     pdb: Out<Option<Com>>,
 ) -> HResult {
     let mut made = None;
-    let status = answer(|| {
-        out.give(HResult::INVALID_ARGUMENT, || {
-            let (source, profile) = source.zip(profile.read()).ok_or(HResult::INVALID_ARGUMENT)?;
-            let (flags, defines) = ((flags, flag_count), (defines, define_count));
-            let arguments =
-                SplitArguments { name, entry: entry.read(), profile: Some(profile), flags, defines };
-            let outcome = run(arguments.join()?, blob::text_of(source), handler);
-            let product = outcome.outputs.iter().find(|output| output.kind == OutputKind::Pdb);
-            made = product.and_then(|product| Some((product.name.clone()?, product.bytes.clone())));
-            Ok(result(outcome))
-        })
+    let status = out.answer(HResult::INVALID_ARGUMENT, || {
+        let (source, profile) = source.zip(profile.read()).ok_or(HResult::INVALID_ARGUMENT)?;
+        let (flags, defines) = ((flags, flag_count), (defines, define_count));
+        let arguments = SplitArguments { name, entry: entry.read(), profile: Some(profile), flags, defines };
+        let outcome = run(arguments.join()?, blob::text_of(source), handler);
+        let product = outcome.outputs.iter().find(|output| output.kind == OutputKind::Pdb);
+        made = product.and_then(|product| Some((product.name.clone()?, product.bytes.clone())));
+        Ok(result(outcome))
     });
     let (name, bytes) = made.unzip();
     let name = name.filter(|_| pdb_name.is_wanted()).map(|name| encoding::to_wide(&(name + "\0")));
@@ -191,12 +180,10 @@ extern "system" fn preprocess<'a>(
     handler: Handler,
     out: Out<Option<Com>>,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::INVALID_ARGUMENT, || {
-            let (flags, defines) = ((flags, flag_count), (defines, define_count));
-            let mut arguments = SplitArguments { name, entry: None, profile: None, flags, defines }.join()?;
-            arguments.extend(["-P", "-Fi", "preprocessed.hlsl"].map(String::from));
-            Ok(result(run(arguments, blob::text_of(source.ok_or(HResult::INVALID_ARGUMENT)?), handler)))
-        })
+    out.answer(HResult::INVALID_ARGUMENT, || {
+        let (flags, defines) = ((flags, flag_count), (defines, define_count));
+        let mut arguments = SplitArguments { name, entry: None, profile: None, flags, defines }.join()?;
+        arguments.extend(["-P", "-Fi", "preprocessed.hlsl"].map(String::from));
+        Ok(result(run(arguments, blob::text_of(source.ok_or(HResult::INVALID_ARGUMENT)?), handler)))
     })
 }

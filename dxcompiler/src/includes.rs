@@ -4,7 +4,7 @@ use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path};
 
 use hlslc::{FileSystem, Files};
 
-use crate::abi::{Fallible, HResult, Out, WideText, answer};
+use crate::abi::{Fallible, HResult, Out, WideText};
 use crate::blob::{self, Blob};
 use crate::client::{Com, HandlerMethods, Interface};
 use crate::ids;
@@ -45,7 +45,7 @@ impl ComClass for DiskHandler {
 }
 
 extern "system" fn load_source(_this: &Face<DiskHandler>, path: WideText, out: Out<Option<Com>>) -> HResult {
-    answer(|| out.give(HResult::POINTER, || read_file(path, None)))
+    out.answer(HResult::POINTER, || read_file(path, None))
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ mod utils;
 mod validator;
 mod version;
 
-use abi::{Guid, HResult, Out, answer};
+use abi::{Guid, HResult, Out};
 use client::{AllocatorMethods, Com, Interface};
 
 /// Makes an object of the class `class`, and gives its interface `interface`.
@@ -34,18 +34,16 @@ extern "system" fn create_instance(
     interface: Option<&Guid>,
     out: Out<Option<Com>>,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::POINTER, || {
-            let object = match *class.ok_or(HResult::POINTER)? {
-                ids::COMPILER_CLASS => object::create(compiler::Compiler),
-                ids::ARGUMENTS_CLASS => object::create(arguments::ArgumentList::default()),
-                ids::UTILS_CLASS => object::create(utils::Utils),
-                ids::PARTS_CLASS => object::create(parts::PartReader::default()),
-                ids::VALIDATOR_CLASS => object::create(validator::Validator),
-                _ => return Err(HResult::UNKNOWN_CLASS),
-            };
-            object.query(interface.ok_or(HResult::POINTER)?)
-        })
+    out.answer(HResult::POINTER, || {
+        let object = match *class.ok_or(HResult::POINTER)? {
+            ids::COMPILER_CLASS => object::create(compiler::Compiler),
+            ids::ARGUMENTS_CLASS => object::create(arguments::ArgumentList::default()),
+            ids::UTILS_CLASS => object::create(utils::Utils),
+            ids::PARTS_CLASS => object::create(parts::PartReader::default()),
+            ids::VALIDATOR_CLASS => object::create(validator::Validator),
+            _ => return Err(HResult::UNKNOWN_CLASS),
+        };
+        object.query(interface.ok_or(HResult::POINTER)?)
     })
 }
 

@@ -8,7 +8,7 @@ use std::ops::Deref;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use crate::abi::{Guid, HResult, Out, answer};
+use crate::abi::{Guid, HResult, Out};
 use crate::client::Com;
 use crate::ids;
 
@@ -117,13 +117,11 @@ pub extern "system" fn query<T: ComClass>(
     id: Option<&Guid>,
     out: Out<Option<Com>>,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::POINTER, || {
-            let id = id.ok_or(HResult::POINTER)?;
-            let has_it = |view: &View| *id == ids::UNKNOWN || view.ids.contains(id) && this.offers(id);
-            let index = T::VIEWS.iter().position(has_it).ok_or(HResult::NO_INTERFACE)?;
-            Ok(this.object().faces[index].new_reference())
-        })
+    out.answer(HResult::POINTER, || {
+        let id = id.ok_or(HResult::POINTER)?;
+        let has_it = |view: &View| *id == ids::UNKNOWN || view.ids.contains(id) && this.offers(id);
+        let index = T::VIEWS.iter().position(has_it).ok_or(HResult::NO_INTERFACE)?;
+        Ok(this.object().faces[index].new_reference())
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use hlslc::reflection::{Container, ContainerPart};
+use hlslc::reflection::{Container, ContainerPart, Pdb};
 
 use crate::abi::{Fallible, Guid, HResult, Out, answer};
 use crate::blob::Blob;
@@ -38,9 +38,13 @@ impl ComClass for PartReader {
 
 type This<'a> = &'a Face<PartReader>;
 
-/// Null lets go of the container.
+/// A PDB stands for its container. Null lets go of the container.
 extern "system" fn load(this: This, blob: Option<&Interface<BlobMethods>>) -> HResult {
     answer(|| {
+        let unwrapped = blob.and_then(|blob| Pdb::parse(blob.bytes()).ok());
+        let unwrapped =
+            unwrapped.map(|pdb| Blob::owning(pdb.container, None).cast::<BlobMethods>()).transpose()?;
+        let blob = unwrapped.as_deref().or(blob);
         blob.map(parse).transpose()?;
         *this.0.lock().unwrap_or_else(PoisonError::into_inner) = blob.map(Interface::keep);
         Ok(())
@@ -56,12 +60,10 @@ extern "system" fn get_kind(this: This, index: u32, kind: Out<u32>) -> HResult {
 }
 
 extern "system" fn get_contents(this: This, index: u32, out: Out<Option<Com>>) -> HResult {
-    answer(|| {
-        out.give(HResult::POINTER, || {
-            let blob = this.blob()?;
-            let part = part(&blob, index)?;
-            Blob::slice(&blob, part.offset..part.offset + part.contents.len())
-        })
+    out.answer(HResult::POINTER, || {
+        let blob = this.blob()?;
+        let part = part(&blob, index)?;
+        Blob::slice(&blob, part.offset..part.offset + part.contents.len())
     })
 }
 
@@ -80,15 +82,13 @@ extern "system" fn get_reflection(
     id: Option<&Guid>,
     out: Out<Option<Com>>,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::POINTER, || {
-            let blob = this.blob()?;
-            match &part(&blob, index)?.name {
-                b"DXIL" | b"STAT" | b"ILDB" => {
-                    reflection::create(blob.bytes())?.query(id.ok_or(HResult::POINTER)?)
-                }
-                _ => Err(HResult::NOT_IMPLEMENTED),
+    out.answer(HResult::POINTER, || {
+        let blob = this.blob()?;
+        match &part(&blob, index)?.name {
+            b"DXIL" | b"STAT" | b"ILDB" => {
+                reflection::create(blob.bytes())?.query(id.ok_or(HResult::POINTER)?)
             }
-        })
+            _ => Err(HResult::NOT_IMPLEMENTED),
+        }
     })
 }

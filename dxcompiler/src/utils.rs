@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use hlslc::reflection::Container;
+use hlslc::reflection::{Container, Pdb};
 
 use crate::abi::{ClientBuffer, Define, Guid, HResult, Items, Out, WideText, answer};
 use crate::arguments::{ArgumentList, SplitArguments};
@@ -64,13 +64,11 @@ extern "system" fn create_blob_from_blob(
     length: u32,
     out: OutObject,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::POINTER, || {
-            match (whole.ok_or(HResult::POINTER)?, offset as usize, length as usize) {
-                (whole, 0, 0) => whole.query(&ids::BLOB),
-                (whole, offset, length) => Blob::slice(whole, offset..offset.saturating_add(length)),
-            }
-        })
+    out.answer(HResult::POINTER, || {
+        match (whole.ok_or(HResult::POINTER)?, offset as usize, length as usize) {
+            (whole, 0, 0) => whole.query(&ids::BLOB),
+            (whole, offset, length) => Blob::slice(whole, offset..offset.saturating_add(length)),
+        }
     })
 }
 
@@ -83,7 +81,7 @@ extern "system" fn create_blob_from_pinned(
 ) -> HResult {
     let bytes = start.counted(size as usize).unwrap_or_default();
     let pin = || Ok(Blob::over(start.address(), bytes, Some(code_page), Keeper::Client));
-    answer(|| out.give(HResult::INVALID_ARGUMENT, pin))
+    out.answer(HResult::INVALID_ARGUMENT, pin)
 }
 
 extern "system" fn move_to_blob(
@@ -94,13 +92,10 @@ extern "system" fn move_to_blob(
     code_page: u32,
     out: OutObject,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::INVALID_ARGUMENT, || {
-            let (bytes, allocator) =
-                (start.counted(size as usize)?, allocator.ok_or(HResult::INVALID_ARGUMENT)?);
-            let block = ClientBlock { start: start.address(), allocator: allocator.keep() };
-            Ok(Blob::over(start.address(), bytes, Some(code_page), Keeper::Allocator(block)))
-        })
+    out.answer(HResult::INVALID_ARGUMENT, || {
+        let (bytes, allocator) = (start.counted(size as usize)?, allocator.ok_or(HResult::INVALID_ARGUMENT)?);
+        let block = ClientBlock { start: start.address(), allocator: allocator.keep() };
+        Ok(Blob::over(start.address(), bytes, Some(code_page), Keeper::Allocator(block)))
     })
 }
 
@@ -112,33 +107,29 @@ extern "system" fn create_blob(
     out: OutObject,
 ) -> HResult {
     let copy = || Ok(Blob::terminated(start.counted(size as usize).unwrap_or_default().into(), code_page));
-    answer(|| out.give(HResult::INVALID_ARGUMENT, copy))
+    out.answer(HResult::INVALID_ARGUMENT, copy)
 }
 
 extern "system" fn load_file(_: This, path: WideText, code_page: Option<&u32>, out: OutObject) -> HResult {
-    answer(|| out.give(HResult::POINTER, || read_file(path, code_page.copied())))
+    out.answer(HResult::POINTER, || read_file(path, code_page.copied()))
 }
 
 extern "system" fn create_include_handler(_: This, out: OutObject) -> HResult {
-    answer(|| out.give(HResult::POINTER, || Ok(object::create(DiskHandler))))
+    out.answer(HResult::POINTER, || Ok(object::create(DiskHandler)))
 }
 
 extern "system" fn get_blob_as_utf8(_: This, blob: AnyBlob, out: OutObject) -> HResult {
-    answer(|| {
-        out.give(HResult::POINTER, || {
-            let blob = blob.ok_or(HResult::POINTER)?;
-            Ok(blob.query(&ids::BLOB_UTF8).unwrap_or_else(|_| Blob::utf8(blob::text_of(blob))))
-        })
+    out.answer(HResult::POINTER, || {
+        let blob = blob.ok_or(HResult::POINTER)?;
+        Ok(blob.query(&ids::BLOB_UTF8).unwrap_or_else(|_| Blob::utf8(blob::text_of(blob))))
     })
 }
 
 extern "system" fn get_blob_as_wide(_: This, blob: AnyBlob, out: OutObject) -> HResult {
-    answer(|| {
-        out.give(HResult::POINTER, || {
-            let blob = blob.ok_or(HResult::POINTER)?;
-            let convert = |_| Blob::wide(&String::from_utf8_lossy(&blob::text_of(blob)));
-            Ok(blob.query(&ids::BLOB_WIDE).unwrap_or_else(convert))
-        })
+    out.answer(HResult::POINTER, || {
+        let blob = blob.ok_or(HResult::POINTER)?;
+        let convert = |_| Blob::wide(&String::from_utf8_lossy(&blob::text_of(blob)));
+        Ok(blob.query(&ids::BLOB_WIDE).unwrap_or_else(convert))
     })
 }
 
@@ -167,11 +158,10 @@ extern "system" fn create_reflection(
     id: Option<&Guid>,
     out: OutObject,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::INVALID_ARGUMENT, || {
-            let (data, id) = data.zip(id).ok_or(HResult::INVALID_ARGUMENT)?;
-            reflection::create(data.bytes())?.query(id)
-        })
+    out.answer(HResult::INVALID_ARGUMENT, || {
+        let (data, id) = data.zip(id).ok_or(HResult::INVALID_ARGUMENT)?;
+        let pdb = Pdb::parse(data.bytes());
+        reflection::create(pdb.as_ref().map_or(data.bytes(), |pdb| &pdb.container))?.query(id)
     })
 }
 
@@ -186,34 +176,29 @@ extern "system" fn build_arguments<'a>(
     define_count: u32,
     out: OutObject,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::POINTER, || {
-            let (flags, defines, list) =
-                ((flags, flag_count), (defines, define_count), ArgumentList::default());
-            list.extend(
-                SplitArguments { name, entry: entry.read(), profile: profile.read(), flags, defines }
-                    .join()?,
-            );
-            Ok(object::create(list))
-        })
+    out.answer(HResult::POINTER, || {
+        let (flags, defines, list) = ((flags, flag_count), (defines, define_count), ArgumentList::default());
+        list.extend(
+            SplitArguments { name, entry: entry.read(), profile: profile.read(), flags, defines }.join()?,
+        );
+        Ok(object::create(list))
     })
 }
 
 /// There is no `IStream`.
 extern "system" fn create_stream(_: This, _blob: AnyBlob, out: OutObject) -> HResult {
-    answer(|| out.give(HResult::POINTER, || Err(HResult::NOT_IMPLEMENTED)))
+    out.answer(HResult::POINTER, || Err(HResult::NOT_IMPLEMENTED))
 }
 
-/// PDBs cannot be read.
-extern "system" fn get_pdb_contents(
-    _: This,
-    _pdb: AnyBlob,
-    hash: OutObject,
-    container: OutObject,
-) -> HResult {
-    hash.set_if_wanted(None);
-    container.set_if_wanted(None);
-    HResult::NOT_IMPLEMENTED
+extern "system" fn get_pdb_contents(_: This, pdb: AnyBlob, hash: OutObject, container: OutObject) -> HResult {
+    let mut digest = None;
+    let status = container.answer(HResult::POINTER, || {
+        let pdb = Pdb::parse(pdb.ok_or(HResult::POINTER)?.bytes()).map_err(|_| HResult::FAIL)?;
+        digest = Some(pdb.hash);
+        Ok(Blob::owning(pdb.container, None))
+    });
+    hash.set_if_wanted(digest.map(|digest| Blob::owning(digest.into(), None)));
+    status
 }
 
 /// DXC does not implement this either.

@@ -3,7 +3,7 @@
 
 use hlslc::reflection::Container;
 
-use crate::abi::{ClientBuffer, Fallible, HResult, Out, answer};
+use crate::abi::{ClientBuffer, Fallible, HResult, Out};
 use crate::blob::Blob;
 use crate::client::{BlobMethods, Com, Interface};
 use crate::object::{ComClass, Face, View, view};
@@ -32,11 +32,9 @@ extern "system" fn validate(
     flags: u32,
     out: Out<Option<Com>>,
 ) -> HResult {
-    answer(|| {
-        out.give(HResult::INVALID_ARGUMENT, || {
-            let is_known = flags == MODULE_ONLY || flags & !(IN_PLACE | ROOT_SIGNATURE_ONLY) == 0;
-            Ok(sign(blob.filter(|_| is_known).ok_or(HResult::INVALID_ARGUMENT)?, flags)?.into_object())
-        })
+    out.answer(HResult::INVALID_ARGUMENT, || {
+        let is_known = flags == MODULE_ONLY || flags & !(IN_PLACE | ROOT_SIGNATURE_ONLY) == 0;
+        Ok(sign(blob.filter(|_| is_known).ok_or(HResult::INVALID_ARGUMENT)?, flags)?.into_object())
     })
 }
 

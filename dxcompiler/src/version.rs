@@ -43,5 +43,5 @@ pub extern "system" fn get_commit<T>(
 }
 
 pub extern "system" fn get_name<T>(_: &Face<T>, name: Out<Option<NonNull<c_char>>>) -> HResult {
-    answer(|| name.give(HResult::INVALID_ARGUMENT, || string_for_client(NAME)))
+    name.answer(HResult::INVALID_ARGUMENT, || string_for_client(NAME))
 }

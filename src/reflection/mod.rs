@@ -18,7 +18,7 @@
 mod json;
 mod lines;
 
-pub use backends::dxil::reflect::{Container, ContainerPart};
+pub use backends::dxil::reflect::{Container, ContainerPart, Pdb};
 pub use backends::reflection::{
     BitFieldInfo, ConstantInfo, ContainerInfo, Direct3dEntryInfo, Direct3dParameterInfo, EntryInfo,
     MemberInfo, ParameterInfo, Reflection, ResourceInfo, SlotInfo, StructInfo, TypeInfo,

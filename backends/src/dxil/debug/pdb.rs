@@ -1,8 +1,8 @@
 //! A shader's PDB: a multi-stream file whose sixth stream is a container, laid out as DXC lays it out.
 
 use crate::dxil::container::Bytes;
+use crate::dxil::reflect::PDB_MAGIC;
 
-const MAGIC: &[u8; 32] = b"Microsoft C/C++ MSF 7.00\r\n\x1aDS\0\0\0";
 const BLOCK: u32 = 512;
 /// The first block is the header, and two maps of free blocks follow it.
 const FREE_MAP_BLOCK: u32 = 1;
@@ -22,7 +22,7 @@ pub fn write(digest: &[u8], container: &[u8]) -> Vec<u8> {
     let streams_at = directory_at + directory_blocks;
     let end = streams_at + stream_blocks;
 
-    let mut header = Bytes(MAGIC.into());
+    let mut header = Bytes(PDB_MAGIC.into());
     header.words(&[BLOCK, FREE_MAP_BLOCK, end, directory_size, 0, DIRECTORY_LIST_BLOCK]);
     header.0.resize((DIRECTORY_LIST_BLOCK * BLOCK) as usize, 0);
     let list = Bytes::from_words(&Vec::from_iter(directory_at..streams_at));

@@ -4,6 +4,7 @@
 //! their symbols have the types of their contents, and `dx.typeAnnotations` describes the fields of those types.
 
 mod container;
+mod pdb;
 mod read;
 mod read_entries;
 mod read_functions;
@@ -14,5 +15,7 @@ mod write;
 
 pub(super) use container::bitcode;
 pub use container::{Container, ContainerPart};
+pub(super) use pdb::MAGIC as PDB_MAGIC;
+pub use pdb::Pdb;
 pub use read::read;
 pub(super) use write::statistics;
