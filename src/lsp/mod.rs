@@ -5,6 +5,7 @@
 //! else is waiting.
 
 mod diagnostics;
+mod framing;
 mod navigation;
 mod project;
 mod protocol;
@@ -28,7 +29,7 @@ pub fn serve(list: Option<PathBuf>, read_line: LineReader) -> io::Result<bool> {
     std::thread::Builder::new().spawn(move || {
         let mut input = io::stdin().lock();
         loop {
-            match Message::read(&mut input) {
+            match framing::read(&mut input) {
                 Ok(Some(message)) => _ = sender.send(message),
                 Err(error) if error.kind() == ErrorKind::InvalidData => eprintln!("hlslc: {error}"),
                 Ok(None) | Err(_) => return,

@@ -67,7 +67,10 @@ impl Server {
                 vec![Response::new_err(id, code as i32, format!("`{method}` {problem}")).into()]
             }
             Message::Notification(Notification { method, params }) => {
-                self.take_note(&method, &params).unwrap_or_default()
+                catch_unwind(AssertUnwindSafe(|| self.take_note(&method, &params)))
+                    .ok()
+                    .flatten()
+                    .unwrap_or_default()
             }
             Message::Response(_) => Vec::new(),
         }
