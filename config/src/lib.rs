@@ -102,6 +102,18 @@ impl Options {
         Dialect { target, model, version, native_16_bit, matrix_order, legacy_semantics }
     }
 
+    /// Whether the output has debug information of a kind that names functions and variables.
+    pub fn describes_variables(&self) -> bool {
+        self.debug_info
+            && (self.target == Target::Dxil
+                || self.target.is_vulkan() && self.vulkan.debug_kinds().has_frames)
+    }
+
+    /// Whether every statement and the value of every variable stay in the code, for a debugger.
+    pub fn keeps_statements(&self) -> bool {
+        self.debug_info && !self.optimise && !matches!(self.target, Target::Amdgpu(_))
+    }
+
     pub fn new(target: Target, profile: Profile, model: ShaderModel) -> Options {
         Options {
             target,

@@ -3,8 +3,12 @@
 //! Values are numbered globals first, then functions, then all constants, and last the results of the
 //! function being written. An instruction names an operand by its distance back from its own number.
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use super::bitstream::Bitstream;
 pub(super) use super::codes::*;
+use super::debug::{DebugCall, VARIABLE_LAYOUT};
 use super::usage::Usage;
 use super::{
     CastOp, Constant, Effect, Function, FunctionId, Instruction, Metadata, MetadataId, Module, Op, Type,
@@ -14,6 +18,10 @@ use super::{
 const ALL_FAST_MATH_FLAGS: u64 = 31;
 const SEQUENTIALLY_CONSISTENT: u64 = 6;
 const ACROSS_THREADS: u64 = 1;
+const CALL_HAS_TYPE: u64 = 1 << 15;
+
+/// The instructions that a function's debug calls name. Their metadata are numbered on from the module's.
+type LocalMetadata = IndexSet<Value, FxBuildHasher>;
 
 pub fn write(module: &Module) -> Vec<u8> {
     let usage = Usage::of(module);
@@ -104,7 +112,8 @@ impl<'m> Writer<'m> {
     fn new(module: &'m Module, usage: &'m Usage) -> Self {
         let Usage { types, globals, functions, constants } = usage;
         let first_constant = globals.len() + functions.len();
-        let attachments = module.code().flat_map(|id| &module[id].attachments);
+        let attachments = module.code().flat_map(|id| &module[id].attachments).map(|it| it.kind);
+        let layouts = module.debug_calls.values().flatten().filter_map(|call| call.update.layout);
         Writer {
             module,
             usage,
@@ -116,7 +125,7 @@ impl<'m> Writer<'m> {
             results: vec![0; module.instructions.len()],
             blocks: vec![0; module.blocks.len()],
             attributes: distinct(functions.iter().map(|&id| attributes(&module[id]))),
-            attachment_kinds: distinct(attachments.map(|attachment| attachment.kind)),
+            attachment_kinds: distinct(attachments.chain(layouts.map(|_| VARIABLE_LAYOUT))),
         }
     }
 
@@ -175,6 +184,7 @@ impl<'m> Writer<'m> {
             };
             let (code, operands): (u64, Vec<u64>) = match &self.module[ty] {
                 TypeKind::Void => (code::VOID, vec![]),
+                TypeKind::Metadata => (code::METADATA_TYPE, vec![]),
                 TypeKind::Int(bits) => (code::INTEGER, vec![(*bits).into()]),
                 TypeKind::Float(16) => (code::HALF, vec![]),
                 TypeKind::Float(32) => (code::FLOAT, vec![]),
@@ -316,8 +326,11 @@ impl<'m> Writer<'m> {
         }
 
         self.stream.record(code::BLOCK_COUNT, &[blocks.len() as u64]);
-        let mut operands = Vec::new();
+        let (mut operands, locals) = (Vec::new(), self.local_metadata(function));
         for id in module.body(function) {
+            for call in module.debug_calls_before(id) {
+                self.debug_call(call, self.results[id.index()], &locals);
+            }
             operands.clear();
             let code = self.instruction(&module[id], self.results[id.index()].into(), &mut operands);
             self.stream.record(code, &operands);
@@ -330,12 +343,54 @@ impl<'m> Writer<'m> {
         }
     }
 
+    fn local_metadata(&mut self, function: FunctionId) -> LocalMetadata {
+        let module = self.module;
+        if module.debug_calls.is_empty() {
+            return LocalMetadata::default();
+        }
+        let calls = module.body(function).flat_map(|id| module.debug_calls_before(id));
+        let locals: LocalMetadata =
+            calls.filter(|call| call.constant.is_none()).map(|call| call.update.value).collect();
+        self.block(METADATA_BLOCK, |writer| {
+            locals
+                .iter()
+                .for_each(|&it| writer.stream.record(code::VALUE, &[writer.type_of(it), writer.value(it)]))
+        });
+        locals
+    }
+
+    /// Metadata are named by their distance back from `here` as values are, though that is mostly negative.
+    fn debug_call(&mut self, call: &DebugCall, here: u32, locals: &LocalMetadata) {
+        let local =
+            || self.module.metadata.len() + locals.get_index_of(&call.update.value).expect("it is listed");
+        let first = call.constant.map_or_else(|| local() as u32, |id| id.0);
+        let offset = call.offset.map(|zero| self.value(zero) as u32);
+        let arguments =
+            [first].into_iter().chain(offset).chain([call.update.variable.0, call.update.piece.0]);
+        let mut operands = self.callee(call.callee, here.into()).to_vec();
+        operands.extend(arguments.map(|number| u64::from(here.wrapping_sub(number))));
+        self.stream.record(code::CALL, &operands);
+        self.stream.record(code::DEBUG_LOCATION, &call.update.location.operands());
+    }
+
+    /// The fields of a call's record that come before its arguments.
+    fn callee(&self, callee: FunctionId, here: u64) -> [u64; 4] {
+        [0, CALL_HAS_TYPE, self.ty(self.module[callee].ty), here - self.value(Value::Function(callee))]
+    }
+
     fn attachments(&mut self, function: FunctionId) {
-        for (index, id) in (0..).zip(self.module.body(function)) {
-            for attachment in &self.module[id].attachments {
-                let kind = position(&self.attachment_kinds, attachment.kind);
-                self.stream.record(code::ATTACHMENT, &[index, kind, attachment.node.0.into()]);
+        let (module, mut index) = (self.module, 0);
+        let mut attach = |index, kind, node: MetadataId| {
+            self.stream
+                .record(code::ATTACHMENT, &[index, position(&self.attachment_kinds, kind), node.0.into()])
+        };
+        for id in module.body(function) {
+            for call in module.debug_calls_before(id) {
+                call.update.layout.into_iter().for_each(|node| attach(index, VARIABLE_LAYOUT, node));
+                index += 1;
             }
+            module[id].attachments.iter().for_each(|it| attach(index, it.kind, it.node));
+            index += 1;
         }
     }
 
@@ -358,13 +413,7 @@ impl<'m> Writer<'m> {
             Op::Cast(op) => put(code::CAST, &[operand(0), self.ty(ty), op as u64]),
             Op::Select => put(code::SELECT, &[operand(1), operand(2), operand(0)]),
             Op::ExtractValue(index) => put(code::EXTRACT_VALUE, &[operand(0), index.into()]),
-            Op::Call(callee) => {
-                const EXPLICIT_TYPE: u64 = 1 << 15;
-                put(
-                    code::CALL,
-                    &[0, EXPLICIT_TYPE, self.ty(self.module[callee].ty), back(Value::Function(callee))],
-                )
-            }
+            Op::Call(callee) => put(code::CALL, &self.callee(callee, here)),
             Op::Phi => put(code::PHI, &[self.ty(ty)]),
             Op::Alloca => {
                 const EXPLICIT_TYPE: u64 = 1 << 6;

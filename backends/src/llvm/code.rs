@@ -60,6 +60,10 @@ impl<'a> Code<'a> {
         self.defined[value.index()] = Some(start..self.scalars.len() as u32);
     }
 
+    pub(super) fn is_defined(&self, value: ir::Value) -> bool {
+        self.defined[value.index()].is_some()
+    }
+
     /// Gives `value` zeros: the result of an access that is out of bounds.
     pub fn define_zero(&mut self, value: ir::Value) {
         let ty = self.function[value].ty;

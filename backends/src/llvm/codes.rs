@@ -31,6 +31,7 @@ pub mod code {
     pub const HALF: u64 = 10;
     pub const ARRAY: u64 = 11;
     pub const VECTOR: u64 = 12;
+    pub const METADATA_TYPE: u64 = 16;
     pub const LITERAL_STRUCT: u64 = 18;
     pub const STRUCT_NAME: u64 = 19;
     pub const NAMED_STRUCT: u64 = 20;
@@ -55,11 +56,20 @@ pub mod code {
     pub const LOCATION: u64 = 7;
     pub const NAMED_NODE: u64 = 10;
     pub const ATTACHMENT: u64 = 11;
+    pub const SUBRANGE: u64 = 13;
+    pub const BASIC_TYPE: u64 = 15;
     pub const DEBUG_FILE: u64 = 16;
+    pub const DERIVED_TYPE: u64 = 17;
+    pub const COMPOSITE_TYPE: u64 = 18;
     pub const SUBROUTINE_TYPE: u64 = 19;
     pub const COMPILE_UNIT: u64 = 20;
     pub const SUBPROGRAM: u64 = 21;
+    pub const LEXICAL_BLOCK: u64 = 22;
     pub const LEXICAL_BLOCK_FILE: u64 = 23;
+    pub const TEMPLATE_TYPE: u64 = 25;
+    pub const TEMPLATE_VALUE: u64 = 26;
+    pub const LOCAL_VARIABLE: u64 = 28;
+    pub const EXPRESSION: u64 = 29;
 
     pub const BLOCK_COUNT: u64 = 1;
     pub const BINARY: u64 = 2;

@@ -6,6 +6,7 @@
 
 use std::mem::take;
 
+use codegen::ir::debug::DebugNote;
 use codegen::ir::{self, Hint, Label, Opcode};
 use rustc_hash::FxHashMap;
 use stdlib::Op;
@@ -34,8 +35,9 @@ pub trait Emitter<'a> {
 pub fn translate<'a>(target: &mut impl Emitter<'a>) -> bool {
     let code = target.code();
     let (function, edges) = (code.function, vec![Edge::end_of(code.b.current_block())]);
-    let (frames, wave_loops) = (Vec::new(), WaveLoops::of(function));
-    let mut walk = Walk { target, function, edges, carried: None, frames, wave_loops, wave_loop: None };
+    let (frames, notes, wave_loops) = (Vec::new(), Vec::new(), WaveLoops::of(function));
+    let mut walk =
+        Walk { target, function, edges, carried: None, frames, notes, wave_loops, wave_loop: None };
     walk.block(ir::Function::BODY);
     let returns = !walk.edges.is_empty();
     if returns {
@@ -80,6 +82,8 @@ struct Walk<'a, 't, T> {
     /// The construct whose results `edges` carry, while they still lack their phis.
     carried: Option<Label>,
     frames: Vec<Frame>,
+    /// The notes that wait for a block. An exit drops them, since the notes after its construct say the same.
+    notes: Vec<&'a DebugNote>,
     wave_loops: WaveLoops,
     /// The last-opened loop on whose wave operations the code of the current region so far depends.
     wave_loop: Option<Label>,
@@ -99,6 +103,10 @@ impl<'a, T: Emitter<'a>> Walk<'a, '_, T> {
             // What came before is out of its loop only if no path leads on from here to the next iteration.
             self.wave_loop = own.filter(|_| region.last() == Some(&value) && self.always_leaves_loop(value));
             self.code().start(value);
+            self.notes.extend(self.function.notes.before(value));
+            if let ([Edge { from, successor: None, .. }], None) = (&self.edges[..], self.carried) {
+                self.place_notes(*from);
+            }
             match self.function[value].opcode {
                 Opcode::Block(label) => self.block(label),
                 Opcode::If(label) => self.branch(value, label),
@@ -106,6 +114,7 @@ impl<'a, T: Emitter<'a>> Walk<'a, '_, T> {
                 Opcode::Loop(label) => self.repetition(value, label),
                 Opcode::Exit(label) => self.exit(value, label),
                 Opcode::Repeat(_) => {
+                    self.notes.clear();
                     let edges = self.leave(value);
                     self.innermost_loop().expect("`repeat` is in its loop").extend(edges);
                 }
@@ -148,7 +157,12 @@ impl<'a, T: Emitter<'a>> Walk<'a, '_, T> {
         edges.clear();
         edges.push(Edge::end_of(block));
         self.edges = edges;
+        self.place_notes(block);
         block
+    }
+
+    fn place_notes(&mut self, block: BlockId) {
+        self.notes.drain(..).for_each(|note| self.target.code().place_note(block, note));
     }
 
     fn define(&mut self, names: &[ir::Value], values: &[Value]) {
@@ -302,6 +316,7 @@ impl<'a, T: Emitter<'a>> Walk<'a, '_, T> {
             b.add_incoming(*phi, first, entry[0].from);
         }
         self.define(&construct.parameters, &phis);
+        self.place_notes(header);
 
         self.edges = vec![Edge::end_of(header)];
         self.push(label, Some(Vec::new()));
@@ -337,6 +352,7 @@ impl<'a, T: Emitter<'a>> Walk<'a, '_, T> {
             let innermost = left.next_back().unwrap_or(outermost);
             self.stay_in_loop(innermost);
         }
+        self.notes.clear();
         let edges = self.leave(value);
         self.frames[depth].exits.extend(edges);
     }

@@ -15,6 +15,7 @@ mod instruction;
 mod interned;
 mod layout;
 mod module;
+mod notes;
 mod print;
 mod prune;
 mod read;
@@ -27,7 +28,7 @@ mod waves;
 pub use builder::{Builder, Scalars};
 pub use code::{Code, SHARED, is_plain};
 use codegen::ir::Span;
-pub use debug::DebugLocation;
+pub use debug::{DebugLocation, DwarfEncoding, DwarfTag, TypeFields, VariableUpdate};
 pub use flow::{Emitter, translate};
 pub use instruction::{AtomicOp, Attachment, BinaryOp, CastOp, Instruction, Op, Predicate};
 pub use layout::{NATIVE_LAYOUT, PADDED_LAYOUT, data_layout};
@@ -35,6 +36,7 @@ pub use module::{
     Block, BlockId, Constant, ConstantId, Dialect, Effect, Function, FunctionId, Global, GlobalId,
     InstructionId, Linkage, Metadata, MetadataId, Module, Type, TypeKind, Value,
 };
+pub use notes::HeldIn;
 pub use print::{Annotation, print};
 pub use read::{NodeOutline, Outline, Read, TypeOutline, read};
 pub use scalars::{by_kind, scalar_count, scalar_in, scalar_type};

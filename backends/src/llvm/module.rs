@@ -5,6 +5,8 @@ use std::ops::{Index, IndexMut};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::debug::DebugCall;
+use super::notes::PlacedNote;
 use super::{DebugLocation, Instruction};
 
 type Interner<T> = IndexSet<T, FxBuildHasher>;
@@ -51,6 +53,8 @@ handle!(mut InstructionId, instructions, Instruction);
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
     Void,
+    /// Of the parameters of the `llvm.dbg` functions.
+    Metadata,
     /// An integer of so many bits.
     Int(u32),
     /// `half`, `float` or `double`, by its bits.
@@ -231,6 +235,11 @@ pub struct Module {
     pub(super) functions: IndexMap<Box<str>, Function, FxBuildHasher>,
     pub(super) blocks: Vec<Block>,
     pub(super) instructions: Vec<Instruction>,
+    /// The instructions that stay though nothing uses them.
+    pub(super) kept: Vec<InstructionId>,
+    pub(super) notes: FxHashMap<BlockId, Vec<PlacedNote>>,
+    /// The calls that stand before each instruction.
+    pub(super) debug_calls: FxHashMap<InstructionId, Vec<DebugCall>>,
     pub(super) debug_locations: FxHashMap<InstructionId, DebugLocation>,
 }
 
@@ -250,6 +259,9 @@ impl Module {
             functions: IndexMap::default(),
             blocks: Vec::new(),
             instructions: Vec::new(),
+            kept: Vec::new(),
+            notes: FxHashMap::default(),
+            debug_calls: FxHashMap::default(),
             debug_locations: FxHashMap::default(),
         }
     }

@@ -153,6 +153,7 @@ impl<'m> Printer<'m> {
     fn ty(&self, ty: Type) -> String {
         match &self.module[ty] {
             TypeKind::Void => "void".into(),
+            TypeKind::Metadata => "metadata".into(),
             TypeKind::Int(bits) => format!("i{bits}"),
             TypeKind::Float(16) => "half".into(),
             TypeKind::Float(32) => "float".into(),

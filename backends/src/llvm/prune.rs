@@ -10,7 +10,7 @@ use super::{BlockId, Effect, Instruction, InstructionId, Module, Op, Value};
 impl Module {
     pub fn remove_dead_code(&mut self) {
         let mut is_live = vec![false; self.instructions.len()];
-        let (mut pending, mut stores) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        let (mut pending, mut stores) = (std::mem::take(&mut self.kept), FxHashMap::<_, Vec<_>>::default());
         for id in self.code().filter(|&id| self.has_effect(&self[id])) {
             self.stored_variable(&self[id]).map_or(&mut pending, |it| stores.entry(it).or_default()).push(id);
         }

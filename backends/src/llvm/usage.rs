@@ -31,6 +31,12 @@ impl Usage {
                 marks.value(Value::Function(callee));
             }
         }
+        for call in module.debug_calls.values().flatten() {
+            call.offset
+                .into_iter()
+                .chain([Value::Function(call.callee)])
+                .for_each(|value| marks.value(value));
+        }
         for metadata in &module.metadata {
             if let Metadata::Value(value) = metadata {
                 marks.value(*value);
@@ -73,7 +79,7 @@ impl Marks<'_> {
             return;
         }
         match &self.module[ty] {
-            TypeKind::Void | TypeKind::Int(_) | TypeKind::Float(_) => {}
+            TypeKind::Void | TypeKind::Metadata | TypeKind::Int(_) | TypeKind::Float(_) => {}
             TypeKind::Pointer { .. } | TypeKind::Array(..) | TypeKind::Vector(..) => {
                 self.ty(self.module.element_type(ty));
             }

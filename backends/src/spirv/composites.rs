@@ -47,6 +47,11 @@ impl Emitter<'_> {
         self.extract_from(Extraction { whole, index, width: 0 }, part)
     }
 
+    /// Part `index` of `whole`, if that was built from its parts.
+    pub(super) fn known_part(&self, whole: Word, index: u32) -> Option<Word> {
+        self.composites.parts.get(&whole)?.get(index as usize).copied()
+    }
+
     fn extract_from(&mut self, origin: Extraction, part: Word) -> Word {
         if let Some(parts) = self.composites.parts.get(&origin.whole) {
             return parts[origin.index as usize];

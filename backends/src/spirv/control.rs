@@ -115,6 +115,7 @@ impl Emitter<'_> {
                 break;
             }
             self.attribute_to(value);
+            self.notes_before(value);
             match self.function[value].opcode {
                 Opcode::Block(label) => self.block(label),
                 Opcode::If(label) => self.conditional(value, label),
@@ -260,7 +261,10 @@ impl Emitter<'_> {
         };
         self.iteration(region, next);
         let values = match repeat.filter(|_| self.blocks.is_reachable()) {
-            Some(repeat) => self.ids(self.function.operands(repeat)),
+            Some(repeat) => {
+                self.notes_before(repeat);
+                self.ids(self.function.operands(repeat))
+            }
             None => {
                 construct.parameters.iter().map(|&parameter| self.undefined(self.ty(parameter))).collect()
             }
@@ -288,6 +292,7 @@ impl Emitter<'_> {
         {
             self.region(&region[..position]);
             if self.blocks.is_reachable() {
+                self.notes_before(region[position]);
                 self.enclose(body, FrameKind::Body, next, &self.function.constructs[body].regions[0]);
             }
             self.region(&region[position + 1..]);

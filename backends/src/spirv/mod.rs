@@ -25,7 +25,6 @@ mod exits;
 mod features;
 mod finish;
 mod formats;
-mod frames;
 mod images;
 mod inline;
 mod linkage;
@@ -109,8 +108,8 @@ pub fn emit(module: &Module, options: &Options, sources: &Sources) -> Output {
     let entries = module.interface.entry_points.values().map(|entry| entry.span);
     let main =
         entries.chain(module.interface.exports.values().map(|export| export.span)).next().unwrap_or_default();
-    if options.debug_info && options.vulkan.debug_kinds().has_frames {
-        frames::add(&mut emitter, main, sources);
+    if options.describes_variables() {
+        debug::frames::add(&mut emitter, main, sources);
     }
     finish::finish(emitter.w, main, options, sources)
 }
@@ -126,6 +125,8 @@ struct Emitter<'a> {
     composites: composites::KnownParts,
     descriptors: descriptors::Descriptors,
     buffers: buffers::BufferBlocks,
+    /// What each note in the code says.
+    noted: Vec<debug::notes::NotedObject>,
 
     /// The function being translated. The fields from here on are about it.
     function: &'a Function,
@@ -153,6 +154,7 @@ impl<'a> Emitter<'a> {
             composites: composites::KnownParts::default(),
             descriptors: descriptors::Descriptors::default(),
             buffers: buffers::BufferBlocks::default(),
+            noted: Vec::new(),
             function,
             entry: None,
             ids: Vec::new(),
@@ -279,6 +281,7 @@ impl<'a> Emitter<'a> {
             }
             Opcode::Insert => self.insert_value(operands[0], operands[1], operands[2]),
             Opcode::Op(op) => self.operation(op, value, operands),
+            Opcode::Stop => self.stop(),
             other => unreachable!("the passes leave no {other:?}"),
         }
     }

@@ -353,7 +353,7 @@ impl Writer {
     }
 
     /// Whether a function that has ended needs `id`.
-    fn is_needed(&self, id: Word) -> bool {
+    pub fn is_needed(&self, id: Word) -> bool {
         self.needed_by.get(id as usize).is_some_and(|&function| function != 0)
     }
 

@@ -14,6 +14,7 @@ use stdlib::{Effect, Op, Slot};
 use super::budget::CREATION;
 use super::cells::CellState;
 use super::control::Open;
+use super::debug::Scribe;
 use super::memory::Writes;
 use super::{
     Flags, Function, FunctionId, Graft, Inst, Label, Location, Opcode, Pointer, ScopeId, Scopes, Space, Span,
@@ -43,6 +44,8 @@ pub struct Builder {
     numbered: FxHashMap<u32, Value>,
     pub(super) writes: Writes,
     pub(super) work: usize,
+    /// `None` unless it takes notes for a debugger.
+    pub(super) scribe: Option<Box<Scribe>>,
 }
 
 impl Builder {
@@ -65,6 +68,7 @@ impl Builder {
             numbered: FxHashMap::default(),
             writes: Writes::default(),
             work: 0,
+            scribe: None,
         };
         builder.open_block();
         builder
@@ -75,6 +79,8 @@ impl Builder {
         let mut builder = Builder::new(types, layouts, old.name.clone());
         builder.function.entry = old.entry;
         builder.function.is_generated = old.is_generated;
+        builder.function.source = old.source;
+        builder.scribe = old.source.map(|_| Box::default());
         builder.function.scopes = old.scopes.clone();
         builder.function.foldings = old.foldings;
         builder.function.insts.reserve(old.insts.len());
@@ -227,6 +233,9 @@ impl Builder {
         self.visible.push(true);
         if opcode.is_placed() {
             self.stack.push(value);
+            if self.takes_notes() {
+                self.anchor_notes(value);
+            }
         }
         value
     }

@@ -37,6 +37,10 @@ impl Builder {
         for open in self.open.iter_mut().rev().take_while(|open| open.label >= state.unnoted_from) {
             open.changed.push((cell, state.value));
         }
+        let before = state.value;
         *state = CellState { value, unnoted_from: self.function.constructs.next_id() };
+        if self.takes_notes() {
+            self.note_change(cell, before);
+        }
     }
 }

@@ -165,6 +165,8 @@ impl Builder {
             changed: Vec::new(),
             carried: Vec::new(),
         });
+        let is_block = self.innermost().is_block();
+        self.open_notes(is_block);
         label
     }
 
@@ -188,6 +190,7 @@ impl Builder {
         let start = open.start;
         self.end_region(label, start);
         self.reachable = true;
+        self.restate_for_next_region();
     }
 
     fn end_region(&mut self, label: Label, start: usize) {
@@ -253,9 +256,14 @@ impl Builder {
         debug_assert_eq!(open.label, label);
         self.reachable = !open.exits.is_empty();
         let start = if open.is_block() { open.first_exit } else { Some(open.start) };
-        let Some(start) = start else { return Values::new() };
+        let Some(start) = start else {
+            self.close_notes(None);
+            return Values::new();
+        };
         if open.is_block() && self.stack[start] == open.exits[0].inst {
             self.stack.pop();
+            self.unanchor_notes(open.exits[0].inst);
+            self.close_notes(None);
             return std::mem::take(&mut open.exits[0].values);
         }
         self.end_region(label, start);
@@ -263,8 +271,9 @@ impl Builder {
             self.visible[parameter.index()] = false;
         }
         let outer = self.move_to(open.location);
-        self.create(open.opcode, Type::VOID, &open.operands);
+        let construct = self.create(open.opcode, Type::VOID, &open.operands);
         let results = if self.reachable { self.merge_exits(&mut open) } else { Values::new() };
+        self.close_notes(Some(construct));
         self.move_to(outer);
         results
     }
@@ -279,6 +288,7 @@ impl Builder {
     pub fn abandon(&mut self) {
         let Open { start, first, .. } = self.open.pop().expect("the body is open");
         self.take_from(start);
+        self.abandon_notes();
         for open in &mut self.open {
             while open.exits.last().is_some_and(|exit| exit.inst >= first) {
                 open.exits.pop();

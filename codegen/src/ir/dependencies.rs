@@ -30,6 +30,25 @@ impl Function {
         DependencyGraph::new(self).closure(wanted)
     }
 
+    /// Adds to `live` those of `wanted`, and all that they depend on, which depend on no dead value that `is_barred`.
+    pub fn revive(&self, live: &mut [bool], mut wanted: Vec<Value>, is_barred: impl Fn(Value) -> bool) {
+        let dependencies = DependencyGraph::new(self);
+        let (mut dependents, mut barred) = (FxHashMap::<Value, Values>::default(), Vec::new());
+        let is_needed = dependencies.closure(wanted.clone());
+        for value in self.insts.ids().filter(|value| is_needed[value.index()] && !live[value.index()]) {
+            dependencies
+                .visit_dependencies(value, |needed| dependents.entry(needed).or_default().push(value));
+            barred.extend(is_barred(value).then_some(value));
+        }
+        let mut stays_dead = vec![false; self.insts.len()];
+        while let Some(value) = barred.pop() {
+            stays_dead[value.index()] = true;
+            barred.extend(dependents.remove(&value).unwrap_or_default());
+        }
+        wanted.retain(|value| !stays_dead[value.index()]);
+        live.iter_mut().zip(dependencies.closure(wanted)).for_each(|(is_live, is_kept)| *is_live |= is_kept);
+    }
+
     /// The local or global that `value` stores to, if it is such a store.
     pub fn stored_variable(&self, value: Value) -> Option<Value> {
         if !matches!(self[value].opcode, Opcode::Op(Op::Store)) {

@@ -89,6 +89,15 @@ impl Scopes {
         graft
     }
 
+    /// `scope`, and then each scope that it lies in or was called from.
+    pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| match self.0[scope] {
+            Scope::Body => None,
+            Scope::Block { parent, .. } => Some(parent),
+            Scope::Inlined { call, .. } => Some(call.scope),
+        })
+    }
+
     /// The inlined function that `scope` lies in, and the call that it was inlined at.
     pub fn inlined_at(&self, mut scope: ScopeId) -> Option<(FunctionId, Location)> {
         loop {

@@ -37,6 +37,7 @@ mod builder;
 mod calls;
 mod cells;
 mod control;
+pub mod debug;
 mod dependencies;
 mod evaluation;
 mod fold;
@@ -86,6 +87,7 @@ pub struct Module {
     pub export_code: Arena<interface::ExportId, FunctionId>,
     /// The error that each [`Op::Refused`] stands for.
     pub refusals: Vec<String>,
+    pub debug: debug::DebugTables,
 }
 
 /// The functions that the pipeline calls for one entry point.
@@ -132,6 +134,9 @@ pub struct Function {
     pub entry: Option<EntryId>,
     /// Whether the compiler made it to stand around the user's entry function. Its calls are not the user's.
     pub is_generated: bool,
+    /// What a debugger calls it. A root has the name of the user's function that it stands around.
+    pub source: Option<debug::SourceFunctionId>,
+    pub notes: debug::DebugNotes,
     pub scopes: Scopes,
     pub insts: Arena<Value, Inst>,
     pub operands: Pool<Value>,
@@ -217,6 +222,8 @@ pub enum Opcode {
     Op(Op),
     /// Yields the callee's one result, if it has one.
     Call(FunctionId),
+    /// Does nothing, at a place where a debugger can stop.
+    Stop,
 
     /// One region.
     Block(Label),
@@ -261,6 +268,7 @@ impl Opcode {
         use Opcode::*;
         match self {
             Op(op) => op.effect(),
+            Stop => Effect::Varies,
             Call(_) | Block(_) | If(_) | Switch(_) | Loop(_) | Exit(_) | Repeat(_) => Effect::Writes,
             _ => Effect::Pure,
         }

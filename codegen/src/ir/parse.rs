@@ -33,6 +33,7 @@ impl std::str::FromStr for Module {
             entry_code,
             export_code: Arena::default(),
             refusals: Vec::new(),
+            debug: Default::default(),
         })
     }
 }

@@ -48,7 +48,8 @@ pub(super) const HINTS: [(Hint, &str); 4] = [
     (Hint::Unroll(None), "unroll"),
 ];
 
-pub(super) const OPCODES: [(Opcode, &str); 6] = [
+pub(super) const OPCODES: [(Opcode, &str); 7] = [
+    (Opcode::Stop, "stop"),
     (Opcode::Variable, "variable"),
     (Opcode::Access, "access"),
     (Opcode::Construct, "construct"),

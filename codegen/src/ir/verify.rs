@@ -83,6 +83,10 @@ impl Verifier<'_> {
             let is_scoped = self.function[operand].opcode.is_scoped();
             require(!is_scoped || self.visible[operand.index()], value, "an operand is not visible")?;
         }
+        for noted in self.function.notes.before(value).iter().filter_map(|note| note.value()) {
+            let is_scoped = self.function[noted].opcode.is_scoped();
+            require(!is_scoped || self.visible[noted.index()], value, "a noted value is not visible")?;
+        }
         require(self.types_agree(value), value, "its operands are of the wrong number or types")?;
         match (opcode, opcode.construct()) {
             (Opcode::Exit(label), _) => {
@@ -135,7 +139,7 @@ impl Verifier<'_> {
             }
             (Opcode::If(_), &[condition]) => of(condition) == Type::BOOL,
             (Opcode::Switch(_), &[selector]) => scalar(of(selector)).is_some_and(Scalar::is_integer),
-            (Opcode::Block(_) | Opcode::Variable, []) | (Opcode::Zip, [_, ..]) => true,
+            (Opcode::Block(_) | Opcode::Variable | Opcode::Stop, []) | (Opcode::Zip, [_, ..]) => true,
             (Opcode::Construct, _) => {
                 let parts = (0..types.part_count(ty).unwrap_or(0)).map(|index| types.part(ty, index));
                 parts.eq(operands.iter().map(|&operand| of(operand)))

@@ -170,17 +170,20 @@ impl Lowerer<'_> {
         self.b.span = source.result.span;
         self.apply_function_attributes(source.result.attributes);
         self.frame.this = this.first().copied();
+        self.frame.parameter_count = parameters.len();
+        self.describe_this(source);
         self.note_coherence(&source.result);
         self.frame.has_precise_result = source.result.modifiers.contains(Modifiers::PRECISE);
         for ((local, parameter), &value) in source.parameter_locals().zip(parameters) {
             if parameter.modifiers.contains(Modifiers::OUT) {
                 self.note_coherence(parameter);
+                self.describe_local(local, &Place::Memory(value));
                 self.frame.locals.insert(local, Place::Memory(value));
             } else {
                 self.declare(local, Some(value));
             }
         }
-        self.block(self.body.root);
+        self.function_block(self.body.root);
         self.return_undefined(source);
     }
 

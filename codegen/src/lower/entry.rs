@@ -57,29 +57,34 @@ impl Lowerer<'_> {
             .zip(self.current().passed.clone());
         let types: Vec<_> =
             passed.map(|((variable, _), passed)| self.passed_pointer(&passed, variable.ty)).collect();
-        self.root_function(&format!("{}.entry", self.name(&function.result)), &types, |this, pointers| {
-            let arguments: Values = parameters()
-                .map(|(variable, wired)| this.entry_argument(variable, wired, pointers))
-                .collect();
-            this.b.span = function.result.span;
-            let result = this.call_with(signature.function, &arguments);
-            let vertex = vertex.map(|varying| {
-                let pointer = this.varying(varying);
-                let index = this.b.load(pointer);
-                this.b.convert(Type::UINT, index)
-            });
-            let at = Position { vertex, element: 0 };
-            if let Some(wiring) = &signature.result {
-                this.write_output(wiring, at, result);
-            }
-            for ((variable, parameter), &pointer) in parameters().zip(&arguments) {
-                if let Parameter::Plain { output: Some(wiring), .. } = parameter {
-                    this.b.span = variable.span;
-                    let value = this.b.load(pointer);
-                    this.write_output(wiring, at, value);
+        self.root_function(
+            signature.function,
+            &format!("{}.entry", self.name(&function.result)),
+            &types,
+            |this, pointers| {
+                let arguments: Values = parameters()
+                    .map(|(variable, wired)| this.entry_argument(variable, wired, pointers))
+                    .collect();
+                this.b.span = function.result.span;
+                let result = this.call_with(signature.function, &arguments);
+                let vertex = vertex.map(|varying| {
+                    let pointer = this.varying(varying);
+                    let index = this.b.load(pointer);
+                    this.b.convert(Type::UINT, index)
+                });
+                let at = Position { vertex, element: 0 };
+                if let Some(wiring) = &signature.result {
+                    this.write_output(wiring, at, result);
                 }
-            }
-        })
+                for ((variable, parameter), &pointer) in parameters().zip(&arguments) {
+                    if let Parameter::Plain { output: Some(wiring), .. } = parameter {
+                        this.b.span = variable.span;
+                        let value = this.b.load(pointer);
+                        this.write_output(wiring, at, value);
+                    }
+                }
+            },
+        )
     }
 
     /// `pointers` are the parameters of the function being built.

@@ -7,6 +7,7 @@
 mod call;
 mod convert;
 mod copy_back;
+mod debug;
 mod entry;
 mod expr;
 mod intrinsic;
@@ -34,6 +35,7 @@ use rustc_hash::FxHashMap;
 use sema::interface::{Description, EntryId, ImportId};
 use sema::{Body, LocalId, Program};
 
+use self::debug::Described;
 use self::lasting::Lasting;
 use self::place::Place;
 use self::queue::Instance;
@@ -72,7 +74,9 @@ pub fn lower(
         functions: Arena::default(),
         refusals: Vec::new(),
         errors: Vec::new(),
+        described: Described::default(),
     };
+    lowerer.described.tables.keeps_dead_code = options.keeps_statements();
     let entry_code = lowerer.description.entry_points.ids().map(|id| lowerer.entry_point(id)).collect();
     let export_code = lowerer.description.exports.ids().map(|id| lowerer.export(id)).collect();
     let Lowerer {
@@ -81,6 +85,7 @@ pub fn lower(
         globals,
         functions,
         errors,
+        described: Described { tables: debug, .. },
         description: Description { mut interface, .. },
         ..
     } = lowerer;
@@ -89,7 +94,7 @@ pub fn lower(
     }
     interface.layouts = b.layouts;
     let mut module =
-        Module { types: b.types, interface, globals, functions, entry_code, export_code, refusals };
+        Module { types: b.types, interface, globals, functions, entry_code, export_code, refusals, debug };
     module.put_callees_first();
     Ok(module)
 }
@@ -123,6 +128,7 @@ struct Lowerer<'a> {
     /// See [`Module::refusals`].
     refusals: Vec<String>,
     errors: Vec<Diagnostic>,
+    described: Described,
 }
 
 /// What is known inside the function being lowered.
@@ -138,6 +144,8 @@ struct FunctionState {
     /// The value of the last link of a chain of operators.
     previous: Option<Value>,
     this: Option<Value>,
+    /// How many of the body's locals are parameters.
+    parameter_count: usize,
     has_precise_result: bool,
     break_to: Option<Label>,
     continue_to: Option<Label>,
@@ -161,6 +169,9 @@ impl<'a> Lowerer<'a> {
     ) -> ir::Function {
         let outer = self.b.suspend(name);
         self.b.span = outer.span;
+        if self.options.describes_variables() {
+            self.b.take_notes();
+        }
         self.b.flags.set(Flags::PRECISE, self.options.ieee_strict);
         let parameters: Values = parameters.iter().map(|&ty| self.b.parameter(ty)).collect();
         let outer_frame = mem::take(&mut self.frame);

@@ -80,7 +80,7 @@ impl Lowerer<'_> {
             .map(|(passed, ty)| self.passed_pointer(passed, ty))
             .collect();
         self.b.span = linked.span;
-        self.root_function(&format!("{}.export", linked.name), &types, |this, pointers| {
+        self.root_function(function, &format!("{}.export", linked.name), &types, |this, pointers| {
             let (parameters, result) = pointers.split_at(source.parameters.len());
             let arguments: Values = parameters.iter().map(|&pointer| this.passed_argument(pointer)).collect();
             let value = this.call_with(function, &arguments);

@@ -41,6 +41,7 @@ impl Lowerer<'_> {
                     None if this.can_import() => this.import(source_id, values),
                     None => this.return_undefined(source),
                 });
+            self.functions[id].source = self.describe_function(source_id, &parameters);
         }
     }
 

@@ -6,7 +6,7 @@ use stdlib::Op;
 
 use super::Lowerer;
 use super::place::Place;
-use crate::ir::{Flags, Function, Hint, Label, Type, Value};
+use crate::ir::{Flags, Function, Hint, Label, Span, Type, Value};
 
 /// How deep the cases of a `switch` that run on into the next may nest.
 const MAX_DEPTH: u32 = 512;
@@ -26,7 +26,16 @@ struct Arm {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn block(&mut self, block: Block) {
+    fn block(&mut self, block: Block) {
+        self.block_with_stop(block, Span::NONE);
+    }
+
+    /// A function's outermost block. A debugger can stop at its closing brace, and see what the last statement did.
+    pub(super) fn function_block(&mut self, block: Block) {
+        self.block_with_stop(block, Span { start: block.span.end.saturating_sub(1), ..block.span });
+    }
+
+    fn block_with_stop(&mut self, block: Block, last_stop: Span) {
         self.frame.depth += 1;
         let (statements, outer) = (&self.body.statements[block.statements], self.b.scope);
         if statements.iter().any(|statement| matches!(statement.kind, StatementKind::Declare(..))) {
@@ -37,12 +46,19 @@ impl Lowerer<'_> {
                 self.statement(statement);
             }
         }
+        self.stop(last_stop);
         self.b.scope = outer;
         self.frame.depth -= 1;
     }
 
     fn statement(&mut self, statement: &Statement) {
         self.b.span = statement.span;
+        if !matches!(
+            statement.kind,
+            StatementKind::Block(_) | StatementKind::If { .. } | StatementKind::Loop { .. }
+        ) {
+            self.stop(statement.span);
+        }
         match statement.kind {
             StatementKind::Evaluate(expr) => _ = self.expr(expr),
             StatementKind::Declare(local, initializer) => {
@@ -56,12 +72,15 @@ impl Lowerer<'_> {
                 self.if_chain(&self.body.branches[branches], otherwise)
             }
             StatementKind::Loop { condition, step, body, tests_first, hint } => {
+                if condition.is_none() || !tests_first {
+                    self.stop(statement.span);
+                }
                 let allowance = self.allowance(hint, condition, tests_first);
                 let label = self.b.open_loop(&[], hint);
                 self.leave_unless(condition.filter(|_| tests_first), label);
                 allowance.into_iter().for_each(|allowance| self.count_down(allowance, label));
                 self.loop_body(body, label);
-                step.into_iter().for_each(|step| _ = self.expr(step));
+                step.into_iter().for_each(|step| _ = self.stop_and_evaluate(step));
                 self.leave_unless(condition.filter(|_| !tests_first), label);
                 self.b.span = statement.span;
                 self.b.repeat(label, &[]);
@@ -108,6 +127,7 @@ impl Lowerer<'_> {
     /// Opens an `if`, and fills its first region.
     fn open_branch(&mut self, branch: &Branch) -> Label {
         self.b.span = branch.span;
+        self.stop(branch.span);
         let condition = self.expr(branch.condition);
         let label = self.b.open_if(condition, branch.hint);
         self.block(branch.then);
@@ -129,6 +149,7 @@ impl Lowerer<'_> {
                 Place::Memory(variable)
             }
         };
+        self.describe_local(local, &place);
         self.frame.locals.insert(local, place);
     }
 
@@ -145,8 +166,13 @@ impl Lowerer<'_> {
 
     fn leave_unless(&mut self, condition: Option<ExprId>, label: Label) {
         let Some(condition) = condition else { return };
-        let condition = self.expr(condition);
+        let condition = self.stop_and_evaluate(condition);
         self.stay_if(condition, label);
+    }
+
+    fn stop_and_evaluate(&mut self, id: ExprId) -> Value {
+        self.stop(self.body.exprs[id].span);
+        self.expr(id)
     }
 
     /// A variable with the iterations that are left, if `[unroll(n)]` ends the loop after n. It does in Direct3D,

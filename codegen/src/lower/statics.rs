@@ -81,7 +81,7 @@ impl Lowerer<'_> {
         let global = &self.program.globals[id];
         self.note_coherence(&global.variable);
         let Some(initializer) = &global.initializer else { return };
-        let function = self.function(&self.name(&global.variable), &[], |this, _| {
+        let mut function = self.function(&self.name(&global.variable), &[], |this, _| {
             this.in_body(&initializer.body, |this| {
                 let mut value = this.expr(initializer.value);
                 if global.variable.modifiers.contains(Modifiers::PRECISE) {
@@ -90,6 +90,7 @@ impl Lowerer<'_> {
                 this.b.exit(Function::BODY, &[value]);
             })
         });
+        function.source = self.describe_initializer(&global.variable);
         let state = self.statics.entry(id).or_default();
         if !self.usage.writes_global(id) {
             state.constant = returned_constant(&function);
@@ -111,6 +112,7 @@ impl Lowerer<'_> {
             self.globals.push(ir::Global { name: self.name(declared), ty, span: declared.span })
         };
         self.statics.entry(id).or_default().variable = Some(variable);
+        self.describe_static(id, variable);
         variable
     }
 
@@ -119,9 +121,10 @@ impl Lowerer<'_> {
         self.statics.retain(|&id, _| self.program.globals[id].storage == Storage::Shared);
     }
 
-    /// A function that initialises the statics which `body` reaches, and then runs it.
+    /// A function that initialises the statics which `body` reaches, and then runs it. `body` calls the function `user`.
     pub(super) fn root_function(
         &mut self,
+        user: sema::FunctionId,
         name: &str,
         parameters: &[ir::Type],
         body: impl FnOnce(&mut Self, &[Value]),
@@ -132,6 +135,7 @@ impl Lowerer<'_> {
         });
         let body = self.add_generated(function);
         self.lower_requested();
+        self.functions[body].source = self.described_function(user);
         self.reach_lasting_statics();
         self.lower_requested();
         let is_private = |id: GlobalId| self.program.globals[id].storage == Storage::Static;
@@ -146,7 +150,7 @@ impl Lowerer<'_> {
         if statics.is_empty() {
             return body;
         }
-        let function = self.function(&format!("{name}.start"), parameters, |this, arguments| {
+        let mut function = self.function(&format!("{name}.start"), parameters, |this, arguments| {
             let mut is_first = None;
             for (id, variable, initializer) in statics {
                 this.b.span = this.globals[variable].span;
@@ -162,6 +166,7 @@ impl Lowerer<'_> {
             }
             this.b.emit(Opcode::Call(body), ir::Type::VOID, arguments);
         });
+        function.source = self.described_function(user);
         self.add_generated(function)
     }
 

@@ -13,6 +13,7 @@ use stdlib::{Class, Effect, Form, Op, Slot};
 
 use super::cost::cost;
 use super::{Hook, Rewriter, rewrite};
+use crate::ir::debug::{VariablePart, Whereabouts};
 use crate::ir::{Function, FunctionId, Hint, Label, Module, Opcode, Space, Types, Value, Values};
 
 /// The most that both arms together may cost.
@@ -30,7 +31,7 @@ pub fn flatten_branches(module: &mut Module, id: FunctionId, options: &Options) 
     };
     find_escapes(function, function.body(), &mut selection.may_escape);
     selection.region(function.body());
-    let mut flattener = Flattener { flat: selection.flat };
+    let mut flattener = Flattener { flat: selection.flat, is_speculating: false };
     rewrite(module, id, &mut flattener);
 }
 
@@ -164,9 +165,16 @@ fn find_escapes(function: &Function, region: &[Value], may_escape: &mut [bool]) 
 
 struct Flattener {
     flat: Vec<bool>,
+    /// Whether the arm of a flattened `if` is being copied.
+    is_speculating: bool,
 }
 
 impl Hook for Flattener {
+    /// What an arm assigns is only the variable's value if that arm is chosen.
+    fn note(&mut self, rewriter: &mut Rewriter, part: VariablePart, old: &Whereabouts) {
+        rewriter.copy_note(part, if self.is_speculating { &Whereabouts::Gone } else { old });
+    }
+
     fn instruction(&mut self, rewriter: &mut Rewriter, old: Value) {
         let Opcode::If(label) = rewriter.old[old].opcode else { return rewriter.copy(self, old) };
         let construct = &rewriter.old.constructs[label];
@@ -185,10 +193,13 @@ impl Hook for Flattener {
             let results = rewriter.builder.close(new);
             return rewriter.unpack(self, &construct.results, &results);
         }
+        let was_speculating = std::mem::replace(&mut self.is_speculating, true);
         let [if_true, if_false] = arms.map(|arm| {
             rewriter.region(self, &arm[..arm.len() - 1]);
+            rewriter.notes_before(self, arm[arm.len() - 1]);
             rewriter.operands(arm[arm.len() - 1])
         });
+        self.is_speculating = was_speculating;
         rewriter.attribute_to(old);
         let chosen = if_true.iter().zip(if_false).map(|(&a, b)| rewriter.builder.select(condition, a, b));
         let chosen: Values = chosen.collect();

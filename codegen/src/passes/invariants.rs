@@ -29,6 +29,9 @@ pub(super) fn replace_invariant_parameters(function: &mut Function) {
     if replacements.iter().all(Option::is_none) {
         return;
     }
+    function.notes.replace_values(|value| {
+        std::iter::successors(Some(value), |value| replacements[value.index()]).last().unwrap_or(value)
+    });
     for value in function.insts.ids() {
         for operand in &mut function.operands[function.insts[value].operands] {
             while let Some(&Some(replacement)) = replacements.get(operand.index()) {

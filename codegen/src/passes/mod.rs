@@ -17,6 +17,7 @@ mod mesh;
 mod narrow;
 mod nest;
 mod non_uniform;
+mod notes;
 mod precise;
 mod promote;
 mod prune;
@@ -68,7 +69,7 @@ fn optimising(options: &Options) -> bool {
 }
 
 const PRUNE: Pass =
-    Pass::new("prune", |module, id, _| prune::prune(&mut module.functions[id], &module.types));
+    Pass::new("prune", |module, id, _| prune::prune(&mut module.functions[id], &module.types, &module.debug));
 const PROMOTE: Pass = Pass::fallible("promote", promote::promote);
 
 /// The passes that make one function, in SSA form, of a root and all that it calls.
@@ -101,7 +102,7 @@ const TARGET_PASSES: &[Pass] = &[
     Pass::new("expand", expand::expand),
     Pass::new("scalar", |module, id, _| scalar::scalarize(module, id))
         .when(|options| !options.target.capabilities().has_composites),
-    Pass::new("lanes", |module, id, _| lanes::drop_unread_lanes(&mut module.functions[id]))
+    Pass::new("lanes", |module, id, _| lanes::drop_unread_lanes(&mut module.functions[id], &module.types))
         .when(|options| options.optimise && options.target.capabilities().has_composites),
     PRUNE,
     Pass::new("flatten", flatten::flatten_branches).when(optimising),
@@ -109,6 +110,8 @@ const TARGET_PASSES: &[Pass] = &[
     Pass::new("counts", |module, id, _| mesh::store_after_counts(&mut module.functions[id], &module.types))
         .when(|options| matches!(options.profile, Profile::Stage(Stage::Mesh) | Profile::Library)),
     Pass::new("nonuniform", |module, id, _| non_uniform::flag_non_uniform(&mut module.functions[id])),
+    Pass::new("notes", |module, id, _| notes::tidy_notes(&mut module.functions[id], &module.debug))
+        .when(Options::describes_variables),
 ];
 
 /// A callback that is given the name of each pass, and the module after it.
@@ -117,6 +120,26 @@ pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Module);
 /// Turns what lowering made into what a back end takes, and checks it against the shared rules and the back
 /// end's `rules`. The module is fit for the back end unless there is an error among the diagnostics.
 pub fn run(module: &mut Module, options: &Options, rules: &[Rule], observer: Observer) -> Vec<Diagnostic> {
+    let Some(mut lowered) = module.debug.keeps_dead_code.then(|| module.clone()) else {
+        return run_once(module, options, rules, observer);
+    };
+    // Dead code may hold anything. So it is kept for a debugger everywhere, or else where it has no fault, or else nowhere.
+    let found = run_once(module, options, rules, observer);
+    if found.is_empty() {
+        return found;
+    }
+    lowered.debug.faults = found.iter().map(|fault| fault.span).collect();
+    module.clone_from(&lowered);
+    let found = run_once(module, options, rules, observer);
+    if !found.iter().any(|fault| fault.severity == frontend::Severity::Error) {
+        return found;
+    }
+    lowered.debug.keeps_dead_code = false;
+    *module = lowered;
+    run_once(module, options, rules, observer)
+}
+
+fn run_once(module: &mut Module, options: &Options, rules: &[Rule], observer: Observer) -> Vec<Diagnostic> {
     debug_assert_eq!(module.verify(), Ok(()), "after lowering");
     let mut legality = Legality::new(options, rules);
     if let Err(error) = transform(module, options, &mut legality, observer) {

@@ -74,6 +74,7 @@ impl Nester {
                 return;
             }
             rewriter.attribute_to(old);
+            rewriter.notes_before(self, old);
             match (function[old].opcode, sequel) {
                 (Opcode::Exit(label), _) if label == goal => {
                     let values = rewriter.operands(old);

@@ -5,13 +5,23 @@
 //! becomes a block. The next pass to copy the function folds what that uncovers.
 
 use super::invariants::replace_invariant_parameters;
+use super::notes::keep_for_debugger;
+use crate::ir::debug::{DebugTables, ScalarTracer};
 use crate::ir::{Function, Label, Opcode, Types, Value, Values};
 
-pub fn prune(function: &mut Function, types: &Types) {
+pub fn prune(function: &mut Function, types: &Types, debug: &DebugTables) {
     replace_invariant_parameters(function);
     let mut live = function.live_values(types);
     for result in &function.constructs[Function::BODY].results {
         live[result.index()] = true;
+    }
+    if debug.keeps_dead_code {
+        keep_for_debugger(function, types, debug, &mut live);
+    }
+    if !function.notes.is_empty() {
+        let is_live = |value: Value| live[value.index()];
+        let tracer = ScalarTracer { function, types, is_good: &is_live };
+        function.notes = function.revised_notes(&is_live, &mut |notes, left| tracer.salvage(notes, left));
     }
     sweep(function, Function::BODY, &live);
 }

@@ -5,6 +5,7 @@ use std::mem::{replace, take};
 use frontend::arena::Arena;
 use rustc_hash::FxHashMap;
 
+use crate::ir::debug::{DebugNote, DebugTables, VariablePart, Whereabouts};
 use crate::ir::{
     Builder, Function, FunctionId, Global, GlobalId, Graft, Label, Location, Module, Opcode, ScopeId, Span,
     Value, Values,
@@ -15,6 +16,11 @@ pub trait Hook: Sized {
     /// Called for each reachable instruction in order, with the builder's location and flags set to its own.
     /// It emits what should stand for `old`, and calls [`Rewriter::set`] or keeps a record of its own.
     fn instruction(&mut self, rewriter: &mut Rewriter, old: Value);
+
+    /// Called for each note before the instruction that it stands at. `part` has its scope in the new function.
+    fn note(&mut self, rewriter: &mut Rewriter, part: VariablePart, old: &Whereabouts) {
+        rewriter.copy_note(part, old);
+    }
 
     /// Copies the region `index` of the old construct `label`.
     fn region(&mut self, rewriter: &mut Rewriter, label: Label, index: usize) {
@@ -44,7 +50,7 @@ impl<F: FnMut(&mut Rewriter, Value) -> Option<Value>> Hook for F {
 
 /// Replaces a function by its copy. Meanwhile the hook may read the other functions.
 pub fn rewrite(module: &mut Module, id: FunctionId, hook: &mut impl Hook) {
-    let Module { types, interface, globals, functions, .. } = module;
+    let Module { types, interface, globals, functions, debug, .. } = module;
     let old = &functions[id];
     let mut builder = Builder::replacing(take(types), take(&mut interface.layouts), old);
     let parameters = &old.constructs[Function::BODY].parameters;
@@ -55,6 +61,7 @@ pub fn rewrite(module: &mut Module, id: FunctionId, hook: &mut impl Hook) {
         old,
         globals,
         functions,
+        debug,
         copies: Copies::new(old),
         inlined: FxHashMap::default(),
     };
@@ -70,6 +77,7 @@ pub struct Rewriter<'a> {
 
     pub globals: &'a Arena<GlobalId, Global>,
     pub functions: &'a Arena<FunctionId, Function>,
+    pub debug: &'a DebugTables,
     copies: Copies,
     /// The copies made when each function was last inlined. Those of its constants serve every later call.
     inlined: FxHashMap<FunctionId, Copies>,
@@ -157,8 +165,44 @@ impl<'a> Rewriter<'a> {
                 break;
             }
             self.attribute_to(old);
+            self.notes_before(hook, old);
             hook.instruction(self, old);
         }
+    }
+
+    /// Hands the notes that stand before the instruction `old` to the hook.
+    pub fn notes_before(&mut self, hook: &mut impl Hook, old: Value) {
+        for DebugNote { part, whereabouts } in self.old.notes.before(old) {
+            hook.note(
+                self,
+                VariablePart { scope: self.copies.scopes.copy_of(part.scope), ..*part },
+                whereabouts,
+            );
+        }
+    }
+
+    pub fn copy_note(&mut self, part: VariablePart, old: &Whereabouts) {
+        let new = match *old {
+            Whereabouts::Value { value, start } => match self.noted_copy(value) {
+                Some(value) => return self.builder.note_value(part, value, start),
+                None => Whereabouts::Gone,
+            },
+            Whereabouts::Memory { pointer, ref strides } => {
+                (self.noted_copy(pointer)).map_or(Whereabouts::Gone, |pointer| Whereabouts::Memory {
+                    pointer,
+                    strides: strides.clone(),
+                })
+            }
+            Whereabouts::Gone | Whereabouts::Constant(_) => old.clone(),
+        };
+        self.builder.note(part, new);
+    }
+
+    /// What stands for a value that a note names. Where notes must leave the code as it is, none is made for it.
+    fn noted_copy(&mut self, old: Value) -> Option<Value> {
+        let known = Some(self.copies.values[old.index()]).filter(|&new| new != Value::ABSENT);
+        let new = if self.debug.keeps_dead_code { self.copy_of(old) } else { known };
+        new.filter(|&new| self.builder.is_visible(new))
     }
 
     /// Copies one instruction. Those in a construct's regions go to the hook.

@@ -178,6 +178,7 @@ impl Unroller<'_> {
                 rewriter.unpack(self, &construct.results, &results);
                 return true;
             }
+            rewriter.notes_before(self, repeat);
             let next = rewriter.operands(repeat);
             let is_hopeless = round >= patience && rewriter.builder.is_exited();
             if is_hopeless || next == values || !rewriter.builder.has_work_to_spare() {

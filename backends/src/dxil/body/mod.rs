@@ -82,7 +82,13 @@ impl ModuleContext<'_> {
         let (code, stage) =
             (Code::new(module, id, source, function), source.entry_of(function).map(|it| it.stage));
         let (made, known, by_value) = Default::default();
-        Body { code, stage, signatures, options, resources, uses: Uses::of(function), made, known, by_value }
+        let mut uses = Uses::of(function);
+        if source.debug.keeps_dead_code {
+            function.walk_notes(|note| {
+                note.value().into_iter().for_each(|it| uses.widths[it.index()] = u16::MAX)
+            });
+        }
+        Body { code, stage, signatures, options, resources, uses, made, known, by_value }
     }
 }
 
@@ -170,6 +176,10 @@ impl<'a> Emitter<'a> for Body<'a> {
             Opcode::Op(op) if pointer.is_some_and(|pointer| self.is_passed(pointer)) => {
                 self.access_passed(value, op)
             }
+            Opcode::Stop => {
+                let nothing = self.load_zero("dx.nothing.a");
+                self.code.b.keep(nothing);
+            }
             _ if self.code.plain(value) => {}
             Opcode::Op(op) => self.operation(value, op),
             // The users of a varying's part, and of an element of a resource array, read through to it.
@@ -205,15 +215,8 @@ impl<'a> Emitter<'a> for Body<'a> {
     fn opaque_true(&mut self) -> Value {
         let condition = self.made.opaque_true.unwrap_or_else(|| {
             self.in_entry_block(|body| {
-                let b = &mut body.code.b;
-                let (ty, zero) = (b.array_type(Type::I32, 1), b.i32(0));
-                let (name, initializer) = ("dx.break.cond".to_owned(), Some(b.aggregate(ty, &[zero])));
-                let linkage = Linkage::Internal;
-                let global =
-                    b.add_global(Global { name, ty, space: 0, linkage, is_constant: true, initializer });
-                let pointer = b.element_pointer(global, &[zero, zero]);
-                let loaded = b.load(pointer);
-                b.compare(Predicate::Eq, loaded, zero)
+                let (loaded, zero) = (body.load_zero("dx.break.cond"), body.code.b.i32(0));
+                body.code.b.compare(Predicate::Eq, loaded, zero)
             })
         });
         *self.made.opaque_true.insert(condition)
@@ -227,6 +230,17 @@ impl Body<'_> {
         let is_open = llvm::translate(self);
         self.connect_hits();
         is_open
+    }
+
+    /// Loads from a constant array of one zero. Drivers and debuggers know its purpose by its `name`.
+    fn load_zero(&mut self, name: &str) -> Value {
+        let b = &mut self.code.b;
+        let (ty, zero) = (b.array_type(Type::I32, 1), b.i32(0));
+        let (name, initializer, linkage) =
+            (name.to_owned(), Some(b.aggregate(ty, &[zero])), Linkage::Internal);
+        let global = b.add_global(Global { name, ty, space: 0, linkage, is_constant: true, initializer });
+        let pointer = b.element_pointer(global, &[zero, zero]);
+        b.load(pointer)
     }
 
     fn operation(&mut self, value: ir::Value, op: Op) {

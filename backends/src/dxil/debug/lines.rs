@@ -1,20 +1,19 @@
-//! Gives each instruction its line, in the function of the source that it was written in.
+//! Gives each instruction its line, in the function and the block of the source that it was written in.
 
-use codegen::ir::{self, Location, ScopeId, Sources, Span};
-use rustc_hash::FxHashMap;
+use codegen::ir::debug::{SourceFrame, SourceFrames, SourceFunctionId, SourceScopeWriter, SourceTypeId};
+use codegen::ir::{self, Sources, Span};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::dxil::manifest::Manifest;
 use crate::dxil::metadata::PRODUCER;
 use crate::llvm::{DebugLocation, FunctionId, MetadataId, Module};
 
-/// One function of the source, as one copy of it stands in the code.
+/// A subprogram, a block or a call, with the file that it lies in.
 #[derive(Clone, Copy)]
-struct Frame {
-    subprogram: MetadataId,
+pub(super) struct FiledNode {
+    pub node: MetadataId,
     file: MetadataId,
-    inlined_at: Option<MetadataId>,
-    /// Whether the code is a generated wrapper's. The entry function that it calls shares its frame.
-    is_wrapper: bool,
 }
 
 pub fn add(
@@ -24,94 +23,84 @@ pub fn add(
     sources: &Sources,
     main_file: &str,
 ) {
-    let interface = &source.interface;
     let entries = manifest.entries.iter().flat_map(|entry| {
-        let (point, code) = (manifest.point(entry), source.entry_code[entry.id]);
-        let patch = entry.patch_symbol.as_ref().zip(code.patch_constants);
-        [(&entry.symbol, code.main)].into_iter().chain(patch).map(|(symbol, code)| (symbol, code, point.span))
+        let code = source.entry_code[entry.id];
+        [(&entry.symbol, code.main)].into_iter().chain(entry.patch_symbol.as_ref().zip(code.patch_constants))
     });
-    let exports = interface.exports.iter().map(|(id, it)| (&it.symbol, source.export_code[id], it.span));
-    let mut writer =
-        LineWriter { module, source, sources, subprograms: Vec::new(), frames: FxHashMap::default() };
-    for (symbol, code, span) in entries.chain(exports) {
+    let exports = source.interface.exports.iter().map(|(id, it)| (&it.symbol, source.export_code[id]));
+    let (main_file, (subprograms, types)) = (module.debug_file(main_file), Default::default());
+    let mut writer = MetadataWriter { module, source, sources, main_file, subprograms, types };
+    for (symbol, code) in entries.chain(exports) {
         let function = writer.module.find_function(symbol).expect("every root has been defined");
-        writer.function(function, &source.functions[code], span);
+        writer.root(function, &source.functions[code]);
     }
-    let (mut subprograms, file) = (writer.subprograms, module.debug_file(main_file));
-    subprograms.sort_by_key(|id| id.index());
-    subprograms.dedup();
-    module.finish_debug(PRODUCER, file, &subprograms);
+    let subprograms = Vec::from_iter(writer.subprograms);
+    module.finish_debug(PRODUCER, main_file, &subprograms);
 }
 
-struct LineWriter<'a> {
-    module: &'a mut Module,
-    source: &'a ir::Module,
+pub(super) struct MetadataWriter<'a> {
+    pub module: &'a mut Module,
+    pub source: &'a ir::Module,
     sources: &'a Sources,
-    subprograms: Vec<MetadataId>,
-    /// For the scopes of the function at hand.
-    frames: FxHashMap<ScopeId, Frame>,
+    main_file: MetadataId,
+    subprograms: IndexSet<MetadataId, FxBuildHasher>,
+    pub types: FxHashMap<SourceTypeId, MetadataId>,
 }
 
-impl LineWriter<'_> {
-    fn function(&mut self, id: FunctionId, function: &ir::Function, span: Span) {
-        // The root is named after the user's function that it stands around, with a suffix.
-        let name = function.name.split_once('.').map_or(&*function.name, |(name, _)| name);
-        let root = Frame { is_wrapper: function.is_generated, ..self.new_frame(name, span, Some(id)) };
-        self.frames = [(ScopeId::BODY, root)].into_iter().collect();
+impl MetadataWriter<'_> {
+    fn root(&mut self, id: FunctionId, function: &ir::Function) {
+        let outermost = self.subprogram(function.source.expect("lowering has described it"), Some(id));
+        let mut frames = SourceFrames::new(self.source, function, outermost);
         for instruction in Vec::from_iter(self.module.body(id)) {
             let (span, scope) = (self.module[instruction].span, self.module[instruction].scope);
-            let frame = self.frame(function, scope);
-            if let Some(location) = self.location(span, frame) {
+            if !span.is_none() {
+                let frame = frames.get(self, scope);
+                let location = self.location(span, frame);
                 self.module.locate(instruction, location);
             }
         }
+        self.variables(id, &mut frames);
     }
 
-    fn new_frame(&mut self, name: &str, span: Span, function: Option<FunctionId>) -> Frame {
-        let (file, line) = self.sources.locate(span).map_or(("", 0), |place| (place.name, place.line));
-        let file = self.module.debug_file(file);
-        let subprogram = self.module.subprogram(name, file, line, function);
-        self.subprograms.push(subprogram);
-        Frame { subprogram, file, inlined_at: None, is_wrapper: false }
+    fn subprogram(&mut self, id: SourceFunctionId, code: Option<FunctionId>) -> FiledNode {
+        let function = &self.source.debug.functions[id];
+        let types = [function.result].into_iter().chain(function.parameters.iter().copied().map(Some));
+        let types: Vec<_> = types.map(|ty| ty.map(|ty| self.ty(ty))).collect();
+        let (place @ (file, _), _) = self.place(function.span);
+        let node = self.module.subprogram(&function.name, place, &types, code);
+        self.subprograms.insert(node);
+        FiledNode { node, file }
     }
 
-    /// The frame that `scope` lies in, after those of the calls that lead to it.
-    fn frame(&mut self, root: &ir::Function, scope: ScopeId) -> Frame {
-        let (mut unknown, mut outer) = (Vec::new(), scope);
-        while !self.frames.contains_key(&outer) {
-            let call = root.scopes.inlined_at(outer);
-            unknown.push((outer, call));
-            outer = call.map_or(ScopeId::BODY, |(_, call)| call.scope);
+    /// The file and the line of `span`, and its column.
+    pub(super) fn place(&mut self, span: Span) -> ((MetadataId, u32), u32) {
+        match self.sources.locate(span) {
+            Some(place) => ((self.module.debug_file(place.name), place.line), place.column),
+            None => ((self.main_file, 0), 0),
         }
-        let mut frame = self.frames[&outer];
-        for (scope, call) in unknown.into_iter().rev() {
-            if let Some((callee, call)) = call {
-                frame = self.inlined_frame(&self.source.functions[callee], call, frame);
-            }
-            self.frames.insert(scope, frame);
-        }
-        frame
     }
 
-    fn inlined_frame(&mut self, callee: &ir::Function, call: Location, caller: Frame) -> Frame {
-        let Some(location) = self.location(call.span, caller).filter(|_| !caller.is_wrapper) else {
-            return Frame { is_wrapper: caller.is_wrapper && callee.is_generated, ..caller };
-        };
-        // A function's first instructions have the span of the call that it was lowered for.
-        let mut spans = callee.insts.values().map(|inst| inst.span).filter(|span| !span.is_none());
-        let start = spans.next().and_then(|first| spans.find(|&span| span != first));
-        let inlined_at = Some(self.module.call_site(location));
-        Frame { inlined_at, ..self.new_frame(&callee.name, start.unwrap_or(call.span), None) }
+    pub(super) fn location(&mut self, span: Span, frame: SourceFrame<FiledNode>) -> DebugLocation {
+        let (((file, line), column), FiledNode { node, file: own_file }) = (self.place(span), frame.scope);
+        let scope = if file == own_file { node } else { self.module.part_in_file(node, file) };
+        DebugLocation { line, column, scope, inlined_at: frame.inlined_at.map(|call| call.node) }
+    }
+}
+
+impl SourceScopeWriter for MetadataWriter<'_> {
+    type Node = FiledNode;
+
+    fn function(&mut self, id: SourceFunctionId) -> FiledNode {
+        self.subprogram(id, None)
     }
 
-    fn location(&mut self, span: Span, frame: Frame) -> Option<DebugLocation> {
-        let place = self.sources.locate(span)?;
-        let file = self.module.debug_file(place.name);
-        let scope = if file == frame.file {
-            frame.subprogram
-        } else {
-            self.module.part_in_file(frame.subprogram, file)
-        };
-        Some(DebugLocation { line: place.line, column: place.column, scope, inlined_at: frame.inlined_at })
+    fn block(&mut self, parent: FiledNode, span: Span) -> FiledNode {
+        let (place @ (file, _), column) = self.place(span);
+        FiledNode { node: self.module.lexical_block(parent.node, place, column), file }
+    }
+
+    fn call(&mut self, caller: SourceFrame<FiledNode>, span: Span) -> FiledNode {
+        let location = self.location(span, caller);
+        FiledNode { node: self.module.call_site(location), ..caller.scope }
     }
 }

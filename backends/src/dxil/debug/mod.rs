@@ -1,8 +1,9 @@
-//! The debug module: a copy of the code that also holds the sources, the flags, and the line and call stack of
-//! each instruction. The code that runs is the same with it and without.
+//! The debug module: a copy of the code that also holds the sources, the flags, the line and call stack of each
+//! instruction, and the values of variables. The code that runs has none of these.
 
 mod lines;
 mod pdb;
+mod variables;
 
 use codegen::ir::{self, Sources};
 use config::DebugOptions;

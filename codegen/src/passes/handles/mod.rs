@@ -18,7 +18,7 @@ pub fn resolve_handles(module: &mut Module, id: FunctionId) {
     let mut found = sources(&module.functions[id], &module.types);
     if found.values().any(|&source| source == HandleSource::Several) {
         decided::settle_decided_choices(module, id);
-        prune(&mut module.functions[id], &module.types);
+        prune(&mut module.functions[id], &module.types, &module.debug);
         found = sources(&module.functions[id], &module.types);
     }
     if !found.is_empty() {

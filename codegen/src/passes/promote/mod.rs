@@ -10,6 +10,7 @@
 
 mod deep_calls;
 mod survey;
+mod watch;
 
 use frontend::arena::Arena;
 use frontend::define_id;
@@ -18,9 +19,10 @@ use stdlib::Op;
 use survey::{Indexing, Root, Survey, WrittenPart};
 
 use super::{Hook, Rewriter, rewrite};
+use crate::ir::debug::{VariablePart, Whereabouts};
 use crate::ir::{
-    Builder, Cell, Diagnostic, Flags, Function, FunctionId, GlobalId, Label, Module, Opcode, Space, Type,
-    Types, Value, Values,
+    Builder, Cell, Diagnostic, Flags, Function, FunctionId, GlobalId, Label, Module, Opcode, ScopeId, Space,
+    Type, Types, Value, Values,
 };
 
 pub fn promote(module: &mut Module, id: FunctionId) -> Result<(), Diagnostic> {
@@ -37,8 +39,12 @@ pub fn promote(module: &mut Module, id: FunctionId) -> Result<(), Diagnostic> {
     };
     if !survey.callees.is_empty() || !survey.statics.is_empty() || function.any(is_promotable) {
         let pointers = vec![Vec::new(); module.functions.len()];
-        let (residences, statics) = Default::default();
-        rewrite(module, id, &mut Promoter { survey: &survey, function: id, residences, pointers, statics });
+        let (residences, statics, polled) = Default::default();
+        rewrite(
+            module,
+            id,
+            &mut Promoter { survey: &survey, function: id, residences, pointers, statics, polled },
+        );
     }
     Ok(())
 }
@@ -108,9 +114,18 @@ struct Promoter<'a> {
     pointers: Vec<Vec<Option<ResidenceId>>>,
     /// The residences of [`Survey::statics`], which are made before the first instruction.
     statics: FxHashMap<GlobalId, ResidenceId>,
+    /// By scope, the parameters that are read again at each stop.
+    polled: FxHashMap<ScopeId, Vec<(VariablePart, ResidenceId)>>,
 }
 
 impl Hook for Promoter<'_> {
+    fn note(&mut self, rewriter: &mut Rewriter, part: VariablePart, old: &Whereabouts) {
+        match *old {
+            Whereabouts::Memory { pointer, .. } => self.watch_pointer(rewriter, part, pointer),
+            _ => rewriter.copy_note(part, old),
+        }
+    }
+
     fn instruction(&mut self, rewriter: &mut Rewriter, old: Value) {
         if self.statics.len() < self.survey.statics.len() {
             self.declare_statics(rewriter);
@@ -145,6 +160,10 @@ impl Hook for Promoter<'_> {
                 };
             }
             (Opcode::Op(Op::Inline), _) => return self.copy_with_pointers(rewriter, old),
+            (Opcode::Stop, _) => {
+                self.poll(&mut rewriter.builder);
+                return rewriter.copy(self, old);
+            }
             (Opcode::Call(callee), _) => self.inline(rewriter, old, callee),
             (Opcode::Loop(label), first) => return self.copy_loop(rewriter, label, first),
             _ => return rewriter.copy(self, old),
@@ -166,10 +185,12 @@ impl Promoter<'_> {
         match (rewriter.old[old].opcode, self.pointers[self.function.index()].get(old.index())) {
             (Opcode::Global(id), _) => self.statics[&id],
             (_, Some(&Some(residence))) => residence,
-            _ => self
-                .residences
-                .push(Residence { kind: ResidenceKind::Memory(rewriter.get(old)), is_precise: false }),
+            _ => self.in_memory(rewriter.get(old)),
         }
+    }
+
+    fn in_memory(&mut self, pointer: Value) -> ResidenceId {
+        self.residences.push(Residence { kind: ResidenceKind::Memory(pointer), is_precise: false })
     }
 
     /// Copies an instruction that takes private pointers. What cannot stay in memory is lent in a temporary.
@@ -211,6 +232,11 @@ impl Promoter<'_> {
             let ty = pointee(&builder.types, rewriter.globals[id].ty);
             let residence = self.allocate(builder, Root::Global(id), ty);
             self.statics.insert(id, residence);
+            if let Some(&variable) = rewriter.debug.statics.get(&id) {
+                let part =
+                    VariablePart { variable, scope: ScopeId::BODY, start: 0, count: builder.types.size(ty) };
+                self.watch(builder, part, residence);
+            }
         }
         (builder.span, builder.flags) = outer;
     }
@@ -321,7 +347,9 @@ impl Promoter<'_> {
             }
         }
         let caller = std::mem::replace(&mut self.function, callee);
+        let watches = rewriter.builder.watch_count();
         let result = rewriter.inline(self, call, callee, &arguments);
+        rewriter.builder.end_watches(watches);
         self.function = caller;
         result
     }

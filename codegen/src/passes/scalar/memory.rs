@@ -14,6 +14,7 @@ use stdlib::{Op, Scalar, Slot};
 
 use super::buffers::BufferPart;
 use super::{build, is_whole, multiply_add, part};
+use crate::ir::debug::{Stride, VariablePart, Whereabouts};
 use crate::ir::{Builder, Function, Global, GlobalId, Opcode, Space, Type, Types, Value, Values};
 use crate::passes::Rewriter;
 
@@ -143,6 +144,35 @@ impl Memory {
             self.columns.push(column);
         }
         self.roots.insert(root, start..self.columns.len());
+    }
+
+    /// Notes the columns of the old variable `root`, which holds `part`.
+    pub fn note_columns(&self, r: &mut Rewriter, part: VariablePart, root: Value) {
+        let mut columns = self.columns[self.roots[&root].clone()].iter();
+        let mut pending = vec![(pointee(r.old, &r.builder.types, root), 0, Vec::new())];
+        while let Some((ty, skipped, mut strides)) = pending.pop() {
+            let types = &r.builder.types;
+            match types.part_count(ty) {
+                None => {
+                    let pointer = *columns.next().expect("each scalar has a column");
+                    r.builder.note(
+                        part.slice(skipped, 1),
+                        Whereabouts::Memory { pointer, strides: strides.into() },
+                    )
+                }
+                Some(count) if self.is_split(types, root, ty) => {
+                    let mut end = skipped + types.size(ty);
+                    pending.extend((0..count).rev().map(|number| {
+                        end -= types.size(types.part(ty, number));
+                        (types.part(ty, number), end, strides.clone())
+                    }));
+                }
+                Some(count) => {
+                    strides.push(Stride { count, scalars: types.size(types.part(ty, 0)) });
+                    pending.push((types.part(ty, 0), skipped, strides));
+                }
+            }
+        }
     }
 
     /// Appends each scalar of a constant to its column.

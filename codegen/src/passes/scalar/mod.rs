@@ -18,6 +18,7 @@ use std::mem::take;
 use stdlib::{Op, Slot};
 
 use super::{Hook, Rewriter, rewrite};
+use crate::ir::debug::{VariablePart, Whereabouts};
 use crate::ir::{Builder, FunctionId, Module, Opcode, Type, Value, Values};
 use memory::Memory;
 
@@ -48,6 +49,13 @@ impl Hook for Scalarizer {
             _ => return r.copy(self, old),
         };
         r.set(old, new);
+    }
+
+    fn note(&mut self, r: &mut Rewriter, part: VariablePart, old: &Whereabouts) {
+        match *old {
+            Whereabouts::Memory { pointer, .. } => self.memory.note_columns(r, part, pointer),
+            _ => r.copy_note(part, old),
+        }
     }
 
     fn pack(&mut self, r: &mut Rewriter, old: Value, values: &mut Values) {

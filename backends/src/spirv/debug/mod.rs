@@ -1,5 +1,9 @@
 //! What only a debugger reads: `OpSource`, under `-Zi` the sources and the line of each instruction, and `printf`.
 
+pub(super) mod frames;
+pub(super) mod notes;
+mod variables;
+
 use codegen::ir::{Sources, Span, Type, Value};
 use config::Options;
 use rspirv::dr::Operand;
