@@ -16,7 +16,7 @@ use crate::{
     Types, Variable,
 };
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Program {
     pub symbols: Symbols,
     pub types: Types,
@@ -119,6 +119,24 @@ impl Function {
 }
 
 impl Program {
+    /// A program that declares nothing yet.
+    pub(crate) fn new(symbols: Symbols) -> Program {
+        Program {
+            symbols,
+            types: Types::default(),
+            namespaces: Freezable::default(),
+            globals: Freezable::default(),
+            constants: Freezable::default(),
+            functions: Freezable::default(),
+            subobjects: Vec::new(),
+            reached: Vec::new(),
+            annotations: Freezable::default(),
+            attributes: Freezable::default(),
+            attribute_values: Freezable::default(),
+            uses: Freezable::default(),
+        }
+    }
+
     /// Lets copies share the declarations so far.
     pub(crate) fn freeze(&mut self) {
         self.types.records.freeze();

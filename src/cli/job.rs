@@ -69,6 +69,10 @@ impl Job {
         if !output.has_errors() {
             self.results = results(command, &mut output);
         }
+        if batch.is_none() {
+            // The process is about to end, which frees it sooner than a walk over it would.
+            std::mem::forget(output.shader);
+        }
         self.diagnostics = output.diagnostics;
         self.inputs.append(&mut output.dependencies);
         Ok(())

@@ -198,8 +198,9 @@ impl Form {
     }
 }
 
-/// A scalar, vector or matrix type.
+/// A scalar, vector or matrix type. It is aligned so that one instruction moves it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(8))]
 pub struct Numeric {
     pub scalar: Scalar,
     pub form: Form,

@@ -214,7 +214,7 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn new(symbols: Symbols, options: Dialect) -> Self {
-        let program = Program { symbols, ..Program::default() };
+        let program = Program::new(symbols);
         let declarations =
             Declarations { options, program, names: NameTable::default(), tables: CheckerTables::default() };
         Self { declarations, declared: 0, diagnostics: Vec::new() }
