@@ -195,8 +195,10 @@ impl Emitter<'_> {
         }
     }
 
+    /// An undefined value is stored only in a buffer, whose binding may have no other use.
     pub(super) fn store_value(&mut self, pointer: Value, value: Value) {
-        if self.function[value].opcode != Opcode::Undefined {
+        let is_in_buffer = self.module.types.space(self.ty(pointer)) == Some(Space::Storage);
+        if is_in_buffer || self.function[value].opcode != Opcode::Undefined {
             let (chain, id) = (self.chain(pointer), self.id(value));
             self.store(&chain, id);
         }

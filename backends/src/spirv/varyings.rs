@@ -3,8 +3,8 @@
 //! The IR reaches each varying by its declared type. A built-in has a type of its own, which the
 //! varying's [`Stored`] records.
 
-use codegen::ir::interface::{Direction, Varying};
-use codegen::ir::{Opcode, Type, VaryingId};
+use codegen::ir::interface::{Direction, EntryPoint, KeywordSite, Varying};
+use codegen::ir::{Function, Opcode, Type, VaryingId};
 use config::{Environment, Options};
 use rspirv::spirv::{BuiltIn, Capability, Decoration, StorageClass, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,7 +22,7 @@ pub struct StageVariables {
     variables: FxHashMap<VaryingId, (Word, Stored)>,
     /// The variable of each built-in, with the type of its scalars.
     builtins: FxHashMap<(BuiltIn, StorageClass), (Word, Scalar)>,
-    /// The inputs that `GetAttributeAtVertex` reads. Each is an array of a triangle's three values.
+    /// The inputs that are each an array of a triangle's three values.
     per_vertex: FxHashSet<VaryingId>,
     /// The variables that have their semantic as a decoration. Several varyings can share a built-in.
     labelled: FxHashSet<Word>,
@@ -49,18 +49,39 @@ pub fn is_always_declared(varying: &Varying, stage: Stage, options: &Options) ->
         || options.vulkan.preserve_interface
 }
 
+/// The inputs that `GetAttributeAtVertex` reads. If there are any, DXC treats all `nointerpolation` inputs alike, and
+/// so do we unless one is evaluated, which an array cannot be.
+fn per_vertex_inputs(function: &Function, entry: &EntryPoint) -> FxHashSet<VaryingId> {
+    let (mut at_vertex, mut evaluated) = (FxHashSet::default(), FxHashSet::default());
+    function.walk(function.body(), &mut |value| {
+        let inputs = match function[value].opcode {
+            Opcode::Op(Op::AttributeAtVertex) => &mut at_vertex,
+            Opcode::Op(Op::EvaluateCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped) => &mut evaluated,
+            _ => return,
+        };
+        function.visit_sources(function.operands(value)[0], &mut |source| {
+            inputs.extend(function.loaded_varying(source))
+        });
+    });
+    if !at_vertex.is_empty() {
+        let is_flat_input = |varying: &Varying| {
+            varying.direction == Direction::Input
+                && varying.location.is_some()
+                && varying.interpolation.flat_keyword.is_some()
+        };
+        let others =
+            entry.varyings.iter().filter(|(id, varying)| is_flat_input(varying) && !evaluated.contains(id));
+        at_vertex.extend(others.map(|(id, _)| id));
+    }
+    at_vertex
+}
+
 impl Emitter<'_> {
     /// Declares the varyings that matter even if the code does not touch them.
     pub(super) fn declare_varyings(&mut self) {
         let (function, entry) = (self.function, self.entry());
         if entry.stage == Stage::Pixel {
-            function.walk(function.body(), &mut |value| {
-                if function[value].opcode == Opcode::Op(Op::AttributeAtVertex) {
-                    function.visit_sources(function.operands(value)[0], &mut |source| {
-                        self.varyings.per_vertex.extend(function.loaded_varying(source))
-                    });
-                }
-            });
+            self.varyings.per_vertex = per_vertex_inputs(function, entry);
         }
         // DXC keeps all of a geometry shader's inputs once one is read from a vertex that is chosen at run time.
         let is_at_run_time = |value| match (function[value].opcode, function.operands(value)) {
@@ -69,7 +90,8 @@ impl Emitter<'_> {
             }
             _ => false,
         };
-        let keeps_vertices = entry.stage == Stage::Geometry && function.any(is_at_run_time);
+        let keeps_vertices = entry.stage == Stage::Geometry
+            && (entry.execution.loops_over_vertices || function.any(is_at_run_time));
         for (id, varying) in entry.varyings.iter() {
             let is_kept = keeps_vertices && varying.vertices.is_some() && varying.location.is_some();
             if is_kept || is_always_declared(varying, entry.stage, self.options) {
@@ -247,7 +269,10 @@ impl Emitter<'_> {
         let is_per_vertex = self.varyings.per_vertex.contains(&id);
         let is_located = varying.location.is_some() || varying.is_inline_builtin();
         let is_smooth = varying.numeric.scalar.is_float() && varying.numeric.scalar != Scalar::Double;
-        let is_flat = varying.interpolation.flat || !is_smooth;
+        // `Flat` means nothing beside `PerVertexKHR`, and DXC takes it from no struct.
+        let omits_flat =
+            is_per_vertex && varying.interpolation.flat_keyword == Some(KeywordSite::EnclosingStruct);
+        let is_flat = (varying.interpolation.flat && !omits_flat) || !is_smooth;
         let is_sampled = is_interpolated && !is_flat && !is_per_vertex;
         let decorations = [
             (

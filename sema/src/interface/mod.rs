@@ -286,11 +286,18 @@ pub struct Varying {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Interpolation {
     pub flat: bool,
-    /// Whether `flat` only comes from `nointerpolation` on a struct that holds the value.
-    pub inherits_flat: bool,
+    /// Where `nointerpolation` is written, if it is.
+    pub flat_keyword: Option<KeywordSite>,
     pub no_perspective: bool,
     pub centroid: bool,
     pub sample: bool,
+}
+
+/// What a modifier of an input or output is written on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeywordSite {
+    Itself,
+    EnclosingStruct,
 }
 
 /// `[[vk::constant_id(id)]]`

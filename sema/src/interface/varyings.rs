@@ -10,7 +10,7 @@ use stdlib::{Family, Form, Numeric, Ports, Scalar, Stage, SystemValue, Topology}
 use super::describer::EntryDescriber;
 use super::execution::CONTROL_POINTS;
 use super::wiring::{EntryWiring, Parameter, Signature, Wiring};
-use super::{Direction, Interpolation, Primitive, Varying, VaryingId};
+use super::{Direction, Interpolation, KeywordSite, Primitive, Varying, VaryingId};
 use crate::{FunctionId, ResourceType, Role, Type, TypeKind, Variable};
 
 /// The most rows in all signatures together. No pipeline comes near it; it bounds the walk.
@@ -413,8 +413,12 @@ impl<'a> Walker<'a, '_, '_> {
                 flat: is_whole
                     || site.port == Ports::MESH_PRIMITIVE_OUT
                     || modifiers.contains(Modifiers::NOINTERPOLATION),
-                inherits_flat: !is_whole
-                    && (modifiers - variable.modifiers).contains(Modifiers::NOINTERPOLATION),
+                flat_keyword: [
+                    (variable.modifiers, KeywordSite::Itself),
+                    (modifiers, KeywordSite::EnclosingStruct),
+                ]
+                .into_iter()
+                .find_map(|(written, site)| written.contains(Modifiers::NOINTERPOLATION).then_some(site)),
                 no_perspective: modifiers.contains(Modifiers::NOPERSPECTIVE),
                 centroid: modifiers.contains(Modifiers::CENTROID),
                 sample: modifiers.contains(Modifiers::SAMPLE),
