@@ -54,16 +54,16 @@ mod tests {
     fn manual_lists_every_flag() {
         let mut tables = String::new();
         for (heading, flags) in FLAGS {
-            tables += &format!("\n### {heading}\n\n| Flag | Meaning |\n|---|---|\n");
+            tables += &format!("\n## {heading}\n\n| Flag | Meaning |\n|---|---|\n");
             for flag in *flags {
                 tables += &format!("| `{}` | {} |\n", spellings(flag).join("`, `"), flag.help);
             }
         }
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/command-line.md");
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/flags.md");
         let manual = std::fs::read_to_string(path).unwrap().replace('\r', "");
-        let (prose, stored) = manual.split_once("## Flags\n").unwrap();
+        let (prose, stored) = manual.split_at(manual.find("\n## ").unwrap());
         if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
-            std::fs::write(path, format!("{prose}## Flags\n{tables}")).unwrap();
+            std::fs::write(path, format!("{prose}{tables}")).unwrap();
         } else {
             assert!(
                 stored == tables,

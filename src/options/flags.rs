@@ -1,4 +1,4 @@
-//! Every flag. The parser, `--help` and the table in `docs/command-line.md` all come from these rows.
+//! Every flag. The parser, `--help` and the tables in `docs/flags.md` all come from these rows.
 
 use config::{Chip, Target, VulkanLayout, VulkanOptions};
 use frontend::ast::MatrixOrder;
