@@ -14,7 +14,7 @@ const ROUNDS: usize = 20;
 /// The declarations of a shader with so many of one thing, and statements that work on `x` with them.
 type Generator = fn(usize) -> (String, String);
 
-/// Each smaller count is enough to outweigh start-up.
+/// The things that are multiplied by ten, each with its smaller count, which is enough to outweigh start-up.
 const AXES: [(&str, usize, Generator); 16] = [
     ("functions", 1000, |count| {
         let functions = repeat(count, |n| format!("float f{n}(float x) {{ return sin(x) * {n}.5; }}\n"));

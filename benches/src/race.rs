@@ -14,7 +14,7 @@ struct Compiler<'a> {
     arguments: fn(&[String]) -> Option<Vec<String>>,
 }
 
-/// The one that cannot take every command line is last.
+/// The compilers to race. The one that cannot take every command line is last.
 const RIVALS: [Compiler; 3] = [
     Compiler { name: "dxc", program: "dxc", arguments: |given| Some(with(given, &["-Fo"])) },
     Compiler { name: "dxc -Vd", program: "dxc", arguments: |given| Some(with(given, &["-Vd", "-Fo"])) },
@@ -72,7 +72,7 @@ fn compare(rival: &str, pairs: &[(Cost, Cost)]) {
     }
 }
 
-/// `dxc` is the time that its single runs take together.
+/// Times the shaders of `laps` as one batch. `dxc` is the time that DXC's single runs of them take together.
 fn batch(hlslc: &str, laps: &[Lap], dxc: Option<f64>, scratch: &Path) -> Result<()> {
     const ROUNDS: usize = 5;
     let output = scratch.join(measure::OUTPUT);

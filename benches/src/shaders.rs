@@ -29,7 +29,7 @@ pub fn find(source: &Path, flags: &[&str]) -> Result<Vec<Vec<String>>> {
     Ok(shaders)
 }
 
-/// `a.frag` and `blurPS_wide.hlsl` are pixel shaders.
+/// The stage that a file's name suggests: `a.frag` and `blurPS_wide.hlsl` are pixel shaders.
 fn stage_of(path: &str) -> Option<&'static str> {
     let (stem, extension) = path.rsplit(['/', '\\']).next()?.rsplit_once('.')?;
     let fits = |&(stage, own): &(&str, &str)| {

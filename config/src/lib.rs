@@ -21,7 +21,7 @@ pub enum Profile {
 }
 
 impl Profile {
-    /// As in `-T ps_6_0`.
+    /// The profile's prefix, such as the `ps` of `-T ps_6_0`.
     pub const fn prefix(self) -> &'static str {
         match self {
             Profile::Stage(stage) => stage.prefix(),
@@ -41,7 +41,8 @@ impl Profile {
 #[derive(Clone, Debug)]
 pub struct Options {
     pub target: Target,
-    /// Only the search for entry points reads this and `entry`. Later phases ask each entry point for its stage.
+    /// What `-T` asks for. Only the search for entry points reads this and `entry`; later phases ask each entry point
+    /// for its stage.
     pub profile: Profile,
     pub model: ShaderModel,
     pub entry: String,

@@ -85,7 +85,7 @@ impl<T> Out<'_, T> {
         self.0.is_some()
     }
 
-    /// Fails with `if_null` if there is no room.
+    /// Writes `value` for the client. Fails with `if_null` if the pointer is null.
     pub fn set(self, if_null: HResult, value: T) -> Fallible {
         self.0.ok_or(if_null)?.write(value);
         Ok(())
@@ -97,7 +97,7 @@ impl<T> Out<'_, T> {
 }
 
 impl<T> Out<'_, Option<T>> {
-    /// Gives what `make` makes, or null if that fails. Fails with `if_null` if there is no room.
+    /// Writes what `make` makes for the client, or null if that fails. Fails with `if_null` if the pointer is null.
     pub fn give(self, if_null: HResult, make: impl FnOnce() -> Fallible<T>) -> Fallible {
         let room = self.0.ok_or(if_null)?.write(None);
         *room = Some(make()?);
@@ -151,7 +151,7 @@ impl<'a, T> Items<'a, T> {
         self.0.cast_mut()
     }
 
-    /// `count` must be the one that the client gave with this pointer.
+    /// The items as a slice. `count` must be the one that the client gave with this pointer.
     pub fn counted(&self, count: usize) -> Fallible<&'a [T]> {
         match count {
             0 => Ok(&[]),
@@ -171,7 +171,7 @@ pub struct ClientBuffer<'a> {
 }
 
 impl<'a> ClientBuffer<'a> {
-    /// None if its pointer is null.
+    /// The buffer's bytes, which are empty if its pointer is null.
     pub fn bytes(&self) -> &'a [u8] {
         self.start.counted(self.size).unwrap_or_default()
     }

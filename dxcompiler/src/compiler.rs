@@ -11,7 +11,7 @@ use crate::object::{ComClass, Face, View, view};
 use crate::result::{OperationResult, OutputKind};
 use crate::{encoding, ids, includes, process, version};
 
-/// It has no state: what compilations share belongs to the process.
+/// The compiler object. It has no state: what compilations share belongs to the process.
 pub struct Compiler;
 
 type This<'a> = &'a Face<Compiler>;
@@ -33,7 +33,7 @@ impl ComClass for Compiler {
     ];
 }
 
-/// A failed compilation is a result like any other, and says so in its status.
+/// Runs one compilation. One that fails is a result like any other, and says so in its status.
 fn run(arguments: Vec<String>, source: Vec<u8>, handler: Handler) -> Outcome {
     let work =
         move |files: &dyn hlslc::Files| job::compile(&arguments, &source, files).with_container_outputs();
@@ -135,7 +135,7 @@ extern "system" fn compile_blob<'a>(
     )
 }
 
-/// The PDB and its name are null unless a flag asks for debug information.
+/// `CompileWithDebug`. The PDB and its name are null unless a flag asks for debug information.
 extern "system" fn compile_with_debug<'a>(
     _: This,
     source: AnyBlob,

@@ -59,7 +59,7 @@ pub trait ComClass: Sized + 'static {
 }
 
 struct Object<T> {
-    /// One for each view. The first is also the object's `IUnknown`.
+    /// A [`Face`] for each view. The first is also the object's `IUnknown`.
     faces: Box<[Face<T>]>,
     state: T,
 }
@@ -68,7 +68,7 @@ struct Object<T> {
 #[repr(C)]
 pub struct Face<T> {
     methods: *const Method,
-    /// Each reference that the client holds is a strong count of this `Arc`.
+    /// The object. Each reference that the client holds is a strong count of its `Arc`.
     object: *const Object<T>,
 }
 
@@ -125,7 +125,7 @@ pub extern "system" fn query<T: ComClass>(
     })
 }
 
-/// A count as wide as a register suits clients whose `ULONG` has either size.
+/// `AddRef`. It returns a count as wide as a register, which suits clients whose `ULONG` has either size.
 pub extern "system" fn add_ref<T>(this: &Face<T>) -> usize {
     this.count_up()
 }

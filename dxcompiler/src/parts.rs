@@ -75,7 +75,7 @@ extern "system" fn find_kind(this: This, kind: u32, index: Out<u32>) -> HResult 
     })
 }
 
-/// Each part that holds a module stands for the whole container.
+/// `GetPartReflection`. Each part that holds a module stands for the whole container.
 extern "system" fn get_reflection(
     this: This,
     index: u32,

@@ -56,7 +56,7 @@ impl ComClass for Utils {
     ];
 }
 
-/// An offset and a length of 0 ask for the whole blob.
+/// `CreateBlobFromBlob`. An offset and a length of 0 ask for the whole blob.
 extern "system" fn create_blob_from_blob(
     _: This,
     whole: AnyBlob,
@@ -185,7 +185,7 @@ extern "system" fn build_arguments<'a>(
     })
 }
 
-/// There is no `IStream`.
+/// `CreateReadOnlyStreamFromBlob`, which fails: this library has no `IStream`.
 extern "system" fn create_stream(_: This, _blob: AnyBlob, out: OutObject) -> HResult {
     out.answer(HResult::POINTER, || Err(HResult::NOT_IMPLEMENTED))
 }
@@ -201,7 +201,7 @@ extern "system" fn get_pdb_contents(_: This, pdb: AnyBlob, hash: OutObject, cont
     status
 }
 
-/// DXC does not implement this either.
+/// `SetMalloc`, which DXC does not implement either.
 extern "system" fn set_allocator(_: This, _allocator: *const c_void) -> HResult {
     HResult::NOT_IMPLEMENTED
 }

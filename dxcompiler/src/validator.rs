@@ -38,7 +38,7 @@ extern "system" fn validate(
     })
 }
 
-/// The module with debug information would only place messages about the code.
+/// `ValidateWithDebug`. It ignores the debug module, which would only give places to messages about the code.
 extern "system" fn validate_with_debug(
     this: &Face<Validator>,
     blob: Option<&Interface<BlobMethods>>,

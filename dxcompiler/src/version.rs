@@ -15,7 +15,7 @@ const fn c_string(text: &str) -> &CStr {
 }
 
 pub const VERSION: &CStr = c_string(concat!(env!("CARGO_PKG_VERSION"), "\0"));
-/// Engines key their caches on this, so it differs from anything that DXC says.
+/// The compiler's name and version. Engines key their caches on it, so it differs from anything that DXC says.
 const NAME: &CStr = c_string(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\0"));
 
 pub extern "system" fn get_version<T>(_: &Face<T>, major: Out<u32>, minor: Out<u32>) -> HResult {
@@ -25,12 +25,12 @@ pub extern "system" fn get_version<T>(_: &Face<T>, major: Out<u32>, minor: Out<u
     })
 }
 
-/// The flags would say that this is a debug build or an internal validator.
+/// `GetFlags`, which gives none: this is neither a debug build nor an internal validator.
 pub extern "system" fn get_flags<T>(_: &Face<T>, flags: Out<u32>) -> HResult {
     answer(|| flags.set(HResult::INVALID_ARGUMENT, 0))
 }
 
-/// Our name and version stand in for the hash of a commit.
+/// `GetCommitInfo`. Our name and version stand in for the hash of a commit.
 pub extern "system" fn get_commit<T>(
     this: &Face<T>,
     count: Out<u32>,

@@ -76,7 +76,7 @@ pub enum StatementKind {
         branches: List<Branch>,
         otherwise: Block,
     },
-    /// `tests_first` is false for `do`. `continue` goes to `step`, or to the test.
+    /// A `for`, `while` or `do` loop; `tests_first` is false for `do`. `continue` goes to `step`, or to the test.
     Loop {
         condition: Option<ExprId>,
         step: Option<ExprId>,
@@ -84,7 +84,7 @@ pub enum StatementKind {
         tests_first: bool,
         hint: Hint,
     },
-    /// A case that does not end in a jump runs on into the next. The selector is an integer.
+    /// A `switch` on an integer. A case that does not end in a jump runs on into the next.
     Switch {
         selector: ExprId,
         cases: List<Case>,
@@ -101,7 +101,7 @@ pub struct Branch {
     pub condition: ExprId,
     pub then: Block,
     pub hint: Hint,
-    /// From its `if` to the end of the chain.
+    /// The source from the branch's `if` to the end of the chain.
     pub span: Span,
 }
 
@@ -121,7 +121,7 @@ pub enum Hint {
     Branch,
     Flatten,
     Loop,
-    /// With the most iterations, if they were given.
+    /// `[unroll]`, with the most iterations if they were given.
     Unroll(Option<u32>),
 }
 
@@ -175,7 +175,7 @@ pub enum ExprKind {
     /// An intrinsic or method that has slots, `out` arguments or a place to work on. A `Handle` or
     /// `Sampler` argument is a record's handle field; a `Pointer` argument is a place.
     Intrinsic(Op, List<Argument>),
-    /// `this` is a place, or a value that needs a temporary.
+    /// A call of a user's function. `this` is a place, or a value that needs a temporary.
     Call {
         function: FunctionId,
         this: Option<ExprId>,
@@ -187,7 +187,7 @@ pub enum ExprKind {
         then: ExprId,
         otherwise: ExprId,
     },
-    /// Yields the value, which has the place's type.
+    /// Stores a value, which has the place's type, and yields it.
     Assign {
         place: ExprId,
         value: ExprId,
@@ -214,7 +214,8 @@ pub enum ExprKind {
 #[derive(Clone, Copy, Debug)]
 pub struct Argument {
     pub value: ExprId,
-    /// [`Slot::Operand`] for a user's function, and [`Slot::Result`] for an intrinsic's `out` argument.
+    /// The argument's role: [`Slot::Operand`] for a user's function, and [`Slot::Result`] for an intrinsic's `out`
+    /// argument.
     pub slot: Slot,
     /// The parameter's type. An `in` value has it already. An `out` or `inout` argument is a place
     /// that may have another, and is then converted as by [`ExprKind::Convert`], each way. If it is

@@ -16,9 +16,9 @@ pub enum TypeKind {
     Error,
     Void,
     String,
-    /// An enum too, as its underlying integer. [`Type::enumeration`] tells them apart.
+    /// A scalar, vector or matrix; or an enum, as its underlying integer. [`Type::enumeration`] tells them apart.
     Numeric(Numeric),
-    /// Only an array of resources can be without a length.
+    /// An element type and a length. Only an array of resources can be without a length.
     Array(Type, Option<u32>),
     Record(RecordId),
     /// The `__handle` inside a resource's record.
@@ -36,7 +36,7 @@ pub enum Norm {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ResourceType {
     pub kind: &'static ResourceKind,
-    /// `void` for a kind that takes none.
+    /// The element type, which is `void` for a kind that takes none.
     pub element: Type,
     /// The samples of a multisampled texture, the control points of a patch, or the kind of a feedback
     /// map; otherwise 0.
@@ -55,7 +55,7 @@ pub struct Record {
     pub qualifier: String,
     pub home: Home,
     pub role: Role,
-    /// Bases come first, as fields with no name. An anonymous struct is such a field too.
+    /// The fields. Bases come first, as fields with no name, and an anonymous struct is such a field too.
     /// Neighbouring bit-fields share one field.
     pub fields: Vec<Variable>,
     /// The named bit-fields that it declares itself.
@@ -77,7 +77,7 @@ pub struct BitField {
     pub ty: Type,
     /// The index of the field that holds it.
     pub field: u32,
-    /// In bits, as `width` is.
+    /// The bit-field's lowest bit in that field. `width` counts bits too.
     pub offset: u32,
     pub width: u32,
 }
@@ -98,7 +98,7 @@ pub enum Role {
 /// An enum. Its enumerators are among the program's constants.
 #[derive(Clone, Debug)]
 pub struct Enumeration {
-    /// With its qualifier: `Fog::Mode`.
+    /// The enum's name with its qualifier: `Fog::Mode`.
     pub name: String,
     pub home: Home,
     /// Whether it is an `enum class`.

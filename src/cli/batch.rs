@@ -14,7 +14,7 @@ use crate::shader::is_compiled;
 use crate::write::Destination;
 use crate::{Batch, Diagnostic, FileSystem, parallel};
 
-/// `arguments` are those after `--batch`. Returns whether every command succeeded.
+/// Runs a batch, given the arguments after `--batch`. Returns whether every command succeeded.
 pub fn run(arguments: &[String], response_files: &[PathBuf]) -> Result<bool, String> {
     let [list] = arguments else {
         return Err("--batch takes one list of command lines, and no other flag".into());
@@ -47,7 +47,7 @@ pub fn run(arguments: &[String], response_files: &[PathBuf]) -> Result<bool, Str
     Ok(tally.failed == 0)
 }
 
-/// A line that was copied from a build log starts with the compiler's name.
+/// `words` without the compiler's name, with which a line that was copied from a build log starts.
 pub fn without_program(words: &[String]) -> Vec<String> {
     let name = words[0].rsplit(['/', '\\']).next().unwrap_or_default();
     words[usize::from(matches!(name, "hlslc" | "hlslc.exe" | "dxc" | "dxc.exe"))..].to_vec()

@@ -19,7 +19,8 @@ impl Courier {
         Self { ledger: Ledger::default(), publisher: Publisher::holding_signals() }
     }
 
-    /// Says whether the command has succeeded. `line` is its line in a batch.
+    /// Shows a job's messages and writes its results. Returns whether it has succeeded. `line` is its line in a
+    /// batch.
     pub fn deliver(&mut self, job: Job, line: Option<u32>) -> bool {
         let Job { log, results, mut diagnostics, mut outputs, inputs } = job;
         say(&log);

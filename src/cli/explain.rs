@@ -6,7 +6,7 @@ use super::help;
 use crate::options::arguments::Command;
 use crate::{Diagnostic, FileSystem, explain};
 
-/// `arguments` are those after `explain`: a type or `FILE:LINE`, and the flags of a compilation.
+/// Runs `hlslc explain`, given the arguments after that word: a type or `FILE:LINE`, and the flags of a compilation.
 pub fn run(arguments: &[String]) -> Result<String, Vec<Diagnostic>> {
     let arguments = Vec::from_iter(arguments.iter().map(String::as_str));
     let place = |argument: &str| {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-/// A C array. Whatever cannot be in an identifier becomes `_`.
+/// The C array that `-Fh` writes. Whatever in `name` cannot be in an identifier becomes `_`.
 pub fn header(name: &str, bytes: &[u8]) -> String {
     let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     let prefix = if name.starts_with(|c: char| !c.is_numeric()) { "" } else { "_" };

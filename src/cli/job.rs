@@ -18,7 +18,7 @@ type Results = Vec<(Destination, Vec<u8>)>;
 /// The file that a flag names, if it is given, and what makes that file's contents.
 type OutputForm<'a> = (&'a Option<String>, &'a dyn Fn() -> Option<Vec<u8>>);
 
-/// What one command line has come to.
+/// The results of one command line, before any is shown or written.
 #[derive(Default)]
 pub struct Job {
     /// What flags such as `-ftime-report` print.

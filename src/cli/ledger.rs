@@ -12,7 +12,8 @@ pub struct Ledger {
     inputs: FxHashSet<PathBuf>,
     /// The inputs that are not yet in `inputs_by_size`.
     unmeasured: Vec<PathBuf>,
-    /// Resolving a path is slow, so it is done only for the inputs that are as large as an output's old file.
+    /// The inputs by their sizes. Resolving a path is slow, so it is done only for those as large as an output's old
+    /// file.
     inputs_by_size: FxHashMap<u64, Vec<PathBuf>>,
     /// The resolved path of each output, with the line of the batch that writes it.
     outputs: FxHashMap<PathBuf, Option<u32>>,

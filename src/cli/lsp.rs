@@ -6,7 +6,7 @@ use super::batch::without_program;
 use super::response;
 use crate::options::arguments::Command;
 
-/// `arguments` are those after `lsp`. Returns whether the client ended the session in order.
+/// Runs the language server, given the arguments after `lsp`. Returns whether the client ended the session in order.
 pub fn run(arguments: &[String]) -> Result<bool, String> {
     // Some clients add this flag, whatever the server.
     let lists = Vec::from_iter(arguments.iter().filter(|&argument| argument != "--stdio"));

@@ -36,7 +36,7 @@ pub fn main() -> ExitCode {
     if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// Says whether the command has succeeded. An `Err` has not been shown yet.
+/// Runs one command line. Returns whether it has succeeded, or a message that has not been shown yet.
 fn run(arguments: Expanded) -> Result<bool, String> {
     match &arguments.words[..] {
         [first, rest @ ..] if first == "explain" => match explain::run(rest) {

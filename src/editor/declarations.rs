@@ -36,7 +36,7 @@ pub struct Declared {
     pub members: Vec<Declared>,
 }
 
-/// Those at file scope, each with its members.
+/// The declarations at file scope, each with its members.
 pub fn all(survey: &Survey) -> Vec<Declared> {
     DeclarationLister { survey, ast: &survey.ast, listed: FxHashSet::default() }.list(
         &survey.ast.root,
@@ -63,7 +63,7 @@ pub fn open_qualifiers(declarations: &[&Declared], is_inside: impl Fn(Span) -> b
 struct DeclarationLister<'a> {
     survey: &'a Survey,
     ast: &'a Ast,
-    /// Several variables may share one struct that is defined in their type.
+    /// The structs that have been listed. Several variables may share one that is defined in their type.
     listed: FxHashSet<DeclId>,
 }
 

@@ -11,7 +11,7 @@ use super::survey::Survey;
 
 pub struct MacroDefinition {
     pub name: String,
-    /// Of the name.
+    /// Where the macro's name stands in its `#define`.
     pub site: Site,
     /// The whole `#define`.
     pub text: String,

@@ -38,7 +38,7 @@ pub struct Survey {
     paths: Vec<Arc<Path>>,
     /// The text that conditionals have left out.
     skipped: Vec<Site>,
-    /// It lacks each statement or declaration that has an error of syntax.
+    /// The syntax tree, without the statements and declarations that have errors of syntax.
     pub ast: Ast,
     pub program: Program,
 }

@@ -116,7 +116,7 @@ impl TargetFacts<'_> {
 
     /// The unit compiled for all targets. If its options name no entry point, there is one for each likely function.
     fn explanations(&self, survey: &Survey) -> impl Iterator<Item = explain::Explanation> {
-        /// A file of many entry points would otherwise keep the editor waiting.
+        /// The most entry points that are guessed. A file of many would otherwise keep the editor waiting.
         const MOST_GUESSES: usize = 8;
         let program = &survey.program;
         let is_own = |it: &&Function| {

@@ -9,7 +9,7 @@ use crate::Files;
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Compilation {
-    /// What it shows.
+    /// The stage of the compilation that the listing shows.
     pub stage: Stage,
     /// Its flags, ending with a row of the matrix.
     pub flags: Vec<String>,

@@ -13,7 +13,7 @@ use frontend::listing::{ListedLine, Sequence};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Enough to see through DXIL's `extractvalue` to the load that it takes apart.
+/// How many steps back a name's hash looks. Two see through DXIL's `extractvalue` to the load that it takes apart.
 const DEPTH: usize = 2;
 /// The characters for each place in a name. The digit keeps names from spelling words.
 const NAME_PATTERN: [&[u8]; 4] = [LETTERS, b"0123456789", LETTERS, LETTERS];
@@ -93,7 +93,8 @@ fn hashes(lines: &[CutLine], definitions: &[(usize, usize)]) -> Vec<u64> {
     hashes
 }
 
-/// Ignores spacing, so that code keeps its names when it moves into or out of a construct.
+/// Hashes a line and its operands' hashes. It ignores spacing, so that code keeps its names when it moves into or out
+/// of a construct.
 fn hash_line(line: &CutLine, operands: &[u64]) -> u64 {
     let hash_text = |text: &str| {
         let mut hasher = FnvHasher::default();

@@ -26,20 +26,20 @@ const SHADER_EXTENSIONS: &[&str] = &[
 /// What to do about a golden file that is wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// Only reports it.
+    /// Reports a wrong golden file, and changes nothing.
     Compare,
-    /// Writes it, replaces it in one step, or removes it.
+    /// Writes a missing golden file, replaces a different one in one step, and removes a stale one.
     Update,
 }
 
 /// How a golden file stood to its shader, before any update.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Outcome {
-    /// It holds the listings.
+    /// The golden file holds the shader's listings.
     Same,
-    /// It holds others. The text is a diff from those to the new ones.
+    /// The golden file holds other listings. The text is a diff from those to the new ones.
     Different(String),
-    /// There is none.
+    /// The shader has no golden file.
     Missing,
     /// The shader is gone, or names no compilation any more.
     Stale,
@@ -179,7 +179,7 @@ fn diff(stored: &str, current: &str) -> String {
     text
 }
 
-/// A file that cannot be read counts as a test, so that checking it reports why.
+/// Whether `shader` has directives or a golden file. One that cannot be read counts, so that checking it reports why.
 fn is_golden_test(shader: &Path) -> bool {
     let holds =
         |path: &Path, test: fn(String) -> bool| read(path).map_or(true, |text| text.is_some_and(test));

@@ -132,7 +132,8 @@ impl DiagnosticPlacer<'_> {
         (path, lines.range(&bytes))
     }
 
-    /// An error in an included file also shows at the unit's `#include`.
+    /// A diagnostic as the protocol has it, with its file. An error in an included file also shows at the unit's
+    /// `#include`.
     fn convert(&self, found: &Diagnostic) -> Vec<(PathBuf, Value)> {
         const ERROR: u32 = 1;
         const WARNING: u32 = 2;

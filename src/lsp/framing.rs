@@ -5,7 +5,7 @@ use std::io::{self, BufRead, ErrorKind, Read};
 
 use lsp_server::Message;
 
-/// Far above the largest source that the compiler takes.
+/// The longest message that is read, which is far above the largest source that the compiler takes.
 const MAX_LENGTH: u64 = 1 << 30;
 
 /// The next message, or `None` at the end of the input. After an `InvalidData` error, reading can go on.

@@ -52,7 +52,8 @@ impl Project {
         faults
     }
 
-    /// A file that is not listed is compiled as a library, which needs no entry point.
+    /// The options for the file at `path`. One that is not listed is compiled as a library, which needs no entry
+    /// point.
     pub fn options(&self, path: &Path, workspace: &Workspace) -> Options {
         self.listed.get(path).cloned().unwrap_or_else(|| {
             let text = workspace.text(path);

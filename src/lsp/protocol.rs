@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::editor::declarations::NameKind;
 use crate::editor::site::known_path;
 
-/// A document that is no file, such as `untitled:1`, gets its URI as its name.
+/// The path of a document. One that is no file, such as `untitled:1`, gets its URI as its name.
 pub fn path_of(uri: &str) -> PathBuf {
     let Some(encoded) = uri.strip_prefix("file://") else { return known_path(uri) };
     let path = percent_decode_str(encoded).decode_utf8_lossy();
@@ -70,7 +70,7 @@ impl<'a> LineIndex<'a> {
         start..start + self.text[start..].lines().next().unwrap_or_default().len()
     }
 
-    /// A position past the end of its line is that end.
+    /// The byte at one of the protocol's positions. A position past the end of its line is that end.
     pub fn offset(&self, position: &Value) -> Option<usize> {
         let (line, column) =
             (self.line(position["line"].as_u64()? as usize), position["character"].as_u64()?);

@@ -51,7 +51,7 @@ impl Server {
         Server { workspace, project: Project::new(list, read_line), units, is_shut_down: false }
     }
 
-    /// Gives the messages to send. A fault of ours fails the one message that meets it.
+    /// Handles one message, and returns those to send. A fault of ours fails only the message that meets it.
     pub fn receive(&mut self, message: Message) -> Vec<Message> {
         match message {
             Message::Request(Request { id, method, params }) => {
@@ -129,7 +129,8 @@ impl Server {
         faults.first().map(warn).into_iter().collect()
     }
 
-    /// The paths in a project's list start from the editor's folder, so that becomes the current one.
+    /// Answers `initialize`. The editor's folder becomes the current one, since the paths in a project's list start
+    /// there.
     fn initialize(&mut self, params: &Value) -> Option<Value> {
         const WHOLE_TEXTS: u32 = 1;
         if let Some(root) = params["rootUri"].as_str().or(params["workspaceFolders"][0]["uri"].as_str()) {

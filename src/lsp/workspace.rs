@@ -15,18 +15,18 @@ use crate::{FileSystem, Files};
 
 #[derive(Default)]
 pub struct Workspace {
-    /// By [`known_path`].
+    /// The documents that the editor has open, by [`known_path`].
     pub open: IndexMap<PathBuf, OpenDocument>,
 }
 
 pub struct OpenDocument {
-    /// As the client spells it.
+    /// The document's URI, as the client spells it.
     pub uri: String,
     pub text: Arc<str>,
 }
 
 impl Workspace {
-    /// Empty if the file cannot be read.
+    /// The text of the file at `path`, which is empty if it cannot be read.
     pub fn text(&self, path: &Path) -> Arc<str> {
         decode(&self.read(path).unwrap_or_default())
     }

@@ -44,7 +44,7 @@ pub struct Outputs {
     pub prints_json: bool,
     pub prints_help: bool,
     pub prints_version: bool,
-    /// Overrules the choice by terminal.
+    /// Whether a flag has turned colour on or off. Without one, it is on for a terminal.
     pub is_coloured: Option<bool>,
 }
 

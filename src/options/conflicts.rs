@@ -6,9 +6,9 @@ const HEAP_BINDINGS: &[&str] = &["fvk-bind-resource-heap", "fvk-bind-sampler-hea
 /// What the flags on the left of a [`Constraint`] ask of those on its right.
 #[derive(Clone, Copy)]
 pub enum Relation {
-    /// None of them may be given.
+    /// None of the flags on the right may be given too.
     Excludes,
-    /// One of them must be.
+    /// One of the flags on the right must be given too.
     Needs,
 }
 use Relation::{Excludes, Needs};

@@ -13,7 +13,7 @@ pub struct Flag {
     pub names: &'static [&'static str],
     /// One `<word>` for each value.
     pub values: &'static str,
-    /// What it does; for one that we ignore or refuse, why.
+    /// What the flag does; for one that we ignore or refuse, the reason.
     pub help: &'static str,
     pub action: Action,
 }
@@ -24,11 +24,11 @@ pub enum Action {
     /// Takes one value, whatever it is.
     Text(fn(&mut Command, &str)),
     Read(fn(&mut Command, &[&str]) -> values::Read),
-    /// It only tunes DXC, or asks for what we do anyway.
+    /// Accepts a flag that only tunes DXC, or asks for what we do anyway.
     Accept,
-    /// We lack its effect, but the shader works without it.
+    /// Warns of a flag whose effect we lack, if the shader works without it.
     Warn,
-    /// We lack its effect, and the build would be wrong without it.
+    /// Refuses a flag whose effect we lack, if the build would be wrong without it.
     Refuse,
 }
 

@@ -74,7 +74,7 @@ pub struct Options {
     pub(crate) include_directories: Vec<PathBuf>,
     pub(crate) expands_pasted_arguments: bool,
     pub(crate) root_signature_macro: Option<String>,
-    /// Whether that macro is all that is compiled, as under `-T rootsig_1_1`.
+    /// Whether the root signature's macro is all that is compiled, as under `-T rootsig_1_1`.
     pub(crate) is_root_signature_only: bool,
     pub(crate) prints_passes: bool,
     pub(crate) reports_time: bool,

@@ -8,7 +8,7 @@ use super::flags::{Action, FLAGS, Flag};
 use super::{Options, UsageError, conflicts};
 
 impl Command {
-    /// `is_file` tells a path such as `/Temp/a.hlsl` from a flag such as `/Tps_6_0`.
+    /// Reads a command line. `is_file` tells a path such as `/Temp/a.hlsl` from a flag such as `/Tps_6_0`.
     pub fn parse(arguments: &[&str], is_file: impl Fn(&str) -> bool) -> Result<Self, UsageError> {
         let mut command = Self::parse_for_any_target(arguments, &is_file)?;
         conflicts::check(conflicts::OF_ONE_TARGET, &command.given).map_err(UsageError)?;
@@ -65,7 +65,7 @@ impl Command {
         Ok(command)
     }
 
-    /// An `Err` completes a sentence whose subject is the flag.
+    /// Obeys one flag, and takes its values. An `Err` completes a sentence whose subject is the flag.
     fn apply<'a>(
         &mut self,
         flag: &Flag,

@@ -9,7 +9,7 @@ use super::arguments::Command;
 
 pub type Read<T = ()> = Result<T, String>;
 
-/// Older libraries are only for linking.
+/// The N of the oldest `lib_6_N` that is supported. Older libraries are only for linking.
 const OLDEST_LIBRARY: u8 = 3;
 const NEWEST_MODEL: u8 = 9;
 
@@ -147,7 +147,8 @@ pub fn warning(command: &mut Command, text: &str) {
     command.options.caveats.extend(unknown.map(|message| ("unknown-warning-option", message)));
 }
 
-/// A quote in a directory's name comes of a backslash that escaped it, and has swallowed other arguments.
+/// Reads `-I`. A quote in the name is refused: it comes of a backslash that escaped it, and has swallowed other
+/// arguments.
 pub fn include_directory(command: &mut Command, values: &[&str]) -> Read {
     if values[0].contains('"') {
         return Err(format!("cannot be `{}`; a backslash before a closing quote must be doubled", values[0]));

@@ -45,7 +45,7 @@ pub fn document(reflection: &Reflection) -> Document {
     Document { root, spans }
 }
 
-/// `pointer` is where the object will stand in the document.
+/// An entry point as JSON. `pointer` is where the object will stand in the document.
 fn entry(entry: &EntryInfo, pointer: &str, spans: &mut FxHashMap<String, Span>) -> Value {
     let mut object = json!({
         "entry": entry.name,

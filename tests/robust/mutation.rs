@@ -73,7 +73,8 @@ pub fn trials() -> Result<[Trial; 3]> {
     ])
 }
 
-/// Each outcome says whether the input was accepted. If none is, the mutations test too little.
+/// Fails if no mutated input was accepted, since the mutations would then test too little. Each outcome says whether
+/// one was.
 fn summarise(outcomes: impl Iterator<Item = Result<bool>>) -> Result<()> {
     let outcomes = Vec::from_iter(outcomes);
     let accepted = outcomes.iter().filter(|outcome| matches!(outcome, Ok(true))).count();

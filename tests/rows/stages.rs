@@ -97,7 +97,7 @@ fn first_of_each_row(mut calls: Vec<Call>) -> Vec<Call> {
     calls
 }
 
-/// A call that the checker refuses tests nothing, so each row must have one that it takes.
+/// Checks that each row has a call that the checker takes. A call that it refuses tests nothing.
 fn every_row_is_called() -> Result<()> {
     let typical: Vec<_> = calls::all().into_iter().filter(|call| call.is_typical).collect();
     let mut uncalled = typical;

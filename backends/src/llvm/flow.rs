@@ -46,11 +46,11 @@ pub fn translate<'a>(target: &mut impl Emitter<'a>) -> bool {
     returns
 }
 
-/// A way to a place that has no block yet.
+/// A branch whose destination has no block yet.
 #[derive(Clone)]
 struct Edge {
     from: BlockId,
-    /// Which successor of its terminator this is. `None` if `from` has no terminator yet.
+    /// Which successor of `from`'s terminator this is. `None` if `from` has no terminator yet.
     successor: Option<usize>,
     values: Scalars,
 }
@@ -223,7 +223,7 @@ impl<'a, T: Emitter<'a>> Walk<'a, '_, T> {
         self.frames.push(Frame { label, exits: Vec::new(), repeats });
     }
 
-    /// Goes on after the innermost construct.
+    /// Ends the innermost construct, and continues from its exits.
     fn close(&mut self) {
         let Frame { label, exits, .. } = self.frames.pop().expect("a construct is open");
         self.edges = exits;
@@ -298,7 +298,7 @@ impl<'a, T: Emitter<'a>> Walk<'a, '_, T> {
         self.close();
     }
 
-    /// A loop gets one edge in and one back, so that no reader takes it for two nested loops.
+    /// Emits a loop, with one edge in and one back, so that no reader takes it for two nested loops.
     fn repetition(&mut self, value: ir::Value, label: Label) {
         let construct = &self.function.constructs[label];
         if self.carried.is_some() || self.edges.len() > 1 {

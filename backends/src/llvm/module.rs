@@ -167,7 +167,7 @@ pub enum Effect {
 
 #[derive(Clone, Debug)]
 pub struct Function {
-    /// A `TypeKind::Function`.
+    /// The function's type, which is a `TypeKind::Function`.
     pub ty: Type,
     /// The type of the function's address.
     pub(super) pointer: Type,
@@ -184,7 +184,7 @@ pub struct Function {
 
 #[derive(Clone, Debug, Default)]
 pub struct Block {
-    /// Phis first, the terminator last.
+    /// The block's instructions: phis first, the terminator last.
     pub instructions: Vec<InstructionId>,
     pub(super) is_placed: bool,
 }

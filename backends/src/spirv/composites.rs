@@ -26,7 +26,7 @@ pub struct KnownParts {
 struct Extraction {
     whole: Word,
     index: u32,
-    /// 0 unless `whole` is a vector.
+    /// The number of components in `whole`, or 0 if it is no vector.
     width: u32,
 }
 
@@ -136,7 +136,7 @@ impl Emitter<'_> {
         id
     }
 
-    /// The vector that has just these components.
+    /// An existing vector that has exactly these components, in this order.
     fn whole_vector(&self, components: &[Word]) -> Option<Word> {
         let first = self.lane(components[0]).filter(|first| first.width as usize == components.len())?;
         let is_in_place = |(index, &component)| self.is_lane(component, first.whole, index);
@@ -155,7 +155,8 @@ impl Emitter<'_> {
         self.w.shared(Op::CompositeConstruct, ty, &pieces, &[])
     }
 
-    /// One shuffle, if the components come from two vectors at most. Constants count as one.
+    /// Builds the vector with one shuffle, if its components come from two vectors at most. The constants count as
+    /// one.
     fn shuffle(&mut self, ty: Type, components: &[Word]) -> Option<Word> {
         let type_id = self.type_id(ty);
         let mut sources: SmallVec<[Extraction; 2]> = SmallVec::new();
@@ -190,7 +191,7 @@ impl Emitter<'_> {
         (sources.len() <= 2).then(|| self.w.shared(Op::VectorShuffle, type_id, &vectors, &selectors))
     }
 
-    /// One insertion, if all components but one are those of another vector.
+    /// Builds the vector with one insertion, if all its components but one are those of another vector.
     fn replacement(&mut self, ty: Type, components: &[Word]) -> Option<Word> {
         let is_candidate = |lane: &Extraction| lane.width as usize == components.len();
         let candidates = components.iter().filter_map(|&component| self.lane(component)).filter(is_candidate);
@@ -247,7 +248,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// Insertions in a row end as one shuffle or construction, where there is one.
+    /// Replaces one component of a vector. Several insertions in a row end as one shuffle or construction, where
+    /// there is one.
     fn insert_component(&mut self, vector: Word, ty: Type, index: u32, component: Word) -> Word {
         let mut components = self.components(vector, ty);
         components[index as usize] = component;
@@ -282,7 +284,8 @@ impl Emitter<'_> {
         (path, part)
     }
 
-    /// Only memory can be indexed at run time. Gives a variable that holds `id`, and a pointer to its part.
+    /// Copies `id` into a variable, since only memory can be indexed at run time. Returns the variable and a pointer
+    /// to its part.
     fn spill(&mut self, id: Word, ty: Type, index: Value) -> (Word, Word) {
         let (type_id, part) = (self.type_id(ty), self.type_id(self.part_type(ty, 0)));
         let variable = self.w.variable(StorageClass::Function, type_id, None);

@@ -102,7 +102,7 @@ impl Emitter<'_> {
         if returns { self.region(self.function.body()) } else { self.block(Function::BODY) }
     }
 
-    /// Makes what is emitted next come from where `value` does.
+    /// Gives the instructions that are emitted next the source location of `value`.
     fn attribute_to(&mut self, value: Value) {
         let (inst, provenance) = (&self.function[value], &mut self.w.provenance);
         provenance.span = inst.span;
@@ -153,7 +153,7 @@ impl Emitter<'_> {
         self.close();
     }
 
-    /// The exit that is all that `region` does, and its target.
+    /// If `region` does nothing but exit, that exit and its target.
     fn bare_exit(&self, region: &[Value]) -> Option<(Value, Label)> {
         match self.function[*region.first()?].opcode {
             Opcode::Exit(target) => Some((region[0], target)),

@@ -130,7 +130,7 @@ struct Emitter<'a> {
 
     /// The function being translated. The fields from here on are about it.
     function: &'a Function,
-    /// `None` in a function that a library exports.
+    /// The entry point that is being translated. `None` in a function that a library exports.
     entry: Option<&'a EntryPoint>,
     /// The id of each value, or 0.
     ids: Vec<Word>,
@@ -177,7 +177,8 @@ impl<'a> Emitter<'a> {
         self.declare_payloads();
     }
 
-    /// The current entry point, for what only an entry point's code has.
+    /// The current entry point. It panics in an exported function, so it is for operations that only entry points
+    /// have.
     fn entry(&self) -> &'a EntryPoint {
         self.entry.expect("the function is an entry point's")
     }
@@ -207,7 +208,7 @@ impl<'a> Emitter<'a> {
         self.function.slot(value, slot).map(|operand| self.id(operand))
     }
 
-    /// An operand that the IR's verifier guarantees.
+    /// The operand of `value` in `slot`, which the IR's verifier guarantees to be there.
     fn operand(&self, value: Value, slot: Slot) -> Value {
         self.function.slot(value, slot).expect("a required operand is present")
     }
@@ -268,7 +269,8 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The id of the result, or 0 if there is none.
+    /// Emits a `construct`, an `extract`, an `insert` or an operation. Returns the id of its result, or 0 if there is
+    /// none.
     fn compute(&mut self, value: Value, operands: &[Value]) -> Word {
         match self.function[value].opcode {
             Opcode::Construct => {
@@ -286,7 +288,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The id of the result, or 0 if there is none.
+    /// Emits the operation `op`. Returns the id of its result, or 0 if there is none.
     fn operation(&mut self, op: Op, value: Value, operands: &[Value]) -> Word {
         use Op::*;
         let ty = self.ty(value);
@@ -325,7 +327,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// An operation that has no result.
+    /// Emits an operation that has no result.
     fn action(&mut self, op: Op, value: Value, operands: &[Value]) {
         use Op::*;
         match op {
@@ -346,7 +348,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// An instruction whose result has an IR type and whose operands are all ids.
+    /// Emits an instruction whose result has an IR type and whose operands are all ids.
     fn op(&mut self, op: spv::Op, ty: Type, operands: &[Word]) -> Word {
         let ty = self.type_id(ty);
         self.w.op(op, ty, operands, &[])

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 pub type Ids = SmallVec<[Word; 4]>;
 
-/// Instructions by their words, without the result id.
+/// The result id of each instruction, by the instruction's other words.
 type Numbering = IndexMap<Box<[Word]>, Word, FxBuildHasher>;
 
 /// Instructions, each with the source that it came from.
@@ -43,7 +43,7 @@ pub struct Writer {
     pub version: u8,
     /// Whether the memory model is Vulkan's, and not GLSL450.
     pub has_vulkan_model: bool,
-    /// Given to each instruction that is emitted.
+    /// The source that each new instruction is given.
     pub provenance: Provenance,
     /// The sections before the functions.
     pub module: dr::Module,
@@ -79,7 +79,7 @@ pub struct Writer {
     constants: FxHashSet<Word>,
     imports: Vec<(String, Word)>,
     strings: FxHashMap<String, Word>,
-    /// Spares rspirv's linear search of its grammar.
+    /// The grammar's entry for each opcode so far, which spares rspirv's linear search.
     classes: FxHashMap<Op, &'static grammar::Instruction<'static>>,
     /// Room in which an instruction's key for a [`Numbering`] is put together.
     key: Vec<Word>,
@@ -150,7 +150,7 @@ impl Writer {
 
     // Declarations.
 
-    /// A type, constant or variable that is distinct from all others.
+    /// Declares a type, constant or variable that is distinct from all others.
     pub fn declare(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let id = self.fresh();
         let instruction = self.instruction(op, ty, Some(id), operands);
@@ -158,7 +158,7 @@ impl Writer {
         id
     }
 
-    /// The one type or constant with these operands.
+    /// The id of the type or constant with these operands, declared now if it is new.
     pub fn intern(&mut self, op: Op, ty: Option<Word>, operands: &[Operand]) -> Word {
         self.key.clear();
         self.key.extend([op as Word, ty.unwrap_or(0)]);
@@ -387,7 +387,7 @@ impl Writer {
         self.code.push((instruction, self.provenance));
     }
 
-    /// An instruction with no result.
+    /// Emits an instruction that has no result.
     pub fn effect(&mut self, op: Op, operands: Vec<Operand>) {
         self.push(op, None, None, operands);
     }
@@ -402,7 +402,7 @@ impl Writer {
         self.value(op, ty, operands(ids, literals))
     }
 
-    /// The instruction that has `number` in the extended instruction set `set`.
+    /// Emits the instruction that has `number` in the extended instruction set `set`.
     pub fn extended(&mut self, set: &'static str, number: u32, ty: Word, ids: &[Word]) -> Word {
         let head = [Operand::IdRef(self.import(set)), Operand::LiteralExtInstInteger(number)];
         self.value(Op::ExtInst, ty, head.into_iter().chain(ids.iter().copied().map(Operand::IdRef)).collect())
@@ -412,7 +412,7 @@ impl Writer {
         self.extended(GLSL, op as u32, ty, ids)
     }
 
-    /// A pure instruction, or an equal one that dominates it.
+    /// Emits a pure instruction, unless an equal one dominates this point. Returns the id of either.
     pub fn shared(&mut self, op: Op, ty: Word, ids: &[Word], literals: &[u32]) -> Word {
         self.key.clear();
         self.key.extend([op as Word, ty].iter().chain(ids).chain(literals));
@@ -424,7 +424,7 @@ impl Writer {
         id
     }
 
-    /// Where [`Writer::end_scope`] goes back to.
+    /// Marks the instructions that are shared so far, for [`Writer::end_scope`] to go back to.
     pub fn scope(&self) -> usize {
         self.shared.len()
     }

@@ -24,7 +24,7 @@ use super::{
 pub struct Builder {
     pub types: Types,
     pub layouts: Layouts,
-    /// The span of what is emitted next. It gets `scope` and `flags` likewise.
+    /// The span that new instructions get. They get `scope` and `flags` likewise.
     pub span: Span,
     pub scope: ScopeId,
     pub flags: Flags,
@@ -185,7 +185,8 @@ impl Builder {
         }
     }
 
-    /// Moving a value has no precision, so that alone must not keep two moves apart.
+    /// The flags that a new `opcode` gets. One that only moves a value has no precision, so that equal moves still
+    /// become one.
     fn flags_for(&self, opcode: Opcode) -> Flags {
         match opcode {
             Opcode::Access | Opcode::Extract | Opcode::Construct | Opcode::Op(Op::Load) => {

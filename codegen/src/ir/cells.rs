@@ -12,7 +12,7 @@ define_id! { pub Cell }
 
 pub(super) struct CellState {
     pub value: Value,
-    /// The first construct that has not noted it.
+    /// The first construct that has not yet recorded a change to this cell.
     unnoted_from: Label,
 }
 
@@ -28,7 +28,8 @@ impl Builder {
         self.cells[cell.index()].value
     }
 
-    /// Inside a loop, an older cell must be one that [`Builder::open_loop_carrying`] was given.
+    /// Gives `cell` a new value. Inside a loop, an older cell must be one that [`Builder::open_loop_carrying`] was
+    /// given.
     pub fn set(&mut self, cell: Cell, value: Value) {
         let state = &mut self.cells[cell.index()];
         if !self.reachable || state.value == value {

@@ -24,7 +24,7 @@ pub(super) struct Open {
     first: Value,
     /// The number of its current region.
     region: usize,
-    /// For a `block`, the one region that runs. For one in unreachable code, none does.
+    /// If the construct was folded to a `block`, the one of its regions that runs. In unreachable code, none does.
     taken: Option<usize>,
     /// For a `block`, where on the stack the first instruction that exits it stands.
     first_exit: Option<usize>,
@@ -39,7 +39,7 @@ pub(super) struct Open {
 struct Departure {
     inst: Value,
     values: Values,
-    /// The values of as many of [`Open::changed`] as there were.
+    /// The values, at this exit, of the cells that [`Open::changed`] held by then.
     cells: Values,
     operands: Values,
 }
@@ -73,7 +73,7 @@ impl Builder {
         }
     }
 
-    /// `cases` has the constants that lead to each region but the last, which is the default.
+    /// Opens a `switch`. `cases` has the constants that lead to each region but the last, which is the default.
     pub fn open_switch(&mut self, selector: Value, cases: Vec<Vec<u64>>, hint: Hint) -> Label {
         if let Some(bits) = self.decided(selector).or(cases.is_empty().then_some(0)) {
             return self
@@ -198,7 +198,8 @@ impl Builder {
         self.function.constructs[label].regions.push(region);
     }
 
-    /// Takes the top of the stack out of sight.
+    /// Removes the instructions from `start` on from the stack, as a region. Later code can no longer use their
+    /// values.
     fn take_from(&mut self, start: usize) -> Region {
         let region = self.stack.split_off(start);
         for &value in &region {
@@ -337,7 +338,7 @@ impl Builder {
         self.function.insts[inst].operands = self.function.operands.add(operands.iter().copied());
     }
 
-    /// The value that is `column[i]` after the exit `i`.
+    /// A value for after the construct `label` that equals `column[i]` if the exit `i` was taken.
     fn merge(&mut self, label: Label, exits: &mut [Departure], column: &[Value]) -> Value {
         let mut defined = column.iter().filter(|&&value| !self.is_undefined(value));
         let Some(&first) = defined.next() else { return column[0] };

@@ -79,7 +79,7 @@ pub struct Module {
     pub types: Types,
     pub interface: Interface,
     pub globals: Arena<GlobalId, Global>,
-    /// A function comes after those that it calls.
+    /// Every function, each after those that it calls.
     pub functions: Arena<FunctionId, Function>,
     /// The code of each of the interface's entry points.
     pub entry_code: Arena<EntryId, EntryCode>,
@@ -122,7 +122,7 @@ impl Module {
 #[derive(Clone, Debug)]
 pub struct Global {
     pub name: String,
-    /// A pointer.
+    /// The type of a pointer to the variable.
     pub ty: Type,
     pub span: Span,
 }
@@ -130,7 +130,7 @@ pub struct Global {
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub name: String,
-    /// The entry point that it was lowered for, whose stage and varyings it has.
+    /// The entry point that the function was lowered for, whose stage and varyings it has.
     pub entry: Option<EntryId>,
     /// Whether the compiler made it to stand around the user's entry function. Its calls are not the user's.
     pub is_generated: bool,
@@ -140,7 +140,8 @@ pub struct Function {
     pub scopes: Scopes,
     pub insts: Arena<Value, Inst>,
     pub operands: Pool<Value>,
-    /// The first, [`Function::BODY`], is a `block` whose parameters and results are the function's.
+    /// The function's constructs. The first, [`Function::BODY`], is a `block` whose parameters and results are the
+    /// function's.
     pub constructs: Arena<Label, Construct>,
     pub foldings: Foldings,
     /// Where the builder's budget ran out. Such a function is good for nothing but that error.
@@ -150,11 +151,11 @@ pub struct Function {
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {
     pub opcode: Opcode,
-    /// `void` if it gives no value. A construct gives none itself: its results do.
+    /// The type of the instruction's value, or `void` if it has none. A construct has none itself: its results do.
     pub ty: Type,
     pub operands: List<Value>,
     pub flags: Flags,
-    /// With `scope`, its [`Location`].
+    /// The source that the instruction came from. With `scope` it makes a [`Location`].
     pub span: Span,
     pub scope: ScopeId,
 }
@@ -191,7 +192,7 @@ pub enum Opcode {
     Constant(u64),
     /// A vector, matrix, array or struct of constants, which are its operands.
     Aggregate,
-    /// Any value.
+    /// A value that may be anything.
     Undefined,
     /// One of a loop's or the function's parameters.
     Parameter(Label, u32),
@@ -209,15 +210,15 @@ pub enum Opcode {
 
     /// A pointer to new private memory, whose value is undefined.
     Variable,
-    /// Pointer, index: a pointer to that part. A struct's index is a constant.
+    /// Takes a pointer and an index, and gives a pointer to that part. A struct's index is a constant.
     Access,
     /// A value from its parts, one operand for each.
     Construct,
-    /// Value, index: that part. A struct's index is a constant.
+    /// Takes a value and an index, and gives that part. A struct's index is a constant.
     Extract,
-    /// Value, index, part: the value with that part replaced.
+    /// Takes a value, an index and a part, and gives the value with that part replaced.
     Insert,
-    /// Arrays of one length: the array whose element `i` is constructed from element `i` of each.
+    /// Takes arrays of one length, and gives the array whose element `i` is constructed from element `i` of each.
     Zip,
     Op(Op),
     /// Yields the callee's one result, if it has one.
@@ -225,7 +226,7 @@ pub enum Opcode {
     /// Does nothing, at a place where a debugger can stop.
     Stop,
 
-    /// One region.
+    /// A construct of one region, which an exit can leave early.
     Block(Label),
     /// Takes a condition. Two regions.
     If(Label),
@@ -240,7 +241,8 @@ pub enum Opcode {
 }
 
 impl Opcode {
-    /// Whether it stands in a region. The others may be used anywhere that they make sense.
+    /// Whether such an instruction stands in a region. The others, such as constants, may be used anywhere that they
+    /// make sense.
     pub fn is_placed(self) -> bool {
         use Opcode::*;
         !matches!(
@@ -258,12 +260,12 @@ impl Opcode {
         )
     }
 
-    /// Whether it may only be used in a part of the function: it is placed, or belongs to a construct.
+    /// Whether such a value may be used only in a part of the function: it is placed, or belongs to a construct.
     pub fn is_scoped(self) -> bool {
         self.is_placed() || matches!(self, Opcode::Parameter(..) | Opcode::Result(..))
     }
 
-    /// Calls, constructs and exits count as writing.
+    /// What such an instruction does besides giving its value. Calls, constructs and exits count as writing.
     pub fn effect(self) -> Effect {
         use Opcode::*;
         match self {

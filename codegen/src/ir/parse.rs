@@ -92,7 +92,7 @@ impl<'a> TextParser<'a> {
         if self.eat(token) { Ok(()) } else { Err(format!("expected `{token}`, not `{}`", self.peek())) }
     }
 
-    /// Whether anything follows.
+    /// Skips line ends. Returns whether any token follows.
     fn skip_lines(&mut self) -> bool {
         while self.eat(";") {}
         !self.tokens.is_empty()

@@ -75,7 +75,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    /// Whether control goes on after it.
+    /// Verifies one instruction. Returns whether control can reach the next.
     fn instruction(&mut self, value: Value) -> Result<bool, (Value, &'static str)> {
         let opcode = self.function[value].opcode;
         require(opcode.is_placed(), value, "it belongs in no region")?;

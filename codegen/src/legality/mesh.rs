@@ -5,7 +5,7 @@ use stdlib::{Op, Slot};
 use super::Review;
 use crate::ir::Opcode;
 
-/// A thread group has one payload.
+/// Refuses calls of `DispatchMesh` that differ in their payload: a thread group has only one.
 pub(super) fn check_payloads(review: &mut Review) {
     let function = review.function;
     let dispatches = review.operations().filter(|&(_, op)| op == Op::DispatchMesh);

@@ -15,7 +15,7 @@ use crate::ir::{EntryCode, FunctionId, Hint, Opcode, Space, Type, TypeKind, Valu
 #[derive(Clone, Copy, Default)]
 struct Position {
     vertex: Option<Value>,
-    /// Counts through all the arrays that enclose it.
+    /// The index of the value, with all the arrays that enclose it counted as one.
     element: u32,
 }
 
@@ -46,7 +46,8 @@ impl Lowerer<'_> {
         &self.description.interface.entry_points[self.entry.expect("only an entry point has varyings")]
     }
 
-    /// Outputs go to the vertex that the input `vertex` names, if there is one.
+    /// Builds the function that loads the inputs, calls the user's and stores the outputs. Those go to the vertex
+    /// that the input `vertex` names, if there is one.
     fn wrapper(&mut self, signature: &Signature, vertex: Option<VaryingId>) -> FunctionId {
         let program = self.program;
         let function = &program.functions[signature.function];
@@ -87,7 +88,8 @@ impl Lowerer<'_> {
         )
     }
 
-    /// `pointers` are the parameters of the function being built.
+    /// The argument for one parameter of the user's entry function. `pointers` are the parameters of the wrapper that
+    /// is being built.
     fn entry_argument(
         &mut self,
         variable: &sema::Variable,
@@ -151,7 +153,7 @@ impl Lowerer<'_> {
             .fold(pointer, |pointer, index| self.b.access(pointer, index))
     }
 
-    /// All of a varying in one load, if that is a `ty`. It can then be indexed at run time in place.
+    /// Loads a whole varying at once, if its type is `ty`. It can then be indexed at run time in place.
     fn read_whole(&mut self, wiring: &Wiring, ty: Type) -> Option<Value> {
         let &Wiring::Varying(id) = wiring else { return None };
         let pointer = self.varying(id);
@@ -190,7 +192,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// The array `ty`, which has an element for each vertex.
+    /// Reads an input of the array type `ty`, which has an element for each vertex.
     fn read_vertices(&mut self, wiring: &Wiring, ty: Type) -> Value {
         let (vertex, count) = (self.b.types.part(ty, 0), self.b.types.part_count(ty).unwrap_or(0));
         if let (TypeKind::Struct { members, .. }, Wiring::Fields(fields)) =
@@ -291,7 +293,7 @@ impl Lowerer<'_> {
         self.b.insert(position, index, w)
     }
 
-    /// `Append` on a stream of vertices of type `ty`.
+    /// Lowers `Append` on a stream of vertices of type `ty`.
     pub(super) fn append_vertex(&mut self, stream: Value, vertex: Value, ty: sema::Type) {
         let (program, main) =
             (self.program, self.entry.map(|id| self.description.entry_points[id].main.clone()));

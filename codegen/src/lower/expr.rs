@@ -186,7 +186,7 @@ impl Lowerer<'_> {
         self.b.close_with_value(label, ty)
     }
 
-    /// An operation without slots.
+    /// Lowers an operation without slots.
     pub(super) fn operation(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         if let Some(value) = self.long_operation(op, ty, operands) {
             return value;
@@ -208,7 +208,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The IR has no matrix of one row or column, so a product with one may be an inner or an outer one.
+    /// Lowers `mul` with a matrix. The IR has no matrix of one row or column, so a product with one may be an inner
+    /// or an outer one.
     fn matrix_product(&mut self, left_type: sema::Type, operands: &[Value], ty: Type) -> Value {
         let (rows, inner) = left_type.numeric().map_or((1, 1), |numeric| numeric.form.size());
         if inner > 1 {

@@ -11,7 +11,7 @@ use crate::ir::{BufferAddress, Pointer, Type, Value, Values};
 
 #[derive(Clone)]
 pub(super) enum Place {
-    /// Cannot be written.
+    /// A value that has no address, and so cannot be written.
     Value(Value),
     /// What a pointer points to.
     Memory(Value),

@@ -6,7 +6,8 @@
 
 use crate::ir::{Function, Label, Opcode, Value, Values};
 
-/// The search takes about as many rounds as loops nest. It finds nothing in a function that needs more than this.
+/// The most rounds of the search, which takes about as many as loops nest. A function that needs more is left as it
+/// is.
 const MAX_ROUNDS: usize = 64;
 
 pub(super) fn replace_invariant_parameters(function: &mut Function) {
@@ -41,7 +42,7 @@ pub(super) fn replace_invariant_parameters(function: &mut Function) {
     }
 }
 
-/// For each value that is such a parameter, an older one that is in scope wherever it is.
+/// For each loop parameter that never changes, an older value that equals it and is in scope wherever it is.
 fn replacements(function: &Function, loops: &[(Value, Label)]) -> Vec<Option<Value>> {
     let equals = equals(function, loops);
     let mut replacements = vec![None; function.insts.len()];

@@ -84,7 +84,7 @@ fn path_to(function: &Function, mut pointer: Value) -> (Value, Values) {
     (pointer, path)
 }
 
-/// Is given the index of a part, the path inside that part, and what is stored there.
+/// A callback that is given the index of a part, the path inside that part, and the value that is stored there.
 type ElementStore<'a> = &'a mut dyn FnMut(&mut Builder, Value, &[Value], Value);
 
 /// Calls `store` for each element or member that a store of `value` at `path` touches.
@@ -103,7 +103,7 @@ fn for_each_element(b: &mut Builder, path: &[Value], value: Value, store: Elemen
 struct Wired<'a> {
     wiring: &'a Wiring,
     ty: Type,
-    /// Counts through all the arrays that enclose it.
+    /// The index of the part, with all the arrays that enclose it counted as one.
     element: Value,
 }
 
@@ -164,7 +164,7 @@ impl VertexWriter<'_> {
     }
 }
 
-/// `value` is a position, or its component `lane`.
+/// Negates the y in `value`, which is a whole position or its component `lane`.
 fn invert_y(b: &mut Builder, lane: Option<Value>, value: Value) -> Value {
     let Some(lane) = lane else {
         let lane = b.uint(1);

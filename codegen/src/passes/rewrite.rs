@@ -104,7 +104,7 @@ impl Copies {
 }
 
 impl<'a> Rewriter<'a> {
-    /// What stands for `old`. Constants and the like are copied on first use.
+    /// The value in the new function that stands for `old`. Constants and the like are copied on first use.
     pub fn get(&mut self, old: Value) -> Value {
         match self.copies.values.get(old.index()) {
             Some(&Value::ABSENT) => self.copy_unplaced(old),
@@ -113,7 +113,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// What stands for `old`, unless it was in code that turned out to be unreachable.
+    /// The new value for `old`, unless that was in code that turned out to be unreachable.
     pub fn copy_of(&mut self, old: Value) -> Option<Value> {
         let is_scoped = self.old[old].opcode.is_scoped();
         (!is_scoped || self.copies.values[old.index()] != Value::ABSENT).then(|| self.get(old))
@@ -132,7 +132,7 @@ impl<'a> Rewriter<'a> {
         self.copies.values[old.index()] = new;
     }
 
-    /// What stands for each operand of `old`.
+    /// The new value for each operand of `old`.
     pub fn operands(&mut self, old: Value) -> Values {
         let mut operands = Values::new();
         for &operand in self.old.operands(old) {

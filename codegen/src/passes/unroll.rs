@@ -21,9 +21,10 @@ const MAX_UNDECIDED: u32 = 1024;
 
 /// The most that all the iterations of a loop without a hint may cost.
 const SMALL: u32 = 80;
-/// The limit for a loop that indexes a local array, which unrolling may take out of memory.
+/// [`SMALL`] for a loop that indexes a local array, which unrolling may take out of memory.
 const SMALL_WITH_ARRAY: u32 = 150;
-/// The limit where the driver unrolls, and knows better what to: about the cost of the loop itself.
+/// [`SMALL`] on a target whose driver unrolls loops itself, and judges better: about the cost of the loop's own
+/// control.
 const SMALL_FOR_DRIVER: u32 = 24;
 
 pub fn unroll(module: &mut Module, id: FunctionId, options: &Options) {
@@ -61,7 +62,7 @@ struct Contents {
     has_loop: bool,
     /// Whether an inner loop fails [`is_plain_count`].
     has_hard_loop: bool,
-    /// Whether it has an offset or a choice of resources that is only legal as a constant.
+    /// Whether the body has an offset or a choice of resources that is only legal as a constant.
     needs_constants: bool,
 }
 

@@ -33,7 +33,7 @@ pub struct BindingTable {
     all: Arc<[BindingView]>,
     /// Positions in `all`.
     used: Vec<usize>,
-    /// The positions of those used ones that have a buffer.
+    /// The positions of the used resources that have a buffer.
     buffers: Vec<usize>,
 }
 

@@ -146,7 +146,7 @@ extern "system" fn get_buffer(this: &Node<VariableView>) -> *const Node<BufferVi
     this.state.as_ref().map_or(&raw const NO_BUFFER, |variable| variable.buffer.as_ptr())
 }
 
-/// DXIL has no interfaces.
+/// `GetInterfaceSlot`, which finds none: DXIL has no interfaces.
 extern "system" fn get_interface_slot(_: &Node<VariableView>, _index: u32) -> u32 {
     u32::MAX
 }

@@ -34,11 +34,11 @@ const FUNCTION_METHODS: &[Method] = methods![
 ];
 
 static NO_FUNCTION: Node<FunctionView> = Node::new(FUNCTION_METHODS, None);
-/// DXIL does not describe a function's parameters.
+/// What `GetFunctionParameter` gives for any index, since DXIL does not describe a function's parameters.
 static NO_PARAMETER: Node<()> = Node::new(methods![describe_parameter], None);
 
 impl LibraryView {
-    /// `None` unless `reflection` was read from a container.
+    /// The view of a library. `None` unless `reflection` was read from a container.
     pub fn new(reflection: &Reflection) -> Option<Self> {
         /// Stands for the stage of a function that is no shader.
         const LIBRARY: u32 = 6;

@@ -5,7 +5,8 @@ use std::ffi::CString;
 use crate::abi::{HResult, Out, answer};
 use crate::object::Method;
 
-/// A look-up that misses gives a node with no state, never null. Its `GetDesc` fails, and its own look-ups miss.
+/// An object of the reflection's tree. A look-up that misses gives a node with no state, never null: its `GetDesc`
+/// fails, and its own look-ups miss.
 #[repr(C)]
 pub struct Node<T> {
     methods: &'static Method,

@@ -93,7 +93,7 @@ impl SignatureView {
 }
 
 impl ShaderView {
-    /// `None` unless `reflection` was read from a shader's container.
+    /// The view of a shader. `None` unless `reflection` was read from a shader's container.
     pub fn new(reflection: &Reflection) -> Option<Self> {
         let (container, entry) = (reflection.container.as_ref()?, reflection.entry_points.first()?);
         let (stage, facts) = (entry.stage?, entry.direct3d.as_ref()?);

@@ -21,7 +21,7 @@ const ROW: u32 = 16;
 
 #[derive(Default)]
 pub struct TypeView {
-    /// All but the name, which is set when it is asked for.
+    /// The type's description, except its name, which is set when it is asked for.
     description: TypeDesc,
     name: CString,
     members: Vec<(CString, Node<TypeView>)>,
@@ -94,7 +94,7 @@ impl TypeView {
         }
     }
 
-    /// A struct is one row with a column for each scalar in it.
+    /// The view of a struct, which Direct3D describes as one row with a column for each scalar in it.
     fn record(struct_name: &str, members: &[MemberInfo]) -> TypeView {
         let mut view = TypeView { name: name(struct_name), ..TypeView::default() };
         let mut columns = 0u32;
@@ -110,7 +110,7 @@ impl TypeView {
         view
     }
 
-    /// Bit-fields are members of their storage, with their bits as columns.
+    /// The view of a member's type. Bit-fields are members of their storage, with their bits as columns.
     fn member(member: &MemberInfo) -> TypeView {
         let mut view = TypeView::new(&member.ty);
         view.description.offset = member.offset;
@@ -123,7 +123,7 @@ impl TypeView {
         view
     }
 
-    /// An array of arrays counts as one array of all their elements.
+    /// Makes this type an array of `length`. An array of arrays counts as one array of all their elements.
     pub fn repeated(mut self, length: u32) -> TypeView {
         let stride = self.size.checked_next_multiple_of(ROW).unwrap_or(u32::MAX);
         self.size = stride.saturating_mul(length.saturating_sub(1)).saturating_add(self.size);

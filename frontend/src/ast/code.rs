@@ -9,7 +9,7 @@ use crate::{Span, Symbol};
 #[derive(Clone, Copy, Debug)]
 pub struct Stmt {
     pub kind: StmtKind,
-    /// Those of a declaration are on its [`super::Decl`]s.
+    /// The statement's attributes. Those of a declaration are on its [`super::Decl`]s.
     pub attributes: List<Attribute>,
     pub span: Span,
 }
@@ -28,14 +28,14 @@ pub enum StmtKind {
         branches: List<IfBranch>,
         otherwise: Option<StmtId>,
     },
-    /// The body is always a block.
+    /// A `switch`, whose body is always a block.
     Switch {
         value: ExprId,
         body: StmtId,
     },
     /// `case value:`, or `default:` for `None`. A label is a statement of its own; what it labels follows it.
     Case(Option<ExprId>),
-    /// `init` is an empty, declaration or expression statement.
+    /// A `for` loop, whose `init` is an empty, declaration or expression statement.
     For {
         init: StmtId,
         condition: Option<ExprId>,
@@ -60,9 +60,9 @@ pub enum StmtKind {
 pub struct IfBranch {
     pub condition: ExprId,
     pub then: StmtId,
-    /// Those between `else` and `if`. The first branch's are on the statement.
+    /// The attributes between `else` and `if`. The first branch's are on the statement.
     pub attributes: List<Attribute>,
-    /// From its `if` to the end of the chain.
+    /// The source from the branch's `if` to the end of the chain.
     pub span: Span,
 }
 
@@ -74,7 +74,7 @@ pub struct Expr {
 
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
-    /// Numbers that are spelled alike share one.
+    /// A literal. Numbers that are spelled alike share one id.
     Literal(LiteralId),
     Path(Path),
     This,
@@ -124,19 +124,19 @@ pub enum ExprKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Literal {
     Bool(bool),
-    /// As in C, a literal in hexadecimal, octal or binary may take an unsigned type without a `u`.
+    /// An integer. As in C, one in hexadecimal, octal or binary may take an unsigned type without a `u`.
     Int {
         value: u64,
         suffix: IntSuffix,
         is_decimal: bool,
     },
-    /// With the suffix `f`, the value is already rounded to 32 bits.
+    /// A float. With the suffix `f`, the value is already rounded to 32 bits.
     Float {
         value: f64,
         suffix: FloatSuffix,
     },
     Char(u32),
-    /// Adjacent strings are joined and escapes are decoded.
+    /// A string, with adjacent strings joined and escapes decoded.
     String(Symbol),
 }
 

@@ -51,14 +51,14 @@ pub struct Register {
 #[derive(Clone, Copy, Debug)]
 pub struct Decl {
     pub kind: DeclKind,
-    /// Those of a template are on the declaration inside it.
+    /// The declaration's attributes. Those of a template are on the declaration inside it.
     pub attributes: List<Attribute>,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum DeclKind {
-    /// One for each declarator.
+    /// One variable: `int a, b;` is two declarations.
     Variable(Variable),
     Function(Function),
     Struct(Struct),
@@ -99,7 +99,8 @@ pub struct Variable {
     pub ty: TypeId,
     /// The whole name, if it is more than `name`: `S::x`, or `lanes<double>` in a specialisation.
     pub path: Option<Path>,
-    /// [`Symbol::EMPTY`] for a parameter or bit-field with no name, and for an anonymous struct.
+    /// The declared name, which is [`Symbol::EMPTY`] for a parameter or bit-field with no name, and for an anonymous
+    /// struct.
     pub name: Name,
     pub annotations: List<Annotation>,
     pub bit_width: Option<ExprId>,
@@ -109,11 +110,11 @@ pub struct Variable {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Function {
-    /// Holds the function's own modifiers too: `static`, `inline`, `export`, `precise`.
+    /// The result type, which holds the function's own modifiers too: `static`, `inline`, `export`, `precise`.
     pub result: TypeId,
-    /// Qualified for a method or a namespace's function defined out of line.
+    /// The function's name, which is qualified for a method or a namespace's function that is defined out of line.
     pub name: Path,
-    /// Each is a [`DeclKind::Variable`]. `(void)` is an empty list.
+    /// The parameters, each a [`DeclKind::Variable`]. `(void)` is an empty list.
     pub parameters: List<DeclId>,
     /// `const` after the parameters.
     pub is_const: bool,

@@ -34,11 +34,11 @@ impl Path {
 #[derive(Clone, Copy, Debug)]
 pub struct Segment {
     pub name: Name,
-    /// `name<>` has an empty list.
+    /// The template arguments, if there are angle brackets. `name<>` has an empty list.
     pub arguments: Option<List<TemplateArgument>>,
 }
 
-/// A dependent name without `typename`, such as `T::x`, is a value.
+/// A type or a value between angle brackets. A dependent name without `typename`, such as `T::x`, is a value.
 #[derive(Clone, Copy, Debug)]
 pub enum TemplateArgument {
     Type(TypeId),
@@ -51,7 +51,7 @@ pub enum TemplateArgument {
 pub struct Type {
     pub modifiers: Modifiers,
     pub base: BaseType,
-    /// Outermost first; `None` is `[]`.
+    /// The lengths of the array, outermost first. `None` is `[]`.
     pub dimensions: List<Option<ExprId>>,
     /// The `#pragma pack_matrix` in force, if any.
     pub pack_matrix: Option<MatrixOrder>,
@@ -60,7 +60,7 @@ pub struct Type {
 
 #[derive(Clone, Copy, Debug)]
 pub enum BaseType {
-    /// `unsigned` alone is `int` with [`Modifiers::UNSIGNED`]. A leading `struct`, `enum` or
+    /// A type by its name. `unsigned` alone is `int` with [`Modifiers::UNSIGNED`]. A leading `struct`, `enum` or
     /// `typename` is dropped.
     Named(Path),
     /// The struct or enum that `struct { .. } a;` defines. That declaration comes earlier in the same list.

@@ -155,7 +155,8 @@ fn number_len(bytes: &[u8]) -> usize {
     }
 }
 
-/// A literal that is not closed is invalid, and runs to the end of its line or to a continuation.
+/// Scans a string or character literal. One that is not closed is invalid, and runs to the end of its line or to a
+/// continuation.
 fn quoted(kind: Kind, bytes: &[u8]) -> (Kind, usize) {
     let mut len = 1;
     loop {

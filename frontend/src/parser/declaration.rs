@@ -150,7 +150,7 @@ fn unnamed_bit_field(input: &mut Stream, ty: Type) -> Parsed<DeclKind> {
     }))
 }
 
-/// A variable, from after its name.
+/// Parses the rest of a variable's declarator, from after its name.
 #[inline(always)]
 fn variable(
     input: &mut Stream,
@@ -197,7 +197,7 @@ fn parameter(input: &mut Stream) -> Parsed<DeclId> {
     Ok(finish(input, DeclKind::Variable(variable), &preamble.attributes, start))
 }
 
-/// A function, from after its name.
+/// Parses the rest of a function, from after its name.
 fn function(input: &mut Stream, result: Type, name: Path) -> Parsed<Function> {
     scoped(input, |input| {
         let state = input.state();

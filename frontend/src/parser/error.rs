@@ -25,7 +25,7 @@ pub enum Expected {
 }
 
 impl<'t> chumsky::error::Error<'t, &'t [Token]> for SyntaxError {
-    /// The error that got further wins, and the later of two that got as far.
+    /// Picks the error that got further, or the later of two that got as far.
     fn merge(self, other: Self) -> Self {
         if self.at > other.at || self.expected == Expected::LessNesting { self } else { other }
     }

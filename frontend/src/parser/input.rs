@@ -99,7 +99,8 @@ impl Steps for Stream<'_, '_> {
         Span { start: state.token(start).span.start, end: state.token(last).span.end }
     }
 
-    /// The error passes through chumsky, which weighs it against those of the alternatives it has tried.
+    /// Fails at the next token. The error passes through chumsky, which weighs it against those of the alternatives
+    /// that it has tried.
     #[cold]
     fn fail<T>(&mut self, expected: Expected) -> Parsed<T> {
         let error = SyntaxError { at: self.position() as u32, expected };

@@ -28,7 +28,8 @@ impl<'t> ParseState<'t> {
         self.scopes.resolve(path, &self.ast[path.segments], self.symbols)
     }
 
-    /// A word such as `sample` is a modifier when more of a type or a declarator follows it.
+    /// Whether the token at `index` is a modifier. A word such as `sample` is one when more of a type or a declarator
+    /// follows it.
     #[inline]
     pub fn is_modifier(&self, index: usize) -> bool {
         let token = self.token(index);

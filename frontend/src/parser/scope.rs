@@ -131,7 +131,8 @@ impl SyntaxScopes {
         (std::mem::replace(&mut self.current, block), self.next)
     }
 
-    /// Most blocks declare nothing that the parser needs, and leave no trace.
+    /// Leaves the scope that [`SyntaxScopes::enter_block`] entered. One that declares nothing that the parser needs,
+    /// as most do, leaves no trace.
     pub fn leave_block(&mut self, (outer, first): (SyntaxScopeId, u32)) {
         let block = std::mem::replace(&mut self.current, outer);
         if self.next == first {

@@ -18,13 +18,14 @@ use crate::token::{Flags, Kind};
 /// Where a path stands, which decides what a `<` after a name is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum PathSite {
-    /// It always opens template arguments.
+    /// In a type, where a `<` always opens template arguments.
     Type,
-    /// It depends on what the name means.
+    /// In an expression, where a `<` opens arguments or compares, depending on what the name means.
     Expression,
     /// After a `.`, where we cannot look the name up.
     Member,
-    /// It opens arguments only after a type or template, since an effect's annotation may follow a name.
+    /// In a declarator, where a `<` opens arguments only after a type or template, since an effect's annotation may
+    /// follow a name.
     Declarator,
 }
 

@@ -11,14 +11,14 @@ use crate::{Diagnostic, Span, Symbols};
 #[derive(Clone, Copy)]
 pub struct DeferredBody {
     statement: StmtId,
-    /// The indices of its first token, and of the one after its last.
+    /// The index of the body's first token, and below, of the one after its last.
     start: usize,
     end: usize,
     scope: SyntaxScopeId,
     /// The number of the first declaration that it must not see.
     horizon: u32,
     depth: u32,
-    /// Whether its syntax has been reported on.
+    /// Whether the body has been parsed, and so its syntax errors reported.
     was_parsed: bool,
 }
 

@@ -20,7 +20,7 @@ pub struct Header {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {
-    /// As written between the quotes or angle brackets.
+    /// The header's name, as written between the quotes or angle brackets.
     pub name: &'a str,
     pub is_angled: bool,
     /// The names of the open files, innermost first.
@@ -28,7 +28,7 @@ pub struct Request<'a> {
 }
 
 pub trait Includes {
-    /// `Ok(None)` if there is no such file, and a message if there is one that cannot be used.
+    /// Searches for a header. `Ok(None)` if there is no such file, and a message if there is one that cannot be used.
     fn find(&mut self, request: Request) -> Result<Option<Header>, String>;
 }
 
@@ -109,7 +109,7 @@ impl Preprocessor<'_, '_> {
         found
     }
 
-    /// `includers` are the names of the open files, innermost first.
+    /// Searches for the header that `spelling` names. `includers` are the names of the open files, innermost first.
     pub(super) fn search(&mut self, spelling: &str, includers: &[&str]) -> Result<Option<Header>, String> {
         self.includes.find(Request {
             name: unbracket(spelling),

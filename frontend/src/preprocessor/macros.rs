@@ -13,7 +13,7 @@ pub struct Macro {
     /// How many parameters a function-like macro has, `...` included.
     pub parameters: Option<usize>,
     pub is_variadic: bool,
-    /// Uses of parameters are [`Kind::Parameter`] tokens.
+    /// The replacement tokens, in which each use of a parameter is a [`Kind::Parameter`].
     pub body: Vec<Token>,
     pub built_in: Option<BuiltIn>,
 }

@@ -48,7 +48,8 @@ pub struct Input<'a> {
 
 #[derive(Debug, Default)]
 pub struct Preprocessed {
-    /// The last is [`Kind::End`]. `>>` is a `ShiftRight` and then a `Greater`, so it can close two templates.
+    /// The tokens, of which the last is [`Kind::End`]. `>>` is a `ShiftRight` and then a `Greater`, so it can close
+    /// two templates.
     pub(crate) tokens: Vec<Token>,
     /// The pragmas that a later compiler needs, each with the index of the token after it.
     pragmas: Vec<(usize, String)>,
@@ -118,7 +119,7 @@ struct Preprocessor<'a, 'i> {
     recording: Option<Box<Recording>>,
     /// The include stack, innermost last.
     files: Vec<OpenFile>,
-    /// By file identity.
+    /// The include guard of each file that has one, by the file's identity.
     guards: FxHashMap<usize, Guard>,
     /// Tokens to read before any of a file's, the next one last.
     pending: Vec<Token>,
@@ -140,7 +141,7 @@ struct Preprocessor<'a, 'i> {
 
 struct OpenFile {
     id: FileId,
-    /// `None` for the prelude.
+    /// The file that is being read. `None` for the prelude.
     header: Option<Header>,
     lexer: Lexer,
     /// The open `#if`s, innermost last.
@@ -157,7 +158,8 @@ struct OpenFile {
 #[derive(Clone, PartialEq)]
 enum Guard {
     Once,
-    /// That the macro of this name is defined. It is no symbol, since those are renumbered when a layer is reused.
+    /// An include guard: the macro of this name is defined. The name is no symbol, since those are renumbered when a
+    /// layer is reused.
     Macro(Arc<str>),
 }
 

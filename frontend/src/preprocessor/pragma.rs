@@ -49,7 +49,7 @@ impl WarningPragmas {
         self.pushed.len()
     }
 
-    /// Returns `None` for a `pop` with nothing to pop.
+    /// Applies one pragma. Returns `None` for a `pop` with nothing to pop.
     pub(super) fn obey(&mut self, pragma: &WarningPragma) -> Option<()> {
         match *pragma {
             WarningPragma::Push => self.pushed.push(self.newest()),

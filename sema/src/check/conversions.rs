@@ -48,7 +48,7 @@ pub fn common_form(a: Form, b: Form) -> Option<Form> {
 /// a field of its own, so that no number of milder ones outweighs a graver one.
 #[derive(Clone, Copy)]
 enum Cost {
-    /// Ours: where DXC finds a call ambiguous, a literal prefers `int` or `float`.
+    /// A literal that does not become `int` or `float`. This cost is ours: it settles calls that DXC finds ambiguous.
     Literal,
     Splat,
     Promotion,
@@ -113,7 +113,7 @@ impl Checker<'_> {
     /// DXC wants a cast to an enum, and from an `enum class`. We do without one between integers, unless that
     /// could take a call from another overload or change what a template makes of a type.
     fn enum_cost(&self, from: Type, to: Type) -> Option<u64> {
-        /// More truncations than a call has arguments.
+        /// The cost of a conversion that is to lose to every other: more truncations than a call has arguments.
         const LAST_RESORT: u64 = 16 * Cost::Truncation.when(true);
         let is_scoped = from.enumeration().is_some_and(|id| self.program.types.enums[id].is_scoped);
         if !is_scoped && to.enumeration().is_none() {
@@ -171,7 +171,7 @@ impl Checker<'_> {
 
     /// Whether each scalar or handle of `to` and the one of `from` in its place satisfy `agree`.
     pub(super) fn leaves_agree(&self, from: Type, to: Type, agree: impl Fn(Type, Type) -> bool) -> bool {
-        /// Beyond the first elements, an array only repeats itself.
+        /// The most scalars that are compared. Beyond its first elements, an array only repeats itself.
         const COMPARED: u64 = 4096;
         (0..self.leaf_count(to).min(COMPARED))
             .all(|position| agree(self.leaf(from, position), self.leaf(to, position)))

@@ -211,7 +211,8 @@ impl Checker<'_> {
         }
     }
 
-    /// A heap's element has no type of its own to choose in, so the choice is between the indices.
+    /// Checks `?:` between two elements of a heap. Those have no type of their own to choose in, so the choice is
+    /// between the indices.
     fn heap_choice(&mut self, condition: ExprId, elements: [ExprId; 2], span: Span) -> ExprId {
         let [then, otherwise] = elements.map(|element| match self.body.exprs[element].kind {
             ExprKind::Operation(Op::HeapHandle, index) => self.body.expr_lists[index][0],

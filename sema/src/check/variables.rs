@@ -138,7 +138,7 @@ impl Checker<'_> {
         self.variable(written.name, declared, written.annotations, decl.attributes)
     }
 
-    /// A local is visible in its own initialiser.
+    /// Declares a local variable, which is visible in its own initialiser.
     fn declare_local(&mut self, decl: &Decl, written: &ast::Variable, mut variable: Variable) {
         let (local, first_expr) = (self.body.locals.push(variable), self.body.exprs.len());
         self.bind(written.name, Entity::Local(local));
@@ -171,7 +171,7 @@ impl Checker<'_> {
         }
     }
 
-    /// `None` for a local.
+    /// The storage of a variable that is declared here. `None` for a local.
     fn storage(&self, variable: &Variable) -> Option<Storage> {
         Some(match variable.modifiers {
             modifiers if modifiers.contains(Modifiers::GROUPSHARED) => Storage::Shared,
@@ -362,7 +362,8 @@ impl Checker<'_> {
         })
     }
 
-    /// `if (!done) { done = true; global = value; }`, as a local static's first execution does.
+    /// Emits `if (!done) { done = true; global = value; }`, so that a local static is initialised when it is first
+    /// reached.
     fn initialise_once(&mut self, global: GlobalId, value: ExprId) {
         let Variable { ty, span, .. } = self.program.globals[global].variable;
         let variable = self.plain_variable(Symbol::EMPTY, Type::BOOL, span);
@@ -384,7 +385,7 @@ impl Checker<'_> {
         self.emit(StatementKind::Evaluate(assignment), span);
     }
 
-    /// `const int S::x = 1;`
+    /// Checks the definition of a static member outside its struct, such as `const int S::x = 1;`.
     fn define_static_member(&mut self, path: Path, written: &ast::Variable) -> Option<()> {
         let Some(scope) = self.qualifier(path)? else {
             return self.fail(written.name.span, "a specialisation starts with `template<>`");

@@ -12,7 +12,7 @@ use crate::{AttributeValue, FunctionId, Variable};
 pub(super) const CONTROL_POINTS: RangeInclusive<u32> = 1..=32;
 /// The most threads in a group: in all, and along Z.
 const COMPUTE_THREADS: (u64, u32) = (1024, 64);
-/// The same for Direct3D's mesh and amplification shaders.
+/// The most threads in a group of Direct3D's mesh and amplification shaders: in all, and along Z.
 const MESH_THREADS: (u64, u32) = (128, 128);
 
 const TESSELLATION: Stages = Stages::HULL.union(Stages::DOMAIN);

@@ -51,19 +51,19 @@ define_id! { pub EntryId; pub ResourceId; pub VaryingId; pub SpecializationId }
 
 #[derive(Clone, Debug, Default)]
 pub struct Interface {
-    /// In the order of declaration. Only a library has more or fewer than one.
+    /// The entry points, in the order of declaration. Only a library has more or fewer than one.
     pub entry_points: Arena<EntryId, EntryPoint>,
     pub is_library: bool,
     pub exports: Arena<ExportId, Linked>,
     /// The functions that a library calls and leaves for another to define.
     pub imports: Arena<ImportId, Linked>,
     pub subobjects: Vec<Subobject>,
-    /// Empty unless payload access qualifiers are in force. A struct comes after those inside it.
+    /// The `[raypayload]` structs, each after those inside it. Empty unless payload access qualifiers are in force.
     pub qualified_payloads: Vec<QualifiedPayload>,
     /// The formats of `printf`.
     pub formats: Vec<String>,
     pub inline: InlineSpirv,
-    /// In the order of declaration, used or not.
+    /// Every resource, used or not, in the order of declaration.
     pub resources: Arena<ResourceId, Resource>,
     pub specializations: Arena<SpecializationId, Specialization>,
     pub layouts: Layouts,
@@ -96,7 +96,7 @@ pub struct EntryPoint {
     pub span: Span,
     pub stage: Stage,
     pub execution: Execution,
-    /// In the order of declaration, used or not.
+    /// Every input and output, used or not, in the order of declaration.
     pub varyings: Arena<VaryingId, Varying>,
     /// What other shaders pass to it. The IR's function takes one pointer for each.
     pub passed: Vec<Passed>,
@@ -148,7 +148,7 @@ bitflags::bitflags! {
     pub struct Heaps: u8 {
         const RESOURCES = 1;
         const SAMPLERS = 2;
-        /// Those of the structured buffers in the resource heap.
+        /// The counters of the structured buffers in the resource heap.
         const COUNTERS = 4;
     }
 }
@@ -157,10 +157,10 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct HandleType {
     pub kind: &'static ResourceKind,
-    /// Of a typed resource, as it was declared.
+    /// The element type of a typed resource, as it was declared.
     pub texel: Option<Numeric>,
     pub norm: Option<Norm>,
-    /// Of a multisampled texture. For a feedback map, its kind.
+    /// The number of samples of a multisampled texture. For a feedback map, its kind.
     pub samples: u32,
     /// A constant buffer's struct, or a structured buffer's array without a length.
     pub contents: Option<LayoutId>,
@@ -172,7 +172,8 @@ pub struct HandleType {
 pub struct Resource {
     pub name: String,
     pub handle: HandleType,
-    /// Outermost first; only that one can be `None`, for `[]`. Empty for a single resource.
+    /// The lengths of the resource's array, outermost first. Only that one can be `None`, for `[]`. Empty for a
+    /// single resource.
     pub dimensions: Vec<Option<u32>>,
     pub is_coherent: bool,
     /// `reordercoherent`: writes are seen after the thread has been reordered.
@@ -189,7 +190,8 @@ pub struct Resource {
     /// Whether the optimised code uses it. [`bind`] fills in this and the fields below.
     pub is_used: bool,
     pub has_counter: bool,
-    /// For Direct3D `set` is the space and `binding` the first register, and only a used resource has one.
+    /// Where the resource is bound. For Direct3D `set` is the space and `binding` the first register, and only a used
+    /// resource has one.
     pub place: Option<Descriptor>,
     /// For Vulkan, where the counter is.
     pub counter_place: Option<Descriptor>,
@@ -249,14 +251,15 @@ pub enum Direction {
 /// One input or output: a parameter, result or field with its semantic, after structs are taken apart.
 #[derive(Clone, Debug)]
 pub struct Varying {
-    /// As written, without its index.
+    /// The semantic as it was written, without its index.
     pub semantic: String,
-    /// One for each row that it takes in Direct3D. They need not be consecutive in an array of structs.
+    /// The semantic index of each row that the varying takes in Direct3D. They need not be consecutive in an array of
+    /// structs.
     pub indices: Vec<u32>,
     /// Set only where the stage gives the semantic a meaning: `SV_Position` into a vertex shader has none.
     pub system_value: Option<SystemValue>,
     pub direction: Direction,
-    /// As it was declared.
+    /// The type of the varying or its elements, as it was declared.
     pub numeric: Numeric,
     /// Whether a matrix takes a register for each row, not for each column.
     pub is_row_major: bool,
@@ -276,13 +279,13 @@ pub struct Varying {
     /// For Vulkan, the semantic that names its variable: with its index, or as it was written if that is 0.
     pub label: String,
     pub builtin: Option<String>,
-    /// Those of inline SPIR-V, but for its location and its component.
+    /// The varying's decorations of inline SPIR-V, except its location and its component.
     pub decorations: Vec<InlineDecoration>,
     pub needs: SpirvNeeds,
     pub span: Span,
 }
 
-/// As declared. Integers and `bool` are always flat.
+/// A varying's interpolation modifiers, as declared. Integers and `bool` are always flat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Interpolation {
     pub flat: bool,
@@ -313,7 +316,7 @@ pub struct Specialization {
 #[derive(Clone, Debug, Default)]
 pub struct Execution {
     pub threads: [u32; 3],
-    /// Least, most and preferred; 0 where not given.
+    /// `[WaveSize]`: the least, the most and the preferred number of lanes; 0 where not given.
     pub wave_size: Option<[u32; 3]>,
     pub early_depth_stencil: bool,
     pub wave_ops_include_helper_lanes: bool,
@@ -322,7 +325,7 @@ pub struct Execution {
     pub input_primitive: Option<Primitive>,
     /// Whether a geometry shader's source chooses its vertices in a loop that it does not ask to have unrolled.
     pub loops_over_vertices: bool,
-    /// One for each stream.
+    /// The topology of each of a geometry shader's streams.
     pub streams: Vec<Topology>,
     /// The most that a geometry shader emits, or the length of a mesh shader's `vertices`.
     pub max_vertices: u32,
@@ -345,7 +348,7 @@ pub enum Primitive {
     Triangle,
     LineAdjacency,
     TriangleAdjacency,
-    /// Of [`Execution::input_control_points`]. Only Direct3D has it.
+    /// A patch of [`Execution::input_control_points`]. Only Direct3D has it.
     Patch,
 }
 

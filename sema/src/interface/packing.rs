@@ -33,7 +33,7 @@ pub(super) enum Rules {
     Ordered {
         by_rows: bool,
     },
-    /// `relaxed` aligns a vector as its component, as long as it does not straddle a row.
+    /// GLSL's std140. `relaxed` aligns a vector as its component, as long as it does not straddle a row.
     Std140 {
         relaxed: bool,
     },
@@ -43,7 +43,7 @@ pub(super) enum Rules {
 }
 
 impl Rules {
-    /// For a `cbuffer` or, in class `Srv`, a `tbuffer`.
+    /// The rules for a `cbuffer` or, in class `Srv`, a `tbuffer`.
     pub fn constant(options: &Options, class: Class) -> Rules {
         match (options.target.capabilities().api, options.vulkan.layout) {
             (Api::Direct3d, _) => Rules::Rows { default_order: options.matrix_order },
@@ -55,7 +55,7 @@ impl Rules {
         }
     }
 
-    /// For a structured buffer, and for push constants.
+    /// The rules for a structured buffer, and for push constants.
     pub fn structured(options: &Options) -> Rules {
         match (options.target.capabilities().api, options.vulkan.layout) {
             (Api::Vulkan, VulkanLayout::Relaxed) => Rules::Std430 { relaxed: true },
@@ -111,7 +111,7 @@ pub(super) struct Packed {
 pub(super) struct PendingMember<'a> {
     pub variable: &'a Variable,
     pub packed: Packed,
-    /// At first only the offset that it asks for, if any. Then its final one.
+    /// The member's offset: at first only the one that it asks for, if any, and later its final one.
     pub offset: Option<u32>,
     /// The bit-fields that the member holds.
     pub bit_fields: &'a [BitField],
@@ -270,7 +270,8 @@ impl Packer<'_> {
         Packed { alignment: 1, ..self.close("", "", Vec::new(), false) }
     }
 
-    /// A buffer pointer is its address. A SPIR-V type is a struct without members that takes its room.
+    /// The layout of a type of the `vk` namespace. A buffer pointer is its address; a SPIR-V type is a struct without
+    /// members that takes its room.
     fn vulkan(&mut self, ty: Type, meaning: &VulkanType) -> Packed {
         match *meaning {
             VulkanType::BufferPointer { .. } => {

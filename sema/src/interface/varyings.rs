@@ -64,7 +64,7 @@ struct Inherited<'a> {
 /// Walks the parameters of one entry point.
 pub(super) struct Walker<'a, 'b, 'c> {
     pub describer: &'c mut EntryDescriber<'a, 'b>,
-    /// One for each varying.
+    /// A [`Source`] for each varying.
     sources: Vec<Source<'a>>,
     /// Whether the patch constant function is being walked, whose inputs the entry function may have too.
     is_second: bool,
@@ -73,7 +73,7 @@ pub(super) struct Walker<'a, 'b, 'c> {
     pub mesh_modifiers: Modifiers,
 }
 
-/// `TEXCOORD3` is `TEXCOORD` and 3.
+/// Splits a semantic into its name and its index: `TEXCOORD3` is `TEXCOORD` and 3.
 fn split_semantic(written: &str) -> (&str, u32) {
     let name = written.trim_end_matches(|letter: char| letter.is_ascii_digit());
     (name, written[name.len()..].parse().unwrap_or(0))

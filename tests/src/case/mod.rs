@@ -44,7 +44,7 @@ pub struct Case {
     /// The stages before the pixel shader, or the shaders of a library.
     pub(crate) entries: Vec<NamedEntry>,
     pub(crate) draw: Draw,
-    /// Each as indices into `entries`.
+    /// The hit groups, each as indices into `entries`.
     pub(crate) hit_groups: Vec<Vec<usize>>,
     pub(crate) profile: String,
     targets: Vec<Target>,

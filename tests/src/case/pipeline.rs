@@ -16,7 +16,7 @@ const GRAPHICS_STAGES: [(&str, &str, ShaderStageFlags); 6] = [
     ("mesh", "ms", ShaderStageFlags::MESH_EXT),
 ];
 
-/// As `[shader]` names them.
+/// The ray-tracing stages, as `[shader]` names them.
 const RAY_STAGES: [(&str, ShaderStageFlags); 6] = [
     ("raygeneration", ShaderStageFlags::RAYGEN_KHR),
     ("miss", ShaderStageFlags::MISS_KHR),

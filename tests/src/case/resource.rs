@@ -104,7 +104,7 @@ pub struct Resource {
     pub texture: Option<Texture>,
     pub sampler: Sampler,
     pub counter: Option<Counter>,
-    /// Those of an acceleration structure.
+    /// The instances in an acceleration structure.
     pub instances: Vec<SceneInstance>,
     data: Vec<Value>,
 }

@@ -18,7 +18,7 @@ pub struct Scalar {
     pub size: usize,
 }
 
-/// A name comes before the shorter names that it starts with.
+/// The scalar types of test values. A name comes before the shorter names that it starts with.
 const SCALARS: [(&str, Class, usize); 11] = [
     ("int16_t", Class::Signed, 2),
     ("int64_t", Class::Signed, 8),

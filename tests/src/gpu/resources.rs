@@ -208,7 +208,7 @@ impl Job<'_> {
         Ok(image)
     }
 
-    /// Vulkan cannot copy to a multisampled image, so a shader does it.
+    /// Fills each sample of a multisampled image with a shader, since Vulkan cannot copy to one.
     fn fill_samples(&mut self, image: Image) -> Result<()> {
         let bits = Texel { class: Class::Unsigned, ..image.texel };
         let source = self.texel_buffer(image.buffer, bits)?;

@@ -19,7 +19,7 @@ pub struct DebugInfo {
     /// The `ILDB` part.
     pub module: Part,
     pub is_embedded: bool,
-    /// The `HASH` part, if it is to be that of this module.
+    /// The `HASH` part, if the shader's hash is that of the debug module (`-Zss`).
     pub hash: Option<Part>,
     given_name: Option<String>,
 }
@@ -83,7 +83,7 @@ impl DebugInfo {
     }
 }
 
-/// What follows the flags in a `HASH` part.
+/// The 16 bytes of the hash in a `HASH` part, which follow its flags.
 fn digest((_, hash): &Part) -> &[u8] {
     &hash.0[size_of::<u32>()..]
 }

@@ -9,7 +9,7 @@ const FREE_MAP_BLOCK: u32 = 1;
 /// Where the list of the directory's blocks starts. The directory follows it, and then the streams.
 const DIRECTORY_LIST_BLOCK: u32 = 3;
 
-/// `digest` is the shader's hash.
+/// Writes the PDB that holds `container`. `digest` is the shader's hash.
 pub fn write(digest: &[u8], container: &[u8]) -> Vec<u8> {
     let identity = identity(digest);
     // The empty ones are the old directory, and the types, modules and ids of a native program.

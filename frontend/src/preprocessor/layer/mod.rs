@@ -61,7 +61,7 @@ struct Premises {
     shows_paths: bool,
     /// By symbol, whether it was looked up as a macro.
     tested: Vec<bool>,
-    /// What each loose macro among those was at the start.
+    /// The definition that each tested macro of [`LayerStack::loose`] had at the layer's start.
     loose_macros: FxHashMap<Symbol, Option<Arc<Macro>>>,
     searches: Vec<HeaderSearch>,
 }
@@ -79,7 +79,7 @@ struct Circumstances {
 
 /// A search for a header, by `#include` or `__has_include`.
 struct HeaderSearch {
-    /// With its quotes or angle brackets.
+    /// The header's name, with its quotes or angle brackets.
     spelling: String,
     /// The layer's file that asked.
     includer: usize,
@@ -90,10 +90,10 @@ struct HeaderSearch {
 
 /// All that a layer changes, but for the tokens that it gives.
 struct Effects {
-    /// Those that it adds to the symbols of the layers under it.
+    /// The symbols that the layer adds to those of the layers under it.
     symbols: Symbols,
     macros: Vec<(Symbol, Option<Arc<Macro>>)>,
-    /// By the identities that the files had when the layer was made.
+    /// The include guards that the layer found, by the identities that the files had when it was made.
     guards: Vec<(usize, Guard)>,
     regions: SharedRegions,
     /// Each `#line`: the layer's file, the byte, the line and the name.

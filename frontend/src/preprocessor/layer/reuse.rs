@@ -12,11 +12,11 @@ use crate::{MAX_DIAGNOSTICS, MAX_TOKENS, Symbol, Symbols};
 
 /// A layer's files as this compilation finds them.
 struct Counterparts {
-    /// By the layer's numbers, each with the number of the one that includes it.
+    /// The files that the layer entered, by its numbers for them, each with the number of the one that includes it.
     entered: Vec<(Header, Option<usize>)>,
     /// For each identity that a file had when the layer was made, the one that it has now.
     identities: FxHashMap<usize, usize>,
-    /// The inverse.
+    /// For each identity that a file has now, the one that it had when the layer was made.
     former_identities: FxHashMap<usize, usize>,
 }
 
@@ -38,7 +38,7 @@ impl Layer {
 }
 
 impl Preprocessor<'_, '_> {
-    /// Returns whether a layer has stood in for the rest of the innermost file.
+    /// Reuses a layer for the rest of the innermost file, if one fits. Returns whether one did.
     pub(super) fn reuse_layer(&mut self) -> bool {
         let (Some(circumstances), Some(stack)) = (self.circumstances(), &mut self.stack) else {
             return false;
@@ -55,7 +55,8 @@ impl Preprocessor<'_, '_> {
         false
     }
 
-    /// Files are tested last, so that none is asked for that reading the header would not ask for.
+    /// Tests whether `layer` holds in this compilation. Its files come last, so that none is asked for that reading
+    /// the header would not ask for.
     fn test(&mut self, layer: &Layer, host: &Header, circumstances: &Circumstances) -> Option<Counterparts> {
         let premises = &layer.premises;
         let holds = premises.circumstances == *circumstances

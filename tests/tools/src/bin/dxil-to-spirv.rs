@@ -27,7 +27,8 @@ const LAVAPIPE: [ConverterOption; 6] = [
     ConverterOption::TypedUavReadWithoutFormat { supported: true },
 ];
 
-/// Some tangled control flow keeps the converter busy for ever. All else takes it well under a second.
+/// How long the converter may take. Some tangled control flow keeps it busy for ever; all else takes well under a
+/// second.
 const PATIENCE: Duration = Duration::from_secs(20);
 
 fn main() -> Result<(), Box<dyn Error>> {
