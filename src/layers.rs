@@ -1,12 +1,12 @@
 //! Keeps the preprocessor's layers between compilations, with what the parser and the checker made of them.
 //!
-//! The layers form a tree, in which each path from the root is a stack that some compilation had. A node holds its
-//! layer's tokens. Where a compilation leaves a path that an earlier one made, the parser and the checker are frozen
-//! in that node, so later ones start from there. When the tree outgrows its budget, a new one takes its place.
+//! The layers form a tree, in which each path from the root is a stack that some compilation had. A node holds the
+//! parser and the checker as they were after its layer, frozen, so that a compilation starts from a cheap copy of
+//! them. When the tree outgrows its budget, a new one takes its place.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use config::Dialect;
 use frontend::preprocessor::{Layer, LayerStart, LayerStore};
@@ -18,15 +18,13 @@ use sema::Analysis;
 const MAX_DEPTH: usize = 256;
 /// The most layers that start at one place. The oldest gives way to a new one.
 const MAX_VARIANTS: usize = 64;
-/// The fewest tokens after which the parser's and the checker's state is frozen. Fewer are quicker to parse again in
-/// each compilation.
-const MIN_FROZEN_TOKENS: usize = 500;
 
-/// Estimates of the bytes for each token: of the token itself; of the syntax, the declarations and the typed bodies,
-/// which frozen states share; and of the small tables that each of them has a copy of.
-const TOKEN_BYTES: usize = 16;
-const SHARED_BYTES_PER_TOKEN: usize = 88;
-const COPIED_BYTES_PER_TOKEN: usize = 2;
+/// A little more than an engine's headers were measured to take for each token: of a node's own layer, in syntax,
+/// declarations and typed bodies; and of the whole stack, in the small tables that are copied and not shared.
+const BYTES_PER_OWN_TOKEN: usize = 64;
+const BYTES_PER_STACKED_TOKEN: usize = 2;
+/// What a node holds even if its layer has no tokens.
+const BYTES_PER_NODE: usize = 2 * size_of::<LayerNode>();
 
 /// The parser and the checker, both at the same place between two declarations. The symbols are kept apart.
 #[derive(Clone)]
@@ -41,12 +39,13 @@ impl Progress {
     }
 
     /// Goes on through a layer's tokens, unless they have an error or end inside a declaration.
-    fn through(self, tokens: &Preprocessed, symbols: &mut Symbols) -> Option<Self> {
+    fn through(self, tokens: Preprocessed, symbols: &mut Symbols) -> Option<Self> {
         let Self { parser, mut analysis } = self;
-        let parser = parser.read_layer(tokens, symbols)?;
+        let mut unit = parser.skim_layer(tokens, symbols)?;
         std::mem::swap(analysis.symbols(), symbols);
-        analysis = analysis.read(parser.ast());
+        analysis = analysis.read_layer(&mut unit);
         std::mem::swap(analysis.symbols(), symbols);
+        let parser = unit.end_layer(symbols)?;
         (!analysis.has_errors()).then_some(Self { parser, analysis })
     }
 }
@@ -75,8 +74,7 @@ type Branches = Mutex<FxHashMap<LayerStart, Vec<Arc<LayerNode>>>>;
 
 struct LayerNode {
     layer: Arc<Layer>,
-    tokens: Preprocessed,
-    frozen: OnceLock<Progress>,
+    progress: Progress,
     branches: Arc<Branches>,
 }
 
@@ -106,8 +104,8 @@ impl Layers {
         let tree = current.clone();
         drop((current, outgrown));
         let branches = lock(&tree.roots).entry(settings).or_default().clone();
-        let (stack, offered, progress) = Default::default();
-        Climber { layers: self, tree, dialect: settings.0, branches, stack, offered, progress }
+        let (stack, offered, digested) = Default::default();
+        Climber { layers: self, tree, dialect: settings.0, branches, stack, offered, digested }
     }
 }
 
@@ -121,49 +119,26 @@ pub struct Climber<'a> {
     branches: Arc<Branches>,
     /// The nodes of the last candidates.
     offered: Vec<Arc<LayerNode>>,
-    /// At the stack's top, if this compilation made that layer.
-    progress: Option<Progress>,
+    /// What became of the tokens that were digested last, until their layer is kept.
+    digested: Option<Progress>,
 }
 
 impl Climber<'_> {
     /// The parser and the checker at the top of the stack.
-    pub fn take_progress(&mut self, symbols: &mut Symbols) -> Progress {
-        if let Some(progress) = self.progress.take() {
-            return progress;
-        }
-        let first_unfrozen =
-            self.stack.iter().rposition(|node| node.frozen.get().is_some()).map_or(0, |at| at + 1);
-        let (below, above) = self.stack.split_at(first_unfrozen);
-        let mut catch_up = || {
-            let frozen = below.last().and_then(|node| node.frozen.get());
-            let start = frozen.cloned().unwrap_or_else(|| Progress::new(self.dialect));
-            let end = above.iter().try_fold(start, |progress, node| progress.through(&node.tokens, symbols));
-            end.expect("a layer's tokens were parsed and checked when it was made")
-        };
-        let count =
-            |nodes: &[Arc<LayerNode>]| nodes.iter().map(|node| node.tokens.layer_len()).sum::<usize>();
-        match above.last() {
-            Some(top) if count(above) >= MIN_FROZEN_TOKENS && self.has_room() => {
-                let freeze = || {
-                    self.charge(
-                        count(above) * SHARED_BYTES_PER_TOKEN + count(&self.stack) * COPIED_BYTES_PER_TOKEN,
-                    );
-                    let mut progress = catch_up();
-                    progress.parser.freeze();
-                    progress.analysis.freeze();
-                    progress
-                };
-                top.frozen.get_or_init(freeze).clone()
-            }
-            _ => catch_up(),
-        }
+    pub fn progress(&self) -> Progress {
+        self.stack.last().map_or_else(|| Progress::new(self.dialect), |node| node.progress.clone())
     }
 
-    fn has_room(&self) -> bool {
-        self.tree.bytes.load(Relaxed) <= self.layers.budget
-    }
-
-    fn charge(&self, bytes: usize) {
+    /// Adds what a node for `layer` will hold to the tree's size.
+    fn charge(&self, layer: &Layer) {
+        let mut counted = lock(&self.tree.texts);
+        let new_texts = layer.texts().filter(|text| counted.insert(text.as_ptr().addr()));
+        let stacked: usize = self.stack.iter().map(|node| node.layer.token_count()).sum();
+        let bytes = new_texts.map(|text| text.len()).sum::<usize>()
+            + layer.size()
+            + BYTES_PER_NODE
+            + layer.token_count() * BYTES_PER_OWN_TOKEN
+            + stacked * BYTES_PER_STACKED_TOKEN;
         self.tree.bytes.fetch_add(bytes, Relaxed);
     }
 
@@ -181,32 +156,19 @@ impl LayerStore for Climber<'_> {
 
     fn reuse(&mut self, candidate: usize) {
         self.layers.reuses.fetch_add(1, Relaxed);
-        self.progress = None;
         self.push(self.offered[candidate].clone());
     }
 
-    fn digest(&mut self, tokens: &Preprocessed, symbols: &mut Symbols) -> bool {
-        if self.stack.len() == MAX_DEPTH || !self.has_room() {
-            return false;
-        }
-        self.progress = self.take_progress(symbols).through(tokens, symbols);
-        self.progress.is_some()
+    fn digest(&mut self, tokens: Preprocessed, symbols: &mut Symbols) -> bool {
+        let has_room = self.stack.len() < MAX_DEPTH && self.tree.bytes.load(Relaxed) <= self.layers.budget;
+        self.digested = has_room.then(|| self.progress().through(tokens, symbols)).flatten();
+        self.digested.is_some()
     }
 
-    fn keep(&mut self, layer: Layer, tokens: Preprocessed) {
-        let mut counted = lock(&self.tree.texts);
-        let new_texts = layer.texts().filter(|text| counted.insert(text.as_ptr().addr()));
-        self.charge(
-            new_texts.map(|text| text.len()).sum::<usize>() + layer.size() + tokens.layer_len() * TOKEN_BYTES,
-        );
-        drop(counted);
-
-        let node = Arc::new(LayerNode {
-            layer: layer.into(),
-            tokens,
-            frozen: OnceLock::new(),
-            branches: Arc::default(),
-        });
+    fn keep(&mut self, layer: Layer) {
+        self.charge(&layer);
+        let progress = self.digested.take().expect("a layer's tokens are digested before it is kept");
+        let node = Arc::new(LayerNode { layer: layer.into(), progress, branches: Arc::default() });
         let mut branches = lock(&self.branches);
         let variants = branches.entry(node.layer.start()).or_default();
         let oldest = (variants.len() == MAX_VARIANTS).then(|| variants.remove(0));

@@ -202,7 +202,7 @@ impl<'a> Pipeline<'a> {
         }
         let root_signature = self.root_signature(&mut preprocessed);
         let Progress { parser, mut analysis } =
-            climber.map_or_else(|| Progress::new(dialect), |mut climber| climber.take_progress(&mut symbols));
+            climber.map_or_else(|| Progress::new(dialect), |climber| climber.progress());
         let unit = parser.skim(preprocessed, &mut symbols, &mut self.found);
         *analysis.symbols() = symbols;
         Some((self.end_phase_in_source_order("parse").and(unit)?, analysis, root_signature))

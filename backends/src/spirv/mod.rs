@@ -79,7 +79,9 @@ impl Output {
     pub fn bytes(&self) -> Vec<u8> {
         let mut words = self.globals.assemble();
         self.functions.iter().for_each(|(instruction, _)| instruction.assemble_into(&mut words));
-        inline::restore_opcodes(&words).flat_map(|word| word.to_le_bytes()).collect()
+        let mut bytes = Vec::with_capacity(size_of_val(&words[..]));
+        inline::restore_opcodes(&words).for_each(|word| bytes.extend_from_slice(&word.to_le_bytes()));
+        bytes
     }
 
     /// The module as text that `spirv-as` reads.

@@ -306,11 +306,13 @@ impl Function {
         &self.constructs[Function::BODY].regions[0]
     }
 
+    #[inline]
     pub fn operands(&self, value: Value) -> &[Value] {
         &self.operands[self.insts[value].operands]
     }
 
     /// The operand that has the role `slot`, if the instruction has such a slot and it is filled.
+    #[inline]
     pub fn slot(&self, value: Value, slot: Slot) -> Option<Value> {
         let Opcode::Op(op) = self.insts[value].opcode else { return None };
         let operand = self.operands(value)[op.slots().iter().position(|&other| other == slot)?];
@@ -318,6 +320,7 @@ impl Function {
     }
 
     /// The bits of `value`, if it is a constant scalar.
+    #[inline]
     pub fn constant(&self, value: Value) -> Option<u64> {
         match self.insts[value].opcode {
             Opcode::Constant(bits) => Some(bits),
@@ -326,11 +329,13 @@ impl Function {
     }
 
     /// Whether `value` is a constant of any type.
+    #[inline]
     pub fn is_constant(&self, value: Value) -> bool {
         matches!(self[value].opcode, Opcode::Constant(_) | Opcode::Aggregate)
     }
 
     /// The parts of `value`, if it was put together from them.
+    #[inline]
     pub fn parts(&self, value: Value) -> Option<&[Value]> {
         matches!(self[value].opcode, Opcode::Construct | Opcode::Aggregate).then(|| self.operands(value))
     }
@@ -406,6 +411,7 @@ impl Function {
 impl std::ops::Index<Value> for Function {
     type Output = Inst;
 
+    #[inline]
     fn index(&self, value: Value) -> &Inst {
         &self.insts[value]
     }

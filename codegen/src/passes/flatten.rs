@@ -21,6 +21,10 @@ const MAX_COST: u32 = 12;
 
 pub fn flatten_branches(module: &mut Module, id: FunctionId, options: &Options) {
     let function = &module.functions[id];
+    // Where vectors stay whole, the copy also folds what `lanes` has uncovered.
+    if function.constructs.len() == 1 && !options.target.capabilities().has_composites {
+        return;
+    }
     let mut selection = Selection {
         function,
         types: &module.types,

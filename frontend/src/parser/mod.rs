@@ -98,23 +98,19 @@ impl Parser {
         Unit::new(self, Vec::new())
     }
 
-    /// Parses the tokens of a preprocessor's layer, unless they have an error or end inside a declaration.
-    pub fn read_layer(mut self, layer: &Preprocessed, symbols: &mut Symbols) -> Option<Self> {
-        let read = self.read(&layer.tokens, layer.layer_len(), Bodies::Parsed, symbols);
-        (read == layer.layer_len() && self.is_valid()).then_some(self)
+    /// As [`Parser::skim`], for the tokens of a preprocessor's layer, unless they have an error or end inside a
+    /// declaration. [`Unit::end_layer`] gives the parser back.
+    pub fn skim_layer(mut self, layer: Preprocessed, symbols: &mut Symbols) -> Option<Unit> {
+        let read = self.read(&layer.tokens, layer.layer_len(), Bodies::Deferred, symbols);
+        (read == layer.layer_len() && self.is_valid()).then(|| Unit::new(self, layer.tokens))
     }
 
     /// Lets copies share the tree and the names so far.
-    pub fn freeze(&mut self) {
+    fn freeze(&mut self) {
         self.ast.freeze();
         self.scopes.freeze();
         self.members.freeze();
         self.numbers.freeze();
-    }
-
-    /// The tree of what has been read so far.
-    pub fn ast(&self) -> &Ast {
-        &self.ast
     }
 
     fn is_valid(&self) -> bool {

@@ -13,6 +13,10 @@ use crate::{Symbol, Symbols, define_id};
 
 define_id! { pub SyntaxScopeId }
 
+impl SyntaxScopeId {
+    pub const FILE: Self = Self::new(0);
+}
+
 /// How many scopes one lookup may visit through bases and `using namespace`.
 const MAX_IMPORTS: usize = 256;
 
@@ -49,7 +53,7 @@ pub enum Qualifier {
 }
 
 impl Qualifier {
-    pub const GLOBAL: Self = Self::Scope(SyntaxScopeId::new(0));
+    pub const GLOBAL: Self = Self::Scope(SyntaxScopeId::FILE);
 
     pub fn of(name: Symbol, meaning: WordKind) -> Self {
         match meaning {

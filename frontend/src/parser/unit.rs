@@ -47,11 +47,8 @@ impl Unit {
     /// Makes `body` a block, until another is expanded. Returns false if it has a syntax error.
     pub fn expand(&mut self, body: StmtId, symbols: &mut Symbols) -> bool {
         let StmtKind::Deferred(id) = self.parser.ast[body].kind else { return true };
+        self.collapse();
         let parser = &mut self.parser;
-        if let Some((last, sizes)) = self.expanded.take() {
-            parser.ast.stmts[parser.deferred[last].statement].kind = StmtKind::Deferred(last);
-            parser.ast.truncate(sizes);
-        }
         let DeferredBody { start, end, scope, horizon, depth, was_parsed, .. } = parser.deferred[id];
         let (sizes, first_decl, first_report) =
             (parser.ast.sizes(), parser.ast.decls.len(), parser.reports.len());
@@ -79,14 +76,43 @@ impl Unit {
         block.is_some()
     }
 
+    /// Drops the tree of the body that was expanded last.
+    fn collapse(&mut self) {
+        if let Some((last, sizes)) = self.expanded.take() {
+            self.parser.ast.stmts[self.parser.deferred[last].statement].kind = StmtKind::Deferred(last);
+            self.parser.ast.truncate(sizes);
+        }
+    }
+
     /// Parses the bodies that nothing has asked for, and takes all that the parser has to report.
     pub fn syntax_diagnostics(&mut self, symbols: &mut Symbols) -> Vec<Diagnostic> {
+        self.parse_the_rest(symbols);
+        std::mem::take(&mut self.parser.reports)
+    }
+
+    fn parse_the_rest(&mut self, symbols: &mut Symbols) {
         for id in self.parser.deferred.ids() {
             if let DeferredBody { statement, was_parsed: false, .. } = self.parser.deferred[id] {
                 self.expand(statement, symbols);
             }
         }
-        std::mem::take(&mut self.parser.reports)
+    }
+
+    /// The parser, frozen and ready for the next tokens, unless a body has a syntax error. The tokens so far are
+    /// dropped, so none of their bodies can be expanded again.
+    pub fn end_layer(mut self, symbols: &mut Symbols) -> Option<Parser> {
+        const GONE: DeferredId = DeferredId::new(u32::MAX as usize);
+        self.parse_the_rest(symbols);
+        self.collapse();
+        let mut parser = self.parser;
+        for body in std::mem::take(&mut parser.deferred).values() {
+            if let StmtKind::Deferred(id) = &mut parser.ast.stmts[body.statement].kind {
+                *id = GONE;
+            }
+        }
+        (parser.scopes.current, parser.scopes.hidden) = (SyntaxScopeId::FILE, 0..0);
+        parser.freeze();
+        parser.is_valid().then_some(parser)
     }
 }
 

@@ -224,13 +224,6 @@ impl Analysis {
         &mut self.declarations.program.symbols
     }
 
-    /// Lets copies share the declarations and bodies so far.
-    pub fn freeze(&mut self) {
-        self.declarations.program.freeze();
-        self.declarations.names.freeze();
-        self.declarations.tables.freeze();
-    }
-
     /// Whether the declarations that have been read so far have an error.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
@@ -250,15 +243,18 @@ impl Analysis {
             .run(ast, |checker| checker.declare_all(new));
     }
 
-    /// Checks the declarations that `ast` has gained, and checks and keeps their bodies, which are all parsed.
+    /// Checks the declarations that `unit` has gained, and checks and keeps their bodies. Copies of the result share
+    /// all of that.
     #[must_use]
-    pub fn read(mut self, ast: &Ast) -> Self {
-        self.declare(ast);
+    pub fn read_layer(mut self, unit: &mut Unit) -> Self {
+        self.declare(unit.ast());
         let mut session = Session::new(&mut self.declarations, &mut self.diagnostics);
         while let Some(function) = session.declarations.tables.unchecked.pop_front() {
-            session.declarations.tables.functions[function].is_pending = false;
-            session.run(ast, |checker| checker.check_function(function, true));
+            session.check(unit, function, true);
         }
+        self.declarations.program.freeze();
+        self.declarations.names.freeze();
+        self.declarations.tables.freeze();
         self
     }
 

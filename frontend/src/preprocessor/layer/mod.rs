@@ -37,10 +37,10 @@ pub trait LayerStore {
     fn reuse(&mut self, candidate: usize);
 
     /// Takes in the tokens of a new layer, which may add to `symbols`. Returns false if the stack cannot have them.
-    fn digest(&mut self, tokens: &Preprocessed, symbols: &mut Symbols) -> bool;
+    fn digest(&mut self, tokens: Preprocessed, symbols: &mut Symbols) -> bool;
 
     /// Puts the layer whose tokens were just digested on the stack.
-    fn keep(&mut self, layer: Layer, tokens: Preprocessed);
+    fn keep(&mut self, layer: Layer);
 }
 
 /// Tells most layers apart without a look at their text: a header's length, and a position in it.
@@ -127,6 +127,11 @@ impl Layer {
         let bodies: usize = definitions.map(|it| size_of::<Macro>() + size_of_val(&it.body[..])).sum();
         let tables = self.premises.tested.len() + size_of_val(&macros[..]) + size_of_val(&diagnostics[..]);
         size_of::<Self>() + symbols.size() + regions.size() + bodies + tables
+    }
+
+    /// How many tokens it gave.
+    pub fn token_count(&self) -> usize {
+        self.effects.spent.tokens
     }
 
     /// The text of each of the files that it depends on.

@@ -108,7 +108,7 @@ impl Preprocessor<'_, '_> {
         let is_sound = !self.diagnostics.iter().any(Diagnostic::is_error);
         let part = Preprocessed::part(&self.output.tokens);
         let Some(stack) = self.stack.as_mut().filter(|_| is_sound) else { return self.stop_layering() };
-        if !stack.store.digest(&part, self.symbols) {
+        if !stack.store.digest(part, self.symbols) {
             return self.stop_layering();
         }
         let layer = self.freeze(*recording);
@@ -116,7 +116,7 @@ impl Preprocessor<'_, '_> {
             stack.loose.retain(|name| !layer.changes(*name));
             stack.unsettled.clear();
             stack.symbol_count = self.symbols.len();
-            stack.store.keep(layer, part);
+            stack.store.keep(layer);
         }
     }
 
@@ -176,7 +176,7 @@ impl Preprocessed {
     }
 
     /// How many tokens the layer has whose tokens these are.
-    pub fn layer_len(&self) -> usize {
+    pub(crate) fn layer_len(&self) -> usize {
         self.tokens.len() - 2
     }
 }
