@@ -86,9 +86,9 @@ impl Type {
         Type(Numeric::COUNT + row as u32)
     }
 
-    /// The inverse of [`Type::of_row`].
+    /// The inverse of [`Type::of_row`]. For a type that is no row, it is larger than any.
     pub(crate) const fn row(self) -> usize {
-        (self.0 - Numeric::COUNT) as usize
+        self.0.wrapping_sub(Numeric::COUNT) as usize
     }
 
     /// The scalar, vector or matrix that this is. To arithmetic and layouts, an enum is its underlying integer.

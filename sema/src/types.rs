@@ -152,9 +152,15 @@ impl Types {
         })
     }
 
+    #[inline]
     pub fn record(&self, ty: Type) -> Option<&Record> {
-        match self.kind(ty) {
-            TypeKind::Record(id) => Some(&self.records[id]),
+        Some(&self.records[self.record_id(ty)?])
+    }
+
+    #[inline]
+    pub(crate) fn record_id(&self, ty: Type) -> Option<RecordId> {
+        match self.kinds.get_index(ty.row())? {
+            &TypeKind::Record(id) => Some(id),
             _ => None,
         }
     }
@@ -169,7 +175,7 @@ impl Types {
 
     /// `ty` without its array dimensions.
     pub fn innermost(&self, mut ty: Type) -> Type {
-        while let TypeKind::Array(element, _) = self.kind(ty) {
+        while let Some(&TypeKind::Array(element, _)) = self.kinds.get_index(ty.row()) {
             ty = element;
         }
         ty

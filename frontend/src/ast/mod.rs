@@ -138,6 +138,7 @@ impl Ast {
     }
 
     /// The name, if `path` is one bare identifier.
+    #[inline]
     pub fn simple_name(&self, path: Path) -> Option<Name> {
         match self[path.segments] {
             [Segment { name, arguments: None }] if !path.is_global => Some(name),

@@ -18,10 +18,7 @@ const MAX_MEMBERS: u32 = 1 << 16;
 
 impl Checker<'_> {
     pub(super) fn record_id(&self, ty: Type) -> Option<RecordId> {
-        match self.program.types.kind(ty) {
-            TypeKind::Record(id) => Some(id),
-            _ => None,
-        }
+        self.program.types.record_id(ty)
     }
 
     pub(super) fn facts(&self, ty: Type) -> Option<&RecordFacts> {
