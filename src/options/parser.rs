@@ -46,9 +46,9 @@ impl Command {
                     command.given.push(name);
                     let rest = arguments;
                     let spelled = &argument[..argument.len() - joined.len()];
-                    command
-                        .apply(flag, spelled, joined.trim_start_matches(' '), &mut arguments)
-                        .map_err(|problem| UsageError(format!("`{argument}` {problem}")))?;
+                    command.apply(flag, spelled, joined.trim_start_matches(' '), &mut arguments).map_err(
+                        |problem| UsageError(format!("`{}` {problem}", spelled.trim_end_matches('='))),
+                    )?;
                     command.record(name, argument, joined, &rest[..rest.len() - arguments.len()]);
                 }
                 None if is_dashed => unknown = unknown.or(Some(argument)),

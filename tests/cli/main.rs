@@ -120,6 +120,7 @@ fn bad_command_lines_say_what_is_wrong() {
         ("-T ps_6_0 -HV 2020 a.hlsl", "it takes 2016, 2017, 2018, 2021"),
         ("-T ps_6_0 -enable-16bit-types a.hlsl", "needs shader model 6.2"),
         ("-T ps_6_0 -metal a.hlsl", "`-metal` is not supported"),
+        ("-Tfoo a.hlsl", "`-T` cannot be `foo`"),
         ("@loop", "name itself"),
     ] {
         assert_has(&project.fails(arguments), message);

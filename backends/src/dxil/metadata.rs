@@ -21,7 +21,7 @@ pub type ResourceSymbols<'a> = &'a dyn Fn(&mut Module, &Range) -> (String, Value
 
 /// The tags of an entry point's properties.
 #[derive(Clone, Copy)]
-enum Property {
+pub enum Property {
     Flags = 0,
     Geometry = 1,
     Domain = 2,

@@ -3,7 +3,7 @@
 use codegen::ir::interface::{Interface, Resource, SubobjectKind};
 use codegen::ir::{Diagnostic, EntryPoint, Module, Span};
 use config::{Options, Profile};
-use stdlib::{Family, Stage};
+use stdlib::Stage;
 
 use super::{ADVANCED_TEXTURES, REORDERING};
 use crate::dxil::resources::{Kind, Registers, Resources, contents_size};
@@ -24,26 +24,26 @@ pub fn check_resources(module: &Module, options: &Options, errors: &mut Vec<Diag
 
 fn fault(resource: &Resource, interface: &Interface, options: &Options) -> Option<String> {
     let kind = resource.handle.kind;
-    Some(if matches!(kind.family, Family::Subpass { .. }) {
-        "is a subpass input, which only Vulkan has".into()
-    } else if kind.rasterizer_ordered
-        && matches!(options.profile, Profile::Stage(stage) if stage != Stage::Pixel)
-    {
-        "is rasterizer-ordered, so for pixel shaders only".into()
-    } else if kind.is_writable()
-        && kind.shape().is_some_and(|it| it.multisampled)
-        && options.model < ADVANCED_TEXTURES
-    {
-        format!("is multisampled and writable, which needs shader model {ADVANCED_TEXTURES}")
-    } else if resource.is_reorder_coherent && options.model < REORDERING {
-        format!("is `reordercoherent`, which needs shader model {REORDERING}")
-    } else if resource.has_counter && resource.is_coherent {
-        "cannot both have a counter and be `globallycoherent`".into()
-    } else if kind.is_structured() && contents_size(resource.handle, &interface.layouts) > ELEMENT_BYTES {
-        format!("has elements larger than {ELEMENT_BYTES} bytes")
-    } else {
-        return None;
-    })
+    Some(
+        if kind.rasterizer_ordered
+            && matches!(options.profile, Profile::Stage(stage) if stage != Stage::Pixel)
+        {
+            "is rasterizer-ordered, so for pixel shaders only".into()
+        } else if kind.is_writable()
+            && kind.shape().is_some_and(|it| it.multisampled)
+            && options.model < ADVANCED_TEXTURES
+        {
+            format!("is multisampled and writable, which needs shader model {ADVANCED_TEXTURES}")
+        } else if resource.is_reorder_coherent && options.model < REORDERING {
+            format!("is `reordercoherent`, which needs shader model {REORDERING}")
+        } else if resource.has_counter && resource.is_coherent {
+            "cannot both have a counter and be `globallycoherent`".into()
+        } else if kind.is_structured() && contents_size(resource.handle, &interface.layouts) > ELEMENT_BYTES {
+            format!("has elements larger than {ELEMENT_BYTES} bytes")
+        } else {
+            return None;
+        },
+    )
 }
 
 pub fn check_root_signatures(module: &Module, options: &Options, errors: &mut Vec<Diagnostic>) {

@@ -5,20 +5,11 @@ use stdlib::{Form, Numeric, Stage};
 
 use super::read_types::TypeReader;
 use crate::dxil::flags::Flags;
+use crate::dxil::metadata::Property;
 use crate::llvm::{NodeOutline, Read};
 use crate::reflection::{Direct3dEntryInfo, Direct3dParameterInfo, EntryInfo, ParameterInfo};
 
 const MALFORMED: &str = "its list of entry points is malformed";
-
-/// The tags of an entry point's properties.
-const FLAGS: u32 = 0;
-const GEOMETRY: u32 = 1;
-const DOMAIN: u32 = 2;
-const HULL: u32 = 3;
-const THREADS: u32 = 4;
-const STAGE: u32 = 8;
-const MESH: u32 = 9;
-const AMPLIFICATION: u32 = 10;
 
 /// One record of `dx.entryPoints`. A library's first has no function, and speaks for the whole library.
 pub struct EntryRecord<'a> {
@@ -42,13 +33,17 @@ pub fn requires(features: u64, tests_depth_early: bool) -> u64 {
 }
 
 impl<'a> EntryRecord<'a> {
+    fn property(&self, tag: Property) -> Read<Option<NodeOutline<'a>>> {
+        self.properties.tagged(tag as u32)
+    }
+
     pub fn read(record: NodeOutline<'a>) -> Read<Self> {
         let [function, name, signatures, resources, properties] = record.fields()?;
         Ok(EntryRecord { function, name, signatures, resources, properties })
     }
 
     pub fn flags(&self) -> Read<Flags> {
-        Ok(Flags::from_bits_retain(self.properties.tagged(FLAGS)?.map_or(Ok(0), NodeOutline::bits)?))
+        Ok(Flags::from_bits_retain(self.property(Property::Flags)?.map_or(Ok(0), NodeOutline::bits)?))
     }
 
     pub fn symbol(&self) -> Option<&'a str> {
@@ -72,7 +67,7 @@ impl<'a> EntryRecord<'a> {
         };
         Ok(EntryInfo {
             name,
-            stage: stage.or(self.properties.tagged_number(STAGE)?.and_then(self::stage)),
+            stage: stage.or(self.properties.tagged_number(Property::Stage as u32)?.and_then(self::stage)),
             thread_group_size: self.threads()?,
             inputs: next_signature()?,
             outputs: next_signature()?,
@@ -82,9 +77,9 @@ impl<'a> EntryRecord<'a> {
     }
 
     fn threads(&self) -> Read<Option<[u32; 3]>> {
-        let threads = match self.properties.tagged(MESH)?.or(self.properties.tagged(AMPLIFICATION)?) {
+        let threads = match self.property(Property::Mesh)?.or(self.property(Property::Amplification)?) {
             Some(state) => Some(state.fields::<1>()?[0]),
-            None => self.properties.tagged(THREADS)?,
+            None => self.property(Property::Threads)?,
         };
         threads.map(NodeOutline::numbers).transpose()
     }
@@ -93,13 +88,13 @@ impl<'a> EntryRecord<'a> {
         /// The `D3D_PRIMITIVE` of a patch is this plus its number of control points.
         const BEFORE_PATCHES: u32 = 7;
         let none = Direct3dEntryInfo::default();
-        Ok(if let Some(state) = self.properties.tagged(GEOMETRY)? {
+        Ok(if let Some(state) = self.property(Property::Geometry)? {
             let [input_primitive, max_vertices, _streams, output_topology, instances] = state.numbers()?;
             Direct3dEntryInfo { input_primitive, max_vertices, output_topology, instances, ..none }
-        } else if let Some(state) = self.properties.tagged(DOMAIN)? {
+        } else if let Some(state) = self.property(Property::Domain)? {
             let [domain, control_points] = state.numbers()?;
             Direct3dEntryInfo { domain, control_points, ..none }
-        } else if let Some(state) = self.properties.tagged(HULL)? {
+        } else if let Some(state) = self.property(Property::Hull)? {
             let [_patch_function, inputs, outputs, domain, partitioning, primitive] = state.fields()?;
             Direct3dEntryInfo {
                 input_primitive: inputs.number()?.saturating_add(BEFORE_PATCHES),

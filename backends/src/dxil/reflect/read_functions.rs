@@ -1,14 +1,10 @@
 //! Reads the table of functions in a library's `RDAT` part.
 
 use super::container::{part_at, stretch, word};
+use crate::dxil::runtime_data::{NO_REFERENCE, TableKind};
 use crate::llvm::{Outline, Read};
 
 const MALFORMED: &str = "its RDAT part is malformed";
-
-/// The numbers of the tables in an `RDAT` part.
-const STRINGS: u32 = 1;
-const INDEX_LISTS: u32 = 2;
-const FUNCTIONS: u32 = 4;
 
 /// A function that a library exports.
 pub struct ReadExport {
@@ -27,10 +23,12 @@ pub fn exports(data: &[u8], outline: &Outline) -> Read<Vec<ReadExport>> {
     let offsets = stretch(data, 8, (word(data, 4)? as usize).saturating_mul(4))?.as_chunks().0;
     let parts = offsets.iter().map(|&offset| part_at(data, u32::from_le_bytes(offset) as usize));
     let parts = parts.collect::<Read<Vec<_>>>()?;
-    let part =
-        |kind: u32| parts.iter().find(|part| part.name == kind.to_le_bytes()).map(|part| part.contents);
-    let Some(table) = part(FUNCTIONS) else { return Ok(Vec::new()) };
-    let (strings, lists) = (part(STRINGS).unwrap_or_default(), part(INDEX_LISTS).unwrap_or_default());
+    let part = |kind: TableKind| {
+        parts.iter().find(|part| part.name == (kind as u32).to_le_bytes()).map(|part| part.contents)
+    };
+    let Some(table) = part(TableKind::Functions) else { return Ok(Vec::new()) };
+    let (strings, lists) =
+        (part(TableKind::Strings).unwrap_or_default(), part(TableKind::Lists).unwrap_or_default());
 
     let string = |offset: u32| {
         let rest = strings.get(offset as usize..).ok_or(MALFORMED)?;
@@ -38,7 +36,7 @@ pub fn exports(data: &[u8], outline: &Outline) -> Read<Vec<ReadExport>> {
         outline.spend(text.count_bytes()).map(|()| text.to_string_lossy().into_owned())
     };
     let list = |start: u32| {
-        if start == u32::MAX {
+        if start == NO_REFERENCE {
             return Ok(Vec::new());
         }
         let start = (start as usize).saturating_mul(4);

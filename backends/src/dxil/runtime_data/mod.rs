@@ -9,7 +9,8 @@ mod tables;
 pub use describe::describe;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stdlib::{Class, Stages};
-use tables::{NO_REFERENCE, TableKind, Tables};
+use tables::Tables;
+pub use tables::{NO_REFERENCE, TableKind};
 
 use super::container::{Bytes, program_version};
 use super::flags::{Flags, Scan};
