@@ -1,19 +1,20 @@
-//! Where each handle came from, which binding it got and why, and how its contents are laid out.
+//! Where each handle came from, and which binding it got and why.
+
+use std::collections::BTreeSet;
 
 use codegen::ir::{Module, Opcode, ResourceId, Span, Value};
 use config::{Descriptor, Target};
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashSet;
 use sema::Storage;
-use sema::interface::{Layout, LayoutId, Layouts, Origin, Resource};
+use sema::interface::{Origin, Resource};
 
 use super::Run;
-use crate::{Location, Options};
+use super::fields::{self, BufferMap, Field};
+use super::mentions::{self, Mention, MentionIndex};
+use crate::{Location, Note, Options};
 
-/// How many of a buffer's first bytes are described.
-const MAX_BYTES: u32 = 256;
-const ROW: u32 = 16;
-
-/// A resource that the optimised code uses.
+/// A resource, and where each target puts it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Binding {
@@ -23,7 +24,9 @@ pub struct Binding {
     pub location: Option<Location>,
     /// The sources of the instructions that lead back to it, and the declarations of a `cbuffer`'s members.
     pub uses: Vec<Location>,
-    /// One for each target that uses it.
+    /// Each place that names it or one of its members.
+    pub mentions: Vec<Mention>,
+    /// One for each target that compiles the shader.
     pub placements: Vec<Placement>,
 }
 
@@ -35,41 +38,77 @@ pub struct Placement {
     pub target: String,
     /// Which binding it got, and why.
     pub binding: String,
-    /// What lies in the first 256 bytes of a constant buffer, or in the first two elements of a structured one.
+    /// The members of a constant buffer, or of the first two elements of a structured one, in the order of their
+    /// bytes. Each field is all or part of one scalar, vector or matrix, and lies inside one row of 16 bytes.
     pub fields: Vec<Field>,
+    /// The elements of long arrays that `fields` leaves out, in runs named like `bones[2] to bones[62]`.
+    pub omitted: Vec<Field>,
 }
 
-/// Neighbouring bytes of one scalar, vector or matrix, inside one row of 16 bytes.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Field {
-    /// As it is reached from the buffer: `lights[1].colour`.
-    pub name: String,
-    /// Counted from the buffer's start.
-    pub bytes: std::ops::Range<u32>,
-}
-
-pub(super) fn all(runs: &[Run], options: &Options) -> Vec<Binding> {
-    let mut bindings = IndexMap::new();
+/// The resources that some target uses, and those that none does.
+pub(super) fn all(runs: &[Run], options: &Options) -> (Vec<Binding>, Vec<Binding>) {
+    let (mut bindings, mut used, mut known_mentions) =
+        (IndexMap::new(), FxHashSet::default(), FxHashSet::default());
     for run in runs {
-        let Some(module) = &run.stages.optimised else { continue };
-        for (id, spans) in uses(module) {
-            let resource = &module.interface.resources[id];
-            let entry = bindings.entry(&resource.name).or_insert_with(|| Binding {
+        let (Some(program), Some(module)) = (&run.stages.program, &run.stages.optimised) else { continue };
+        let (uses, index, layouts) = (uses(module), MentionIndex::new(program), &module.interface.layouts);
+        let unused = module.interface.resources.iter().map(|(id, _)| id).filter(|id| !uses.contains_key(id));
+        for id in uses.keys().copied().chain(unused) {
+            let (resource, own_uses) = (&module.interface.resources[id], uses.get(&id));
+            let members = mentions::globals_in(program, resource, layouts).filter(|_| resource.is_block);
+            // Namespaces may repeat a name.
+            let key = (&resource.name, run.locate(resource.span).map(|at| (at.line, at.column)));
+            let entry = bindings.entry(key).or_insert_with(|| Binding {
                 origin: origin(run, resource),
                 location: run.locate(resource.span),
-                uses: members(run, resource).collect(),
+                uses: members.filter_map(|(_, global)| run.locate(global.variable.span)).collect(),
+                mentions: Vec::new(),
                 placements: Vec::new(),
             });
-            entry.uses.extend(spans.into_iter().filter_map(|span| run.locate(span)));
-            entry.placements.push(Placement {
-                target: run.name.clone(),
-                binding: binding(run.target, module, id, options),
-                fields: fields(resource, &module.interface.layouts),
-            });
+            used.extend(own_uses.map(|_| key));
+            entry.uses.extend(own_uses.into_iter().flatten().filter_map(|&span| run.locate(span)));
+            for (span, member) in index.of(resource, layouts) {
+                let Some(location) = run.locate(span) else { continue };
+                if known_mentions.insert((key, location.to_string(), location.end_column, member.clone())) {
+                    entry.mentions.push(Mention { location, member });
+                }
+            }
+            let indices = BTreeSet::from_iter(entry.mentions.iter().flat_map(Mention::indices));
+            let BufferMap { fields, omitted } = resource
+                .handle
+                .contents
+                .map(|contents| fields::map(layouts, contents, &indices))
+                .unwrap_or_default();
+            let binding = match own_uses {
+                Some(_) => binding(run.target, module, id, options),
+                None => unused_binding(run.target, module, id, options),
+            };
+            entry.placements.push(Placement { target: run.name.clone(), binding, fields, omitted });
         }
     }
-    bindings.into_values().collect()
+    let mut both = (Vec::new(), Vec::new());
+    for (key, binding) in bindings {
+        if used.contains(&key) { &mut both.0 } else { &mut both.1 }.push(binding);
+    }
+    both
+}
+
+/// For each global that is in no buffer, where its value is instead.
+pub(super) fn unbound_globals(run: &Run) -> Vec<Note> {
+    let Some(program) = &run.stages.program else { return Vec::new() };
+    let note = |global: &sema::Global| {
+        let place = match global.storage {
+            Storage::Static => "`static`, so it is in no buffer: the shader itself gives it its value",
+            Storage::Shared => "`groupshared`, so it is in no buffer: each thread group has memory for it",
+            Storage::Specialization => {
+                "a specialization constant, so it is in no buffer: the pipeline gives it its value"
+            }
+            Storage::Uniform { .. } | Storage::Buffer { .. } => return None,
+        };
+        let message = format!("`{}` is {place}.", program.symbols.text(global.variable.name));
+        Some(Note { message, location: Some(run.locate(global.variable.span)?) })
+    };
+    program.globals.values().filter_map(note).collect()
 }
 
 /// For each resource, the sources of the instructions that lead back to it.
@@ -96,55 +135,6 @@ fn uses(module: &Module) -> IndexMap<ResourceId, IndexSet<Span>> {
     found
 }
 
-fn members(run: &Run, buffer: &Resource) -> impl Iterator<Item = Location> {
-    let members = run.stages.program.iter().flat_map(|program| {
-        program.globals.values().filter(|global| {
-            let Storage::Uniform { buffer: Some(owner) } = global.storage else { return false };
-            program.globals[owner].variable.span == buffer.span
-        })
-    });
-    members.filter_map(|global| run.locate(global.variable.span))
-}
-
-fn fields(resource: &Resource, layouts: &Layouts) -> Vec<Field> {
-    let mut fields = Vec::new();
-    if let Some(contents) = resource.handle.contents {
-        scalars(layouts, contents, "", 0, &mut fields);
-    }
-    fields.sort_by_key(|field| field.bytes.start);
-    fields.dedup_by(|next, field| {
-        let joins =
-            next.name == field.name && next.bytes.start == field.bytes.end && next.bytes.start % ROW > 0;
-        if joins {
-            field.bytes.end = next.bytes.end;
-        }
-        joins
-    });
-    fields
-}
-
-fn scalars(layouts: &Layouts, id: LayoutId, name: &str, offset: u32, fields: &mut Vec<Field>) {
-    let layout = &layouts[id];
-    let count = match *layout {
-        _ if offset >= MAX_BYTES => 0,
-        Layout::Scalar(scalar) => {
-            return fields.push(Field { name: name.into(), bytes: offset..offset + scalar.bytes() });
-        }
-        Layout::Vector { width: count, .. } | Layout::Matrix { rows: count, .. } => count.into(),
-        Layout::Array { stride: 0, .. } => 0,
-        Layout::Array { length, stride, .. } => length.unwrap_or(2).min(MAX_BYTES.div_ceil(stride)),
-        Layout::Struct { ref members, .. } => members.len() as u32,
-    };
-    for (index, (part, start)) in (0..count).filter_map(|index| layout.part(index)).enumerate() {
-        let name = match layout {
-            Layout::Array { .. } => &format!("{name}[{index}]"),
-            Layout::Struct { members, .. } => &format!("{name}.{}", members[index].name),
-            _ => name,
-        };
-        scalars(layouts, part, name.trim_matches('.'), offset.saturating_add(start), fields);
-    }
-}
-
 fn origin(run: &Run, resource: &Resource) -> String {
     let (name, kind) = (&resource.name, resource.handle.kind);
     let at = run
@@ -161,6 +151,15 @@ fn origin(run: &Run, resource: &Resource) -> String {
             format!("`{name}` is the constant buffer that gathers the globals which are in no other.")
         }
         _ => format!("`{name}` is the {array}{} declared{at}.{copies}", kind.name),
+    }
+}
+
+fn unused_binding(target: Target, module: &Module, id: ResourceId, options: &Options) -> String {
+    match (target, module.interface.resources[id].place) {
+        (Target::Spirv, Some(_)) => {
+            format!("{}. The compiled code does not use it", binding(target, module, id, options))
+        }
+        _ => "none: the compiled code does not use it".into(),
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Listing {
     pub stage: Stage,
     /// The listing's title.
     pub title: String,
+    /// The name of the target that it was made for: `SPIR-V`, `DXIL` or `AMDGPU (gfx1201)`.
+    pub target: String,
     /// The listing's lines.
     pub lines: Vec<Line>,
     /// For a target, the compiled shader.
@@ -63,7 +65,7 @@ pub(super) fn all(runs: &mut [Run; 3], chosen: usize) -> Option<Vec<Listing>> {
         (run.stages.program.as_ref()?, run.stages.lowered.as_ref()?, run.stages.optimised.as_ref()?);
     let listing = |stage, title: &str, lines: Vec<ListedLine>| {
         let lines = lines.into_iter().map(|line| Line::new(line, run)).collect();
-        Listing { stage, title: title.into(), lines, shader: None, failure: None }
+        Listing { stage, title: title.into(), target: run.name.clone(), lines, shader: None, failure: None }
     };
     let json =
         run.stages.output.shader.as_ref().map_or(Vec::new(), |it| crate::reflection::lines(&it.reflect()));
@@ -102,5 +104,12 @@ fn code(run: &mut Run) -> Listing {
         Target::Dxil => Stage::Dxil,
         Target::Amdgpu(_) => Stage::Amdgpu,
     };
-    Listing { stage, title: run.name.clone(), lines, shader, failure: run.failure() }
+    Listing {
+        stage,
+        title: run.name.clone(),
+        target: run.name.clone(),
+        lines,
+        shader,
+        failure: run.failure(),
+    }
 }

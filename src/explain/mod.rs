@@ -5,8 +5,12 @@
 
 mod accesses;
 mod bindings;
+mod fields;
+mod findings;
 mod line;
 mod listings;
+mod mentions;
+mod operands;
 mod record;
 mod shader;
 
@@ -17,10 +21,13 @@ use frontend::Span;
 
 use crate::pipeline::{self, Stages};
 use crate::{Files, Location, Options};
-pub use accesses::{Access, Axis, Operand};
-pub use bindings::{Binding, Field, Placement};
+pub use bindings::{Binding, Placement};
+pub use fields::Field;
+pub use findings::Finding;
 pub use line::line;
 pub use listings::{Line, Listing, Stage};
+pub use mentions::Mention;
+pub use operands::{Access, Axis, Footprint, Operand};
 pub use record::{resource_type, resource_types};
 pub use shader::{Explanation, Expression, shader};
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hlslc::explain::{self, Explanation, Stage};
+use hlslc::explain::{self, Explanation, Footprint, Stage};
 use hlslc::{MemoryFiles, Options};
 
 use crate::Project;
@@ -207,5 +207,87 @@ fn a_buffer_s_fields_are_placed_for_each_target() {
     };
     assert_eq!(fields(0), "a[0] 0..4, a[1] 16..20, b 32..36, m 48..56, m 64..72");
     assert_eq!(fields(1), "a[0] 0..4, a[1] 16..20, b 20..24, m 32..40, m 48..56");
-    assert_eq!(placements[1].fields.last().unwrap().bytes, 240..256);
+    let (last, omitted) = (placements[1].fields.last().unwrap(), &placements[1].omitted[0]);
+    assert_eq!((&*last.name, last.bytes.clone()), ("far[98]", 1632..1648));
+    assert_eq!((&*omitted.name, omitted.bytes.clone()), ("far[2] to far[97]", 96..1632));
+}
+
+#[test]
+fn a_field_says_which_part_of_its_member_it_is() {
+    let source = "struct S { uint a : 4; uint b : 3; }; cbuffer C { float2x3 c; row_major float2x3 r; S s; };
+        float main() : SV_Target { return s.b; }";
+    let fields = &explained(source).bindings[0].placements[1].fields;
+    let fields = Vec::from_iter(fields.iter().map(|it| format!("{} {} {:?}", it.name, it.detail, it.bytes)));
+    let expected = [
+        "c column 0 0..8",
+        "c column 1 16..24",
+        "c column 2 32..40",
+        "r row 0 48..60",
+        "r row 1 64..76",
+        "s.a a: bits 0 to 3, b: bits 4 to 6 80..84",
+    ];
+    assert_eq!(fields, expected);
+}
+
+#[test]
+fn nested_arrays_are_described_to_their_end_in_few_fields() {
+    let source = "struct S { float a[8][8][8][8][8][8]; float last; }; StructuredBuffer<S> b;
+        float main() : SV_Target { return b[0].last; }";
+    let explain::Placement { fields, omitted, .. } = &explained(source).bindings[0].placements[1];
+    assert_eq!((&*fields.last().unwrap().name, fields.last().unwrap().bytes.start), ("[0].last", 4 << 18));
+    assert_eq!(omitted.last().unwrap().name, "[1]");
+    assert!(fields.len() < 5000);
+}
+
+#[test]
+fn a_mention_names_its_member_whether_or_not_the_resource_is_used() {
+    let rows = [
+        ("cbuffer C { T t[3]; };", "t[2].b[i]", "t[2].b[]", "t[].b"),
+        ("T loose;", "loose.b[1]", "loose.b[1]", "loose.b"),
+        ("ConstantBuffer<T> c[2];", "c[1].b[i]", "b[]", "b"),
+        ("StructuredBuffer<T> s;", "s[7].b[0]", "[].b[0]", "[].b"),
+    ];
+    for (declaration, expression, in_expression, in_struct) in rows {
+        let source = format!(
+            "struct T {{ float a, b[2]; }}; {declaration} float main(int i : I) : SV_Target {{ {expression}; return 0; }}"
+        );
+        let Explanation { bindings, unused_bindings, .. } = explained(&source);
+        assert_eq!((bindings.len(), unused_bindings.len()), (0, 1));
+        let member = |text: &str| {
+            let is_there = |it: &&explain::Mention| source[it.location.bytes.clone().unwrap()] == *text;
+            unused_bindings[0].mentions.iter().find(is_there).unwrap().member.clone()
+        };
+        assert_eq!([member(expression), member("b")], [in_expression, in_struct]);
+    }
+}
+
+#[test]
+fn an_access_without_instructions_is_described_from_its_source() {
+    let source = "Texture2D t; RWTexture1D<int> w; SamplerState s;
+        float4 never() { return t.Gather(s, float2(0.5, 0.25)); }
+        float4 main(int p : P) : SV_Target {
+            ++w[p];
+            InterlockedAdd(w[1], 1);
+            float4 unused = t[uint2(p, 4)];
+            return t.mips[1][uint2(3, 2)] + t.Load(int3(3, 2, 1));
+        }";
+    let removed = explained(source).removed_accesses.into_iter().map(|access| {
+        let values = Vec::from_iter(access.operands.iter().map(|operand| operand.value));
+        (&source[access.location.bytes.unwrap()], access.footprint, values)
+    });
+    let expected = [
+        ("t.Gather(s, float2(0.5, 0.25))", Footprint::Square, vec![Some(0.5), Some(0.25), Some(0.0)]),
+        ("t[uint2(p, 4)]", Footprint::Point, vec![None, Some(4.0), Some(0.0)]),
+        ("t.Load(int3(3, 2, 1))", Footprint::Point, vec![Some(3.0), Some(2.0), Some(1.0)]),
+    ];
+    assert_eq!(Vec::from_iter(removed), expected);
+}
+
+#[test]
+fn a_finding_names_the_targets_that_have_it() {
+    let source =
+        "#ifdef __spirv__\n#error not here\n#endif\nfloat2 main(float3 p : P) : SV_Target { return p; }";
+    let findings = explained(source).findings;
+    let targets = Vec::from_iter(findings.iter().map(|it| (it.diagnostic.is_error(), it.targets.join(", "))));
+    assert_eq!(targets, [(true, "SPIR-V".into()), (false, "DXIL, AMDGPU (gfx1201)".into())]);
 }
