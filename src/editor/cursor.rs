@@ -126,6 +126,12 @@ impl Cursor {
         Some(OpenCall { prefix: self.prefix_of(open - 1), name: self.spelling(open - 1).into(), argument })
     }
 
+    /// What would close the braces that are open at the end of the text, without which a function has no tree.
+    pub fn closing_braces(&self) -> String {
+        let count = |mark| (0..self.tokens.len()).filter(|&index| self.spelling(index) == mark).count();
+        "\n;};".repeat(count("{").saturating_sub(count("}")))
+    }
+
     /// The text with `object` as a statement of its own, in place of the one that it is in. The object's bytes
     /// stay where they are.
     pub fn with_only(&self, object: &Range<usize>) -> String {
@@ -144,6 +150,7 @@ impl Cursor {
         let end = rest.map_or(line_end, |index| self.tokens[index].bytes.start.min(line_end));
         let blank = " ".repeat(object.start - start);
         format!("{}{blank}{};{}", &self.text[..start], &self.text[object.clone()], &self.text[end..])
+            + &self.closing_braces()
     }
 }
 

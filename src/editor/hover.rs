@@ -12,8 +12,15 @@ use super::survey::Survey;
 use super::targets::TargetFacts;
 use super::{declarations, references};
 
-/// The hover's text in Markdown, which is empty if there is nothing to say.
+/// The hover's text in Markdown: [`describe_word`], and the instructions of the access that the cursor is in.
 pub fn hover(question: &Question) -> String {
+    let access = TargetFacts { unit: question.unit }.access(&question.survey, &question.cursor);
+    let word = Some(describe_word(question)).filter(|text| !text.is_empty());
+    Vec::from_iter(word.into_iter().chain(access)).join("\n\n")
+}
+
+/// What the word at the cursor is and where each target puts it, in Markdown. It is empty if there is nothing to say.
+pub fn describe_word(question: &Question) -> String {
     let (Question { cursor, survey, .. }, targets) = (question, &TargetFacts { unit: question.unit });
     let (mut headings, mut paragraphs) = (IndexSet::new(), Vec::new());
     match Meaning::at(survey, cursor) {
@@ -40,7 +47,6 @@ pub fn hover(question: &Question) -> String {
             }
         }
     }
-    paragraphs.extend(targets.access(survey, cursor));
     let code =
         (!headings.is_empty()).then(|| format!("```hlsl\n{}\n```", Vec::from_iter(headings).join("\n")));
     Vec::from_iter(code.into_iter().chain(paragraphs)).join("\n\n")

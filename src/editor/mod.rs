@@ -22,6 +22,6 @@ mod targets;
 pub use completion::{Candidate, completions};
 pub use declarations::NameKind;
 pub use flags::flags_under;
-pub use hover::hover;
+pub use hover::{describe_word, hover};
 pub use question::Question;
 pub use survey::TranslationUnit;

@@ -18,6 +18,28 @@ impl<'a> Question<'a> {
     /// Asks about `byte` of the file at `path`, which is the unit's own or one that it includes.
     pub fn new(unit: TranslationUnit<'a>, path: &Path, byte: usize) -> Self {
         let cursor = Cursor::new(known_path(path), unit.text(path), byte);
-        Question { unit, cursor, survey: Survey::new(unit) }
+        let survey = match cursor.closing_braces().as_str() {
+            "" => Survey::new(unit),
+            braces => Survey::with_text(unit, &cursor.path, &format!("{}{braces}", cursor.text)),
+        };
+        Question { unit, cursor, survey }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::editor::completions;
+    use crate::{MemoryFiles, Options};
+
+    #[test]
+    fn names_complete_in_a_function_that_is_not_closed_yet() {
+        for (end, expected) in [("1 + lo", "local"), ("t.", "Load"), ("if (true) { local.", "xy")] {
+            let source = format!("Texture2D t; void f() {{ float2 local; {end}");
+            let (path, options) = (Path::new("a.hlsl"), &Options::from_args(["-T", "ps_6_0"]).unwrap());
+            let unit = TranslationUnit { path, options, files: &MemoryFiles::default().with(path, &*source) };
+            let found = completions(&Question::new(unit, path, source.len()));
+            assert!(found.iter().any(|it| it.name == expected), "{source}");
+        }
     }
 }
