@@ -2,8 +2,9 @@
 //
 // Puts the script, the style and the compiler inside the page, so that it needs no other file.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
@@ -24,11 +25,32 @@ function bundle(entry, define = {}) {
   return outputFiles.map((file) => file.text).join("");
 }
 
+/**
+ * xz leaves the module over a quarter smaller than gzip does. The page's decoder knows only this checksum.
+ * @param {string} path
+ */
+function xz(path) {
+  return execFileSync("xz", ["--stdout", "--check=crc32", "--lzma2=preset=9e,dict=8MiB", path], {
+    maxBuffer: Infinity,
+  });
+}
+
+/**
+ * A package without a file for its licence has its notices in the comment that opens its code.
+ * @param {string} path
+ */
+function licence(path) {
+  if (existsSync(`${path}/LICENSE`)) return readFileSync(`${path}/LICENSE`, "utf8");
+  const { main, name, author, license } = JSON.parse(readFileSync(`${path}/package.json`, "utf8"));
+  const [notices] = readFileSync(`${path}/${main}`, "utf8").split("*/");
+  return `${name}, by ${author.replace(/ <.*/, "")}. License: ${license}\n${notices?.replace("/*!\n", "")}`;
+}
+
 /** The notices that the bundled packages' licences ask for. */
 function licences() {
   const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));
   const bundled = Object.keys(packages).filter((path) => path && !packages[path].dev);
-  return [...new Set(bundled.map((path) => readFileSync(`${path}/LICENSE`, "utf8")))].join("\n");
+  return [...new Set(bundled.map(licence))].join("\n");
 }
 
 const [module = "", page = ""] = process.argv.slice(2);
@@ -37,8 +59,8 @@ const script = bundle("page/main.ts", { WORKER: JSON.stringify(bundle("page/work
 const parts = {
   script,
   hash: createHash("sha256").update(script).digest("base64"),
-  style: bundle("page/style.css"),
-  compiler: gzipSync(readFileSync(module), { level: 9 }).toString("base64"),
+  style: bundle("page/style/main.css"),
+  compiler: xz(module).toString("base64"),
   licences: licences(),
 };
 const html = readFileSync("page/index.html", "utf8").replace(

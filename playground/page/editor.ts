@@ -1,54 +1,53 @@
-// The source: its editor, and the errors and lights in it.
+// The source's editor, and the lights in it.
 
 import { history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
-import { lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
-import element from "crelt";
-import type { Access, Diagnostic, Note } from "./answer";
+import { lintKeymap } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { Access } from "./answer";
 import type { Focus } from "./focus";
 import { hlsl } from "./languages";
-import { prose } from "./prose";
-import { lights, type Pointer, textView } from "./view";
+import type { Tab } from "./tab";
+import { lights, type Pointer, pointable } from "./view";
 
-export function createEditor(parent: Element, pointer: Pointer, onEdit: () => void) {
-  return textView(parent, "Shader source", pointer, [
-    hlsl,
-    lineNumbers(),
-    history(),
-    bracketMatching(),
-    indentOnInput(),
-    indentUnit.of("    "),
-    keymap.of([...historyKeymap, ...lintKeymap]),
-    EditorView.lineWrapping,
-    EditorView.updateListener.of((update) => update.docChanged && onEdit()),
-  ]);
-}
+const PLACEHOLDER = "Write or paste a shader, such as\nfloat4 main() : SV_Target { return 1; }";
 
-/** Underlines the diagnostics, and lists them in `list`. */
-export function showDiagnostics(view: EditorView, list: Element, diagnostics: Diagnostic[]) {
-  const marks = diagnostics.flatMap(({ range, severity, message }) =>
-    range ? [{ from: range[0], to: range[1], severity, message }] : [],
-  );
-  view.dispatch(setDiagnostics(view.state, marks));
+/** One view, which keeps each tab's caret and history of edits apart. */
+export class Editor {
+  readonly view: EditorView;
+  private readonly extensions: Extension;
+  private readonly states = new Map<Tab, EditorState>();
+  private tab?: Tab;
 
-  const row = (kind: string, { range, message }: Note) => {
-    const go = (anchor: number) => {
-      view.dispatch({ selection: { anchor }, scrollIntoView: true });
-      view.focus();
-    };
-    const place =
-      range &&
-      element("button", { onclick: () => go(range[0]) }, `line ${view.state.doc.lineAt(range[0]).number}`);
-    return element("li", { class: kind }, element("b", `${kind} `), place, " ", prose(message));
-  };
-  list.replaceChildren(
-    ...diagnostics.flatMap((diagnostic) => [
-      row(diagnostic.severity, diagnostic),
-      ...diagnostic.notes.map((note) => row("note", note)),
-      ...(diagnostic.help ? [row("help", { range: null, message: diagnostic.help })] : []),
-    ]),
-  );
+  constructor(parent: Element, pointer: Pointer, assistance: Extension, onEdit: () => void) {
+    this.view = new EditorView({ parent });
+    this.extensions = [
+      hlsl,
+      lineNumbers(),
+      history(),
+      bracketMatching(),
+      indentOnInput(),
+      indentUnit.of("    "),
+      placeholder(PLACEHOLDER),
+      assistance,
+      keymap.of([...historyKeymap, ...lintKeymap]),
+      EditorView.updateListener.of((update) => update.docChanged && onEdit()),
+      pointable("Shader source", pointer),
+    ];
+  }
+
+  /** Shows a tab as it was left. A lesson starts with the caret on the line that it is about. */
+  open(tab: Tab) {
+    if (this.tab) this.states.set(this.tab, this.view.state);
+    this.tab = tab;
+    const { source } = tab.input;
+    const [left, lesson] = [this.states.get(tab), tab.original.lesson];
+    if (left?.doc.toString() === source) return this.view.setState(left);
+    this.view.setState(EditorState.create({ doc: source, extensions: this.extensions }));
+    const { doc } = this.view.state;
+    this.view.dispatch({ selection: { anchor: doc.line(Math.min(lesson?.line ?? 1, doc.lines)).to } });
+  }
 }
 
 /** Lights the focus, and underlines each operand in the colour of its axis. */

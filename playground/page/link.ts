@@ -1,40 +1,62 @@
-// The page's state as a URL fragment: a lesson's name, and whatever differs from that lesson.
+// Work as a URL fragment: a lesson's name, and whatever differs from that lesson.
 
 import { compressToEncodedURIComponent, decompressFromEncodedURIComponent } from "lz-string";
-import type { Request } from "./answer";
+import { type Input, isSame } from "./answer";
 import { LESSONS, type Lesson } from "./lessons";
 
-export interface Work extends Request {
+/** The fragment of the tab that has no lesson. */
+export const BLANK = "#new";
+const FIELDS = ["length", "new", "lesson", "flags", "defines", "source"];
+
+export interface Work extends Input {
   lesson?: Lesson;
 }
 
-export function toFragment({ lesson, source, flags, defines }: Work) {
-  const fields = new URLSearchParams(lesson && { lesson: lesson.name });
-  if (flags !== lesson?.flags) fields.set("flags", flags);
-  if (defines) fields.set("defines", defines);
-  if (source !== lesson?.source) fields.set("source", compressToEncodedURIComponent(source));
-  return `#${fields}`;
+export interface Linked extends Work {
+  /** Whether the link was cut short or garbled. The rest is then as much as could be read. */
+  isDamaged: boolean;
 }
 
-export function fromFragment(fragment: string): Work {
+const startOf = (lesson?: Lesson): Input => ({
+  source: lesson?.source ?? "",
+  flags: lesson?.flags ?? "-T ps_6_0",
+  defines: "",
+});
+
+export function toFragment({ lesson, ...input }: Work) {
+  const fields = new URLSearchParams(lesson && { lesson: lesson.name });
+  if (isSame(input, startOf(lesson))) return lesson ? `#${fields}` : BLANK;
+  if (input.flags !== lesson?.flags) fields.set("flags", input.flags);
+  if (input.defines) fields.set("defines", input.defines);
+  if (input.source !== lesson?.source) fields.set("source", compressToEncodedURIComponent(input.source));
+  // Without its length, a link that is cut between two fields would look whole.
+  return `#length=${String(fields).length}&${fields}`;
+}
+
+export function fromFragment(fragment: string): Linked {
   const fields = new URLSearchParams(fragment.slice(1));
-  const packed = fields.get("source");
-  const lesson =
-    LESSONS.find(({ name }) => name === fields.get("lesson")) ?? (packed === null ? LESSONS[0] : undefined);
+  const [length, name, packed] = [fields.get("length"), fields.get("lesson"), fields.get("source")];
+  const hasUnknownField = [...fields.keys()].some((key) => !FIELDS.includes(key));
+  const lesson = fields.size ? LESSONS.find((lesson) => lesson.name === name) : LESSONS[0];
+  const start = startOf(lesson);
+  const source = packed === null ? start.source : unpack(packed);
+  const hasShader = lesson !== undefined || packed !== null || fields.has("new");
+  fields.delete("length");
   return {
     lesson,
-    source: packed === null ? (lesson?.source ?? "") : unpack(packed),
-    flags: fields.get("flags") ?? lesson?.flags ?? "-T ps_6_0",
+    source: source ?? "",
+    flags: fields.get("flags") ?? start.flags,
     defines: fields.get("defines") ?? "",
+    isDamaged: source === null || !hasShader || hasUnknownField || String(fields).length < Number(length),
   };
 }
 
+/** Gives `null` unless `packed` is whole. */
 function unpack(packed: string) {
-  const damaged = "// This link is damaged. Perhaps it was cut short.\n";
   try {
-    const source = decompressFromEncodedURIComponent(packed);
-    return compressToEncodedURIComponent(source) === packed ? source : damaged;
+    const source: string | null = decompressFromEncodedURIComponent(packed);
+    return compressToEncodedURIComponent(source) === packed ? source : null;
   } catch {
-    return damaged;
+    return null;
   }
 }

@@ -1,150 +1,108 @@
-// Ties the page together: edits go to the compiler, its answers to the panes, and pointing to all of them.
+// Ties the page together: edits go to their tab and to the compiler, and its answers to the panes.
 
-import type { EditorView } from "@codemirror/view";
-import element from "crelt";
-import type { Diagnostic, Explanation, Reply, Stage } from "./answer";
-import { compiler, load } from "./compiler";
-import { createEditor, lightSource, showDiagnostics } from "./editor";
-import { accessesOf, bindingsOf, type Focus, focusAt } from "./focus";
-import { inspect } from "./inspector";
-import { LESSONS, type Lesson } from "./lessons";
-import { fromFragment, toFragment } from "./link";
-import { Pane } from "./pane";
+import { isolateHistory } from "@codemirror/commands";
+import type { Input } from "./answer";
+import { assistance } from "./assist";
+import { BOXES, setUpBoxes } from "./boxes";
+import { Compiler, load } from "./compiler";
+import { byId } from "./dom";
+import { Editor } from "./editor";
+import { setUpHeader } from "./header";
+import { Navigation } from "./navigation";
+import { type Outcome, outcomeOf } from "./outcome";
+import { PANE_KINDS, Pane } from "./pane";
+import { showProblems } from "./problems";
 import { prose } from "./prose";
-import { type Pointer, reveal, setText } from "./view";
+import { Spotlight } from "./spotlight";
+import type { Pointer } from "./view";
 
-const HINT = "Point at the source or at a listing, or move the caret, to see what belongs together.";
+const DAMAGED =
+  "This link is cut short or damaged, so some or all of its shader is missing. Ask for the whole link.";
+const NOT_KEPT = "This browser will not store your edits. To keep them, copy the link.";
 
-const byId = (id: string) => document.getElementById(id) as HTMLElement;
-const [flags, defines] = [byId("flags"), byId("defines")] as [HTMLInputElement, HTMLInputElement];
-const panes = new Map<Stage, Pane>();
-
-let lesson: Lesson | undefined;
-/** Of the source as it is now, if that compiles. */
-let explanation: Explanation | undefined;
-/** The view whose caret points when the mouse does not. */
-let caretView: EditorView | undefined;
-let shownFocus = "";
-let linkTimer = 0;
+const module = load(byId("compiler").textContent ?? "");
+const compiler = new Compiler(module);
+/** Answers the editor's questions, so that they and the compilations do not wait for each other. */
+const assistant = new Compiler(module);
 
 const pointer: Pointer = {
-  hover: (view, position) => light((position !== null && focusIn(view, position)) || caretFocus(), view),
-  caret(view) {
-    caretView = view;
-    // A view may not be changed while it reports a change.
-    queueMicrotask(() => light(caretFocus(), view));
-  },
+  hover: (view, position) => spotlight.hover(view, position),
+  caret: (view) => spotlight.caret(view),
 };
-const editor = createEditor(byId("source"), pointer, edited);
-const compile = compiler(load(byId("compiler").textContent ?? ""), answered);
+const editor = new Editor(byId("source"), pointer, assistance(assistant), edited);
+const panes = PANE_KINDS.map((kind) => new Pane(byId("panes"), kind, pointer));
+const spotlight = new Spotlight(editor.view, panes);
+const navigation = new Navigation(byId("tabs"), opened);
+const resetButton = byId<HTMLButtonElement>("reset");
 
-function work() {
-  return { source: editor.state.doc.toString(), flags: flags.value, defines: defines.value };
+/** What Reset has just replaced. */
+let beforeReset: Input | undefined;
+
+function opened() {
+  const { tab } = navigation;
+  const { lesson, isDamaged } = tab.original;
+  [BOXES.flags.value, BOXES.defines.value] = [tab.input.flags, tab.input.defines];
+  editor.open(tab);
+  byId("lesson").replaceChildren(...prose(lesson?.introduction ?? ""));
+  byId("notice").textContent = isDamaged ? DAMAGED : "";
+  for (const pane of panes) pane.clear();
+  showProblems(editor.view, []);
+  offerReset();
+  compile();
 }
 
 function edited() {
-  [explanation, caretView] = [undefined, undefined];
+  const input = {
+    source: editor.view.state.doc.toString(),
+    flags: BOXES.flags.value,
+    defines: BOXES.defines.value,
+  };
+  byId("notice").textContent = navigation.tab.save(input) ? "" : NOT_KEPT;
+  navigation.edited();
+  offerReset();
+  compile();
+}
+
+/** `replaced` is the input that a reset has just replaced, which the button then offers to bring back. */
+function offerReset(replaced?: Input) {
+  beforeReset = replaced;
+  resetButton.textContent = replaced ? "Undo reset" : "Reset";
+  resetButton.disabled = !replaced && !navigation.tab.isEdited;
+}
+
+function reset() {
+  const { input, original } = navigation.tab;
+  const [{ source, flags, defines }, replaced] = beforeReset ? [beforeReset] : [original, input];
+  [BOXES.flags.value, BOXES.defines.value] = [flags, defines];
+  const changes = { from: 0, to: editor.view.state.doc.length, insert: source };
+  if (source === input.source) edited();
+  else editor.view.dispatch({ changes, annotations: isolateHistory.of("full") });
+  offerReset(replaced);
+}
+
+async function compile() {
+  const { input } = navigation.tab;
   document.body.ariaBusy = "true";
-  compile(work());
-  // Browsers limit how often the address may change.
-  clearTimeout(linkTimer);
-  linkTimer = window.setTimeout(updateLink, 400);
+  spotlight.freeze();
+  for (const pane of panes) pane.awaitResult();
+  const reply = await compiler.ask({ kind: "explain", ...input });
+  if (reply) show(outcomeOf(reply, input.source));
 }
 
-function updateLink() {
-  history.replaceState(null, "", toFragment({ lesson, ...work() }));
-}
-
-function answered({ answer, milliseconds }: Reply) {
-  const diagnostics: Diagnostic[] =
-    typeof answer === "string"
-      ? [{ severity: "error", message: answer, range: null, notes: [], help: null }]
-      : answer.diagnostics;
-  showDiagnostics(editor, byId("problems"), diagnostics);
-  explanation = typeof answer !== "string" && answer.listings.length ? answer : undefined;
-  for (const listing of explanation?.listings ?? []) {
-    const pane = panes.get(listing.stage) ?? new Pane(byId("panes"), listing, pointer);
-    panes.set(listing.stage, pane);
-    pane.show(listing);
+function show({ status, findings, explanation }: Outcome) {
+  showProblems(editor.view, findings);
+  for (const pane of panes) {
+    const listing = explanation?.listings.find(({ stage }) => stage === pane.kind.stage);
+    if (listing) pane.show(listing);
+    else pane.expire();
   }
-  if (!explanation) for (const pane of panes.values()) pane.expire();
   byId("panes").classList.toggle("expired", !explanation);
-  const hasErrors = diagnostics.some(({ severity }) => severity === "error");
-  byId("status").textContent = hasErrors ? "Does not compile" : `Compiled in ${milliseconds.toFixed(1)} ms`;
+  byId("status").textContent = status;
+  spotlight.explain(explanation);
   document.body.ariaBusy = "false";
-  shownFocus = "";
-  light(caretFocus(), editor);
 }
 
-function focusIn(view: EditorView, position: number): Focus | null {
-  if (!explanation) return null;
-  const pane = [...panes.values()].find((pane) => pane.view === view);
-  return pane ? pane.focusAt(position) : focusAt(explanation, view.state, position);
-}
-
-function caretFocus() {
-  const view = caretView ?? editor;
-  const { from, to, head } = view.state.selection.main;
-  return explanation && view === editor && from < to ? { from, to } : focusIn(view, head);
-}
-
-/** Lights `focus` everywhere, and scrolls to it in every view but the one that the user is in. */
-function light(focus: Focus | null, origin: EditorView) {
-  // While an edit is being compiled, the old lights stay rather than flicker.
-  if (document.body.ariaBusy === "true" || shownFocus === JSON.stringify(focus)) return;
-  shownFocus = JSON.stringify(focus);
-  const [accesses, bindings, details] =
-    explanation && focus
-      ? [
-          accessesOf(explanation, focus),
-          bindingsOf(explanation, focus),
-          inspect(explanation, work().source, focus),
-        ]
-      : [[], [], []];
-  lightSource(editor, focus, accesses);
-  if (focus && origin !== editor) reveal(editor, focus.from, focus.to);
-  for (const pane of panes.values()) {
-    pane.light(
-      focus,
-      bindings.map(({ range }) => range),
-    );
-    if (pane.view !== origin) pane.reveal();
-  }
-  byId("inspector").replaceChildren(...(details.length ? details : [element("p", { class: "hint" }, HINT)]));
-}
-
-function openLink(url: string) {
-  const linked = fromFragment(new URL(url).hash);
-  [lesson, flags.value, defines.value] = [linked.lesson, linked.flags, linked.defines];
-  setText(editor, linked.source);
-  const line = linked.source === lesson?.source ? lesson.line : 1;
-  editor.dispatch({ selection: { anchor: editor.state.doc.line(line).to } });
-  edited();
-  byId("lesson").replaceChildren(...prose(lesson?.introduction ?? ""));
-  for (const [index, link] of links.entries()) link.ariaCurrent = String(LESSONS[index] === lesson);
-}
-
-// The address is brought up to date first, so that Back returns to the latest edit.
-const links = LESSONS.map(({ name, title }) =>
-  element("a", { href: `#lesson=${name}`, onclick: updateLink }, title),
-);
-byId("lessons").append(...links);
-flags.oninput = defines.oninput = edited;
-byId("share").onclick = async () => {
-  updateLink();
-  const copy = async () => navigator.clipboard.writeText(location.href);
-  byId("share").textContent = await copy().then(
-    () => "Copied",
-    () => "Copy it from the address bar",
-  );
-  setTimeout(() => byId("share").replaceChildren("Copy link"), 3000);
-};
-byId("theme").onclick = () => {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme
-    ? style.colorScheme === "dark"
-    : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-};
-self.onhashchange = ({ newURL }) => openLink(newURL);
-openLink(location.href);
+resetButton.onclick = reset;
+setUpBoxes(assistant, edited);
+setUpHeader(() => navigation.update());
+opened();

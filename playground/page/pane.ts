@@ -6,10 +6,31 @@ import element from "crelt";
 import type { Line, Listing, Range, Stage } from "./answer";
 import { type Focus, focusOn, holds, isInside, narrowest } from "./focus";
 import { assembly, hlsl } from "./languages";
-import { layer, lights, type Pointer, reveal, setText, textView } from "./view";
+import { layer, lights, type Pointer, pointable, reveal, setText } from "./view";
 
-const AT_FIRST_CLOSED: Stage[] = ["Program", "Lowered", "Reflection"];
-const EXTENSIONS: Partial<Record<Stage, string>> = { Spirv: ".spv", Dxil: ".dxil" };
+export interface PaneKind {
+  stage: Stage;
+  /** What it shows. A pane of a target's code has only the target's name. */
+  title?: string;
+  /** The target that it names before the first compilation. */
+  target?: string;
+  /** Of the file that it downloads. */
+  extension?: string;
+  isClosed?: boolean;
+}
+
+export const PANE_KINDS: PaneKind[] = [
+  { stage: "Program", title: "Typed program", isClosed: true },
+  { stage: "Lowered", title: "IR, as lowered", isClosed: true },
+  { stage: "Optimised", title: "IR, after the passes" },
+  { stage: "Spirv", target: "SPIR-V", extension: ".spv" },
+  { stage: "Dxil", target: "DXIL", extension: ".dxil" },
+  { stage: "Amdgpu", target: "AMDGPU" },
+  { stage: "Reflection", title: "Reflection", isClosed: true },
+];
+
+/** How long the browser has to start reading a download. */
+const DOWNLOAD_MILLISECONDS = 60_000;
 
 const annotations = layer();
 
@@ -17,6 +38,11 @@ const annotations = layer();
 class Annotation extends WidgetType {
   constructor(readonly line: Line) {
     super();
+  }
+
+  /** The mouse points at an instruction from its annotation too. */
+  ignoreEvent() {
+    return false;
   }
 
   toDOM() {
@@ -36,65 +62,79 @@ class Annotation extends WidgetType {
 
 export class Pane {
   readonly view: EditorView;
-  private listing: Listing;
+  private lines: Line[] = [];
   private lit: number[] = [];
+  /** The compiled file, which is `"pending"` while the source is being compiled. */
+  private file: number[] | "pending" | null = null;
+  private isDownloadWanted = false;
+  private readonly target = element("span");
   private readonly toggle = element("button", { onclick: () => this.open(this.body.hidden === true) });
   private readonly count = element("span", { class: "count" });
-  private readonly download = element("button", { onclick: () => this.save() });
+  private readonly download = element("button", { onclick: () => this.offer(this.file, true) });
   private readonly body = element("div");
 
-  constructor(parent: Element, listing: Listing, pointer: Pointer) {
-    const { stage, title } = listing;
-    this.listing = listing;
-    this.download.append(`Download ${EXTENSIONS[stage]}`);
-    const heading = element("h2", this.toggle, this.count, EXTENSIONS[stage] && this.download);
+  constructor(
+    parent: Element,
+    readonly kind: PaneKind,
+    pointer: Pointer,
+  ) {
+    const { stage, title, target, extension, isClosed } = kind;
+    this.target.classList.toggle("for-target", !!title);
+    this.toggle.append(title ? `${title} ` : "", this.target);
+    const heading = element("h2", this.toggle, this.count, extension && this.download);
     parent.append(element("section", { id: stage.toLowerCase() }, heading, this.body));
-    this.view = textView(this.body, title, pointer, [
+    const extensions = [
       stage === "Program" ? hlsl : assembly,
       annotations.field,
       EditorState.readOnly.of(true),
-      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ inputmode: "none" }),
-    ]);
-    this.open(!AT_FIRST_CLOSED.includes(stage));
+      pointable(title ?? target ?? "", pointer),
+    ];
+    this.view = new EditorView({ parent: this.body, extensions });
+    this.open(!isClosed);
+    this.clear();
   }
 
-  show(listing: Listing) {
-    this.listing = listing;
-    this.toggle.textContent = listing.title;
-    this.download.disabled = !listing.bytes;
+  show({ target, lines, linesLeftOut, bytes, failure }: Listing) {
+    this.target.textContent = this.kind.title ? `for ${target}` : target;
     // A line break in a line would put the rest out of step with their sources.
-    setText(
-      this.view,
-      listing.failure ?? listing.lines.map(([text]) => text.replace(/[\r\n]/g, " ")).join("\n"),
-    );
-    const widgets = listing.lines.flatMap((line, index) =>
-      line[2].length
-        ? [Decoration.widget({ widget: new Annotation(line), side: 1 }).range(this.line(index).to)]
-        : [],
-    );
-    this.view.dispatch({ effects: annotations.set.of(Decoration.set(widgets)) });
+    const texts = lines.map(([text]) => text.replace(/[\r\n]/g, " "));
+    if (linesLeftOut) texts.push(`; ${linesLeftOut} more lines are not shown.`);
+    this.setLines(lines, failure ?? texts.join("\n"));
+    this.offer(bytes, this.isDownloadWanted);
+  }
+
+  /** The source is being compiled, so a download must wait for the result. */
+  awaitResult() {
+    this.offer("pending", this.isDownloadWanted);
   }
 
   /** The listing no longer belongs to the source. */
   expire() {
-    this.download.disabled = true;
+    this.offer(null, false);
+  }
+
+  clear() {
+    this.target.textContent = this.kind.target ?? "";
+    this.setLines([], "");
+    this.light(null, []);
+    this.expire();
   }
 
   /** The source of the line at `position`. */
   focusAt(position: number): Focus | null {
-    const range = this.listing.lines[this.view.state.doc.lineAt(position).number - 1]?.[1];
+    const range = this.lines[this.view.state.doc.lineAt(position).number - 1]?.[1];
     return range ? focusOn(range) : null;
   }
 
   /** Lights what the focus became, and more faintly what the `declarations` did. */
   light(focus: Focus | null, declarations: (Range | null)[]) {
-    const ranges = this.listing.lines.map(([, range]) => range);
+    const ranges = this.lines.map(([, range]) => range);
     const where = (test: (range: Range) => boolean) =>
       ranges.flatMap((range, index) => (range && test(range) ? [index] : []));
     // The typed program has a line for each statement, where the others have several.
     const statement =
-      focus && this.listing.stage === "Program" && narrowest(ranges.filter((it) => isInside(focus, it)));
+      focus && this.kind.stage === "Program" && narrowest(ranges.filter((it) => isInside(focus, it)));
     const own = focus ? where((range) => holds(focus, range) || range === statement) : [];
     const related = where((range) => declarations.some((declaration) => declaration?.[0] === range[0]));
     const marks = (name: string, lines: number[]) =>
@@ -110,8 +150,30 @@ export class Pane {
 
   /** Scrolls to the lit lines: from the last access to a resource among them, if they do not all fit. */
   reveal() {
-    const first = this.lit.findLast((index) => this.listing.lines[index]?.[2].length) ?? this.lit[0];
+    const first = this.firstToShow();
     if (first !== undefined) reveal(this.view, this.line(first).from, this.line(this.lit.at(-1) ?? first).to);
+  }
+
+  /** Puts the caret on the lit lines, where the keyboard will find it. */
+  placeCaret() {
+    const first = this.firstToShow();
+    if (first !== undefined && !this.view.hasFocus)
+      this.view.dispatch({ selection: { anchor: this.line(first).from } });
+  }
+
+  private firstToShow() {
+    return this.lit.findLast((index) => this.lines[index]?.[2].length) ?? this.lit[0];
+  }
+
+  private setLines(lines: Line[], text: string) {
+    [this.lines, this.lit] = [lines, []];
+    setText(this.view, text);
+    const widgets = lines.flatMap((line, index) =>
+      line[2].length
+        ? [Decoration.widget({ widget: new Annotation(line), side: 1 }).range(this.line(index).to)]
+        : [],
+    );
+    this.view.dispatch({ effects: annotations.set.of(Decoration.set(widgets)) });
   }
 
   private line(index: number) {
@@ -124,9 +186,16 @@ export class Pane {
     this.reveal();
   }
 
-  private save() {
-    const href = URL.createObjectURL(new Blob([Uint8Array.from(this.listing.bytes ?? [])]));
-    element("a", { href, download: `shader${EXTENSIONS[this.listing.stage]}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  /** Makes `file` the one to download. If it is wanted, that happens as soon as it is there. */
+  private offer(file: Pane["file"], isWanted: boolean) {
+    [this.file, this.isDownloadWanted] = [file, isWanted && file === "pending"];
+    this.download.disabled = !file;
+    this.download.textContent = this.isDownloadWanted
+      ? "Waiting for the compiler…"
+      : `Download ${this.kind.extension}`;
+    if (!isWanted || !Array.isArray(file)) return;
+    const href = URL.createObjectURL(new Blob([Uint8Array.from(file)]));
+    element("a", { href, download: `shader${this.kind.extension}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
   }
 }

@@ -16,7 +16,8 @@ export const FACES = [
 
 /** How many levels or layers are drawn. */
 const SHOWN = 4;
-const MAX_LEVELS = 16;
+/** How many levels Direct3D's largest texture has. */
+export const MAX_LEVELS = 15;
 const [SIDE, STEP, GAP, LEFT, TOP] = [112, 10, 14, 30, 18];
 
 interface Box {
@@ -39,12 +40,13 @@ function around(chosen: number | null | undefined, count = Number.POSITIVE_INFIN
   return Array.from({ length: Math.min(SHOWN, count) }, (_, index) => first + index);
 }
 
-export function drawTexture({ kind, isNormalised, operands }: Access) {
+export function drawTexture({ kind, isNormalised, footprint, operands }: Access) {
   const on = (axis: Axis) => operands.find((operand) => operand.axis === axis);
   const [x, y, z, face, level] = [on("x"), on("y"), on("z"), on("face"), on("level")];
   const [across, behind] = [level ?? on("sample"), on("slice") ?? z];
 
-  const columns = across ? around(across.value, level ? MAX_LEVELS : undefined) : [0];
+  const isPastLevels = (level?.value ?? 0) > MAX_LEVELS - 1;
+  const columns = across ? around(isPastLevels ? 0 : across.value, level ? MAX_LEVELS : undefined) : [0];
   const furthest = isNormalised ? 0 : Math.max(0, ...[x, y, z].map((operand) => operand?.value ?? 0));
   const halvings = Math.max(0, columns.indexOf(Math.floor(level?.value ?? -1)));
   const texels = Math.max(8, 2 ** (Math.ceil(Math.log2(furthest + 1)) + halvings));
@@ -69,6 +71,9 @@ export function drawTexture({ kind, isNormalised, operands }: Access) {
       svg("rect", box),
       svg("path", { d: path.join("") }),
     );
+    if (isChosen && footprint === "Square")
+      group.append(...gathered(box, count, x?.value ?? null, y?.value ?? null));
+    if (footprint !== "Point") return group;
     const [column, row] = [pick(x, count), pick(y, count)];
     const isInside = (index: number | null) => index === null || (index >= 0 && index < count);
     if (!isChosen || !isInside(column) || !isInside(row) || (column === null && (row === null || !y)))
@@ -147,6 +152,33 @@ export function drawTexture({ kind, isNormalised, operands }: Access) {
   const [width, height] = [Math.max(left, 200), floor + (across ? 68 : 28)];
   const label = `A ${kind}, with the place that is accessed`;
   return svg("svg", { width, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label }, ...parts);
+}
+
+/** The four texels around a location in a square grid. One that is not known is put in the middle, as an example. */
+function gathered(box: Box, count: number, u: number | null, v: number | null) {
+  const [cell, across, down] = [box.width / count, u ?? 0.5, v ?? 0.5];
+  if ([across, down].some((part) => part < 0 || part > 1)) return [];
+  const nearest = (part: number) => [0, 1].map((step) => Math.floor(part * count - 0.5) + step);
+  const kind = u === null || v === null ? "gathered example" : "gathered";
+  const texels = nearest(down).flatMap((row) =>
+    nearest(across).map((column) =>
+      svg("rect", {
+        x: box.x + column * cell,
+        y: box.y + row * cell,
+        width: cell,
+        height: cell,
+        class: kind,
+      }),
+    ),
+  );
+  return [
+    ...texels,
+    svg("circle", {
+      cx: box.x + across * box.width,
+      cy: box.y + down * box.height,
+      r: Math.min(3, cell / 3),
+    }),
+  ];
 }
 
 type Point = [x: number, y: number];

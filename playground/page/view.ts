@@ -25,28 +25,29 @@ export function layer() {
 
 export const lights = layer();
 
-export function textView(parent: Element, label: string, pointer: Pointer, extensions: Extension) {
-  const listen = EditorView.updateListener.of(({ view, selectionSet, focusChanged }) => {
-    if ((selectionSet || focusChanged) && view.hasFocus) pointer.caret(view);
+/** Makes a view report to `pointer`. Taking the focus is not pointing, so Tab leaves the lights as they are. */
+export function pointable(label: string, pointer: Pointer): Extension {
+  const listen = EditorView.updateListener.of(({ view, state, startState }) => {
+    if (view.hasFocus && !state.selection.eq(startState.selection)) pointer.caret(view);
   });
-  const view = new EditorView({
-    parent,
-    extensions: [
-      extensions,
-      listen,
-      scrollAlone,
-      lights.field,
-      keymap.of(defaultKeymap),
-      syntaxHighlighting(classHighlighter),
-      EditorView.contentAttributes.of({ "aria-label": label }),
-    ],
+  const mouse = EditorView.domEventObservers({
+    click: (_, view) => pointer.caret(view),
+    mouseleave: (_, view) => pointer.hover(view, null),
+    mousemove(event, view) {
+      const isOnText = event.clientY < view.documentTop + view.lineBlockAt(view.state.doc.length).bottom;
+      if (!event.buttons) pointer.hover(view, isOnText ? view.posAtCoords(event, false) : null);
+    },
   });
-  view.scrollDOM.onmousemove = (event) => {
-    const isOnText = event.clientY < view.documentTop + view.lineBlockAt(view.state.doc.length).bottom;
-    if (!event.buttons) pointer.hover(view, isOnText ? view.posAtCoords(event, false) : null);
-  };
-  view.scrollDOM.onmouseleave = () => pointer.hover(view, null);
-  return view;
+  return [
+    listen,
+    mouse,
+    scrollAlone,
+    lights.field,
+    keymap.of(defaultKeymap),
+    syntaxHighlighting(classHighlighter),
+    EditorView.lineWrapping,
+    EditorView.contentAttributes.of({ "aria-label": label }),
+  ];
 }
 
 export function setText(view: EditorView, text: string) {

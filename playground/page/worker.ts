@@ -5,11 +5,15 @@ import type { Reply, Request } from "./answer";
 interface Exports {
   memory: WebAssembly.Memory;
   buffer(length: number): number;
-  explain(): number;
+  respond(): number;
 }
 
+/** JSON would escape a lone surrogate, which Rust's strings cannot hold. */
+const wellFormed = (_key: string, value: unknown) =>
+  typeof value === "string" ? value.toWellFormed() : value;
+
 self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
-  const { memory, buffer, explain } = new WebAssembly.Instance(module).exports as unknown as Exports;
+  const { memory, buffer, respond } = new WebAssembly.Instance(module).exports as unknown as Exports;
   const bytes = (length: number) => {
     // This may grow the memory, so it comes first.
     const start = buffer(length) >>> 0;
@@ -17,10 +21,9 @@ self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
   };
   self.onmessage = ({ data }: MessageEvent<Request>) => {
     const start = performance.now();
-    // JSON would escape a lone surrogate, which Rust's strings cannot hold.
-    const request = new TextEncoder().encode(JSON.stringify({ ...data, source: data.source.toWellFormed() }));
+    const request = new TextEncoder().encode(JSON.stringify(data, wellFormed));
     bytes(request.length).set(request);
-    const answer = JSON.parse(new TextDecoder().decode(bytes(explain())));
+    const answer = JSON.parse(new TextDecoder().decode(bytes(respond())));
     postMessage({ answer, milliseconds: performance.now() - start } satisfies Reply);
   };
 };

@@ -1,12 +1,20 @@
-//! What the page calls. It writes a request into the buffer, calls [`explain`], and reads the answer
+//! What the page calls. It writes a request into the buffer, calls [`respond`], and reads the answer
 //! out of the same buffer. Both are JSON, whose shapes are in `page/answer.ts`.
 
-mod answer;
+mod explanation;
+mod offsets;
+mod questions;
+mod settings;
 
 use std::sync::Mutex;
 
-use hlslc::{MemoryFiles, Options};
-use serde_json::Value;
+use hlslc::MemoryFiles;
+use serde_json::{Value, json};
+
+use self::settings::Settings;
+
+/// The name of the one source file.
+const FILE: &str = "shader.hlsl";
 
 static BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
@@ -20,25 +28,28 @@ pub extern "C" fn buffer(length: usize) -> *mut u8 {
 
 /// Replaces the request by its answer, and returns the length of that.
 #[unsafe(no_mangle)]
-pub extern "C" fn explain() -> usize {
+pub extern "C" fn respond() -> usize {
     let mut buffer = BUFFER.lock().unwrap();
     let request: Value = serde_json::from_slice(&buffer).unwrap_or_default();
-    let [source, flags, defines] =
-        ["source", "flags", "defines"].map(|key| request[key].as_str().unwrap_or(""));
-    let answer = match options(flags, defines) {
-        Ok(options) => {
-            let explanation =
-                hlslc::explain::shader("shader.hlsl", source, &options, &MemoryFiles::default());
-            answer::of(&explanation, source)
-        }
-        Err(problem) => problem.into(),
-    };
-    *buffer = answer.to_string().into_bytes();
+    *buffer = answer(&request).to_string().into_bytes();
     buffer.len()
 }
 
-fn options(flags: &str, defines: &str) -> Result<Options, String> {
-    let (flags, defines) = shlex::split(flags).zip(shlex::split(defines)).ok_or("a quote is not closed")?;
-    let defines = defines.into_iter().flat_map(|define| ["-D".into(), define]);
-    Options::from_args(flags.into_iter().chain(defines)).map_err(|error| error.to_string())
+fn answer(request: &Value) -> Value {
+    let [kind, source, flags, defines] =
+        ["kind", "source", "flags", "defines"].map(|key| request[key].as_str().unwrap_or(""));
+    let position = request["position"].as_u64().unwrap_or(0) as usize;
+    match (kind, Settings::read(flags, defines)) {
+        ("flags", _) => settings::flags(),
+        ("hover", settings) => questions::hover(source, position, &settings.unwrap_or_default().options),
+        ("complete", settings) => {
+            questions::complete(source, position, &settings.unwrap_or_default().options)
+        }
+        (_, Ok(settings)) => {
+            let explanation =
+                hlslc::explain::shader(FILE, source, &settings.options, &MemoryFiles::default());
+            explanation::to_json(&explanation, source, &settings)
+        }
+        (_, Err(mistake)) => json!({ "box": mistake.place.name(), "mistake": mistake.message }),
+    }
 }
