@@ -15,6 +15,9 @@ const HOVER_MILLISECONDS = 600;
 /** The kinds of name that the shader itself most likely means, which are listed first. */
 const LIKELY_KINDS = ["Variable", "Field"];
 
+/** A name that is being made up. Enter often follows one, and must not replace it by a known name. */
+const NEW_NAME = /(\b(struct|class|enum|namespace|[ct]buffer)\s+|\)\s*:\s*)\w+/;
+
 export function assistance(compiler: Compiler) {
   async function ask<Kind extends "hover" | "complete">(kind: Kind, state: EditorState, position: number) {
     const [source, flags, defines] = [state.doc.toString(), BOXES.flags.value, BOXES.defines.value];
@@ -34,7 +37,8 @@ export function assistance(compiler: Compiler) {
   async function complete(context: CompletionContext) {
     const { state, pos, explicit } = context;
     const from = context.matchBefore(/\w+/)?.from ?? pos;
-    const isWanted = explicit || from < pos || context.matchBefore(/\.|::/);
+    const isWanted =
+      explicit || (from < pos && !context.matchBefore(NEW_NAME)) || context.matchBefore(/\.|::/);
     if (!isWanted || !isCode(state, pos)) return null;
     const candidates = await ask("complete", state, pos);
     return candidates ? { from, options: candidates.map(option), validFor: /^\w*$/ } : null;
@@ -54,7 +58,7 @@ export function assistance(compiler: Compiler) {
 
   return [
     hoverTooltip(hover, { hoverTime: HOVER_MILLISECONDS, hideOnChange: true }),
-    autocompletion({ override: [complete], icons: false }),
+    autocompletion({ override: [complete], icons: false, filterStrict: true }),
     keymap.of([
       { key: "Tab", run: acceptCompletion },
       { key: "F1", run: hoverAtCaret },

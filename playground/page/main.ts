@@ -51,13 +51,12 @@ function opened() {
   compile();
 }
 
+function currentInput(): Input {
+  return { source: editor.view.state.doc.toString(), flags: BOXES.flags.value, defines: BOXES.defines.value };
+}
+
 function edited() {
-  const input = {
-    source: editor.view.state.doc.toString(),
-    flags: BOXES.flags.value,
-    defines: BOXES.defines.value,
-  };
-  byId("notice").textContent = navigation.tab.save(input) ? "" : NOT_KEPT;
+  byId("notice").textContent = navigation.tab.save(currentInput()) ? "" : NOT_KEPT;
   navigation.edited();
   offerReset();
   compile();
@@ -81,7 +80,7 @@ function reset() {
 }
 
 async function compile() {
-  const { input } = navigation.tab;
+  const input = currentInput();
   document.body.ariaBusy = "true";
   spotlight.freeze();
   for (const pane of panes) pane.awaitResult();

@@ -39,3 +39,13 @@ test("completion offers a texture's members, and follows Defines", async ({ page
   await expect(page.getByRole("option").first()).toHaveText("densityfloat density");
   await expect(editor(page)).toContainText("albedo.SampleLevel(densi");
 });
+
+test("a name that is being made up is completed only on request", async ({ page }) => {
+  await enter(page, "struct ");
+  await page.clock.install();
+  await page.keyboard.type("Ray");
+  await page.clock.runFor("02");
+  expect(page.workers(), "nothing was asked").toHaveLength(1);
+  await page.keyboard.press("Control+Space");
+  await expect(page.getByRole("option").first()).toContainText("Ray");
+});

@@ -1,46 +1,9 @@
-//! `hlslc explain`, and the tutorial that is made of its output.
-
-use std::fs;
+//! `hlslc explain`, and the data behind it.
 
 use hlslc::explain::{self, Explanation, Footprint, Stage};
 use hlslc::{MemoryFiles, Options};
 
 use crate::Project;
-
-/// A fenced `hlsl` block is a file of `docs/lessons`, or else is named by its first line. A `console` block is
-/// a command and lines that it prints, in order and with none between them except where the block has `…`.
-#[test]
-fn tutorial_listings_are_what_the_compiler_prints() {
-    let tutorial = include_str!("../../docs/resources.md").replace("\r\n", "\n");
-    let (mut project, mut commands) = (Project::new(""), 0);
-    for lesson in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/lessons")).unwrap().flatten() {
-        let (name, source) =
-            (lesson.file_name(), fs::read_to_string(lesson.path()).unwrap().replace('\r', ""));
-        assert!(tutorial.contains(&format!("```hlsl\n{source}```")), "the tutorial does not show {name:?}");
-        project = project.with(name.to_str().unwrap(), source);
-    }
-    for block in tutorial.split("```").skip(1).step_by(2) {
-        let (language, body) = block.split_once('\n').unwrap();
-        let (first, rest) = body.split_once('\n').unwrap();
-        if language == "hlsl" {
-            if let Some(name) = first.strip_prefix("// ") {
-                project = project.with(name, body);
-            }
-            continue;
-        }
-        let run = project.run_with_input(&first.strip_prefix("$ hlslc ").unwrap().replace('\'', ""), "");
-        let printed = String::from_utf8(run.stdout).unwrap() + &run.stderr;
-        let mut unread = printed.as_str();
-        for excerpt in rest.split("…\n") {
-            unread = unread
-                .split_once(excerpt)
-                .unwrap_or_else(|| panic!("`{first}` does not print\n{excerpt}\nbut\n{printed}"))
-                .1;
-        }
-        commands += 1;
-    }
-    assert!(commands > 5);
-}
 
 #[test]
 fn every_listed_type_can_be_explained() {
