@@ -107,7 +107,7 @@ impl<'a> Search<'a> {
         let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
         let entries = self.listed.entry(directory.into()).or_insert_with(|| {
             let (mut names, mut entries) = (self.files.list(directory), FxHashMap::<_, Vec<_>>::default());
-            names.sort();
+            tiny_sort::stable::sort(&mut names);
             names.into_iter().for_each(|name| entries.entry(lower(&name)).or_default().push(name));
             entries
         });

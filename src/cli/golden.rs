@@ -49,7 +49,7 @@ pub fn run(arguments: &[String]) -> Result<bool, String> {
     if shaders.is_empty() {
         return Err("found no shader with a `// golden:` comment; see hlslc golden --help".into());
     }
-    shaders.sort();
+    tiny_sort::stable::sort(&mut shaders);
     let mut seen = HashSet::new();
     shaders.retain(|shader| seen.insert(FileSystem.canonical(shader)));
 

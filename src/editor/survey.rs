@@ -122,7 +122,7 @@ impl Survey {
         let inclusions = self.files().filter(|(other, _)| ***other == *path).count();
         let mut all =
             Vec::from_iter(self.skipped.iter().filter(|it| *it.path == *path).map(|it| it.bytes.clone()));
-        all.sort_by_key(|bytes| (bytes.start, bytes.end));
+        tiny_sort::stable::sort_by_key(&mut all, |bytes| (bytes.start, bytes.end));
         let is_inside =
             |outer: &Range<usize>, inner: &Range<usize>| outer.start <= inner.start && inner.end <= outer.end;
         let is_always = |bytes: &&Range<usize>| {

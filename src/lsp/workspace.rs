@@ -37,7 +37,9 @@ impl Workspace {
 
     /// The protocol's locations, sorted and without repeats.
     pub fn locations(&self, mut sites: Vec<Site>) -> Value {
-        sites.sort_by(|a, b| (&a.path, a.bytes.start).cmp(&(&b.path, b.bytes.start)));
+        tiny_sort::stable::sort_by(&mut sites, |a, b| {
+            (&a.path, a.bytes.start).cmp(&(&b.path, b.bytes.start))
+        });
         sites.dedup();
         let in_one_file = |sites: &[Site]| {
             let (text, uri) = (self.text(&sites[0].path), self.uri(&sites[0].path));

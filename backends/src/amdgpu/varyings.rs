@@ -226,7 +226,7 @@ impl Translator<'_> {
             return;
         }
         let mut exports = Vec::from_iter(std::mem::take(&mut self.hardware.exports));
-        exports.sort_by_key(|&(target, _)| target != DEPTH_TARGET);
+        tiny_sort::stable::sort_by_key(&mut exports, |&(target, _)| target != DEPTH_TARGET);
         if exports.is_empty() {
             exports.push((0, [None; 4]));
         }

@@ -152,7 +152,7 @@ impl MetadataWriter<'_> {
             Vec::from_iter(shader.default_space.map(|it| (Property::BindingSpace, self.numbers(&[it]))));
         let whole = [None, self.string(""), None, resources, self.properties(shader.flags, space)];
         let mut entries: Vec<_> = shader.entries.iter().collect();
-        entries.sort_by_key(|entry| &entry.symbol);
+        tiny_sort::stable::sort_by_key(&mut entries, |entry| &entry.symbol);
         let mut nodes = vec![self.node(&whole)];
         nodes.extend(entries.into_iter().map(|entry| self.entry(entry, None, Flags::empty())));
         nodes

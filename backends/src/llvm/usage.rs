@@ -44,14 +44,14 @@ impl Usage {
         }
 
         let mut functions = marked(&marks.functions, FunctionId);
-        functions.sort_by_key(|&id| module[id].blocks.is_empty().then(|| module.function_name(id)));
+        tiny_sort::stable::sort_by_key(&mut functions, |&id| {
+            module[id].blocks.is_empty().then(|| module.function_name(id))
+        });
         let mut constants = marked(&marks.constants, ConstantId);
         // Bitcode restates the type whenever it changes, so those that refer to no other are grouped by it.
-        constants.sort_by_key(
-            |&id| {
-                if module[id].operands().is_empty() { module[id].ty().0 } else { u32::MAX }
-            },
-        );
+        tiny_sort::stable::sort_by_key(&mut constants, |&id| {
+            if module[id].operands().is_empty() { module[id].ty().0 } else { u32::MAX }
+        });
         Usage {
             types: marked(&marks.types, Type),
             globals: marked(&marks.globals, GlobalId),

@@ -118,7 +118,7 @@ impl<'a> TypeDescriber<'a> {
         else {
             return Some(self.declared_as(layout, None));
         };
-        reads.sort_unstable();
+        tiny_sort::stable::sort(&mut reads);
         let variable = |member| {
             let variable = self.member(member);
             let first_read = reads.get(reads.partition_point(|&read| read < variable.offset));

@@ -166,7 +166,7 @@ impl Emitter<'_> {
         let slots = self.blocks.slots.entry(target).or_insert_with(|| {
             let types = function.constructs[target].results.iter().map(|&result| function[result].ty);
             let mut results: Vec<(Type, usize)> = types.zip(0..).collect();
-            results.sort_unstable();
+            tiny_sort::stable::sort(&mut results);
             let of_each_type = results.chunk_by(|a, b| a.0 == b.0);
             ResultSlots {
                 sorted: of_each_type.flat_map(|run| run.iter().map(|result| result.0).zip(0..)).collect(),
@@ -253,7 +253,7 @@ impl Emitter<'_> {
             _ => 2,
         };
         let mut targets = merged.targets.clone();
-        targets.sort_by_cached_key(way);
+        tiny_sort::stable::sort_by_key(&mut targets, way);
         let part = |targets: &[Label]| Exits { targets: targets.into(), ..merged.clone() };
         let mut ways: SmallVec<[Exits; 3]> = targets.chunk_by(|a, b| way(a) == way(b)).map(part).collect();
         let last = ways.pop().expect("there is an edge");
@@ -272,11 +272,11 @@ impl Emitter<'_> {
     fn merge(&mut self, edges: &[MergeEdge]) -> Exits {
         let mut targets: SmallVec<[Label; 2]> =
             edges.iter().flat_map(|edge| &edge.exits.targets).copied().collect();
-        targets.sort_unstable();
+        tiny_sort::stable::sort(&mut targets);
         targets.dedup();
         let lists = edges.chunk_by(|a, b| Rc::ptr_eq(&a.exits.slots, &b.exits.slots));
         let mut slots: Vec<PhiSlot> = lists.flat_map(|run| run[0].exits.slots.iter()).copied().collect();
-        slots.sort_unstable();
+        tiny_sort::stable::sort(&mut slots);
         slots.dedup();
         let meant = self.phi(Type::UINT, edges, |this, exits| match exits.targets[..] {
             [only] => this.uint(only.index() as u32),

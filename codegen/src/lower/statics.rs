@@ -141,7 +141,9 @@ impl Lowerer<'_> {
         let is_private = |id: GlobalId| self.program.globals[id].storage == Storage::Static;
         let mut reached: Vec<_> = self.statics.iter().filter(|(id, _)| is_private(**id)).collect();
         // An initialiser's function is finished after those of the statics that it names.
-        reached.sort_by_key(|(_, state)| (state.turn, state.initializer, state.arrival));
+        tiny_sort::stable::sort_by_key(&mut reached, |(_, state)| {
+            (state.turn, state.initializer, state.arrival)
+        });
         let statics: Vec<_> = reached
             .into_iter()
             .filter_map(|(&id, state)| Some((id, state.variable?, state.initializer)))

@@ -106,7 +106,7 @@ fn bind_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnosti
     // A library hands out registers only under `-auto-binding-space`.
     let leaves_to_linker = interface.is_library && options.default_space.is_none();
     let mut used: Vec<_> = interface.resources.iter_mut().filter(|(_, resource)| resource.is_used).collect();
-    used.sort_by_key(|(id, _)| turns[id]);
+    tiny_sort::stable::sort_by_key(&mut used, |(id, _)| turns[id]);
     let mut used: Vec<_> = used.into_iter().map(|(_, resource)| resource).collect();
     let mut errors = Vec::new();
     for resource in &mut used {
@@ -134,7 +134,7 @@ fn bind_registers(interface: &mut Interface, options: &Options) -> Vec<Diagnosti
             ));
         }
     }
-    used.sort_by_key(|resource| (resource.handle.kind.class, resource.place));
+    tiny_sort::stable::sort_by_key(&mut used, |resource| (resource.handle.kind.class, resource.place));
     errors.extend(used.windows(2).filter_map(|pair| overlap(pair[0], pair[1])));
     errors
 }

@@ -108,14 +108,18 @@ impl EntryDescriber<'_, '_> {
             && first(true).is_none()
             && varyings.iter().all(is_between_stages)
         {
-            varyings.sort_by_key(|&(_, source)| !Ports::PATCH_CONSTANTS.contains(source.port));
+            tiny_sort::stable::sort_by_key(&mut varyings, |&(_, source)| {
+                !Ports::PATCH_CONSTANTS.contains(source.port)
+            });
             let mut filled = Vec::new();
             return varyings.iter().for_each(|&(id, _)| pack(&mut all[id], &mut filled));
         }
         if is_sorted || options.vulkan.alphabetical_locations {
-            varyings.sort_by(|a, b| all[a.0].label.cmp(&all[b.0].label));
+            tiny_sort::stable::sort_by(&mut varyings, |a, b| all[a.0].label.cmp(&all[b.0].label));
         }
-        varyings.sort_by_key(|&(id, _)| all[id].system_value != Some(SystemValue::Target));
+        tiny_sort::stable::sort_by_key(&mut varyings, |&(id, _)| {
+            all[id].system_value != Some(SystemValue::Target)
+        });
         let mut taken = [Taken::default(), Taken::default()];
         for (id, source) in varyings {
             let varying = &mut all[id];

@@ -239,7 +239,7 @@ impl Packer<'_> {
     /// The first member that is misaligned or overlaps another.
     fn fault(&self, mut items: Vec<PendingMember>) -> Option<Diagnostic> {
         items.retain(|item| item.packed.size > 0);
-        items.sort_by_key(|item| item.offset);
+        tiny_sort::stable::sort_by_key(&mut items, |item| item.offset);
         let name = |item: &PendingMember| self.program.symbols.text(item.variable.name);
         let is_misaligned =
             |item: &&PendingMember| item.offset.is_some_and(|at| self.next_offset(at, item.packed) != at);

@@ -108,7 +108,7 @@ impl<'a> Container<'a> {
         /// and a preview's.
         const PLACEHOLDERS: [u8; 3] = [0, 1, 2];
         let mut names = Vec::from_iter(self.parts.iter().map(|part| part.name));
-        names.sort_unstable();
+        tiny_sort::stable::sort(&mut names);
         if names.windows(2).any(|pair| pair[0] == pair[1]) {
             return Err("the container has two parts of one name");
         }

@@ -77,7 +77,7 @@ fn functions(
     const USES_DERIVATIVES: u64 = 1 << 40;
     let records: FxHashMap<_, _> =
         records.iter().filter_map(|record| Some((record.symbol()?, record))).collect();
-    exports.sort_by(|a, b| a.symbol.cmp(&b.symbol));
+    tiny_sort::stable::sort_by(&mut exports, |a, b| a.symbol.cmp(&b.symbol));
     let function = |ReadExport { symbol, name, resources, stage, features }| {
         let record = records.get(symbol.as_str());
         let mut entry = record.map_or(Ok(EntryInfo::default()), |record| record.describe(None, types))?;

@@ -45,7 +45,9 @@ fn annotate_contents(module: &mut Module, manifest: &Manifest) -> FxHashMap<Reso
     let interface = &manifest.interface;
     let mut buffers = Vec::from_iter(manifest.resources.all().map(|range| range.resource));
     // A struct has one annotation, whose offsets are those in a constant buffer.
-    buffers.sort_by_key(|&id| interface.resources[id].handle.kind.family != Family::Constant);
+    tiny_sort::stable::sort_by_key(&mut buffers, |&id| {
+        interface.resources[id].handle.kind.family != Family::Constant
+    });
     let mut types = TypeDescriber::new(&interface.layouts);
     let list = vec![Some(module.metadata_i32(tags::STRUCTS))];
     let mut annotator = Annotator { module, list, structs: FxHashMap::default() };

@@ -45,7 +45,7 @@ pub fn describe(part: &[u8]) -> Option<(&'static str, Vec<String>)> {
 fn arguments(kind: &ClauseKind, words: &mut Words, version: Version) -> Option<String> {
     let stored = kind.fields.iter().filter(|field| kind.stores(field, version));
     let mut all: Vec<_> = stored.map(|field| Some((field, words.next()?))).collect::<Option<_>>()?;
-    all.sort_by_key(|(field, _)| !matches!(field.syntax, Syntax::Register));
+    tiny_sort::stable::sort_by_key(&mut all, |(field, _)| !matches!(field.syntax, Syntax::Register));
     Some(all.into_iter().map(|(field, word)| argument(kind, field, word)).collect::<Vec<_>>().join(", "))
 }
 

@@ -69,7 +69,7 @@ fn imports(module: &Module, callers: impl Iterator<Item = FunctionId>) -> Vec<&s
         _ => None,
     });
     let mut names = Vec::from_iter(names.collect::<FxHashSet<_>>());
-    names.sort_unstable();
+    tiny_sort::stable::sort(&mut names);
     names
 }
 

@@ -126,7 +126,9 @@ impl RegisterGrid {
             _ => 3,
         };
         let mut order: Vec<_> = blocks.iter().copied().enumerate().collect();
-        order.sort_by_key(|&(_, block)| (turn(block), block.format.0, Reverse((block.rows, block.columns))));
+        tiny_sort::stable::sort_by_key(&mut order, |&(_, block)| {
+            (turn(block), block.format.0, Reverse((block.rows, block.columns)))
+        });
         let mut places = vec![None; blocks.len()];
         for run in
             order.chunk_by(|(_, a), (_, b)| a.role == Allocation::Distance && b.role == Allocation::Distance)

@@ -111,7 +111,7 @@ impl Signature {
             entries.extend((0..element.rows()).map(|row| ElementRow { element, row, name }));
         }
         partition_as_the_validator_does(&mut entries);
-        entries.sort_by_key(ElementRow::order);
+        tiny_sort::stable::sort_by_key(&mut entries, ElementRow::order);
         entries
     }
 

@@ -134,7 +134,7 @@ impl Builder {
         let Some(scribe) = &mut self.scribe else { return };
         let mut changes = scribe.changes.split_off(first);
         changes.retain(|(cell, _)| cell.index() < older_cells);
-        changes.sort_unstable_by_key(|(cell, run)| (*cell, run.start, u32::MAX - run.end));
+        tiny_sort::stable::sort_by_key(&mut changes, |(cell, run)| (*cell, run.start, u32::MAX - run.end));
         changes
             .dedup_by(|(cell, run), (earlier_cell, earlier)| cell == earlier_cell && run.end <= earlier.end);
         scribe.changes.extend_from_slice(&changes);

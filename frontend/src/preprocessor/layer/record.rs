@@ -133,7 +133,7 @@ impl Preprocessor<'_, '_> {
         let guard = |header: &Header| Some((header.identity, self.guards.get(&header.identity)?.clone()));
         let mut macros =
             Vec::from_iter(recording.changed.iter().map(|&it| (it, self.macros.get(it).cloned())));
-        macros.sort_by_key(|&(name, _)| name);
+        tiny_sort::stable::sort_by_key(&mut macros, |&(name, _)| name);
         let (before, now) = (recording.spent, self.spent());
         let effects = Effects {
             symbols: self.symbols.tail(self.stack.as_ref().map_or(0, |stack| stack.symbol_count)),
