@@ -23,6 +23,7 @@ mod statement;
 mod statics;
 mod types;
 mod uniforms;
+mod unroll_count;
 mod usage;
 mod vulkan;
 

@@ -1,19 +1,18 @@
 //! Statements, as the IR's nested constructs.
 
 use frontend::ast::Modifiers;
-use sema::{Block, Branch, Case, ExprId, ExprKind, LocalId, Statement, StatementKind};
+use sema::{Block, Branch, Case, ExprId, LocalId, Statement, StatementKind};
 use stdlib::Op;
 
 use super::Lowerer;
 use super::place::Place;
+use super::unroll_count::is_ended_by_count;
 use crate::ir::{Flags, Function, Hint, Label, Span, Type, Value};
 
 /// How deep the cases of a `switch` that run on into the next may nest.
 const MAX_DEPTH: u32 = 512;
 /// How deep the branches of a chain of `else if`s may nest. Those of a longer chain stand side by side.
 const MAX_CHAIN_DEPTH: u32 = 64;
-/// The most operations in the test at the top of a loop that `[unroll(n)]` ends.
-const MAX_TEST_OPERATIONS: u32 = 4;
 
 /// Neighbouring labels of a `switch`, with the statements that they share.
 #[derive(Default)]
@@ -75,7 +74,7 @@ impl Lowerer<'_> {
                 if condition.is_none() || !tests_first {
                     self.stop(statement.span);
                 }
-                let allowance = self.allowance(hint, condition, tests_first);
+                let allowance = self.allowance(hint, statement);
                 let label = self.b.open_loop(&[], hint);
                 self.leave_unless(condition.filter(|_| tests_first), label);
                 allowance.into_iter().for_each(|allowance| self.count_down(allowance, label));
@@ -175,34 +174,17 @@ impl Lowerer<'_> {
         self.expr(id)
     }
 
-    /// A variable with the iterations that are left, if `[unroll(n)]` ends the loop after n. It does in Direct3D,
-    /// where DXC can move the `test` to the loop's bottom. DXC runs any other loop to its end.
-    fn allowance(&mut self, hint: Hint, test: Option<ExprId>, tests_first: bool) -> Option<Value> {
+    /// A variable with the iterations that are left, if the `hint` of the loop `statement` is a count that ends it.
+    fn allowance(&mut self, hint: Hint, statement: &Statement) -> Option<Value> {
         let Hint::Unroll(Some(count)) = hint else { return None };
-        let test = test.filter(|&test| !matches!(self.body.exprs[test].kind, ExprKind::Constant(_)))?;
-        let can_move =
-            !tests_first || self.plain_operations(test).is_some_and(|it| it <= MAX_TEST_OPERATIONS);
-        if !can_move || !self.options.target.capabilities().obeys_unroll_count {
+        if !self.options.target.capabilities().obeys_unroll_count
+            || !is_ended_by_count(self.program, self.body, statement, self.options)
+        {
             return None;
         }
         let (variable, count) = (self.variable(Type::UINT, Flags::empty()), self.b.uint(count));
         self.b.store(variable, count);
         Some(variable)
-    }
-
-    /// The number of operations in `id`, unless it branches, calls a function or reads a resource.
-    fn plain_operations(&self, id: ExprId) -> Option<u32> {
-        let own = match self.body.exprs[id].kind {
-            ExprKind::Element { .. }
-            | ExprKind::Intrinsic(..)
-            | ExprKind::Call { .. }
-            | ExprKind::Conditional { .. } => return None,
-            kind => u32::from(matches!(kind, ExprKind::Operation(..) | ExprKind::Modify { .. })),
-        };
-        self.body
-            .operands(id)
-            .into_iter()
-            .try_fold(own, |sum, operand| Some(sum + self.plain_operations(operand)?))
     }
 
     fn count_down(&mut self, allowance: Value, label: Label) {
