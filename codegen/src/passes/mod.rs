@@ -10,6 +10,7 @@ mod elements;
 mod endings;
 mod expand;
 mod flatten;
+mod funnel;
 mod handles;
 mod invariants;
 mod lanes;
@@ -107,6 +108,8 @@ const TARGET_PASSES: &[Pass] = &[
     PRUNE,
     Pass::new("flatten", flatten::flatten_branches).when(optimising),
     PRUNE.when(optimising),
+    Pass::new("funnel", |module, id, _| funnel::funnel_exits(module, id))
+        .when(|options| !options.target.capabilities().has_composites),
     Pass::new("counts", |module, id, _| mesh::store_after_counts(&mut module.functions[id], &module.types))
         .when(|options| matches!(options.profile, Profile::Stage(Stage::Mesh) | Profile::Library)),
     Pass::new("nonuniform", |module, id, _| non_uniform::flag_non_uniform(&mut module.functions[id])),
