@@ -1,22 +1,33 @@
 //! Runs many random programs, or shows or shrinks one. `docs/testing.md` has the details.
 
 use std::env;
+use std::ops::Range;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use hlslc_tests::random::{Checker, Fault, Program, Step, Variant};
+use hlslc_tests::random::{Checker, Fault, Program, Step, Threads, Variant};
 use hlslc_tests::{Shader, Target, Tools};
 
-const USAGE: &str = "usage: random run|validate|sample FIRST COUNT, or random show|shrink SEED";
+const USAGE: &str =
+    "usage: random [--waves] run|validate|sample FIRST COUNT, or random [--waves] show|shrink SEED";
 
 fn main() -> Result<ExitCode> {
     let arguments: Vec<_> = env::args().skip(1).collect();
-    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["run", first, count] => return run(first.parse()?, count.parse()?, all_variants, |_, _| Ok(())),
-        ["validate", first, count] => return run(first.parse()?, count.parse()?, all_variants, validate),
-        ["sample", first, count] => return run(first.parse()?, count.parse()?, one_variant, validate),
-        ["show", seed] => print!("{}", Program::new(seed.parse()?).source),
-        ["shrink", seed] => shrink(Program::new(seed.parse()?))?,
+    let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+    let (threads, arguments) = match &arguments[..] {
+        ["--waves", rest @ ..] => (Threads::Wave, rest),
+        all => (Threads::One, all),
+    };
+    let seeds = |first: &str, count: &str| -> Result<_> {
+        let first: u64 = first.parse()?;
+        Ok(first..first + count.parse::<u64>()?)
+    };
+    match *arguments {
+        ["run", first, count] => return run(threads, seeds(first, count)?, all_variants, |_, _| Ok(())),
+        ["validate", first, count] => return run(threads, seeds(first, count)?, all_variants, validate),
+        ["sample", first, count] => return run(threads, seeds(first, count)?, one_variant, validate),
+        ["show", seed] => print!("{}", Program::new(threads, seed.parse()?).source),
+        ["shrink", seed] => shrink(Program::new(threads, seed.parse()?))?,
         _ => bail!(USAGE),
     }
     Ok(ExitCode::SUCCESS)
@@ -40,24 +51,30 @@ fn validate(tools: &Tools, shader: &Shader) -> Result<()> {
 }
 
 fn run(
-    first: u64,
-    count: u64,
+    threads: Threads,
+    seeds: Range<u64>,
     variants: fn(u64) -> Vec<Variant>,
     validate: fn(&Tools, &Shader) -> Result<()>,
 ) -> Result<ExitCode> {
     let mut checker = Checker::new(Tools::find()?)?;
-    let (mut failed, mut settled) = (0, 0);
-    for seed in first..first + count {
-        let program = Program::new(seed);
+    let (mut failed, mut settled, mut unjudged) = (0, 0, 0);
+    for seed in seeds.clone() {
+        let program = Program::new(threads, seed);
         for variant in variants(seed) {
             if let Err(Fault { step, error }) = checker.check(&program, variant, validate) {
-                *if step == Step::Convert { &mut settled } else { &mut failed } += 1;
+                *match step {
+                    Step::Convert => &mut settled,
+                    Step::Unjudged => &mut unjudged,
+                    _ => &mut failed,
+                } += 1;
                 let summary: Vec<_> = error.to_string().lines().take(2).map(String::from).collect();
                 println!("seed {seed} {variant} {step:?}: {}", summary.join(" "));
             }
         }
     }
-    println!("{count} programs from seed {first}: {failed} runs failed, {settled} were settled by lli");
+    println!(
+        "seeds {seeds:?}: {failed} runs failed, {settled} were settled by lli, {unjudged} could not be run"
+    );
     Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -4,7 +4,7 @@ use std::{fmt, panic};
 
 use anyhow::{Error, Result, anyhow};
 
-use super::{Program, lli};
+use super::{Program, Threads, lli};
 use crate::{Case, Runner, Shader, Target, Tools};
 
 /// One way to compile a program.
@@ -34,6 +34,8 @@ pub enum Step {
     Run,
     /// The DXIL is right under `lli`, but not through the converter and lavapipe. The compiler is not at fault.
     Convert,
+    /// The converter refuses the DXIL of a full wave, which `lli` cannot run.
+    Unjudged,
 }
 
 pub struct Fault {
@@ -64,11 +66,13 @@ impl Checker {
             .map_err(|_| at(Step::Panic)(anyhow!("the compiler panicked")))?
             .map_err(at(Step::Compile))?;
         validate(&self.tools, &shaders[0]).map_err(at(Step::Validate))?;
-        let Err(error) = self.runner.run(&case, &shaders).and_then(|outputs| case.check(&outputs)) else {
-            return Ok(());
-        };
-        if variant.target == Target::Spirv {
-            return Err(at(Step::Run)(error));
+        let outputs = self.runner.run(&case, &shaders);
+        let has_run = outputs.is_ok();
+        let Err(error) = outputs.and_then(|outputs| case.check(&outputs)) else { return Ok(()) };
+        match (variant.target, program.threads) {
+            (Target::Dxil, Threads::One) => {}
+            (Target::Dxil, Threads::Wave) if !has_run => return Err(at(Step::Unjudged)(error)),
+            _ => return Err(at(Step::Run)(error)),
         }
         self.check_under_lli(program, &case, &shaders[0]).map_err(at(Step::Run))?;
         Err(at(Step::Convert)(error))

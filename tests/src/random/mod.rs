@@ -10,6 +10,7 @@ mod effects;
 mod expressions;
 mod functions;
 mod generator;
+mod lanes;
 mod layout;
 mod lli;
 mod machine;
@@ -18,6 +19,7 @@ mod operators;
 mod program;
 mod statements;
 mod types;
+mod waves;
 
 pub use check::{Checker, Fault, Step, Variant};
-pub use program::Program;
+pub use program::{Program, Threads};

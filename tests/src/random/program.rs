@@ -7,6 +7,7 @@ use super::layout::{Layout, Packing};
 use super::machine::{Machine, Statement, Stop, join, pick};
 use super::memory::RAW;
 use super::types::{Numeric, Scalar, Type};
+use super::waves;
 
 const HEADER: &str = "// spirv flags: -fvk-use-dx-layout -fspv-target-env=vulkan1.1
 Texture2D<uint4> Texels : register(t0); // size: 8x8
@@ -35,29 +36,43 @@ const ALL_WIDTHS: &str = "// profile: cs_6_2\n// flags: -enable-16bit-types\n";
 
 pub(super) const REGISTERS: usize = 8;
 
+/// How many threads a program's groups have. Each has a generator of its own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Threads {
+    /// One, and most of the language.
+    One,
+    /// A full wave, and only control flow and wave operations on `uint`.
+    Wave,
+}
+
 /// A well-defined program.
 pub struct Program {
     /// An execution test, with the interpreter's results as its expected values.
     pub source: String,
     /// The bytes in an element of each buffer, by register.
     pub(super) strides: [usize; REGISTERS],
+    pub(super) threads: Threads,
     seed: u64,
     omitted: BTreeSet<usize>,
     pieces: usize,
 }
 
 impl Program {
-    pub fn new(seed: u64) -> Self {
-        Self::without(seed, BTreeSet::new())
+    pub fn new(threads: Threads, seed: u64) -> Self {
+        Self::without(threads, seed, BTreeSet::new())
     }
 
     /// Leaves out the `omitted` pieces, and then each piece that turns out to do something undefined.
-    fn without(seed: u64, mut omitted: BTreeSet<usize>) -> Self {
+    fn without(threads: Threads, seed: u64, mut omitted: BTreeSet<usize>) -> Self {
+        if threads == Threads::Wave {
+            let (source, pieces) = waves::program(seed, &omitted);
+            return Self { source, strides: [0; REGISTERS], threads, seed, omitted, pieces };
+        }
         loop {
             let mut generator = Generator::new(seed, &omitted);
             let (outcome, pieces) = (generator.program(), generator.pieces);
             match outcome {
-                Ok((source, strides)) => return Self { source, strides, seed, omitted, pieces },
+                Ok((source, strides)) => return Self { source, strides, threads, seed, omitted, pieces },
                 Err(culprit) => omitted.insert(culprit),
             };
         }
@@ -67,7 +82,7 @@ impl Program {
     pub fn shrink(mut self, mut still_fails: impl FnMut(&Program) -> bool) -> Self {
         // Declarations can only go once their uses have.
         for piece in (0..self.pieces).chain((0..self.pieces).rev()) {
-            let smaller = Self::without(self.seed, &self.omitted | &[piece].into());
+            let smaller = Self::without(self.threads, self.seed, &self.omitted | &[piece].into());
             if smaller.source != self.source && still_fails(&smaller) {
                 self = smaller;
             }
