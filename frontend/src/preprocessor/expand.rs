@@ -202,21 +202,41 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    /// The macro's body with its parameters replaced and its `#` and `##` applied.
+    /// The macro's body with its parameters replaced and its `#`, `##` and `__VA_OPT__` applied.
     fn substitute(&mut self, definition: &Macro, call: &Invocation) -> Vec<Token> {
         let mut output = Vec::with_capacity(definition.body.len());
         let mut body = self.relocated_body(definition, call.span).peekable();
         let mut expanded: SmallVec<[Option<Vec<Token>>; 4]> = smallvec::smallvec![None; call.arguments.len()];
         // Where the left operand of a `##` would start, and the `##` that was just read.
         let (mut left, mut paste) = (0, None);
+        // How many tokens are left of the `__VA_OPT__(…)` being copied, its `)` included.
+        let mut optional = 0usize;
         while let Some(token) = body.next() {
             let start = output.len();
+            let ends_optional = optional == 1;
+            optional = optional.saturating_sub(1);
             match token.kind {
+                _ if ends_optional => continue,
+                Kind::Name if definition.is_variadic && self.text(token) == "__VA_OPT__" && optional == 0 => {
+                    let Some(length) = parenthesised_length(body.clone()) else {
+                        self.error(token.span, "`__VA_OPT__` takes its tokens in parentheses");
+                        break;
+                    };
+                    let rest = expanded.len() - 1;
+                    if !expanded[rest].get_or_insert_with(|| self.expand_list(call.argument(rest))).is_empty()
+                    {
+                        body.next();
+                        optional = length - 1;
+                        continue;
+                    }
+                    body.nth(length - 1);
+                }
                 Kind::Paste => {
                     paste = Some(token.span);
                     continue;
                 }
                 Kind::Hash if definition.parameters.is_some() => {
+                    optional = optional.saturating_sub(1);
                     let argument =
                         body.next().map_or(&[][..], |parameter| call.argument(parameter.symbol.index()));
                     let text = literal::quote(&self.spell(argument));
@@ -262,7 +282,7 @@ impl Preprocessor<'_, '_> {
         &mut self,
         definition: &'m Macro,
         used_at: Span,
-    ) -> impl Iterator<Item = Token> + use<'m> {
+    ) -> impl Iterator<Item = Token> + Clone + use<'m> {
         let body = definition.body_span();
         let region = self.sources.add_expansion(definition.name.span, body, used_at);
         if region.is_none() {
@@ -336,6 +356,17 @@ impl Preprocessor<'_, '_> {
             self.pragma(&line, call.span);
         }
     }
+}
+
+/// How many of `tokens` lead from the `(` that they start with to its `)`, both included.
+fn parenthesised_length(mut tokens: impl Iterator<Item = Token>) -> Option<usize> {
+    tokens.next().filter(|first| first.kind == Kind::OpenParen)?;
+    let mut depth = 1;
+    let inside = tokens.position(|token| {
+        depth += i32::from(token.kind == Kind::OpenParen) - i32::from(token.kind == Kind::CloseParen);
+        depth == 0
+    })?;
+    Some(inside + "()".len())
 }
 
 /// Gives `token` the spacing of the token whose place it takes.

@@ -47,6 +47,19 @@ fn variadic_macros() {
 }
 
 #[test]
+fn optional_tokens_need_a_variable_argument() {
+    check(
+        "#define NONE\n#define F(a, ...) f(a __VA_OPT__(, (0),) __VA_ARGS__)\nF(1) F(1, NONE) F(1, 2)",
+        "f(1) f(1) f(1, (0), 2)",
+    );
+    check(
+        "#define F(a, ...) a##__VA_OPT__(_with)##_end;__VA_OPT__(#a)\nF(x) F(x, 1)",
+        "x_end; x_with_end;\"x\"",
+    );
+    check("#define F(...) __VA_OPT__ 1\nF()", "2:1: `__VA_OPT__` takes its tokens in parentheses");
+}
+
+#[test]
 fn conditions_follow_c() {
     for condition in [
         "1 + 2 * 3 == 7 && (1 ? 2 : 0 ? 0 : 0) == 2",
