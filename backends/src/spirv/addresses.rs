@@ -1,15 +1,44 @@
 //! Memory that is reached by its device address, through a buffer pointer.
 
-use codegen::ir::Value;
 use codegen::ir::interface::{Layout, LayoutId, Member};
+use codegen::ir::{Function, Opcode, Type, Value};
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
+use stdlib::Scalar;
 
 use super::Emitter;
 use super::memory::Chain;
 use super::ordering::Sharing;
 use super::types::Stored;
 
+/// A buffer pointer in the IR.
+pub const ADDRESS: Type = Type::scalar(Scalar::Uint64);
+/// The low and the high word of an address, which need no `Int64`.
+pub const SPLIT_ADDRESS: Type = Type::vector(Scalar::Uint, 2);
+
+/// Whether `function` does more with an address than move it, follow it or hand it to inline SPIR-V.
+fn computes_with_addresses(function: &Function) -> bool {
+    use stdlib::Op::{Dereference, Inline, Load, Store};
+    let is_address = |value: &Value| function.insts.get(*value).is_some_and(|inst| inst.ty == ADDRESS);
+    function.any(|value| match function[value].opcode {
+        Opcode::Op(Load | Store | Dereference | Inline) => false,
+        Opcode::Op(_) => is_address(&value) || function.operands(value).iter().any(is_address),
+        _ => false,
+    })
+}
+
 impl Emitter<'_> {
+    /// Whether the module can hold each address as a [`SPLIT_ADDRESS`]: it has no use for 64-bit integers.
+    pub(super) fn can_split_addresses(&self) -> bool {
+        let mut varyings = self.interface.entry_points.values().flat_map(|entry| entry.varyings.values());
+        !self.module.types.has_wide_numbers
+            && !varyings.any(|varying| varying.numeric.scalar == Scalar::Uint64)
+            && !self.module.roots().into_iter().any(|id| computes_with_addresses(&self.module.functions[id]))
+    }
+
+    pub(super) fn splits_addresses(&mut self) -> bool {
+        !self.module.types.has_wide_numbers && self.type_id(ADDRESS) == self.type_id(SPLIT_ADDRESS)
+    }
+
     fn layout_of(&self, pointer: Value) -> LayoutId {
         let layout = self.module.types.pointer(self.ty(pointer)).and_then(|pointer| pointer.layout);
         layout.expect("a pointer into a buffer has a layout")
@@ -33,7 +62,8 @@ impl Emitter<'_> {
             self.w.require(Capability::StorageBuffer16BitAccess);
         }
         let (pointer_type, address) = (self.w.pointer(class, id), self.id(operands[0]));
-        let base = self.w.shared(Op::ConvertUToPtr, pointer_type, &[address], &[]);
+        let conversion = if self.splits_addresses() { Op::Bitcast } else { Op::ConvertUToPtr };
+        let base = self.w.shared(conversion, pointer_type, &[address], &[]);
         let given = self.function.constant(operands[1]).unwrap_or(1) as u32;
         let mut chain = Chain::new(base, class, ty, members[0].1.clone());
         chain.indices.push(self.uint(0));

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use stdlib::{Form, Numeric, Scalar};
 
 use super::Emitter;
+use super::addresses::{ADDRESS, SPLIT_ADDRESS};
 use super::writer::references;
 
 /// How memory holds a value.
@@ -83,6 +84,7 @@ impl Emitter<'_> {
             return id;
         }
         let id = match self.module.types.kind(ty) {
+            _ if ty == ADDRESS && self.can_split_addresses() => self.type_id(SPLIT_ADDRESS),
             TypeKind::Numeric(numeric) => self.numeric_type(numeric),
             TypeKind::Array(element, length) => {
                 let element = self.type_id(element);
@@ -313,6 +315,10 @@ impl Emitter<'_> {
         match numeric(ty) {
             Numeric { scalar: Scalar::Bool, form: Form::Scalar } => {
                 self.w.intern(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, Some(id), &[])
+            }
+            _ if ty == ADDRESS && self.splits_addresses() => {
+                let words = [bits, bits >> u32::BITS].map(|word| self.uint(word as u32));
+                self.w.constant_composite(id, &words)
             }
             Numeric { scalar, form: Form::Scalar } => {
                 let constant = self.w.intern(Op::Constant, Some(id), &[literal(scalar, bits)]);

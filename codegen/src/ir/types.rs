@@ -121,6 +121,8 @@ pub struct Types {
     summaries: Vec<Summary>,
     /// The foreign type that each of these layouts stands for.
     pub foreign_layouts: FxHashMap<LayoutId, Type>,
+    /// Whether the program names a 64-bit scalar. If not, every `uint64_t` is a buffer pointer.
+    pub has_wide_numbers: bool,
     /// For a struct, the decorations of inline SPIR-V, each with its member's index.
     pub member_decorations: FxHashMap<Type, IndexSet<(u32, InlineDecoration), FxBuildHasher>>,
 }
@@ -143,6 +145,7 @@ impl Default for Types {
             kinds: [TypeKind::Void].into_iter().collect(),
             summaries: vec![Summary::OPAQUE],
             foreign_layouts: FxHashMap::default(),
+            has_wide_numbers: false,
             member_decorations: FxHashMap::default(),
         }
     }

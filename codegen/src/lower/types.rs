@@ -25,6 +25,7 @@ impl Lowerer<'_> {
     pub(super) fn ty(&mut self, ty: sema::Type) -> Type {
         if let Some(numeric) = ty.numeric() {
             let scalar = self.scalar(numeric.scalar);
+            self.b.types.has_wide_numbers |= scalar.bits() == u64::BITS;
             return match numeric.form {
                 form if form.is_long() => self.b.types.array(Type::scalar(scalar), form.length()),
                 form => Type::of(scalar, form),
