@@ -42,6 +42,8 @@ pub struct Capabilities {
     pub enforces_shader_model: bool,
     /// Whether the back end takes whole vectors, matrices and structs, and pointers into buffers.
     pub has_composites: bool,
+    /// Whether a vector of more than four components is one value. Otherwise it is an array.
+    pub has_long_vectors: bool,
     /// Whether minimum precision has 16-bit types. Otherwise it has 32-bit ones, marked as relaxed.
     pub has_minimum_precision: bool,
     /// Whether a loop can be left for the driver to unroll.
@@ -65,6 +67,7 @@ const DXIL: Capabilities = Capabilities {
     api: Api::Direct3d,
     enforces_shader_model: true,
     has_composites: false,
+    has_long_vectors: true,
     has_minimum_precision: true,
     has_unroll_hint: false,
     has_signatures: true,
@@ -89,6 +92,7 @@ const SPIRV: Capabilities = Capabilities {
     api: Api::Vulkan,
     enforces_shader_model: false,
     has_composites: true,
+    has_long_vectors: false,
     has_minimum_precision: false,
     has_unroll_hint: true,
     has_signatures: false,
@@ -109,6 +113,7 @@ const SPIRV: Capabilities = Capabilities {
 
 const AMDGPU: Capabilities = Capabilities {
     name: "AMDGPU",
+    has_long_vectors: false,
     has_minimum_precision: false,
     has_signatures: false,
     obeys_unroll_count: false,

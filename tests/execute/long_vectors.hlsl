@@ -1,9 +1,10 @@
 // Vectors of more than four components.
 // profile: cs_6_9
+// interpret: dxil
 // spirv flags: -fvk-use-dx-layout
-RWStructuredBuffer<int> Out;
-ByteAddressBuffer In; // data: 0..300
-RWStructuredBuffer<vector<int, 6> > Pairs; // data: 1..13
+RWStructuredBuffer<int> Out : register(u0);
+ByteAddressBuffer In : register(t1); // data: 0..300
+RWStructuredBuffer<vector<int, 6> > Pairs : register(u2); // data: 1..13
 
 template<typename T, int N> T total(vector<T, N> v) { return dot(v, (vector<T, N>)1); }
 

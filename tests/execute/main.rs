@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use hlslc_tests::{Case, Runner, Target, trial_with_tools, trial_with_validator};
+use hlslc_tests::{Case, Runner, Target, interpret, trial_with_tools, trial_with_validator};
 use libtest_mimic::{Arguments, Trial};
 
 fn main() -> Result<ExitCode> {
@@ -37,8 +37,14 @@ fn trials_of(name: &str, case: Arc<Case>) -> Vec<Trial> {
                 }));
             }
             let case = case.clone();
-            trials
-                .push(trial_with_tools(name, move |tools| Runner::new(tools)?.test(&case, target, &[level])));
+            trials.push(trial_with_tools(name, move |tools| {
+                if case.interpreted == Some(target) {
+                    let shaders = case.compile(target, &[level])?;
+                    tools.validate(&shaders[0])?;
+                    return case.check(&interpret(&tools, &case, &shaders[0])?);
+                }
+                Runner::new(tools)?.test(&case, target, &[level])
+            }));
         }
     }
     trials

@@ -7,11 +7,13 @@
 mod case;
 mod compiler;
 mod gpu;
+mod interpreter;
 pub mod random;
 mod runner;
 mod tools;
 
 pub use case::Case;
 pub use compiler::{Shader, Target, compile};
+pub use interpreter::interpret;
 pub use runner::{Outputs, Runner};
 pub use tools::{Tools, trial_with_tools, trial_with_validator};

@@ -322,12 +322,24 @@ operations! {
     HitRootConstant = 288: reads("hitObject_LoadLocalRootTableConstant", NONE).gives(Type::I32).for_hits(),
         "hitObject,offset";
     HitAttributes = 289: command("hitObject_Attributes", NONE).for_structs().for_hits(), "hitObject,attributes";
+    RawBufferVectorLoad = 303: reads("rawBufferVectorLoad", NUMBERS).returns(Vector).since(9),
+        "buf,index,elementOffset,alignment";
+    RawBufferVectorStore = 304: command("rawBufferVectorStore", NUMBERS).since(9),
+        "uav,index,elementOffset,value0,alignment";
+    VectorReduceAnd = 309: pure("vectorReduce", BOOL).returns(Lane).since(9), "a";
+    VectorReduceOr = 310: pure("vectorReduce", BOOL).returns(Lane).since(9), "a";
+    FDot = 311: pure("dot", SHORT_FLOATS).returns(Lane).since(9), "a,b";
 }
 
 impl DxOp {
     /// Whether the operation takes differences across a quad.
     pub fn is_derivative(self) -> bool {
         self.definition().callers == IN_QUADS && !self.definition().is_wave
+    }
+
+    /// Whether it has no form for long vectors, though HLSL applies it to each component of one.
+    pub fn is_only_for_scalars(self) -> bool {
+        matches!(self, DxOp::LegacyF32ToF16 | DxOp::LegacyF16ToF32 | DxOp::MakeDouble)
     }
 
     /// The operation that an instruction calls, if it calls one.

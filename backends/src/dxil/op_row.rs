@@ -43,6 +43,10 @@ pub enum Returns {
     Row,
     /// A struct of four values of the overload's type.
     Four,
+    /// One component of the overload, which is a vector.
+    Lane,
+    /// The overload, which is a vector, and a status.
+    Vector,
     Struct(&'static str, &'static [Type]),
 }
 

@@ -162,6 +162,7 @@ struct Variant {
     /// The type of the first operand, and how many scalars it has.
     operand: Scalar,
     width: usize,
+    is_long: bool,
     result: Scalar,
     is_buffer: bool,
     compares: bool,
@@ -181,6 +182,7 @@ impl Variant {
         Variant {
             operand: scalar_in(types, first),
             width: scalar_count(types, first),
+            is_long: first.is_long(),
             result: scalar_in(types, function[value].ty),
             is_buffer: types.handle(first).is_some_and(|handle| handle.kind.family == Family::TypedBuffer),
             compares: function.slot(value, Slot::Compare).is_some(),
@@ -332,6 +334,9 @@ fn with_same_operands(op: Op, form: &Variant) -> Option<DxOp> {
         Op::Min => by_kind(form.operand, [FMin, IMin, UMin]),
         Op::Mad => by_kind(form.operand, [FMad, IMad, UMad]),
         Op::Fma => Fma,
+        Op::All if form.is_long => VectorReduceAnd,
+        Op::Any if form.is_long => VectorReduceOr,
+        Op::Dot if form.is_long => FDot,
         Op::Dot => *[Dot2, Dot3, Dot4].get(form.width.checked_sub(2)?)?,
         Op::Ddx | Op::DdxCoarse => DerivCoarseX,
         Op::Ddy | Op::DdyCoarse => DerivCoarseY,

@@ -444,6 +444,7 @@ impl<'m> Writer<'m> {
             Op::Unreachable => code::UNREACHABLE,
             Op::InsertElement => code::INSERT_ELEMENT,
             Op::ExtractElement => code::EXTRACT_ELEMENT,
+            Op::ShuffleVector => put(code::SHUFFLE_VECTOR, &[operand(0), operand(1), operand(2)]),
             Op::Parameter { .. } | Op::Fence { .. } => unreachable!("no block of DXIL has a {op:?}"),
         };
         // What follows the fixed fields.

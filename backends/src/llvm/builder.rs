@@ -75,7 +75,7 @@ impl<'m> Builder<'m> {
 
     fn create(&mut self, op: Op, ty: Type, operands: &[Value], blocks: Vec<BlockId>) -> InstructionId {
         let is_arithmetic = matches!(op, Op::Binary(_) | Op::Compare(_));
-        let fast = self.fast && is_arithmetic && self.type_of(operands[0]).is_float();
+        let fast = self.fast && is_arithmetic && self.lane(self.type_of(operands[0])).is_float();
         let (operands, span) = (operands.into(), self.span);
         self.module.instructions.push(Instruction {
             op,
@@ -111,7 +111,8 @@ impl<'m> Builder<'m> {
 
     pub fn compare(&mut self, predicate: Predicate, left: Value, right: Value) -> Value {
         debug_assert_eq!(self.type_of(left), self.type_of(right), "operands of {predicate:?}");
-        self.push(Op::Compare(predicate), Type::I1, &[left, right])
+        let ty = self.module.shaped(Type::I1, self.module.type_of(left));
+        self.push(Op::Compare(predicate), ty, &[left, right])
     }
 
     pub fn cast(&mut self, op: CastOp, value: Value, to: Type) -> Value {

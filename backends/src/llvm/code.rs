@@ -1,7 +1,8 @@
 //! The IR's scalar form as LLVM's values and plain instructions: arithmetic, conversions and memory.
 //!
 //! An IR value becomes a list of LLVM values, its scalars in order. So `construct` and `extract` cost
-//! nothing, and an operation that takes a vector is handed the scalars that built it.
+//! nothing, and an operation that takes a vector is handed the scalars that built it. A long vector is one
+//! value, of LLVM's vector type.
 
 use std::ops::Range;
 
@@ -76,8 +77,16 @@ impl<'a> Code<'a> {
         if let TypeKind::Struct { members, .. } = self.module.types.kind(ty) {
             return members.iter().flat_map(|&member| self.undefined(member)).collect();
         }
-        let scalar = scalar_type(scalar_in(&self.module.types, ty));
-        smallvec![self.b.undef(scalar); self.scalar_count(ty)]
+        let leaf = self.leaf_type(ty);
+        smallvec![self.b.undef(leaf); self.scalar_count(ty)]
+    }
+
+    /// The type of each of the LLVM values that stand for a `ty`: a scalar, or a long vector.
+    pub fn leaf_type(&mut self, ty: ir::Type) -> Type {
+        let types = &self.module.types;
+        let (lane, ty) = (scalar_type(scalar_in(types, ty)), types.element(ty).unwrap_or(ty));
+        let width = types.part_count(ty).filter(|_| ty.is_long());
+        width.map_or(lane, |width| self.b.intern_type(super::TypeKind::Vector(lane, width)))
     }
 
     /// The scalars of `value`, of which some may be `undef`.
@@ -88,7 +97,7 @@ impl<'a> Code<'a> {
         let inst = self.function[value];
         let scalars = match inst.opcode {
             Opcode::Constant(bits) => smallvec![self.constant(self.scalar_of(value), bits)],
-            Opcode::Aggregate => self.concatenated(self.function.operands(value)),
+            Opcode::Aggregate => self.joined(value),
             Opcode::Specialization(id) => {
                 let default = self.module.interface.specializations[id].default;
                 smallvec![self.constant(self.scalar_of(value), default)]
@@ -108,8 +117,14 @@ impl<'a> Code<'a> {
         scalars
     }
 
-    fn concatenated(&mut self, values: &[ir::Value]) -> Scalars {
-        values.iter().flat_map(|&value| self.unsettled(value)).collect()
+    /// The values of a `construct`, or of a constant that has parts.
+    fn joined(&mut self, whole: ir::Value) -> Scalars {
+        let parts = self.function.operands(whole).iter();
+        if !self.function[whole].ty.is_long() {
+            return parts.flat_map(|&part| self.unsettled(part)).collect();
+        }
+        let components: Scalars = parts.map(|&part| self.get(part)).collect();
+        smallvec![self.b.long_vector(&components)]
     }
 
     /// Zero in place of `undef`, which few instructions may take.
@@ -144,6 +159,12 @@ impl<'a> Code<'a> {
         self.b.scalar(scalar_type(scalar), constant::to_memory(scalar, bits))
     }
 
+    /// The constant of the type of `other` that has the `scalar` with these bits in every component.
+    pub fn constant_like(&mut self, other: Value, scalar: Scalar, bits: u64) -> Value {
+        let ty = self.b.type_of(other);
+        self.b.scalar(ty, constant::to_memory(scalar, bits))
+    }
+
     /// `value * factor + addend`, without the steps that change nothing.
     pub fn multiply_add(&mut self, value: Value, factor: u32, addend: Value) -> Value {
         let product = match self.b.as_bits(value) {
@@ -165,11 +186,13 @@ impl<'a> Code<'a> {
         self.b.binary(op, left, right)
     }
 
-    /// The type of the memory behind a pointer: a scalar or an array of them.
+    /// The type of the memory behind a pointer: a scalar, a long vector, or an array of either.
     fn memory_type(&mut self, pointer: ir::Value) -> Type {
-        let (types, scalar) = (&self.module.types, scalar_type(self.scalar_of(pointer)));
-        let length = types.pointer(self.function[pointer].ty).and_then(|it| types.part_count(it.pointee));
-        length.map_or(scalar, |length| self.b.array_type(scalar, length))
+        let types = &self.module.types;
+        let pointee = types.pointer(self.function[pointer].ty).expect("memory has a pointer").pointee;
+        let (leaf, length) =
+            (self.leaf_type(pointee), types.part_count(pointee).filter(|_| !pointee.is_long()));
+        length.map_or(leaf, |length| self.b.array_type(leaf, length))
     }
 
     fn global(&mut self, name: String, pointer: ir::Value, space: u32, contents: Option<&[Value]>) -> Value {
@@ -187,6 +210,8 @@ impl<'a> Code<'a> {
     pub fn is_free(&self, value: ir::Value) -> bool {
         let operand = || self.function.operands(value)[0];
         match self.function[value].opcode {
+            Opcode::Construct if self.function[value].ty.is_long() => false,
+            Opcode::Extract if self.function[operand()].ty.is_long() => false,
             Opcode::Construct | Opcode::Variable | Opcode::Op(Op::NonUniform) => true,
             Opcode::Extract => self.module.types.handle(self.function[value].ty).is_none(),
             Opcode::Op(Op::Convert | Op::Bitcast) => {
@@ -203,7 +228,12 @@ impl<'a> Code<'a> {
         let space = space.and_then(|first| self.module.types.pointer(first.ty)).map(|pointer| pointer.space);
         let in_memory = matches!(space, Some(Space::Private | Space::Table | Space::Shared));
         let scalars = match self.function[value].opcode {
-            Opcode::Construct => self.concatenated(operands),
+            Opcode::Construct => self.joined(value),
+            Opcode::Insert => {
+                let (vector, index) = (self.unsettled(operands[0])[0], self.index(operands[1]));
+                let (component, ty) = (self.get(operands[2]), self.b.type_of(vector));
+                smallvec![self.b.push(super::Op::InsertElement, ty, &[vector, component, index])]
+            }
             Opcode::Extract => match self.extract(operands[0], operands[1]) {
                 Some(scalars) => scalars,
                 None => return false,
@@ -234,6 +264,10 @@ impl<'a> Code<'a> {
             return None;
         }
         let index = self.function.constant(index)?.min(u64::from(types.part_count(ty)?) - 1) as u32;
+        if ty.is_long() {
+            let (vector, index) = (self.unsettled(whole)[0], self.b.i32(index));
+            return Some(smallvec![self.b.component(vector, index)]);
+        }
         let start = (0..index).map(|earlier| self.scalar_count(types.part(ty, earlier))).sum::<usize>();
         let count = self.scalar_count(types.part(ty, index));
         Some(self.unsettled(whole)[start..start + count].into())
@@ -310,7 +344,8 @@ impl<'a> Code<'a> {
         }
         Some(match op {
             Op::Neg => {
-                let zero = self.constant(from, if from.is_float() { (-0.0f64).to_bits() } else { 0 });
+                let zero =
+                    self.constant_like(left, from, if from.is_float() { (-0.0f64).to_bits() } else { 0 });
                 self.b.binary(BinaryOp::Sub, zero, left)
             }
             Op::Not => self.with_constant(BinaryOp::Xor, left, u64::MAX),
@@ -325,7 +360,10 @@ impl<'a> Code<'a> {
         })
     }
 
+    /// The bits of `value` as a `to`, or as a vector of that.
     pub fn bitcast(&mut self, value: Value, to: Type) -> Value {
+        let from = self.b.type_of(value);
+        let to = self.b.shaped(to, from);
         match self.b.as_bits(value) {
             _ if self.b.type_of(value) == to => value,
             Some(bits) => self.b.scalar(to, bits),
@@ -333,10 +371,9 @@ impl<'a> Code<'a> {
         }
     }
 
-    /// Converts a scalar by its value, not its bits.
+    /// Converts a scalar or a long vector by its value, not its bits.
     pub fn convert(&mut self, value: Value, from: Scalar, to: Scalar) -> Value {
-        let ty = scalar_type(to);
-        if scalar_type(from) == ty {
+        if scalar_type(from) == scalar_type(to) {
             return value;
         }
         if let Some(bits) = self.b.as_bits(value).and_then(|bits| constant::from_memory(from, bits)) {
@@ -349,7 +386,7 @@ impl<'a> Code<'a> {
             {
                 return made.operands[0];
             }
-            let zero = self.constant(from, 0);
+            let zero = self.constant_like(value, from, 0);
             return self.b.compare(
                 if from.is_float() { Predicate::FUne } else { Predicate::Ne },
                 value,
@@ -368,6 +405,8 @@ impl<'a> Code<'a> {
             (false, false) if from.is_signed() => CastOp::SExt,
             (false, false) => CastOp::ZExt,
         };
+        let like = self.b.type_of(value);
+        let ty = self.b.shaped(scalar_type(to), like);
         self.b.cast(op, value, ty)
     }
 }

@@ -76,6 +76,7 @@ pub mod code {
     pub const CAST: u64 = 3;
     pub const EXTRACT_ELEMENT: u64 = 6;
     pub const INSERT_ELEMENT: u64 = 7;
+    pub const SHUFFLE_VECTOR: u64 = 8;
     pub const RETURN: u64 = 10;
     pub const BRANCH: u64 = 11;
     pub const SWITCH: u64 = 12;

@@ -66,6 +66,8 @@ pub enum Op {
     InsertElement,
     /// Operands: the vector, the index.
     ExtractElement,
+    /// Two vectors, and a constant vector of indices into them.
+    ShuffleVector,
     /// Only in AMDGPU's dialect.
     Fence {
         scope: &'static str,

@@ -7,8 +7,12 @@ impl Module {
         Value::Constant(ConstantId(self.constants.insert_full(constant).0 as u32))
     }
 
-    /// The integer or float of type `ty` with the low bits of `bits`.
+    /// The integer or float of type `ty` with the low bits of `bits`, or the vector with that in every component.
     pub fn scalar(&mut self, ty: Type, bits: u64) -> Value {
+        if let TypeKind::Vector(lane, width) = self[ty] {
+            let component = self.scalar(lane, bits);
+            return self.aggregate(ty, &vec![component; width as usize]);
+        }
         let (TypeKind::Int(width) | TypeKind::Float(width)) = self[ty] else {
             unreachable!("{:?} is not a scalar", self[ty])
         };

@@ -1,4 +1,4 @@
-//! A small model of an LLVM module: just what scalar shader code needs, and nothing of LLVM itself.
+//! A small model of an LLVM module: just what shader code needs, and nothing of LLVM itself.
 //!
 //! Types, constants and metadata are interned in the [`Module`], so equal things have equal handles.
 //! Code is added through a [`Builder`]. A function's blocks are laid out in the order in which they were
@@ -23,6 +23,7 @@ mod scalars;
 #[cfg(test)]
 mod tests;
 mod usage;
+mod vectors;
 mod waves;
 
 pub use builder::{Builder, Scalars};

@@ -32,9 +32,10 @@ impl Code<'_> {
         let held = match (&note.whereabouts, scalars.first()) {
             (&Whereabouts::Constant(bits), _) => HeldIn::Constant(bits),
             (Whereabouts::Memory { strides, .. }, Some(&pointer)) => HeldIn::Memory(pointer, strides.clone()),
-            (&Whereabouts::Value { start, .. }, _) => HeldIn::Scalars(
-                scalars.iter().copied().skip(start as usize).take(note.part.count as usize).collect(),
-            ),
+            (&Whereabouts::Value { start, .. }, _) => {
+                let spread = scalars.iter().flat_map(|&value| self.noted_components(value));
+                HeldIn::Scalars(spread.skip(start as usize).take(note.part.count as usize).collect())
+            }
             _ => HeldIn::Scalars(Scalars::new()),
         };
         match &held {
@@ -44,6 +45,15 @@ impl Code<'_> {
         }
         let time = self.b.instruction_count();
         self.b.notes.entry(block).or_default().push(PlacedNote { time, part: note.part, held });
+    }
+
+    /// `value`, or `undef` for each component of a long vector: taking it apart would change the code.
+    fn noted_components(&mut self, value: Value) -> Scalars {
+        let ty = self.b.type_of(value);
+        let (lane, width) = (self.b.lane(ty), self.b.width(ty));
+        width.map_or(Scalars::from_elem(value, 1), |width| {
+            Scalars::from_elem(self.b.undef(lane), width as usize)
+        })
     }
 }
 

@@ -326,7 +326,7 @@ impl<'m> Printer<'m> {
         let pair = || format!("{}, {}", self.typed(&operands[..1]), self.value(operands[1]));
         let target = |index: usize| format!("label {}", self.label(blocks[index]));
         match op {
-            Op::Binary(op) if ty.is_float() => format!("f{}{fast} {}", mnemonic(op), pair()),
+            Op::Binary(op) if module.lane(ty).is_float() => format!("f{}{fast} {}", mnemonic(op), pair()),
             Op::Binary(op @ (BinaryOp::Div | BinaryOp::Rem)) => format!("s{} {}", mnemonic(op), pair()),
             Op::Binary(op) => format!("{} {}", mnemonic(op), pair()),
             Op::Compare(test) if test as u32 >= Predicate::Eq as u32 => {
@@ -368,7 +368,7 @@ impl<'m> Printer<'m> {
             Op::Return => format!("ret {all}"),
             Op::Unreachable => "unreachable".into(),
             Op::Parameter { .. } => unreachable!("a parameter is in no block"),
-            Op::InsertElement | Op::ExtractElement => format!("{} {all}", mnemonic(op)),
+            Op::InsertElement | Op::ExtractElement | Op::ShuffleVector => format!("{} {all}", mnemonic(op)),
             Op::Fence { scope, order } => format!("fence syncscope({}) {order}", Quoted(scope)),
         }
     }

@@ -27,11 +27,11 @@ pub fn scalar_in(types: &Types, ty: ir::Type) -> Scalar {
     }
 }
 
-/// How many LLVM values stand for one value of `ty`.
+/// How many LLVM values stand for one value of `ty`. A long vector is one.
 pub fn scalar_count(types: &Types, ty: ir::Type) -> usize {
     match types.kind(ty) {
         TypeKind::Void => 0,
-        TypeKind::Numeric(numeric) => numeric.form.count().into(),
+        TypeKind::Numeric(numeric) if !numeric.form.is_long() => numeric.form.count().into(),
         TypeKind::Array(element, length) => scalar_count(types, element) * length.unwrap_or(0) as usize,
         TypeKind::Struct { members, .. } => members.iter().map(|&member| scalar_count(types, member)).sum(),
         _ => 1,

@@ -1,7 +1,7 @@
 //! Loads and stores of whole values at byte addresses, for raw buffers and for structured ones.
 //!
-//! A value is split into runs of up to four neighbouring scalars of one type, and each run is one access. Buffers
-//! keep `bool` and the minimum-precision types in 32 bits.
+//! A value is split into runs of up to four neighbouring scalars of one type, and each run is one access. A long
+//! vector is a run of its own. Buffers keep `bool` and the minimum-precision types in 32 bits.
 
 use sema::interface::{Layout, LayoutId};
 use smallvec::SmallVec;
@@ -25,13 +25,15 @@ pub struct BufferAddress {
     pub layout: LayoutId,
 }
 
-/// One scalar of a value in a buffer.
+/// One scalar or long vector of a value in a buffer.
 #[derive(Clone, Copy)]
 pub struct StoredScalar {
     /// The scalar's offset in bytes from [`BufferAddress::base`].
     pub offset: u32,
     pub scalar: Scalar,
-    /// Its number among the value's scalars, in the order of declaration.
+    /// Its type as the buffer stores it.
+    pub ty: Type,
+    /// Its number among the value's [`Builder::leaves`], in the order of declaration.
     pub position: usize,
 }
 
@@ -63,7 +65,7 @@ impl BufferAddress {
         scalars
     }
 
-    /// Loads the scalars of the `ty` here, in the order of declaration and in the types that they are stored as.
+    /// Loads the leaves of the `ty` here, in the order of declaration and in the types that they are stored as.
     /// `status` gets that of the last access.
     pub fn load(self, b: &mut Builder, ty: Type, mut status: Option<&mut Value>) -> Values {
         let stored = self.scalars(b, ty);
@@ -80,16 +82,15 @@ impl BufferAddress {
                     loaded
                 }
             };
-            run.iter().zip(b.scalars(loaded)).for_each(|(stored, scalar)| scalars[stored.position] = scalar);
+            run.iter().zip(b.leaves(loaded)).for_each(|(stored, scalar)| scalars[stored.position] = scalar);
         }
         scalars
     }
 
     pub fn store(self, b: &mut Builder, value: Value) {
-        let scalars = b.scalars(value);
+        let scalars = b.leaves(value);
         for run in runs(&self.scalars(b, b.ty(value))) {
-            let stored =
-                |stored: &StoredScalar| b.convert(Type::scalar(stored.scalar), scalars[stored.position]);
+            let stored = |stored: &StoredScalar| b.convert(stored.ty, scalars[stored.position]);
             let stored: Values = run.iter().map(stored).collect();
             let stored = if let [only] = stored[..] { only } else { b.construct(run_type(run), &stored) };
             let [handle, index, address] = self.slots(b, run[0].offset);
@@ -98,11 +99,33 @@ impl BufferAddress {
     }
 }
 
+impl Builder {
+    /// The scalars, long vectors and handles of `value`, in the order of declaration.
+    pub fn leaves(&mut self, value: Value) -> Values {
+        let mut leaves = Values::new();
+        self.append_leaves(value, &mut leaves);
+        leaves
+    }
+
+    pub fn append_leaves(&mut self, value: Value, leaves: &mut Values) {
+        if self.types.is_leaf(self.ty(value)) {
+            return leaves.push(value);
+        }
+        self.parts(value).into_iter().for_each(|part| self.append_leaves(part, leaves));
+    }
+}
+
 fn collect_scalars(b: &Builder, ty: Type, layout: LayoutId, offset: u32, scalars: &mut StoredScalars) {
     let layout = &b.layouts[layout];
-    if let Layout::Scalar(declared) = *layout {
+    let component = layout.repeated().filter(|_| ty.is_long()).map(|(component, _)| &b.layouts[component]);
+    if let Layout::Scalar(declared) = *component.unwrap_or(layout) {
         let scalar = if declared == Scalar::Bool { Scalar::Uint } else { declared.concrete() };
-        scalars.push(StoredScalar { offset, scalar, position: scalars.len() });
+        return scalars.push(StoredScalar {
+            offset,
+            scalar,
+            ty: ty.with_scalar(scalar),
+            position: scalars.len(),
+        });
     }
     for index in 0..b.types.part_count(ty).unwrap_or(0) {
         if let Some((part, start)) = layout.part(index) {
@@ -113,11 +136,11 @@ fn collect_scalars(b: &Builder, ty: Type, layout: LayoutId, offset: u32, scalars
 
 fn runs(scalars: &[StoredScalar]) -> impl Iterator<Item = &[StoredScalar]> {
     let adjoin = |a: &StoredScalar, b: &StoredScalar| {
-        a.scalar == b.scalar && a.offset.wrapping_add(a.scalar.bytes()) == b.offset
+        a.ty == b.ty && !a.ty.is_long() && a.offset.wrapping_add(a.scalar.bytes()) == b.offset
     };
     scalars.chunk_by(adjoin).flat_map(|run| run.chunks(MAX_RUN))
 }
 
 fn run_type(run: &[StoredScalar]) -> Type {
-    Type::vector(run[0].scalar, run.len() as u8)
+    if let [only] = run { only.ty } else { Type::vector(run[0].scalar, run.len() as u8) }
 }

@@ -116,7 +116,9 @@ impl Builder {
         let awaits_warning = self.is_out_of_range(whole, index)
             && !self.folds(Foldings::FAULTS)
             && !self.types.holds_handles(ty);
-        if awaits_warning || is_vector && self.function.constant(index).is_none() {
+        // Taking a long vector apart would cost more than it could save.
+        let stays_whole = ty.is_long() && !self.is_out_of_range(whole, index);
+        if awaits_warning || stays_whole || is_vector && self.function.constant(index).is_none() {
             return None;
         }
         let mut parts = self.parts(whole);

@@ -1,8 +1,7 @@
 //! The IR's types, interned so that equal types are equal handles.
 //!
-//! Scalars are `bool` and the plain integers and floats. A vector has two to four components, a long one being an
-//! array, and a
-//! matrix at least two rows and two columns. A value's type says nothing of memory: offsets belong
+//! Scalars are `bool` and the plain integers and floats. A vector has two to four components, or more on a target
+//! that has long vectors. A matrix has at least two rows and two columns. A value's type says nothing of memory: offsets belong
 //! to the pointer that reaches it.
 
 use std::rc::Rc;
@@ -25,6 +24,7 @@ impl Type {
     /// The type for any of HLSL's forms: a single row or column is a vector, a single component a scalar.
     pub const fn of(scalar: Scalar, form: Form) -> Type {
         let form = match form.size() {
+            _ if form.is_long() => form,
             (1, width) | (width, 1) => Form::wide(width),
             _ => form,
         };
@@ -38,6 +38,16 @@ impl Type {
     /// A vector, or a scalar if `width` is 1.
     pub const fn vector(scalar: Scalar, width: u8) -> Type {
         Type::of(scalar, Form::wide(width))
+    }
+
+    /// Whether this is a vector of more than four components.
+    pub fn is_long(self) -> bool {
+        self.numeric().is_some_and(|numeric| numeric.form.is_long())
+    }
+
+    /// The numeric type of this one's form, with `scalar` in it.
+    pub fn with_scalar(self, scalar: Scalar) -> Type {
+        Type::of(scalar, self.numeric().map_or(Form::Scalar, |numeric| numeric.form))
     }
 
     /// What this is, if it is a scalar, vector or matrix.
@@ -184,7 +194,7 @@ impl Types {
 
     fn summary(&self, ty: Type) -> Summary {
         match ty.numeric() {
-            Some(numeric) => Summary { size: numeric.form.count().into(), ..Summary::OPAQUE },
+            Some(numeric) => Summary { size: numeric.form.length(), ..Summary::OPAQUE },
             None => self.summaries[(ty.0 - Numeric::COUNT) as usize],
         }
     }
@@ -282,6 +292,11 @@ impl Types {
             (_, Some(TypeKind::Struct { members, .. })) => Some(members.len() as u32),
             _ => None,
         }
+    }
+
+    /// Whether the scalar form keeps a `ty` in one piece: it has no parts, or is a long vector.
+    pub fn is_leaf(&self, ty: Type) -> bool {
+        self.part_count(ty).is_none() || ty.is_long()
     }
 
     /// The type of a component, row, element or member; `void` if there is none.

@@ -157,7 +157,11 @@ impl Lowerer<'_> {
     /// The IR's type for `ty`, if it is not `void` and needs no making.
     fn lowered_type(&mut self, ty: sema::Type) -> Option<Type> {
         match ty.numeric() {
-            Some(numeric) if !numeric.form.is_long() => Some(self.ty(ty)),
+            Some(numeric)
+                if !numeric.form.is_long() || self.options.target.capabilities().has_long_vectors =>
+            {
+                Some(self.ty(ty))
+            }
             _ => self.types.get(&ty).copied(),
         }
     }
@@ -215,6 +219,7 @@ impl Lowerer<'_> {
             return known;
         }
         let shape = match self.b.types.part_count(lowered).zip(self.b.types.part(lowered, 0).numeric()) {
+            Some((count, part)) if lowered.is_long() => SourceShape::Array(self.source_numeric(part), count),
             Some((count, part)) if part.form.count() == 1 => {
                 SourceShape::Vector(self.source_numeric(part), count)
             }

@@ -1,5 +1,5 @@
-//! Operations on vectors of more than four components. The IR holds such a vector as an array, so an operation on it
-//! becomes one on each component.
+//! Operations on vectors of more than four components, for a target that has none. The IR then holds such a vector
+//! as an array, so an operation on it becomes one on each component.
 
 use stdlib::Op;
 

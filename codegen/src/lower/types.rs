@@ -27,7 +27,9 @@ impl Lowerer<'_> {
             let scalar = self.scalar(numeric.scalar);
             self.b.types.has_wide_numbers |= scalar.bits() == u64::BITS;
             return match numeric.form {
-                form if form.is_long() => self.b.types.array(Type::scalar(scalar), form.length()),
+                form if form.is_long() && !self.options.target.capabilities().has_long_vectors => {
+                    self.b.types.array(Type::scalar(scalar), form.length())
+                }
                 form => Type::of(scalar, form),
             };
         }

@@ -1,4 +1,4 @@
-//! Gives memory to each array value that is still indexed at run time: a table for a constant, and for
+//! Gives memory to each array or long vector that is still indexed at run time: a table for a constant, and for
 //! any other a variable that is written where the value is made, unless it was read from one.
 //! A `zip` that is still used is built.
 
@@ -11,22 +11,38 @@ use crate::ir::{Function, FunctionId, Module, Opcode, Space, Value};
 pub fn spill_arrays(module: &mut Module, id: FunctionId) {
     let (function, types) = (&module.functions[id], &module.types);
     let mut spiller = Spiller::default();
-    let mut has_zip = false;
+    let mut must_rewrite = false;
     function.walk(function.body(), &mut |value| match (function[value].opcode, function.operands(value)) {
         (Opcode::Extract, &[array, index]) if !function.is_constant(index) => {
             let ty = function[array].ty;
-            if types.element(ty).is_some() && !types.holds_handles(ty) {
+            if ty.is_long() || types.element(ty).is_some() && !types.holds_handles(ty) {
                 spiller.indexed.insert(array);
             }
         }
         (Opcode::Op(Op::Store), &[pointer, _]) => {
             _ = spiller.last_stores.insert(function.root(pointer), value)
         }
-        (opcode, _) => has_zip |= opcode == Opcode::Zip,
+        (opcode, _) => must_rewrite |= opcode == Opcode::Zip || is_run_time_insert(function, value),
     });
-    if has_zip || !spiller.indexed.is_empty() {
+    if must_rewrite || !spiller.indexed.is_empty() {
         rewrite(module, id, &mut spiller);
     }
+}
+
+/// Whether `value` replaces a component of a long vector at a run-time index.
+fn is_run_time_insert(function: &Function, value: Value) -> bool {
+    let inst = &function[value];
+    inst.opcode == Opcode::Insert && inst.ty.is_long() && !function.is_constant(function.operands(value)[1])
+}
+
+/// Emits that insertion as a store to a copy of the vector.
+fn insert_in_memory(rewriter: &mut Rewriter, old: Value) -> Value {
+    let (operands, builder) = (rewriter.operands(old), &mut rewriter.builder);
+    let copy = builder.variable(builder.ty(operands[0]));
+    builder.store(copy, operands[0]);
+    let component = builder.access(copy, operands[1]);
+    builder.store(component, operands[2]);
+    builder.load(copy)
 }
 
 #[derive(Default)]
@@ -105,7 +121,12 @@ impl Hook for Spiller {
             let new = rewriter.builder.load(pointer);
             return rewriter.set(old, new);
         }
-        rewriter.copy(self, old);
+        if is_run_time_insert(rewriter.old, old) {
+            let new = insert_in_memory(rewriter, old);
+            rewriter.set(old, new);
+        } else {
+            rewriter.copy(self, old);
+        }
         if inst.opcode == Opcode::Zip && !rewriter.builder.types.holds_handles(inst.ty) {
             let zip = rewriter.get(old);
             let built = build(rewriter, zip);

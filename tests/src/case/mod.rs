@@ -48,6 +48,8 @@ pub struct Case {
     pub(crate) hit_groups: Vec<Vec<usize>>,
     pub(crate) profile: String,
     targets: Vec<Target>,
+    /// The target whose code runs under [`crate::interpret`], not on the driver.
+    pub interpreted: Option<Target>,
     /// Each flag, and the only target that gets it.
     flags: Vec<(String, Option<Target>)>,
     tolerance: f64,
@@ -66,6 +68,7 @@ impl Case {
             hit_groups: Vec::new(),
             profile: "cs_6_0".into(),
             targets: Target::ALL.into(),
+            interpreted: None,
             flags: Vec::new(),
             tolerance: 0.0,
             expectations: Vec::new(),
@@ -142,6 +145,7 @@ impl Case {
                 let only = parse_target(target)?;
                 self.flags.extend(value.split_whitespace().map(|flag| (flag.into(), Some(only))));
             }
+            ("interpret", "") => self.interpreted = Some(parse_target(value)?),
             ("only", "") => self.targets = vec![parse_target(value)?],
             ("groups" | "rays", "") => self.grid = parse_size(value)?,
             ("pixels", "") => self.pixels = parse_size(value)?,

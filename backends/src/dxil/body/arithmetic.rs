@@ -15,7 +15,7 @@ impl Body<'_> {
 
     pub(super) fn integer_abs(&mut self, value: ir::Value) {
         let (scalar, [operand]) = (self.code.scalar_of(value), self.operands(value));
-        let zero = self.code.constant(scalar, 0);
+        let zero = self.code.constant_like(operand[0], scalar, 0);
         let negated = self.code.b.binary(BinaryOp::Sub, zero, operand[0]);
         let result = self.call(DxOp::IMax, scalar_type(scalar), &[operand[0], negated]);
         self.code.define(value, &[result]);
@@ -27,8 +27,8 @@ impl Body<'_> {
         let [operand] = self.operands(value);
         let mut widened = self.code.convert(operand[0], Scalar::Float16, Scalar::Float);
         if op == DxOp::IsNormal {
-            let scale = self.code.b.f32(f32::MIN_POSITIVE * 16384.0);
-            widened = self.code.b.binary(BinaryOp::Mul, widened, scale);
+            let scale = f32::MIN_POSITIVE * 16384.0;
+            widened = self.code.with_constant(BinaryOp::Mul, widened, scale.to_bits().into());
         }
         let result = self.call(op, Type::F32, &[widened]);
         self.code.define(value, &[result]);
@@ -41,8 +41,9 @@ impl Body<'_> {
             (self.code.scalar_of(self.code.function.operands(value)[0]), self.operands(value));
         let op = if scalar.is_signed() { DxOp::FirstbitSHi } else { DxOp::FirstbitHi };
         let from_top = self.call(op, scalar_type(scalar), &operand);
+        let [top, none] = [scalar.bits() - 1, u32::MAX]
+            .map(|bits| self.code.constant_like(from_top, Scalar::Uint, bits.into()));
         let b = &mut self.code.b;
-        let (top, none) = (b.i32(scalar.bits() - 1), b.i32(u32::MAX));
         let from_bottom = b.binary(BinaryOp::Sub, top, from_top);
         let is_none = b.compare(Predicate::Eq, from_top, none);
         let result = b.select(is_none, none, from_bottom);

@@ -91,6 +91,10 @@ impl Body<'_> {
 
     /// Emits a load from a raw or structured buffer, which stops at the last component that the code reads.
     pub(super) fn load_bytes(&mut self, value: ir::Value) {
+        let ty = self.code.function[value].ty;
+        if let Some(vector) = [ty, self.code.module.types.part(ty, 0)].into_iter().find(|ty| ty.is_long()) {
+            return self.load_long_vector(value, vector);
+        }
         let op = if self.has(DxOp::RawBufferLoad) { DxOp::RawBufferLoad } else { DxOp::BufferLoad };
         let (scalar, (count, has_status)) = (self.code.scalar_of(value), self.loaded(value));
         let used = if has_status { count } else { count.min(self.uses.widths[value.index()].max(1).into()) };
@@ -114,7 +118,28 @@ impl Body<'_> {
         self.code.define(value, &scalars);
     }
 
+    fn load_long_vector(&mut self, value: ir::Value, ty: ir::Type) {
+        let (overload, mut arguments) = (self.code.leaf_type(ty), self.byte_address(value, 0));
+        arguments.push(self.alignment(value, overload));
+        let call = self.call(DxOp::RawBufferVectorLoad, overload, &arguments);
+        let mut results = self.fields(call, 1);
+        results.extend(self.loaded(value).1.then(|| self.status(call)));
+        self.code.define(value, &results);
+    }
+
+    fn store_long_vector(&mut self, value: ir::Value, vector: ir::Value) {
+        let (lane, mut arguments) = (scalar_type(self.code.scalar_of(vector)), self.byte_address(value, 0));
+        arguments.extend([self.code.get(vector), self.alignment(value, lane)]);
+        self.call(DxOp::RawBufferVectorStore, lane, &arguments);
+    }
+
     pub(super) fn store_bytes(&mut self, value: ir::Value) {
+        let function = self.code.function;
+        if let Some(vector) =
+            function.slot(value, Slot::Value).filter(|&stored| function[stored].ty.is_long())
+        {
+            return self.store_long_vector(value, vector);
+        }
         let op = if self.has(DxOp::RawBufferStore) { DxOp::RawBufferStore } else { DxOp::BufferStore };
         let (scalars, overload) = self.stored(value, op);
         for (part, skipped) in scalars.chunks(4).zip((0..).step_by(16)) {

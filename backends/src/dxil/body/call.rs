@@ -25,8 +25,31 @@ fn suffix(module: &Module, overload: Type) -> String {
 }
 
 impl Body<'_> {
-    /// Calls `op`. `overload` is ignored if the operation has one form only.
+    /// Calls `op`. `overload` is ignored if the operation has one form only. With long vectors among the arguments, it
+    /// is the type of their components.
     pub(super) fn call(&mut self, op: DxOp, overload: Type, arguments: &[Value]) -> Value {
+        let Some(vector) = self.vector_among(arguments) else {
+            return self.call_overload(op, overload, arguments);
+        };
+        if !op.is_only_for_scalars() {
+            let overload = self.code.b.shaped(overload, vector);
+            return self.call_overload(op, overload, arguments);
+        }
+        let mut results = Scalars::new();
+        for index in 0..self.code.b.width(vector).unwrap_or(0) {
+            let scalars = self.code.b.lane_operands(arguments, index);
+            results.push(self.call_overload(op, overload, &scalars));
+        }
+        self.code.b.vector(&results)
+    }
+
+    /// The type of the long vectors among `arguments`, if there are any.
+    fn vector_among(&self, arguments: &[Value]) -> Option<Type> {
+        let mut types = arguments.iter().map(|&argument| self.code.b.type_of(argument));
+        self.has(DxOp::FDot).then(|| types.find(|&ty| self.code.b.width(ty).is_some()))?
+    }
+
+    fn call_overload(&mut self, op: DxOp, overload: Type, arguments: &[Value]) -> Value {
         let mut all: Arguments = smallvec![self.code.b.i32(op as u32)];
         all.extend_from_slice(arguments);
         let has_overloads = !op.definition().overloads.is_empty() || op.definition().takes_struct;
@@ -36,8 +59,9 @@ impl Body<'_> {
         let call = self.code.b.call(function, &all);
 
         let b = &mut self.code.b;
-        let is_relaxed = !self.options.native_16_bit && matches!(overload, Type::F16 | Type::I16);
-        if !b.fast && !is_relaxed && b.type_of(call) != Type::VOID && overload.is_float() {
+        let lane = b.lane(overload);
+        let is_relaxed = !self.options.native_16_bit && matches!(lane, Type::F16 | Type::I16);
+        if !b.fast && !is_relaxed && b.type_of(call) != Type::VOID && lane.is_float() {
             b.mark(call, "dx.precise");
         }
         call
@@ -60,7 +84,10 @@ impl Body<'_> {
         let b = &mut self.code.b;
         match returns {
             Returns::Overload => overload,
-            Returns::Plain(ty) => ty,
+            Returns::Plain(Type::VOID) => Type::VOID,
+            Returns::Plain(ty) => b.shaped(ty, overload),
+            Returns::Lane => b.lane(overload),
+            Returns::Vector => b.struct_type(&format!("dx.types.ResRet.{suffix}"), &[overload, Type::I32]),
             Returns::Handle => handle_type(b),
             Returns::Hit => hit_type(b),
             Returns::Texel => {
@@ -109,7 +136,7 @@ impl Body<'_> {
             }
         }
         let is_moved = op.definition().is_wave && !op.definition().overloads.is_empty();
-        if is_moved && overload == Type::I32 && self.code.b.type_of(arguments[0]) == Type::I1 {
+        if is_moved && overload == Type::I32 && self.lane_of(arguments[0]) == Type::I1 {
             arguments[0] = self.code.convert(arguments[0], Scalar::Bool, Scalar::Uint);
         }
         if let Some(payload) = function.slot(value, Slot::Payload) {
@@ -117,7 +144,8 @@ impl Body<'_> {
             overload = self.code.b.type_of(pointer);
             self.known.forget_contents();
         }
-        let has_components = function[value].ty.numeric().is_some_and(|it| it.form != Form::Scalar);
+        let has_components =
+            function[value].ty.numeric().is_some_and(|it| it.form != Form::Scalar && !it.form.is_long());
         if op.definition().returns == Returns::Overload && has_components {
             let index_type = if takes_hit { Type::I32 } else { Type::I8 };
             return self.define_by_components(value, op, index_type, arguments);
@@ -131,11 +159,15 @@ impl Body<'_> {
         }
         let mut scalars = self.fields(call, self.code.scalar_count(function[value].ty));
         for scalar in scalars.iter_mut().filter(|_| result != Scalar::Uint) {
-            if self.code.b.type_of(*scalar) == Type::I32 {
+            if self.lane_of(*scalar) == Type::I32 {
                 *scalar = self.code.convert(*scalar, Scalar::Int, result);
             }
         }
         self.code.define(value, &scalars);
+    }
+
+    fn lane_of(&self, value: Value) -> Type {
+        self.code.b.lane(self.code.b.type_of(value))
     }
 
     /// Makes `value` the results of a call for each component. DXIL's matrices are the IR's, transposed.

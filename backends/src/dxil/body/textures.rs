@@ -11,6 +11,7 @@ use crate::llvm::{BinaryOp, Scalars, Type, Value, scalar_type};
 
 /// The field of a load's result that tells whether all it read was mapped.
 const STATUS: u32 = 4;
+const STATUS_AFTER_VECTOR: u32 = 1;
 
 impl Body<'_> {
     /// Whether `op` moves a `scalar` only as 32-bit words.
@@ -48,7 +49,8 @@ impl Body<'_> {
     /// The status of a load. DXIL lets one feed nothing but `checkAccessFullyMapped`, so the program gets that
     /// check's answer in its place.
     pub(super) fn status(&mut self, call: Value) -> Value {
-        let status = self.code.b.extract_value(call, STATUS);
+        let is_vector = self.code.b.width(self.code.b.member_type(self.code.b.type_of(call), 0)).is_some();
+        let status = self.code.b.extract_value(call, if is_vector { STATUS_AFTER_VECTOR } else { STATUS });
         let is_mapped = self.call(DxOp::CheckAccessFullyMapped, Type::I32, &[status]);
         self.code.convert(is_mapped, Scalar::Bool, Scalar::Uint)
     }

@@ -79,8 +79,8 @@ impl Reader {
             let here = self.values.len() as u64;
             let mut fields = Fields { rest: record.iter(), here, values: vec![], blocks: vec![] };
             let (op, ty) = self.operation(&mut fields)?;
-            let has_flags =
-                matches!(op, Op::Compare(_)) || matches!(op, Op::Binary(_)) && self.lane(ty).is_float();
+            let has_flags = matches!(op, Op::Compare(_))
+                || matches!(op, Op::Binary(_)) && self.module.lane(ty).is_float();
             let fast = has_flags && fields.next().is_ok_and(|flags| flags & 1 == 1);
             let id = self.add(op, ty);
             self.module[id].fast = fast;
@@ -158,11 +158,6 @@ impl Reader {
         }
     }
 
-    /// A vector's element, or any other type as it is.
-    fn lane(&self, ty: Type) -> Type {
-        if let TypeKind::Vector(element, _) = self.module[ty] { element } else { ty }
-    }
-
     /// The operation and its result's type.
     fn operation(&mut self, fields: &mut Fields) -> Read<(Op, Type)> {
         Ok(match fields.next()? {
@@ -201,6 +196,11 @@ impl Reader {
                 let vector = self.pair(fields)?;
                 self.typed(fields)?;
                 (Op::InsertElement, vector)
+            }
+            code::SHUFFLE_VECTOR => {
+                let lane = self.member(self.pair(fields)?, 0)?;
+                let width = self.module.width(self.typed(fields)?).ok_or(DAMAGED)?;
+                (Op::ShuffleVector, self.module.intern_type(TypeKind::Vector(lane, width)))
             }
             code::CALL => self.call(fields)?,
             code::PHI => {

@@ -25,6 +25,7 @@ fn dxil_has(op: Op, Numeric { scalar, form }: Numeric) -> bool {
         Msad4 | Dot2Add | Dot4AddPacked | Unpack | Pack | PackClampSigned | PackClampUnsigned => true,
         Dot => matches!(form, Form::Vector(_)) && scalar.is_float() && scalar.bits() < 64,
         IsFinite | IsNormal => scalar.bits() < 64,
+        All | Any => form.is_long() && scalar == Scalar::Bool,
         SplitDouble => form == Form::Scalar,
         _ => false,
     }

@@ -95,7 +95,10 @@ impl<'a> Term<'a> {
     /// The vector of these scalars, or the matrix of these rows.
     pub fn join(parts: impl IntoIterator<Item = Term<'a>>) -> Term<'a> {
         let parts: Terms = parts.into_iter().collect();
-        let form = Form::Matrix(parts.len() as u8, parts[0].form().count());
+        let form = match parts[0].form() {
+            Form::Scalar => Form::Vector(parts.len() as u16),
+            row => Form::Matrix(parts.len() as u8, row.count()),
+        };
         match parts[..] {
             [only] => only,
             _ => parts[0].expander.construct(Type::of(parts[0].scalar(), form), parts),

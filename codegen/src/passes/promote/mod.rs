@@ -77,6 +77,9 @@ fn keeping(survey: &Survey, types: &Types, root: Root, ty: Type) -> Keeping {
             !is_wide && members.iter().all(|&member| keeping(survey, types, root, member) == Keeping::Cell);
         return if is_whole { Keeping::Cell } else { Keeping::Split };
     }
+    if ty.is_long() && survey.indexing(root, ty).contains(Indexing::STORED_AT_RUN_TIME) {
+        return Keeping::Memory;
+    }
     let indexing = if types.element(ty).is_some() { survey.indexing(root, ty) } else { Indexing::empty() };
     let needs_memory = indexing.contains(Indexing::STORED_AT_RUN_TIME)
         || indexing.contains(Indexing::UPDATED | Indexing::LOADED_AT_RUN_TIME);

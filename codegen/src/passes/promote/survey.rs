@@ -261,7 +261,7 @@ impl Surveyor<'_> {
         while let (Opcode::Access, &[whole, index]) = (function[pointer].opcode, function.operands(pointer)) {
             let ty = self.types.pointer(function[whole].ty)?.pointee;
             let indexing = if function.is_constant(index) { always } else { always | at_run_time };
-            if ty.numeric().is_none() && !indexing.is_empty() {
+            if (ty.numeric().is_none() || ty.is_long()) && !indexing.is_empty() {
                 let key = self.survey.key(root, ty);
                 *self.survey.aggregates.entry(key).or_default() |= indexing;
             }

@@ -57,8 +57,8 @@ impl BufferPart {
     pub fn load(self, b: &mut Builder, ty: Type, status: Option<&mut Value>) -> Value {
         let mut scalars =
             if self.is_structured { self.address.load(b, ty, status) } else { self.load_rows(b, ty) };
-        let wanted = Type::scalar(ty.numeric().expect("it is numeric").scalar);
-        scalars.iter_mut().for_each(|scalar| *scalar = b.convert(wanted, *scalar));
+        let wanted = ty.numeric().expect("it is numeric").scalar;
+        scalars.iter_mut().for_each(|leaf| *leaf = b.convert(b.ty(*leaf).with_scalar(wanted), *leaf));
         compose(b, ty, &mut scalars.into_iter())
     }
 

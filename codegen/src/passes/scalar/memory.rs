@@ -1,7 +1,7 @@
 //! Loads and stores in the scalar form, and the memory that a shader lays out itself.
 //!
-//! A variable, table or `groupshared` global falls into *columns*, each a scalar or a one-dimensional array
-//! of them. A struct's members go to different columns, and so do a vector's components and a matrix's rows
+//! A variable, table or `groupshared` global falls into *columns*, each a scalar, a long vector or a
+//! one-dimensional array of those. A struct's members go to different columns, and so do a vector's components and a matrix's rows
 //! unless they are indexed at run time. What is left of the indices counts through the column. So
 //! `float3 a[8]` is three arrays of eight, and `a[i].y` needs no arithmetic. A `bool` is kept as a `uint`.
 
@@ -44,12 +44,23 @@ enum Pointee {
     Pointer(Value),
 }
 
+impl Pointee {
+    /// Whether the `ty` here is loaded and stored part by part. Passed memory gives even a long vector so.
+    fn goes_by_parts(self, b: &Builder, ty: Type) -> bool {
+        is_whole(b, ty) || ty.is_long() && matches!(self, Pointee::Pointer(_))
+    }
+}
+
 fn pointee(function: &Function, types: &Types, pointer: Value) -> Type {
     types.pointer(function[pointer].ty).expect("only a pointer is accessed").pointee
 }
 
 fn in_memory(ty: Type) -> Type {
-    if ty == Type::BOOL { Type::scalar(Scalar::Uint) } else { ty }
+    if ty.numeric().is_some_and(|numeric| numeric.scalar == Scalar::Bool) {
+        ty.with_scalar(Scalar::Uint)
+    } else {
+        ty
+    }
 }
 
 impl Memory {
@@ -76,7 +87,7 @@ impl Memory {
 
     /// Whether the parts of `ty` go to different columns.
     fn is_split(&self, types: &Types, root: Value, ty: Type) -> bool {
-        types.element(ty).is_none() && !self.indexed.contains(&(root, ty))
+        types.element(ty).is_none() && !ty.is_long() && !self.indexed.contains(&(root, ty))
     }
 
     /// Visits the scalar type of each column of `ty`, and its length if it is an array.
@@ -87,7 +98,7 @@ impl Memory {
         (ty, length): (Type, Option<u32>),
         visit: &mut dyn FnMut(Type, Option<u32>),
     ) {
-        match types.part_count(ty) {
+        match types.part_count(ty).filter(|_| !ty.is_long()) {
             None => visit(in_memory(ty), length),
             Some(count) if self.is_split(types, root, ty) => (0..count)
                 .for_each(|number| self.visit_columns(types, root, (types.part(ty, number), length), visit)),
@@ -135,7 +146,8 @@ impl Memory {
                     b.emit(Opcode::Global(global), ty, &[])
                 }
                 Opcode::Table => {
-                    let contents = b.emit(Opcode::Aggregate, ty, &contents);
+                    let contents =
+                        if ty.is_long() { contents[0] } else { b.emit(Opcode::Aggregate, ty, &contents) };
                     let pointer = b.types.pointer_to(Space::Table, ty);
                     b.emit(Opcode::Table, pointer, &[contents])
                 }
@@ -222,6 +234,10 @@ impl Memory {
         match place {
             Pointee::Pointer(pointer) => Pointee::Pointer(b.access(pointer, part)),
             Pointee::Buffer(buffer) => Pointee::Buffer(buffer.step(b, part)),
+            Pointee::Columns { .. } if ty.is_long() => {
+                let vector = self.pointer(b, place, ty);
+                Pointee::Pointer(b.access(vector, part))
+            }
             Pointee::Columns { root, first, index } if self.is_split(&b.types, root, ty) => {
                 let number = b.function().constant(part).unwrap_or(0).min(u64::from(count) - 1) as u32;
                 Pointee::Columns { root, first: first + self.first_column(&b.types, root, ty, number), index }
@@ -290,7 +306,7 @@ impl Memory {
     fn load(&self, b: &mut Builder, place: Pointee, ty: Type, mut status: Option<&mut Value>) -> Value {
         match place {
             Pointee::Buffer(buffer) if ty.numeric().is_some() => buffer.load(b, ty, status),
-            _ if is_whole(b, ty) => build(b, ty, |b, number| {
+            _ if place.goes_by_parts(b, ty) => build(b, ty, |b, number| {
                 let part = self.step_at(b, place, ty, number);
                 self.load(b, part, b.types.part(ty, number), status.as_deref_mut())
             }),
@@ -307,7 +323,7 @@ impl Memory {
         let ty = b.ty(value);
         match place {
             Pointee::Buffer(buffer) if ty.numeric().is_some() => buffer.address.store(b, value),
-            _ if is_whole(b, ty) => {
+            _ if place.goes_by_parts(b, ty) => {
                 for (number, part) in (0..).zip(b.parts(value)) {
                     let place = self.step_at(b, place, ty, number);
                     self.store(b, place, part);
@@ -329,7 +345,9 @@ fn read_as_part(r: &Rewriter, pointer: Value) -> Option<[Value; 2]> {
         return None;
     };
     let types = &r.builder.types;
-    let outer = types.pointer(r.old[whole].ty).filter(|outer| outer.pointee.numeric().is_some())?;
+    let outer = types
+        .pointer(r.old[whole].ty)
+        .filter(|outer| outer.pointee.numeric().is_some() && !outer.pointee.is_long())?;
     let is_better = match outer.space {
         Space::Input | Space::Output => true,
         Space::ReadOnly => {

@@ -6,6 +6,7 @@
 //! - Arithmetic, results and loop parameters are scalars, and a run-time index into a value is `select`s.
 //! - An operation that needs a vector, such as a coordinate, takes a `construct`. One that gives a vector
 //!   or a tuple is read by `extract`s with constant indices, or handed whole to another such operation.
+//! - A long vector counts as a scalar. It is made by `construct` and `insert`, and read by `extract`.
 //! - Memory is loaded and stored as `memory` and `buffers` say.
 
 mod buffers;
@@ -60,7 +61,7 @@ impl Hook for Scalarizer {
 
     fn pack(&mut self, r: &mut Rewriter, old: Value, values: &mut Values) {
         let new = r.get(old);
-        r.builder.append_scalars(new, values);
+        r.builder.append_leaves(new, values);
     }
 
     fn unpack(&mut self, r: &mut Rewriter, old: Value, values: &mut dyn Iterator<Item = Value>) {
@@ -74,6 +75,9 @@ fn split(b: &mut Builder, opcode: Opcode, ty: Type, operands: &[Value]) -> Value
     use Op::*;
     match (opcode, operands) {
         (Opcode::Extract, &[whole, index]) if !b.types.holds_handles(ty) => part(b, whole, index),
+        (Opcode::Insert, &[_, index, _]) if ty.is_long() && b.function().is_constant(index) => {
+            b.emit(opcode, ty, operands)
+        }
         (Opcode::Insert, &[whole, index, new]) => build(b, ty, |b, number| {
             let (is_this, old) = (is_index(b, index, number), b.extract_at(whole, number));
             each(b, Select, b.ty(new), &[is_this, new, old])
@@ -94,7 +98,7 @@ fn split(b: &mut Builder, opcode: Opcode, ty: Type, operands: &[Value]) -> Value
         ) => each_of_first(b, whole, &|b, scalar| b.op(op, b.ty(scalar), &[scalar, mask])),
         // Lanes match if they do in every component.
         (Opcode::Op(WaveMatch), &[whole]) => {
-            let mut masks = b.scalars(whole);
+            let mut masks = b.leaves(whole);
             masks.iter_mut().for_each(|scalar| *scalar = b.op(WaveMatch, ty, &[*scalar]));
             masks[1..].iter().fold(masks[0], |all, &mask| each(b, And, ty, &[all, mask]))
         }
@@ -109,7 +113,7 @@ fn build(b: &mut Builder, ty: Type, mut make: impl FnMut(&mut Builder, u32) -> V
 }
 
 fn is_whole(b: &Builder, ty: Type) -> bool {
-    b.types.part_count(ty).is_some()
+    !b.types.is_leaf(ty)
 }
 
 /// Applies `op` to each scalar. A scalar operand serves them all.
@@ -166,7 +170,7 @@ fn part(b: &mut Builder, whole: Value, index: Value) -> Value {
     })
 }
 
-/// The inverse of [`Builder::scalars`].
+/// The inverse of [`Builder::leaves`].
 fn compose(b: &mut Builder, ty: Type, scalars: &mut dyn Iterator<Item = Value>) -> Value {
     if !is_whole(b, ty) {
         return scalars.next().unwrap_or_else(|| b.undefined(ty));
