@@ -219,6 +219,24 @@ static void shaders_are_reflected() {
     CHECK(!reflect<ShaderReflection>(container.substr(0, container.size() - 1)).pointer);
 }
 
+static void pdbs_are_read() {
+    auto result = compile(LIT, {L"-Tps_6_0", L"-Zs"});
+    std::string pdb = output(result, PDB);
+    auto utils = create<Utils>(UTILS_CLASS);
+    auto read = [&](const std::string &file, Ref<Blob> &hash, Ref<Blob> &container) {
+        Ref<Blob> blob;
+        CHECK(utils->CreateBlob(file.data(), uint32_t(file.size()), 0, &blob) == 0);
+        return utils->GetPDBContents(blob.pointer, &hash, &container);
+    };
+    Ref<Blob> hash, container, no_hash, no_container;
+    CHECK(read(pdb, hash, container) == 0 && bytes(hash) == output(result, HASH).substr(4));
+    CHECK(bytes(container).find("DXBC") == 0 && bytes(container).find("ILDB") != std::string::npos);
+    check_lit(reflect<ShaderReflection>(pdb));
+    for (size_t size = 1; size < pdb.size() - 512; size += 97) {
+        CHECK(read(pdb.substr(0, size), no_hash, no_container) < 0 && !no_hash.pointer && !no_container.pointer);
+    }
+}
+
 static void libraries_are_reflected() {
     const char *source = R"(
         RWBuffer<uint> a : register(u0), b : register(u7);
@@ -324,6 +342,7 @@ int main(int count, char **words) {
         outputs_have_names_and_encodings();
         a_handler_sees_dxcs_paths_and_may_change_its_files();
         shaders_are_reflected();
+        pdbs_are_read();
         libraries_are_reflected();
         threads_with_small_stacks_compile_at_once();
         flushing_denormals_changes_no_result();

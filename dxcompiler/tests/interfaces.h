@@ -80,6 +80,8 @@ struct Utils : Unknown {
     virtual Status METHOD GetBlobAsWide(Blob *, void **) = 0;
     virtual Status METHOD GetDxilContainerPart(const Buffer *, uint32_t, void **, uint32_t *) = 0;
     virtual Status METHOD CreateReflection(const Buffer *, const Id &, void **) = 0;
+    virtual Status METHOD BuildArguments(Wide, Wide, Wide, Wide *, uint32_t, const void *, uint32_t, void **) = 0;
+    virtual Status METHOD GetPDBContents(Blob *, void **hash, void **container) = 0;
 };
 
 struct Result : Unknown {
