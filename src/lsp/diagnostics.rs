@@ -100,10 +100,10 @@ impl Units {
         let output = self.cache.compile_file(path, &project.options(path, workspace), workspace);
         let files = [path.into()].into_iter().chain(output.dependencies.iter().map(known_path)).collect();
         let placer = DiagnosticPlacer { unit: path, workspace };
-        CompiledUnit {
-            files,
-            found: output.diagnostics.iter().flat_map(|found| placer.convert(found)).collect(),
-        }
+        // What has no place is about the flags, and those of a file that is not listed are only a guess.
+        let is_listed = project.listed.contains_key(path);
+        let found = output.diagnostics.iter().filter(|found| is_listed || found.location.is_some());
+        CompiledUnit { files, found: found.flat_map(|found| placer.convert(found)).collect() }
     }
 }
 

@@ -32,6 +32,8 @@ fn main() -> ExitCode {
         ("hover_gives_the_instructions_of_an_access", hover_gives_the_instructions_of_an_access),
         ("the_outline_nests_and_inactive_lines_are_marked", the_outline_nests_and_inactive_lines_are_marked),
         ("bad_messages_end_nothing", bad_messages_end_nothing),
+        ("absurd_lengths_and_texts_end_nothing", absurd_lengths_and_texts_end_nothing),
+        ("a_lone_header_needs_no_set_up", a_lone_header_needs_no_set_up),
         ("every_question_is_answered_on_every_beginning", every_question_is_answered_on_every_beginning),
     ];
     let trial = |&(name, test): &(&str, fn())| {
@@ -42,7 +44,10 @@ fn main() -> ExitCode {
     };
     let lacks_neovim = Command::new("nvim").arg("--version").output().is_err();
     let neovim = trial(&("neovim_is_served", neovim_is_served)).with_ignored_flag(lacks_neovim);
-    libtest_mimic::run(&Arguments::from_args(), tests.iter().map(trial).chain([neovim]).collect()).exit_code()
+    // It installs packages, so it runs only when it is asked for.
+    let extension = trial(&("the_extension_packs", the_extension_packs)).with_ignored_flag(true);
+    let trials = tests.iter().map(trial).chain([neovim, extension]);
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }
 
 fn editor() -> Editor {
@@ -260,6 +265,61 @@ fn bad_messages_end_nothing() {
         json!({ "textDocument": { "uri": "untitled:1" }, "position": { "line": 9, "character": 9 } });
     assert_eq!(editor.request("textDocument/hover", nowhere), Ok(Value::Null));
     assert!(!editor.exit());
+}
+
+fn absurd_lengths_and_texts_end_nothing() {
+    let mut editor = editor();
+    for length in ["99999999999999", "18446744073709551615", "-1", "0"] {
+        editor.send_bytes(format!("Content-Length: {length}\r\n\r\n").as_bytes());
+    }
+    let deep = |open: &str, close: &str| shader(&format!("{}at|{}", open.repeat(1000), close.repeat(1000)));
+    let texts = [
+        deep("(", ")"),
+        deep("{", "}"),
+        deep("sky[", ""),
+        deep("at.x + ", ""),
+        deep("BRIGHT(", ")"),
+        format!("{}|", "namespace n { struct S {".repeat(1000)),
+        "#include \"a.hlsl\"\n#include \"lib\"\n#define A A B\n#define B A\nA|".into(),
+        "template<int N> struct T { static const int v = T<N + 1>::v; }; int a = T<0>::|v;".into(),
+        "\0\u{FEFF}\r\"/*|".into(),
+    ];
+    for text in texts {
+        for method in ["hover", "completion", "signatureHelp", "definition", "references", "documentSymbol"] {
+            editor.ask(method, "a.hlsl", &text);
+        }
+    }
+    let beyond = json!({ "line": u32::MAX, "character": u32::MAX });
+    let beyond = json!({ "textDocument": { "uri": editor.uri("a.hlsl") }, "position": beyond });
+    assert_eq!(editor.request("textDocument/hover", beyond), Ok(Value::Null));
+    editor.type_into("b.hlsl", "int a = absent;");
+    assert_eq!(editor.diagnostics("b.hlsl"), ["0:8-14 `absent` is not declared"]);
+}
+
+fn a_lone_header_needs_no_set_up() {
+    let mut editor = Editor::new(&[]);
+    let header =
+        "[[vk::binding(4)]] Buffer<float16_t> weights;\nfloat weight(uint i) { return wei|ghts[i]; }";
+    let hover = editor.ask("hover", "lone.hlsli", header)["contents"]["value"].to_string();
+    assert!(hover.contains("Buffer<float16_t> weights") && hover.contains("binding 4"), "{hover}");
+    assert_eq!(editor.diagnostics("lone.hlsli"), [""; 0]);
+}
+
+fn the_extension_packs() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/editors/vscode")).unwrap() {
+        let file = file.unwrap();
+        if file.path().is_file() && file.path().extension().is_none_or(|extension| extension != "vsix") {
+            std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+        }
+    }
+    let output =
+        Command::new("npm").arg("--prefix").arg(folder.path()).args(["run", "package"]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let package = std::fs::read(folder.path().join("hlslc-0.1.0.vsix")).unwrap();
+    for name in ["extension/extension.js", "extension/node_modules/vscode-languageclient/node.js"] {
+        assert!(package.windows(name.len()).any(|bytes| bytes == name.as_bytes()), "{name}");
+    }
 }
 
 /// `Editor::ask` fails on an internal error.
