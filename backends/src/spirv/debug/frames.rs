@@ -184,7 +184,8 @@ impl<'a> InfoWriter<'a, '_> {
                 (Op::Nop, &[Operand::LiteralBit32(number)]) => Some(&noted[number as usize]),
                 _ => None,
             };
-            let point = self.point(provenance.span).filter(|_| note.is_none());
+            // RenderDoc would give a note that starts a block the last line of the block before.
+            let point = self.point(provenance.span).filter(|_| note.is_none() || last_point.is_none());
             match (op, provenance.scope) {
                 (Op::Function, _) => undefined = instruction.result_id,
                 (Op::Label, _) => (last_frame, last_point) = (None, None),
@@ -203,13 +204,13 @@ impl<'a> InfoWriter<'a, '_> {
                         let ids: Vec<Word> = [frame.scope].into_iter().chain(frame.inlined_at).collect();
                         self.append(Info::DebugScope, &ids, provenance);
                     }
-                    if let Some(note) = note {
-                        self.append_note(note, frame.scope, provenance);
-                        continue;
-                    }
                     if let Some(point) = point.filter(|&point| last_point.replace(point) != Some(point)) {
                         let [line, column] = self.numbers([point.line, point.column]);
                         self.append(Info::DebugLine, &[point.source, line, line, column, column], provenance);
+                    }
+                    if let Some(note) = note {
+                        self.append_note(note, frame.scope, provenance);
+                        continue;
                     }
                 }
                 _ => {}
