@@ -155,10 +155,9 @@ fn entry(source: &ir::Module, id: EntryId, options: &Options) -> Entry {
         }),
         signatures: Signatures::new(point, options),
         dependencies: Dependencies::default(),
-        root_signature: point
-            .root_signature
-            .as_ref()
-            .map(|(text, _)| root_signature(text, RootScope::Global, options)),
+        root_signature: point.root_signature.as_ref().map(|it| {
+            Bytes(it.part.get_or_init(|| root_signature(&it.text, RootScope::Global, options).0).clone())
+        }),
         payload_bytes: size(false),
         attribute_bytes: size(true),
     }

@@ -89,7 +89,11 @@ impl Describer<'_> {
             if Stages::RAYS.has(stage) { mangle(self.program, function, &name) } else { name.clone() };
         let entry = EntryPoint {
             symbol,
-            root_signature: define.or(attribute),
+            root_signature: define.or(attribute).map(|(text, span)| super::RootSignatureSource {
+                text,
+                span,
+                part: Default::default(),
+            }),
             ..EntryPoint::new(name, header.span, stage)
         };
         let mut describer = EntryDescriber { shared: self, entry };

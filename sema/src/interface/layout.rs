@@ -87,8 +87,8 @@ impl Member {
 #[derive(Clone, Debug, Default)]
 pub struct Layouts {
     all: IndexSet<Layout, FxBuildHasher>,
-    /// The structs that have been laid out so far.
-    pub(super) records: FxHashMap<(Type, Rules), Packed>,
+    /// The types that have been laid out so far, each with the order of its matrices unless it is a struct.
+    pub(super) packed: FxHashMap<(Type, Option<MatrixOrder>, Rules), Packed>,
     /// What was wrong with the offsets that members asked for.
     pub(super) faults: Vec<Diagnostic>,
 }

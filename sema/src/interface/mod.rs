@@ -105,7 +105,7 @@ pub struct EntryPoint {
     /// A mesh shader's `vertices`, `primitives` and `indices` parameters, in the order of declaration.
     pub mesh_outputs: Vec<MeshOutput>,
     /// The text of `[RootSignature]` or `-rootsig-define`.
-    pub root_signature: Option<(String, Span)>,
+    pub root_signature: Option<RootSignatureSource>,
 }
 
 impl EntryPoint {
@@ -373,4 +373,13 @@ pub enum TessellatorOutput {
     Line,
     Clockwise,
     Counterclockwise,
+}
+
+/// The root signature of an entry point, as it was written.
+#[derive(Clone, Debug)]
+pub struct RootSignatureSource {
+    pub text: String,
+    pub span: Span,
+    /// The container's part for it, kept by the first to compile the text. An engine's takes as long as a small shader.
+    pub part: std::sync::OnceLock<Vec<u8>>,
 }

@@ -135,6 +135,17 @@ pub(super) struct Packer<'a> {
 
 impl Packer<'_> {
     pub fn pack(&mut self, ty: Type, order: MatrixOrder) -> Packed {
+        // The members of a struct have orders of their own.
+        let key = (ty, self.program.types.record(ty).is_none().then_some(order), self.rules);
+        if let Some(&packed) = self.layouts.packed.get(&key) {
+            return packed;
+        }
+        let packed = self.pack_anew(ty, order);
+        self.layouts.packed.insert(key, packed);
+        packed
+    }
+
+    fn pack_anew(&mut self, ty: Type, order: MatrixOrder) -> Packed {
         let types = &self.program.types;
         match types.kind(types.as_stored(ty)) {
             TypeKind::Numeric(Numeric { scalar, form }) if form.is_long() => {
@@ -144,14 +155,7 @@ impl Packer<'_> {
             _ if types.is_only_resources(ty) => self.nothing(),
             _ if types.vulkan.contains_key(&ty) => self.vulkan(ty, &types.vulkan[&ty]),
             TypeKind::Array(element, length) => self.array(element, length, order),
-            TypeKind::Record(id) => match self.layouts.records.get(&(ty, self.rules)) {
-                Some(&packed) => packed,
-                None => {
-                    let packed = self.record(&types.records[id]);
-                    self.layouts.records.insert((ty, self.rules), packed);
-                    packed
-                }
-            },
+            TypeKind::Record(id) => self.record(&types.records[id]),
             _ => self.nothing(),
         }
     }

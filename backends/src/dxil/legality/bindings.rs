@@ -56,12 +56,16 @@ pub fn check_root_signatures(module: &Module, options: &Options, errors: &mut Ve
         }
     }
     for entry in interface.entry_points.values() {
-        let Some((text, span)) = &entry.root_signature else { continue };
-        match RootSignature::compile(text, options, RootScope::Global) {
-            // A library's resources may be for other entry points, or be bound only when it is linked.
-            Ok(_) if interface.is_library => {}
-            Ok(signature) => check_coverage(&signature, *span, interface, entry, errors),
-            Err(faults) => errors.extend(faults.at(*span)),
+        let Some(written) = &entry.root_signature else { continue };
+        match RootSignature::compile(&written.text, options, RootScope::Global) {
+            Ok(signature) => {
+                written.part.get_or_init(|| signature.serialize().0);
+                // A library's resources may be for other entry points, or be bound only when it is linked.
+                if !interface.is_library {
+                    check_coverage(&signature, written.span, interface, entry, errors);
+                }
+            }
+            Err(faults) => errors.extend(faults.at(written.span)),
         }
     }
 }

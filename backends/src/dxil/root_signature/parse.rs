@@ -58,7 +58,7 @@ impl<'a> ClauseParser<'a> {
     }
 
     fn advance(&mut self) {
-        self.rest = self.rest[self.next_len..].trim_start();
+        self.rest = self.rest[self.next_len..].trim_ascii_start();
         let length = self.rest.bytes().position(|byte| !IS_IN_WORD[usize::from(byte)]);
         self.next_len = match length.unwrap_or(self.rest.len()) {
             0 => self.rest.chars().next().map_or(0, char::len_utf8),
