@@ -16,7 +16,7 @@ pub enum Chip {
 }
 
 impl Chip {
-    /// As `-mcpu` spells it.
+    /// The chip's name, as `-mcpu` spells it.
     pub fn name(self) -> &'static str {
         match self {
             Chip::Gfx1030 => "gfx1030",
@@ -35,7 +35,7 @@ pub enum Api {
 /// What a target can do. The phases before the back ends ask this, and not which target it is.
 #[derive(Debug)]
 pub struct Capabilities {
-    /// As messages name the target.
+    /// The target's name in messages.
     pub name: &'static str,
     pub api: Api,
     /// Whether something newer than the shader model of `-T` is an error.
@@ -58,7 +58,7 @@ pub struct Capabilities {
     pub obeys_unroll_count: bool,
     /// Whether the mantissa that `frexp` gives has the sign of its operand.
     pub frexp_keeps_sign: bool,
-    /// The operations that it cannot express. Using one is an error.
+    /// The operations that the target cannot express. Using one is an error.
     pub lacks: &'static [Op],
 }
 

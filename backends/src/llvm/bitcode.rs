@@ -44,7 +44,7 @@ pub fn write(module: &Module) -> Vec<u8> {
     writer.stream.into_bytes()
 }
 
-/// A signed operand keeps its sign in bit 0.
+/// Encodes a signed operand, which keeps its sign in bit 0.
 fn signed(value: i64) -> u64 {
     value.unsigned_abs() << 1 | u64::from(value < 0)
 }

@@ -18,7 +18,7 @@ use super::{
 /// The address space of `groupshared` memory.
 pub const SHARED: u32 = 3;
 
-/// One function on its way from the IR to LLVM.
+/// The state of translating one function from the IR to LLVM.
 pub struct Code<'a> {
     pub b: Builder<'a>,
     pub module: &'a ir::Module,
@@ -40,7 +40,7 @@ impl<'a> Code<'a> {
         Code { b, module, function, defined, scalars: Vec::new() }
     }
 
-    /// Makes what is emitted from now on come from `value`.
+    /// Gives the instructions that are emitted from now on the source location of `value`.
     pub fn start(&mut self, value: ir::Value) {
         let inst = &self.function[value];
         (self.b.span, self.b.scope) = (inst.span, inst.scope);
@@ -127,7 +127,7 @@ impl<'a> Code<'a> {
         smallvec![self.b.long_vector(&components)]
     }
 
-    /// Zero in place of `undef`, which few instructions may take.
+    /// Replaces `undef` by zero, since few instructions may take `undef`.
     fn settled(&mut self, scalar: Value) -> Value {
         if !self.b.is_undef(scalar) {
             return scalar;
@@ -298,7 +298,7 @@ impl<'a> Code<'a> {
         self.define(value, &[result]);
     }
 
-    /// Emits an atomic on `groupshared` memory. A float can only be exchanged, and is so as its bits.
+    /// Emits an atomic on `groupshared` memory. The only one on a float is an exchange, which is done on its bits.
     pub fn atomic(&mut self, value: ir::Value, op: Op, pointer: Value) -> Value {
         let scalar = self.scalar_of(self.function.operands(value)[1]);
         let bits = if scalar.is_float() { Type::I32 } else { scalar_type(scalar) };

@@ -16,7 +16,7 @@ use crate::{Diagnostic, Span, Symbol, literal};
 
 /// A use of a macro.
 struct Invocation {
-    /// From the name to the closing parenthesis.
+    /// The source from the macro's name to the closing parenthesis.
     span: Span,
     tokens: Vec<Token>,
     /// Each argument's part of `tokens`.

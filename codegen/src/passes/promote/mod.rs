@@ -99,7 +99,7 @@ struct Residence {
 }
 
 enum ResidenceKind {
-    /// A new pointer.
+    /// In memory, behind this pointer of the new function.
     Memory(Value),
     Cell(Cell, Root),
     /// A residence for each part.
@@ -336,7 +336,7 @@ impl Promoter<'_> {
         }
     }
 
-    /// A private pointer is passed by its residence, and has no value of its own.
+    /// Inlines `call`. A private pointer among its arguments is passed by its residence, and has no value of its own.
     fn inline(&mut self, rewriter: &mut Rewriter, call: Value, callee: FunctionId) -> Value {
         let parameters = &rewriter.functions[callee].constructs[Function::BODY].parameters;
         let mut arguments = Values::new();

@@ -139,7 +139,8 @@ fn each_of_first(b: &mut Builder, whole: Value, apply: &dyn Fn(&mut Builder, Val
     })
 }
 
-/// Only a load of an input can be evaluated, so this moves past what chooses or converts one.
+/// Emits `EvaluateAttribute…` or its like. Only a load of an input can be evaluated, so this moves past what chooses
+/// or converts one.
 fn evaluate(b: &mut Builder, op: Op, input: Value, rest: &[Value]) -> Value {
     let ty = b.ty(input);
     if let Some([condition, first, second]) = b.matches(input, Opcode::Op(Op::Select)) {
@@ -158,7 +159,7 @@ fn is_index(b: &mut Builder, index: Value, number: u32) -> Value {
     b.op(Op::Equal, Type::BOOL, &[index, number])
 }
 
-/// The part at any index.
+/// The part of `whole` at `index`, which may be known only at run time.
 fn part(b: &mut Builder, whole: Value, index: Value) -> Value {
     if b.function().is_constant(index) {
         return b.extract(whole, index);
