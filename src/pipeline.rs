@@ -107,7 +107,7 @@ pub(crate) fn compile_shared(
 
 /// What a compilation made on its way, as far as it got.
 #[derive(Default)]
-pub(crate) struct Stages {
+pub(crate) struct Intermediates {
     pub sources: Sources,
     pub program: Option<Program>,
     pub lowered: Option<Module>,
@@ -115,10 +115,19 @@ pub(crate) struct Stages {
     pub output: Output,
 }
 
-pub(crate) fn compile_in_stages(path: &Path, source: &[u8], options: &Options, files: &dyn Files) -> Stages {
-    let mut pipeline = Pipeline { stages: Some(Stages::default()), ..Pipeline::new(options) };
+pub(crate) fn compile_in_stages(
+    path: &Path,
+    source: &[u8],
+    options: &Options,
+    files: &dyn Files,
+) -> Intermediates {
+    let mut pipeline = Pipeline { stages: Some(Intermediates::default()), ..Pipeline::new(options) };
     pipeline.run(path, source, files);
-    Stages { sources: pipeline.sources, output: pipeline.output, ..pipeline.stages.unwrap_or_default() }
+    Intermediates {
+        sources: pipeline.sources,
+        output: pipeline.output,
+        ..pipeline.stages.unwrap_or_default()
+    }
 }
 
 struct Pipeline<'a> {
@@ -131,7 +140,7 @@ struct Pipeline<'a> {
     /// When the current phase began, if phases are timed.
     clock: Option<Instant>,
     /// Copies of what the phases make, if they are wanted.
-    stages: Option<Stages>,
+    stages: Option<Intermediates>,
     output: Output,
 }
 

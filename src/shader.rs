@@ -22,7 +22,7 @@ pub struct Shader {
 
 enum TargetCode {
     Dxil(Box<dxil::Shader>),
-    Spirv(Box<spirv::Output>),
+    Spirv(Box<spirv::SpirvModule>),
     Amdgpu(amdgpu::Shader),
     /// A container that holds only a root signature.
     RootSignature(Vec<u8>),

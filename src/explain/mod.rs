@@ -19,7 +19,7 @@ use std::path::Path;
 use config::{Chip, Target};
 use frontend::Span;
 
-use crate::pipeline::{self, Stages};
+use crate::pipeline::{self, Intermediates};
 use crate::{Files, Location, Options};
 pub use bindings::{Binding, Placement};
 pub use fields::Field;
@@ -36,7 +36,7 @@ struct Run {
     /// The target's name in headings.
     name: String,
     target: Target,
-    stages: Stages,
+    stages: Intermediates,
 }
 
 impl Run {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::rename::rename_serials;
-use crate::pipeline::{Stages, compile_in_stages};
+use crate::pipeline::{Intermediates, compile_in_stages};
 use crate::{Diagnostic, Emit, Files, Options};
 
 /// What a listing shows.
@@ -125,7 +125,8 @@ pub(super) fn part_of_listing(
         .map_err(|error| format!("error: cannot read `{}`: {error}\n", shader.display()))?;
     let folder = Folder { path: shader.parent().unwrap_or(shader), files };
     let name = Path::new(shader.file_name().unwrap_or_default());
-    let Stages { lowered, optimised, output, .. } = compile_in_stages(name, &source, &options, &folder);
+    let Intermediates { lowered, optimised, output, .. } =
+        compile_in_stages(name, &source, &options, &folder);
     let has_errors = output.has_errors();
     let diagnostics = output.diagnostics.into_iter().map(with_forward_slashes).map(|found| found.to_string());
     let part_of_text = |text: String| part.select(text.lines().map(|line| (line, false)));

@@ -66,7 +66,7 @@ impl Edge {
 }
 
 /// A construct that the walk is inside.
-struct Frame {
+struct Enclosing {
     label: Label,
     exits: Vec<Edge>,
     /// For a loop, the edges to its next iteration.
@@ -81,7 +81,7 @@ struct Walk<'a, 't, T> {
     edges: Vec<Edge>,
     /// The construct whose results `edges` carry, while they still lack their phis.
     carried: Option<Label>,
-    frames: Vec<Frame>,
+    frames: Vec<Enclosing>,
     /// The notes that wait for a block. An exit drops them, since the notes after its construct say the same.
     notes: Vec<&'a DebugNote>,
     wave_loops: WaveLoops,
@@ -220,12 +220,12 @@ impl<'a, T: Emitter<'a>> Walk<'a, '_, T> {
     }
 
     fn push(&mut self, label: Label, repeats: Option<Vec<Edge>>) {
-        self.frames.push(Frame { label, exits: Vec::new(), repeats });
+        self.frames.push(Enclosing { label, exits: Vec::new(), repeats });
     }
 
     /// Ends the innermost construct, and continues from its exits.
     fn close(&mut self) {
-        let Frame { label, exits, .. } = self.frames.pop().expect("a construct is open");
+        let Enclosing { label, exits, .. } = self.frames.pop().expect("a construct is open");
         self.edges = exits;
         match self.edges.split_first() {
             Some((first, rest)) if rest.iter().all(|edge| edge.values == first.values) => {

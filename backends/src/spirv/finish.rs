@@ -6,9 +6,9 @@ use rspirv::dr::{self, Operand};
 use rspirv::spirv::{AddressingModel, MemoryModel, Op, StorageClass};
 
 use super::writer::Writer;
-use super::{Output, debug, features};
+use super::{SpirvModule, debug, features};
 
-pub fn finish(mut w: Writer, whole_shader: Span, options: &Options, sources: &Sources) -> Output {
+pub fn finish(mut w: Writer, whole_shader: Span, options: &Options, sources: &Sources) -> SpirvModule {
     w.sweep_declarations();
     let model = if w.has_vulkan_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
     let physical = Operand::StorageClass(StorageClass::PhysicalStorageBuffer);
@@ -24,7 +24,7 @@ pub fn finish(mut w: Writer, whole_shader: Span, options: &Options, sources: &So
     let mut header = dr::ModuleHeader::new(w.bound());
     header.set_version(1, w.version);
     w.module.header = Some(header);
-    Output {
+    SpirvModule {
         globals: w.module,
         functions: w.functions,
         declarations: w.declarations,

@@ -63,7 +63,7 @@ const HEADER_WORDS: usize = 5;
 
 /// A compiled module.
 #[derive(Debug)]
-pub struct Output {
+pub struct SpirvModule {
     /// The sections before the functions.
     globals: dr::Module,
     functions: SpannedCode,
@@ -75,7 +75,7 @@ pub struct Output {
     whole_shader: Span,
 }
 
-impl Output {
+impl SpirvModule {
     pub fn bytes(&self) -> Vec<u8> {
         let mut words = self.globals.assemble();
         self.functions.iter().for_each(|(instruction, _)| instruction.assemble_into(&mut words));
@@ -97,7 +97,7 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, String> {
 }
 
 /// Translates a module that has passed [`RULES`]. `sources` serves debug information.
-pub fn emit(module: &Module, options: &Options, sources: &Sources) -> Output {
+pub fn emit(module: &Module, options: &Options, sources: &Sources) -> SpirvModule {
     let no_function = Function::default();
     let mut emitter = Emitter::new(module, options, &no_function);
     emitter.require_needs(&module.interface.inline.needs);

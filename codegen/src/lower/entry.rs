@@ -4,7 +4,7 @@
 //! An array of vertices is a `zip` of each varying's array, so indexing it at run time loads only
 //! what is used.
 
-use sema::interface::{EntryId, EntryPoint, EntryWiring, Parameter, Signature, VaryingId, Wiring};
+use sema::interface::{EntryId, EntryPoint, EntryWiring, VaryingId, WiredFunction, WiredParameter, Wiring};
 use stdlib::{Op, Stage, SystemValue};
 
 use super::Lowerer;
@@ -13,15 +13,15 @@ use crate::ir::{EntryCode, FunctionId, Hint, Opcode, Space, Type, TypeKind, Valu
 
 /// Which of the values in the varyings below a [`Wiring`] is meant.
 #[derive(Clone, Copy, Default)]
-struct Position {
+struct VaryingPosition {
     vertex: Option<Value>,
     /// The index of the value, with all the arrays that enclose it counted as one.
     element: u32,
 }
 
-impl Position {
-    fn inside(self, length: u32, index: u32) -> Position {
-        Position { element: self.element * length + index, ..self }
+impl VaryingPosition {
+    fn inside(self, length: u32, index: u32) -> VaryingPosition {
+        VaryingPosition { element: self.element * length + index, ..self }
     }
 }
 
@@ -48,13 +48,13 @@ impl Lowerer<'_> {
 
     /// Builds the function that loads the inputs, calls the user's and stores the outputs. Those go to the vertex
     /// that the input `vertex` names, if there is one.
-    fn wrapper(&mut self, signature: &Signature, vertex: Option<VaryingId>) -> FunctionId {
+    fn wrapper(&mut self, signature: &WiredFunction, vertex: Option<VaryingId>) -> FunctionId {
         let program = self.program;
         let function = &program.functions[signature.function];
         self.b.span = function.result.span;
         let parameters = || function.parameters.iter().zip(&signature.parameters);
         let passed = parameters()
-            .filter(|(_, wired)| matches!(wired, Parameter::Passed(_)))
+            .filter(|(_, wired)| matches!(wired, WiredParameter::Passed(_)))
             .zip(self.current().passed.clone());
         let types: Vec<_> =
             passed.map(|((variable, _), passed)| self.passed_pointer(&passed, variable.ty)).collect();
@@ -73,12 +73,12 @@ impl Lowerer<'_> {
                     let index = this.b.load(pointer);
                     this.b.convert(Type::UINT, index)
                 });
-                let at = Position { vertex, element: 0 };
+                let at = VaryingPosition { vertex, element: 0 };
                 if let Some(wiring) = &signature.result {
                     this.write_output(wiring, at, result);
                 }
                 for ((variable, parameter), &pointer) in parameters().zip(&arguments) {
-                    if let Parameter::Plain { output: Some(wiring), .. } = parameter {
+                    if let WiredParameter::Plain { output: Some(wiring), .. } = parameter {
                         this.b.span = variable.span;
                         let value = this.b.load(pointer);
                         this.write_output(wiring, at, value);
@@ -93,28 +93,28 @@ impl Lowerer<'_> {
     fn entry_argument(
         &mut self,
         variable: &sema::Variable,
-        parameter: &Parameter,
+        parameter: &WiredParameter,
         pointers: &[Value],
     ) -> Value {
         self.b.span = variable.span;
         let ty = self.ty(variable.ty);
         let (value, is_pointer) = match parameter {
-            Parameter::Plain { input, output } => (
-                input.as_ref().map(|wiring| self.read_input(wiring, Position::default(), ty)),
+            WiredParameter::Plain { input, output } => (
+                input.as_ref().map(|wiring| self.read_input(wiring, VaryingPosition::default(), ty)),
                 output.is_some(),
             ),
-            &Parameter::Passed(index) => return self.passed_argument(pointers[index]),
-            &Parameter::MeshOutput(index) => {
+            &WiredParameter::Passed(index) => return self.passed_argument(pointers[index]),
+            &WiredParameter::MeshOutput(index) => {
                 let (pointer, index) =
                     (self.b.types.pointer_to(Space::Output, ty), self.b.uint(index as u32));
                 return self.b.op(Op::MeshOutput, pointer, &[index]);
             }
-            Parameter::Vertices(wiring) => (Some(self.read_vertices(wiring, ty)), false),
-            Parameter::Patch(wiring) => {
+            WiredParameter::Vertices(wiring) => (Some(self.read_vertices(wiring, ty)), false),
+            WiredParameter::Patch(wiring) => {
                 let points = self.read_vertices(wiring, self.b.types.part(ty, 0));
                 (Some(self.b.construct(ty, &[points])), false)
             }
-            &Parameter::Stream { number, .. } => {
+            &WiredParameter::Stream { number, .. } => {
                 let number = self.b.uint(number);
                 (Some(self.b.construct(ty, &[number])), true)
             }
@@ -144,7 +144,7 @@ impl Lowerer<'_> {
     }
 
     /// A pointer to one scalar, vector or matrix of a varying.
-    fn varying_element(&mut self, id: VaryingId, at: Position) -> Value {
+    fn varying_element(&mut self, id: VaryingId, at: VaryingPosition) -> Value {
         let element = self.current().varyings[id].length.map(|_| self.b.uint(at.element));
         let pointer = self.varying(id);
         [at.vertex, element]
@@ -164,17 +164,17 @@ impl Lowerer<'_> {
     fn wired_part<'w>(
         &self,
         wiring: &'w Wiring,
-        at: Position,
+        at: VaryingPosition,
         ty: Type,
         index: u32,
-    ) -> (&'w Wiring, Position) {
+    ) -> (&'w Wiring, VaryingPosition) {
         match (self.b.types.kind(ty), wiring) {
             (TypeKind::Struct { .. }, Wiring::Fields(parts)) => (&parts[index as usize], at),
             _ => (wiring, at.inside(self.b.types.part_count(ty).unwrap_or(0), index)),
         }
     }
 
-    fn read_input(&mut self, wiring: &Wiring, at: Position, ty: Type) -> Value {
+    fn read_input(&mut self, wiring: &Wiring, at: VaryingPosition, ty: Type) -> Value {
         if let (&Wiring::Varying(id), Some(_)) = (wiring, ty.numeric()) {
             let pointer = self.varying_element(id, at);
             let value = self.b.load(pointer);
@@ -208,7 +208,7 @@ impl Lowerer<'_> {
         }
         self.read_whole(wiring, ty).unwrap_or_else(|| {
             let one = |index| {
-                let at = Position { vertex: Some(self.b.uint(index)), element: 0 };
+                let at = VaryingPosition { vertex: Some(self.b.uint(index)), element: 0 };
                 self.read_input(wiring, at, vertex)
             };
             let vertices: Values = (0..count).map(one).collect();
@@ -216,7 +216,7 @@ impl Lowerer<'_> {
         })
     }
 
-    fn write_output(&mut self, wiring: &Wiring, at: Position, mut value: Value) {
+    fn write_output(&mut self, wiring: &Wiring, at: VaryingPosition, mut value: Value) {
         let ty = self.b.ty(value);
         let (&Wiring::Varying(id), Some(_)) = (wiring, ty.numeric()) else {
             for (index, part) in (0..).zip(self.b.parts(value)) {
@@ -302,7 +302,7 @@ impl Lowerer<'_> {
             declared.zip(&main.parameters)
         });
         let streams = parameters.filter_map(|(declared, parameter)| match parameter {
-            Parameter::Stream { number, vertex } if program.types.resource(declared)?.element == ty => {
+            WiredParameter::Stream { number, vertex } if program.types.resource(declared)?.element == ty => {
                 Some((*number, vertex))
             }
             _ => None,
@@ -318,7 +318,7 @@ impl Lowerer<'_> {
                 let is_meant = self.b.op(Op::Equal, Type::BOOL, &[stream, number]);
                 self.b.open_if(is_meant, Hint::None)
             });
-            self.write_output(wiring, Position::default(), vertex);
+            self.write_output(wiring, VaryingPosition::default(), vertex);
             self.b.op(Op::EmitVertex, Type::VOID, &[number]);
             if let Some(label) = test {
                 self.b.next_region();

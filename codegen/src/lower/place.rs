@@ -16,7 +16,7 @@ pub(super) enum Place {
     /// What a pointer points to.
     Memory(Value),
     Texel(Texel),
-    Bytes(Bytes),
+    Bytes(RawValue),
     /// A part, by its index, of something that has no address.
     Part(Box<Place>, Value),
     /// Two or more components, as a vector of type `ty`.
@@ -54,7 +54,7 @@ pub(super) struct Texel {
 
 /// A value of any type in a raw buffer.
 #[derive(Clone, Copy)]
-pub(super) struct Bytes {
+pub(super) struct RawValue {
     pub address: BufferAddress,
     pub ty: Type,
 }

@@ -9,7 +9,7 @@ use smallvec::smallvec;
 use stdlib::{Family, Op, Scalar, Slot};
 
 use super::Lowerer;
-use super::place::{Bytes, Place, Texel, component_count};
+use super::place::{Place, RawValue, Texel, component_count};
 use crate::ir::{BufferAddress, Flags, Opcode, Pointer, Slots, Space, Type, TypeKind, Value, Values};
 
 impl Lowerer<'_> {
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
             }
             kind if kind.family == Family::Raw => {
                 let (base, layout) = (self.b.convert(Type::UINT, index), self.raw_layout(element));
-                Place::Bytes(Bytes {
+                Place::Bytes(RawValue {
                     address: BufferAddress { handle, element: None, base, offset: 0, layout },
                     ty,
                 })
@@ -132,12 +132,12 @@ impl Lowerer<'_> {
         (component_count(texel.ty) == 1).then(|| self.b.op_with_slots(Op::TexelPointer, ty, &slots))
     }
 
-    pub(super) fn byte_pointer(&mut self, bytes: Bytes) -> Value {
+    pub(super) fn byte_pointer(&mut self, bytes: RawValue) -> Value {
         bytes.address.pointer(&mut self.b, bytes.ty)
     }
 
     /// Loads a value from a raw buffer. `status` gets the status of the last access.
-    pub(super) fn load_bytes(&mut self, bytes: Bytes, status: Option<&mut Value>) -> Value {
+    pub(super) fn load_bytes(&mut self, bytes: RawValue, status: Option<&mut Value>) -> Value {
         let scalars = bytes.address.load(&mut self.b, bytes.ty, status);
         self.compose(&scalars, bytes.ty)
     }

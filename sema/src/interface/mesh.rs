@@ -4,7 +4,7 @@ use frontend::ast::Modifiers;
 use stdlib::{Form, Ports, Stage, Topology};
 
 use super::varyings::{Site, Walker};
-use super::wiring::Parameter;
+use super::wiring::WiredParameter;
 use super::{MeshOutput, Purpose};
 use crate::{Type, TypeKind, Variable};
 
@@ -20,7 +20,7 @@ const ARRAYS: [(Modifiers, &str, Option<Ports>); 3] = [
 
 impl<'a> Walker<'a, '_, '_> {
     /// Describes a mesh shader's payload or array of outputs. `None` unless `variable` has one of their modifiers.
-    pub(super) fn mesh_parameter(&mut self, variable: &'a Variable) -> Option<Parameter> {
+    pub(super) fn mesh_parameter(&mut self, variable: &'a Variable) -> Option<WiredParameter> {
         let array = ARRAYS.into_iter().find(|row| variable.modifiers.contains(row.0));
         let (modifier, word) = array.map_or((Modifiers::PAYLOAD, "payload"), |row| (row.0, row.1));
         if !variable.modifiers.contains(modifier) {
@@ -40,7 +40,7 @@ impl<'a> Walker<'a, '_, '_> {
             Ok(output) => self.describer.entry.mesh_outputs.push(output),
             Err(fault) => self.describer.error(variable.span, format!("`{word}` {fault}")),
         }
-        Some(Parameter::MeshOutput(index))
+        Some(WiredParameter::MeshOutput(index))
     }
 
     /// Describes one of a mesh shader's arrays of outputs. An `Err` completes a sentence whose subject is the array.

@@ -43,7 +43,7 @@ pub use library::{
 pub use packing::size_of;
 pub use passing::is_passable;
 use stdlib::{Class, Numeric, ResourceKind, Stage, SystemValue, Topology};
-pub use wiring::{Description, EntryWiring, Handles, Parameter, Signature, Uniform, Wiring};
+pub use wiring::{Description, EntryWiring, Handles, Uniform, WiredFunction, WiredParameter, Wiring};
 
 use crate::Norm;
 

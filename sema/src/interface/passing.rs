@@ -5,7 +5,7 @@ use stdlib::Stage;
 
 use super::describer::EntryDescriber;
 use super::packing::{Packer, Rules};
-use super::wiring::{Parameter, Signature};
+use super::wiring::{WiredFunction, WiredParameter};
 use super::{LayoutId, Layouts, Passed, Purpose};
 use crate::{FunctionId, Program, Role, Type, Types, Variable};
 
@@ -48,7 +48,7 @@ fn ray_parameters(stage: Stage) -> (&'static [Purpose], &'static str) {
 
 impl EntryDescriber<'_, '_> {
     /// The signature of an entry point in a ray-tracing pipeline, which has no varyings.
-    pub(super) fn ray_signature(&mut self, function: FunctionId) -> Signature {
+    pub(super) fn ray_signature(&mut self, function: FunctionId) -> WiredFunction {
         let (program, shader) = (self.program, self.entry.stage.shader());
         let (header, declared) =
             (&program.functions[function].result, &program.functions[function].parameters);
@@ -61,10 +61,10 @@ impl EntryDescriber<'_, '_> {
         }
         let parameters =
             declared.iter().zip(purposes).map(|(parameter, &purpose)| self.passed(parameter, purpose));
-        Signature { function, parameters: parameters.collect(), result: None }
+        WiredFunction { function, parameters: parameters.collect(), result: None }
     }
 
-    pub(super) fn passed(&mut self, variable: &Variable, purpose: Purpose) -> Parameter {
+    pub(super) fn passed(&mut self, variable: &Variable, purpose: Purpose) -> WiredParameter {
         let (what, mode, spelling) = match purpose {
             Purpose::HitAttributes => ("a hit's attributes", Modifiers::IN, "in"),
             Purpose::MeshPayload => ("a mesh shader's payload", Modifiers::IN, "in"),
@@ -80,6 +80,6 @@ impl EntryDescriber<'_, '_> {
             let passed = self.interface.layouts.passed_variable(program, variable, purpose);
             self.entry.passed.push(passed);
         }
-        Parameter::Passed(index)
+        WiredParameter::Passed(index)
     }
 }

@@ -9,7 +9,7 @@ use stdlib::{Family, Form, Numeric, Ports, Scalar, Stage, SystemValue, Topology}
 
 use super::describer::EntryDescriber;
 use super::execution::CONTROL_POINTS;
-use super::wiring::{EntryWiring, Parameter, Signature, Wiring};
+use super::wiring::{EntryWiring, WiredFunction, WiredParameter, Wiring};
 use super::{Direction, Interpolation, KeywordSite, Primitive, Varying, VaryingId};
 use crate::{FunctionId, ResourceType, Role, Type, TypeKind, Variable};
 
@@ -136,16 +136,16 @@ impl EntryDescriber<'_, '_> {
 }
 
 impl<'a> Walker<'a, '_, '_> {
-    fn signature(&mut self, function: FunctionId, input: Ports, output: Ports) -> Signature {
+    fn signature(&mut self, function: FunctionId, input: Ports, output: Ports) -> WiredFunction {
         let program = self.describer.program;
         let (header, declared) =
             (&program.functions[function].result, &program.functions[function].parameters);
         let result = (header.ty != Type::VOID).then(|| self.output(header, output));
         let parameters = declared.iter().map(|parameter| self.parameter(parameter, input, output));
-        Signature { function, parameters: parameters.collect(), result }
+        WiredFunction { function, parameters: parameters.collect(), result }
     }
 
-    fn parameter(&mut self, variable: &'a Variable, input: Ports, output: Ports) -> Parameter {
+    fn parameter(&mut self, variable: &'a Variable, input: Ports, output: Ports) -> WiredParameter {
         if let Some(parameter) = self.mesh_parameter(variable) {
             return parameter;
         }
@@ -162,7 +162,7 @@ impl<'a> Walker<'a, '_, '_> {
             return self.vertices(variable, primitive, count);
         }
         let site = Site { port: input, vertices: None, stream: 0 };
-        Parameter::Plain {
+        WiredParameter::Plain {
             input: variable.modifiers.contains(Modifiers::IN).then(|| self.root(variable, variable.ty, site)),
             output: variable.modifiers.contains(Modifiers::OUT).then(|| self.output(variable, output)),
         }
@@ -184,7 +184,7 @@ impl<'a> Walker<'a, '_, '_> {
         Wiring::Fields(Vec::new())
     }
 
-    fn stream(&mut self, variable: &'a Variable, vertex: Type, topology: Topology) -> Parameter {
+    fn stream(&mut self, variable: &'a Variable, vertex: Type, topology: Topology) -> WiredParameter {
         let streams = &mut self.describer.entry.execution.streams;
         let number = streams.len();
         streams.push(topology);
@@ -202,7 +202,7 @@ impl<'a> Walker<'a, '_, '_> {
                 Site { port: Ports::GEOMETRY_OUT, vertices: None, stream: number as u8 },
             )
         };
-        Parameter::Stream { number: number as u32, vertex }
+        WiredParameter::Stream { number: number as u32, vertex }
     }
 
     fn patch(
@@ -211,7 +211,7 @@ impl<'a> Walker<'a, '_, '_> {
         patch: ResourceType,
         is_output: bool,
         input: Ports,
-    ) -> Parameter {
+    ) -> WiredParameter {
         let (span, name, is_vulkan) = (variable.span, patch.kind.name, self.describer.is_vulkan());
         let execution = &mut self.describer.entry.execution;
         let (port, points) = match (input, is_output) {
@@ -224,10 +224,14 @@ impl<'a> Walker<'a, '_, '_> {
                 execution.input_primitive = Some(Primitive::Patch);
                 (Ports::GEOMETRY_VERTEX_IN, &mut execution.input_control_points)
             }
-            _ => return Parameter::Patch(self.refuse(span, format!("this function cannot take an {name}"))),
+            _ => {
+                return WiredParameter::Patch(
+                    self.refuse(span, format!("this function cannot take an {name}")),
+                );
+            }
         };
         let expected = std::mem::replace(points, patch.count);
-        Parameter::Patch(if !CONTROL_POINTS.contains(&patch.count) {
+        WiredParameter::Patch(if !CONTROL_POINTS.contains(&patch.count) {
             self.refuse(span, format!("a patch has from 1 to {} control points", CONTROL_POINTS.end()))
         } else if expected != 0 && expected != patch.count {
             self.refuse(span, format!("this {name} must have {expected} control points, not {}", patch.count))
@@ -238,9 +242,9 @@ impl<'a> Walker<'a, '_, '_> {
         })
     }
 
-    fn vertices(&mut self, variable: &'a Variable, primitive: Primitive, count: u32) -> Parameter {
+    fn vertices(&mut self, variable: &'a Variable, primitive: Primitive, count: u32) -> WiredParameter {
         let earlier = self.describer.entry.execution.input_primitive.replace(primitive);
-        Parameter::Vertices(match self.describer.program.types.kind(variable.ty) {
+        WiredParameter::Vertices(match self.describer.program.types.kind(variable.ty) {
             _ if earlier.is_some_and(|earlier| earlier != primitive) => {
                 self.refuse(variable.span, "all of a geometry shader's inputs must name the same primitive")
             }

@@ -23,8 +23,8 @@ pub struct Description {
 /// The user's functions behind one entry point.
 #[derive(Clone, Debug)]
 pub struct EntryWiring {
-    pub main: Signature,
-    pub patch_constants: Option<Signature>,
+    pub main: WiredFunction,
+    pub patch_constants: Option<WiredFunction>,
     /// In a hull shader, `SV_OutputControlPointID`, whether or not a parameter asks for it.
     pub control_point: Option<VaryingId>,
     pub clip_planes: Vec<ClipPlane>,
@@ -39,14 +39,14 @@ pub struct ClipPlane {
 
 /// A function that the pipeline calls.
 #[derive(Clone, Debug)]
-pub struct Signature {
+pub struct WiredFunction {
     pub function: FunctionId,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Vec<WiredParameter>,
     pub result: Option<Wiring>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Parameter {
+pub enum WiredParameter {
     Plain {
         input: Option<Wiring>,
         output: Option<Wiring>,

@@ -5,7 +5,7 @@ use config::Options;
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::Op;
 
-use crate::spirv::Output;
+use crate::spirv::SpirvModule;
 use crate::spirv::writer::with_spans;
 
 /// SPIR-V's limit on a struct's members and on a switch's cases.
@@ -15,7 +15,7 @@ const MAX_PARTS: usize = 16383;
 const MAX_OPERAND_WORDS: usize = u16::MAX as usize - 3;
 
 /// An error for each instruction that is too long, and for each extension that `-fspv-extension` leaves out.
-pub fn check_output(output: &Output, options: &Options) -> Vec<Diagnostic> {
+pub fn check_output(output: &SpirvModule, options: &Options) -> Vec<Diagnostic> {
     let error = |span: Span, message| {
         Diagnostic::error(if span.is_none() { output.whole_shader } else { span }, message)
     };
