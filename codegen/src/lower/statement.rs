@@ -26,27 +26,28 @@ struct Arm {
 
 impl Lowerer<'_> {
     fn block(&mut self, block: Block) {
-        self.block_with_stop(block, Span::NONE);
-    }
-
-    /// A function's outermost block. A debugger can stop at its closing brace, and see what the last statement did.
-    pub(super) fn function_block(&mut self, block: Block) {
-        self.block_with_stop(block, Span { start: block.span.end.saturating_sub(1), ..block.span });
-    }
-
-    fn block_with_stop(&mut self, block: Block, last_stop: Span) {
-        self.frame.depth += 1;
         let (statements, outer) = (&self.body.statements[block.statements], self.b.scope);
         if statements.iter().any(|statement| matches!(statement.kind, StatementKind::Declare(..))) {
             self.b.scope = self.b.scopes().add_block(outer, block.span);
         }
-        for statement in statements {
+        self.statements(block);
+        self.b.scope = outer;
+    }
+
+    /// A function's outermost block, whose scope is that of the parameters. A debugger can stop at its closing brace, and
+    /// see what the last statement did.
+    pub(super) fn function_block(&mut self, block: Block) {
+        self.statements(block);
+        self.stop(Span { start: block.span.end.saturating_sub(1), ..block.span });
+    }
+
+    fn statements(&mut self, block: Block) {
+        self.frame.depth += 1;
+        for statement in &self.body.statements[block.statements] {
             if self.b.may_continue() {
                 self.statement(statement);
             }
         }
-        self.stop(last_stop);
-        self.b.scope = outer;
         self.frame.depth -= 1;
     }
 
