@@ -117,6 +117,18 @@ impl Checker<'_> {
         Some(())
     }
 
+    /// The type of a field. As under DXC, a matrix that depends on a template's parameter takes its order from neither
+    /// the argument nor `#pragma pack_matrix`.
+    pub(super) fn resolve_field(&mut self, written: ast::TypeId) -> DeclaredType {
+        let had_named_dependent = std::mem::take(&mut self.context.has_named_dependent);
+        let mut declared = self.resolve(written);
+        if self.context.has_named_dependent {
+            declared.modifiers -= ORDERS - self.ast[written].modifiers;
+        }
+        self.context.has_named_dependent |= had_named_dependent;
+        declared
+    }
+
     pub(super) fn order(&self, declared: DeclaredType) -> MatrixOrder {
         match declared.modifiers & ORDERS {
             Modifiers::ROW_MAJOR => MatrixOrder::RowMajor,

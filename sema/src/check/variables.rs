@@ -133,6 +133,7 @@ impl Checker<'_> {
                 let ty = self.tentatively(|this| Some(this.type_of(value).ty)).unwrap_or(Type::ERROR);
                 DeclaredType { ty, modifiers: self.ast[written.ty].modifiers }
             }
+            _ if self.context.open_struct.is_some() => self.resolve_field(written.ty),
             _ => self.resolve(written.ty),
         };
         self.variable(written.name, declared, written.annotations, decl.attributes)
