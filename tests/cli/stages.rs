@@ -93,6 +93,43 @@ fn each_stage_is_the_same_from_a_batch_and_reads_back() {
 }
 
 #[test]
+fn reflection_lists_the_entry_points_of_a_library() {
+    let project = project();
+    for target in ["", SPIRV] {
+        project.prints(&format!("-T lib_6_5 {target} a.hlsl -Fo out -reflect out.json"));
+        let reflection: serde_json::Value = serde_json::from_str(&project.text("out.json")).unwrap();
+        let entries = reflection["entry_points"].as_array().unwrap().iter();
+        let entries =
+            Vec::from_iter(entries.map(|it| ["entry", "stage"].map(|key| it[key].as_str().unwrap())));
+        assert_eq!(entries, [["launch", "raygeneration"], ["sky", "miss"]]);
+    }
+}
+
+#[test]
+fn a_node_shader_stops_only_itself() {
+    let node = "struct Record { uint3 grid : SV_DispatchGrid; };
+        [Shader(\"node\")] [NodeLaunch(\"broadcasting\")] [NodeMaxDispatchGrid(4, 1, 1)] [NumThreads(1, 1, 1)]
+        void spread(DispatchNodeInputRecord<Record> input, [MaxRecords(1)] NodeOutput<Record> output) {
+            output.GetThreadNodeOutputRecords(1).Get().grid = input.Get().grid;
+        }";
+    let project = project().with("both.hlsl", format!("{SOURCE}\n{node}"));
+    for target in ["", SPIRV] {
+        let compile = |file| project.expect(0, &format!("-T cs_6_8 -E query {target} {file} -Fo -")).stdout;
+        assert!(compile("both.hlsl") == compile("a.hlsl"), "{target}");
+        assert_has(
+            &project.fails(&format!("-T lib_6_8 {target} both.hlsl")),
+            "work graphs are not supported",
+        );
+    }
+}
+
+#[test]
+fn a_stray_word_before_the_file_is_only_a_warning() {
+    assert_has(&project().warns("-T lib_6_5 launch a.hlsl -Fo out"), "`launch` is ignored");
+    assert_has(&project().fails("-T lib_6_5 scene.h a.hlsl -Fo out"), "more than one input file");
+}
+
+#[test]
 fn a_golden_test_sees_each_entry_point_of_each_stage() {
     let directive = |(flags, ..): &(&str, u32, &str, &str)| {
         format!("// golden: optimised-ir spirv dxil {flags} -fspv-target-env=vulkan1.3\n")

@@ -41,6 +41,8 @@ void main() {
     int6 both[2] = { a, b };
     Out[12] = both[one] + (a * b)[one + 2];         // => 31 32 33 40 24 132
     Out[13] = int6((vector<int, 5>)b, dot((float6)a, (float6)b)); // => -1 0 1 8 -8 594
+    vector<double, 6> wide = a;
+    Out[14] = fma(wide, wide, wide);                // => 2 6 12 20 30 42
 
     Record record = Records[0];
     record.flags = !record.flags;

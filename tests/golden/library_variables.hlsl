@@ -4,10 +4,10 @@
 // golden: spirv -T lib_6_3 -fspv-target-env=universal1.5
 static uint top = 2;
 static uint first_top = top;
-static uint stack[4];
-groupshared float2 scratch;
+static uint2 stack[4];
+groupshared float2 scratch[2];
 
-export void push(uint value) { stack[top++] = value; }
+export void push(uint value) { stack[top++].y = value; }
 export uint pushed() { return top - first_top; }
-export void keep(float value) { scratch.y = value; }
-export float kept() { return scratch.y; }
+export void keep(float value) { scratch[1].y = value; }
+export float kept() { return scratch[1].y; }

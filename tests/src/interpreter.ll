@@ -71,6 +71,9 @@ store $4, ptr %at, align 1
 ; 38 IMin
 %r = call $R @llvm.smin($1, $2)
 
+; 47 Fma
+%r = call $R @llvm.fma($1, $2, $3)
+
 ; 48 IMad
 %product = mul $1, %a2
 %r = add $3, %product

@@ -261,7 +261,8 @@ impl<'a> Scan<'a> {
             AtomicBinOp | AtomicCompareExchange if call.ty == Type::I64 => self.wide_atomic(call),
             CheckAccessFullyMapped => Flags::TILED_RESOURCES,
             AllocateRayQuery | AllocateRayQuery2 | GeometryIndex => Flags::RAY_TRACING_1_1,
-            Fma => Flags::DOUBLE_EXTENSIONS,
+            // The validator looks into no vector for doubles.
+            Fma => Flags::DOUBLE_EXTENSIONS.when(call.ty == Type::F64),
             Msad => Flags::MSAD,
             InnerCoverage => Flags::INNER_COVERAGE,
             ViewId => Flags::VIEW_ID,

@@ -211,7 +211,7 @@ impl<'a> Code<'a> {
         let operand = || self.function.operands(value)[0];
         match self.function[value].opcode {
             Opcode::Construct if self.function[value].ty.is_long() => false,
-            Opcode::Extract if self.function[operand()].ty.is_long() => false,
+            Opcode::Extract if self.is_one_vector(operand()) => false,
             Opcode::Construct | Opcode::Variable | Opcode::Op(Op::NonUniform) => true,
             Opcode::Extract => self.module.types.handle(self.function[value].ty).is_none(),
             Opcode::Op(Op::Convert | Op::Bitcast) => {
@@ -257,6 +257,11 @@ impl<'a> Code<'a> {
         true
     }
 
+    /// Whether `value` is one LLVM vector. A row of eight 16-bit constants is long too, but comes as scalars.
+    fn is_one_vector(&self, value: ir::Value) -> bool {
+        self.function[value].ty.is_long() && self.function[value].opcode != Opcode::Op(Op::LoadRow)
+    }
+
     /// The scalars of a part of `whole`, or `None` for an element of an array of resources.
     fn extract(&mut self, whole: ir::Value, index: ir::Value) -> Option<Scalars> {
         let (types, ty) = (&self.module.types, self.function[whole].ty);
@@ -264,7 +269,7 @@ impl<'a> Code<'a> {
             return None;
         }
         let index = self.function.constant(index)?.min(u64::from(types.part_count(ty)?) - 1) as u32;
-        if ty.is_long() {
+        if self.is_one_vector(whole) {
             let (vector, index) = (self.unsettled(whole)[0], self.b.i32(index));
             return Some(smallvec![self.b.component(vector, index)]);
         }
@@ -354,16 +359,16 @@ impl<'a> Code<'a> {
                 self.b.select(left, when_true, when_false)
             }
             Op::Convert => self.convert(left, from, to),
-            Op::Bitcast => self.bitcast(left, scalar_type(to)),
+            Op::Bitcast => {
+                let ty = self.leaf_type(self.function[value].ty);
+                self.bitcast(left, ty)
+            }
             Op::NonUniform => left,
             _ => return None,
         })
     }
 
-    /// The bits of `value` as a `to`, or as a vector of that.
     pub fn bitcast(&mut self, value: Value, to: Type) -> Value {
-        let from = self.b.type_of(value);
-        let to = self.b.shaped(to, from);
         match self.b.as_bits(value) {
             _ if self.b.type_of(value) == to => value,
             Some(bits) => self.b.scalar(to, bits),

@@ -46,12 +46,14 @@ impl AtomicCode {
 impl Body<'_> {
     pub(super) fn load_row(&mut self, value: ir::Value) {
         let resource = self.resource(value).expect("a row has a buffer");
-        let (scalar, count) = (self.code.scalar_of(value), self.loaded(value).0);
+        let scalar = self.code.scalar_of(value);
+        let count = self.code.module.types.size(self.code.function[value].ty) as usize;
         let arguments = self.arguments(value, &[HANDLE, ArgumentSource::Ints(Slot::Index, 2)]);
         let rows = contents_size(resource, &self.code.module.interface.layouts).div_ceil(16);
         // Reading past the end gives zeros, but the validator refuses a constant row there.
         if self.code.b.as_bits(arguments[1]).is_some_and(|row| row >= rows.into()) {
-            return self.code.define_zero(value);
+            let zero = self.code.constant(scalar, 0);
+            return self.code.define(value, &Scalars::from_elem(zero, count));
         }
         let scalars = if resource.kind.class == Class::Cbv {
             let row = self.call(DxOp::CBufferLoadLegacy, scalar_type(scalar), &arguments[..2]);

@@ -69,13 +69,21 @@ impl Body<'_> {
         own.or_else(dispatched).expect("passed memory has a layout")
     }
 
+    /// Whether `root` is a global array. That lies in a struct of its own, since only there may arrays nest.
+    fn is_boxed(&self, root: ir::Value) -> bool {
+        let (inst, types) = (self.code.function[root], &self.code.module.types);
+        matches!(inst.opcode, Opcode::Global(_))
+            && types.pointer(inst.ty).is_some_and(|it| types.element(it.pointee).is_some())
+    }
+
     /// Gives memory to an `allocate`, or to a global that stays whole.
     pub(super) fn allocate(&mut self, root: ir::Value) {
         let (module, inst, layout) = (self.code.module, self.code.function[root], self.layout_of(root));
         let is_plain = self.uses.dispatched != Some(root) && !matches!(inst.opcode, Opcode::Global(_));
         let vectors = if is_plain { Vectors::Native } else { Vectors::AsArrays };
+        let is_boxed = self.is_boxed(root);
         let b = &mut self.code.b;
-        let ty = memory_type(b, &module.interface.layouts, layout, vectors);
+        let mut ty = memory_type(b, &module.interface.layouts, layout, vectors);
         let pointer = match inst.opcode {
             Opcode::Global(id) => {
                 let own = &module.globals[id].name;
@@ -83,6 +91,9 @@ impl Body<'_> {
                     true => format!("{own}.{}", id.index()),
                     false => format!("{own}.payload"),
                 };
+                if is_boxed {
+                    ty = b.struct_type(&format!("box.{own}"), &[ty]);
+                }
                 let (space, linkage, first) = match module.types.space(inst.ty) {
                     Some(Space::Shared) => (SHARED, Linkage::External, b.undef(ty)),
                     _ => (b.dialect.private_space(), Linkage::Internal, zeros(b, ty)),
@@ -139,6 +150,7 @@ impl Body<'_> {
             self.allocate(root);
         }
         let mut operands = Scalars::from_slice(&[self.code.get(root), self.code.b.i32(0)]);
+        operands.extend(self.is_boxed(root).then(|| self.code.b.i32(0)));
         let mut path = self.path(pointer)?;
         let mut layout = self.layout_of(root);
         while let Some(index) = path.pop() {
