@@ -41,7 +41,7 @@ pub fn print(module: &Module, annotate: impl Fn(&Instruction) -> Option<Annotati
         .map(|(key, text)| format!("target {key} = \"{text}\""))
         .collect();
     let mut structs: Vec<_> = usage.types.iter().filter_map(|&ty| printer.struct_definition(ty)).collect();
-    structs.sort();
+    tiny_sort::stable::sort(&mut structs);
     let globals = usage.globals.iter().map(|&id| printer.global(&module[id])).collect();
     let declared = usage.functions.iter().filter(|&&id| module[id].blocks.is_empty());
     let attributes = ATTRIBUTES

@@ -258,7 +258,7 @@ impl Emitter<'_> {
     /// A new struct type. Members without data are left out.
     pub(super) fn laid_out_struct(&mut self, name: &str, members: &[Member], is_tight: bool) -> Stored {
         let mut offsets: Vec<u32> = members.iter().map(|member| member.offset).collect();
-        offsets.sort_unstable();
+        tiny_sort::stable::sort(&mut offsets);
         let mut types = Vec::new();
         let mut parts = Vec::new();
         for member in members {

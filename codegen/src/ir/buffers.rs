@@ -61,7 +61,7 @@ impl BufferAddress {
     pub fn scalars(self, b: &Builder, ty: Type) -> StoredScalars {
         let mut scalars = StoredScalars::new();
         collect_scalars(b, ty, self.layout, self.offset, &mut scalars);
-        scalars.sort_by_key(|scalar| scalar.offset);
+        tiny_sort::stable::sort_by_key(&mut scalars, |scalar| scalar.offset);
         scalars
     }
 

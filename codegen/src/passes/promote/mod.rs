@@ -370,7 +370,7 @@ impl Promoter<'_> {
             }
             self.collect_cells(residence, &mut cells);
         }
-        cells.sort_unstable();
+        tiny_sort::stable::sort(&mut cells);
         cells.dedup();
         let first = rewriter.pack(self, first);
         let new = rewriter.builder.open_loop_carrying(&first, cells, rewriter.old.constructs[label].hint);
