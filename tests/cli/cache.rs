@@ -154,6 +154,10 @@ const LINES: &[&str] = &[
     "float @(float2 v) { return v; }\nADD(@(9))", "float @() { static float n = 2; return n++; }\nADD(@())",
     "template <typename T> struct @ { T v; T get() { return v + v; } };\nstatic @<int> @i = { 3 };\nADD(@i.get())",
     "Texture1D<float> @;\nADD(@.mips[1][2])", "ADD(sizeof(half))", "FILLER", "FILLER",
+    // These change what `BASE` has declared, which is frozen by then.
+    "struct @ { float v; }; float pick(@ s) { return 2; }\nADD(pick((@)0) + pick(1))", "ADD(((Box<int>)3).get())",
+    "namespace N { float @() { return one() + 4; } }\nADD(N::@())",
+    "#ifndef LATE\n#define LATE\nstruct Late { float v; }; float late() { return ((Late)6).v; }\nADD(early())\n#endif",
 ];
 
 /// How many of [`LINES`] come first and give no tokens themselves.
@@ -170,7 +174,10 @@ const MAINS: [&str; 3] = ["a.hlsl", "b.hlsl", "sub/c.hlsl"];
 /// The start of each main file.
 const PROLOGUE: &str = "#define PASTE(a, b) a##b\n#define JOIN(a, b) PASTE(a, b)
 #define ADD(x) static float JOIN(added, __COUNTER__) = sum = sum * 3 + (x);\n#include <base.h>\n";
-const BASE: &str = "static float sum = 0;";
+const BASE: &str =
+    "static float sum = 0; float pick(float v) { return 1; } namespace N { float one() { return 1; } }
+template <typename T> struct Box { T v; T get() { return v + v; } };
+struct Late; float late(); float early() { return late(); }";
 
 #[rustfmt::skip]
 const FLAGS: &[&str] = &[
