@@ -10,7 +10,8 @@ const KEYWORDS = `break case cbuffer centroid class column_major const continue 
 
 const KEYWORD = new RegExp(`(${KEYWORDS.split(/\s+/).join("|")})\\b`);
 const NUMERIC = /(void|bool|dword|half|double|vector|matrix|(min1[026])?(u?int|float)(\d+_t)?)(\d(x\d)?)?\b/;
-const RESOURCE = /(RW|RasterizerOrdered|Feedback)?(Texture\w+|(\w+)?Buffer|Sampler\w*State)\b/;
+const RESOURCE =
+  /(RW|RasterizerOrdered|Feedback)?(Texture\w+|(\w+)?Buffer|Sampler\w*State|Ray(Query|Desc|tracing\w+))\b/;
 const NUMBER = /0x[\da-f]+\w*|(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\w*/i;
 const STRING = /"([^\\"]|\\.)*"?/;
 
