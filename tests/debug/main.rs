@@ -14,8 +14,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use debugger::{Number, Snapshot, Trace};
-use hlslc_tests::{Case, Runner, Shader, Target, Tools, compile, trial_with_tools, trial_with_validator};
+use hlslc_tests::{
+    Case, Runner, Shader, Target, Tools, compile, interpret, trial_with_tools, trial_with_validator,
+};
 use libtest_mimic::{Arguments, Trial};
+
+/// The execution test whose cases the DXIL converter puts in an invalid order once they have stops, ours or DXC's.
+/// The interpreter runs it instead, which needs shader model 6.6.
+const BEYOND_CONVERTER: &str = "switches";
 
 fn main() -> Result<ExitCode> {
     let mut trials = vec![trial_with_tools(
@@ -64,6 +70,7 @@ fn validate(tools: &Tools, shader: &Shader) -> Result<()> {
 fn unchanged(name: &str, case: Arc<Case>) -> Vec<Trial> {
     let mut trials = Vec::new();
     for &target in case.targets() {
+        let is_beyond_converter = target == Target::Dxil && name == BEYOND_CONVERTER;
         let (name, flag) = (format!("{name}::{}", target.name()), debug_flag(target));
         let (optimised, unoptimised, validated) = (case.clone(), case.clone(), case.clone());
         trials.push(trial_with_tools(format!("same_code::{name}"), move |tools| {
@@ -75,8 +82,12 @@ fn unchanged(name: &str, case: Arc<Case>) -> Vec<Trial> {
             described.iter().try_for_each(|shader| validate(&tools, shader))
         }));
         trials.push(trial_with_tools(format!("same_values::{name}"), move |tools| {
-            let shaders = unoptimised.compile(target, &["-Od", flag])?;
+            let model = is_beyond_converter.then_some("-Tcs_6_6");
+            let shaders = unoptimised.compile(target, &[&["-Od", flag], model.as_slice()].concat())?;
             shaders.iter().try_for_each(|shader| validate(&tools, shader))?;
+            if is_beyond_converter || unoptimised.interpreted == Some(target) {
+                return unoptimised.check(&interpret(&tools, &unoptimised, &shaders[0])?);
+            }
             unoptimised.check(&Runner::new(tools)?.run(&unoptimised, &shaders)?)
         }));
         trials.extend((target == Target::Dxil).then(|| {

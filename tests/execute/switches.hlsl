@@ -1,6 +1,6 @@
 // Cases that run on into the next, a default in the middle, and jumps out of a switch.
-RWStructuredBuffer<int> Out;
-StructuredBuffer<int> In; // data: 0..8
+RWStructuredBuffer<int> Out : register(u0);
+StructuredBuffer<int> In : register(t1); // data: 0..8
 
 int path(int selector) {
     int trace = 0;
