@@ -7,10 +7,10 @@
 // golden: diagnostics -T cs_6_8 -E compute -amdgpu
 RWStructuredBuffer<uint> items;
 
-float pixel(float x : X) : SV_Target {
+float pixel(float x : X, float4 at : SV_Position) : SV_Target {
     GroupMemoryBarrier();
     DeviceMemoryBarrierWithGroupSync();
-    float sum = EvaluateAttributeCentroid(x + 1);
+    float sum = EvaluateAttributeCentroid(x + 1) + EvaluateAttributeCentroid(at).x;
     return sum + GetAttributeAtVertex(x, 0);
 }
 

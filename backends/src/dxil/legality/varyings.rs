@@ -79,7 +79,6 @@ fn check_evaluation(review: &Review, value: Value, op: Op) -> Result<(), &'stati
         }
         Op::AttributeAtVertex => Ok(()),
         _ if is_flat => Err("only an interpolated input can be evaluated"),
-        _ if varying.system_value == Some(SystemValue::Position) => Err("`SV_Position` cannot be evaluated"),
         _ => Ok(()),
     }
 }
