@@ -51,7 +51,7 @@ fn compare(cache: &HeaderCache, path: &str, flags: &str, files: &MemoryFiles) ->
     cold.3.is_some()
 }
 
-/// Enough tokens for the parser and the checker to be frozen after them.
+/// Forty functions, whose names start with `prefix`.
 fn filler(prefix: &str) -> String {
     String::from_iter((0..40).map(|n| format!("float {prefix}{n}(float x) {{ return x * {n} + 1; }}\n")))
 }
@@ -117,6 +117,44 @@ fn a_header_is_not_shared_if_anything_that_it_depends_on_differs() {
             assert!(compare(&cache, path, "-T ps_6_0 -DLEVEL=1", &files), "{body}");
         }
         assert!(cache.reuses() >= 2, "{body}");
+    }
+}
+
+#[test]
+fn what_follows_a_header_changes_its_bodies_neither_way() {
+    // A header, what the main file adds before it returns `f()`, and whether that compiles.
+    let rows = [
+        (
+            "float g(float x) { return 1; } float g(int x, int y); float f() { return g(int(1)); }",
+            "float g(int x, int y = 0) { return 2; }",
+            true,
+        ),
+        (
+            "float g(int x, int y); float f() { return g(1); }",
+            "float g(int x, int y = 0) { return 2; }",
+            false,
+        ),
+        (
+            "template <class T> static const int V = 1; float f() { return V<float>; }",
+            "template <> static const int V<float> = 5;",
+            false,
+        ),
+        (
+            "static float G = 1; template <class T> struct S { static T v; };
+          template <class T> T S<T>::v = G; float f() { return S<float>::v; }",
+            "static float K = ++G;",
+            true,
+        ),
+        (
+            "template <class T> struct S { static const int n = T::none; }; float f() { return S<int>::n; }",
+            "static const int N = S<int>::n;",
+            false,
+        ),
+    ];
+    for (header, added, compiles) in rows {
+        let main = format!("#include \"h.h\"\n{added}\nfloat main() : SV_Target {{ return f(); }}");
+        let files = MemoryFiles::default().with("h.h", header).with("a.hlsl", main);
+        assert_eq!(compare(&HeaderCache::default(), "a.hlsl", "-T ps_6_0", &files), compiles, "{header}");
     }
 }
 

@@ -216,13 +216,13 @@ fn function(input: &mut Stream, result: Type, name: Path) -> Parsed<Function> {
         let result = types::with_dimensions(input, result)?;
         let annotations = annotation::annotations(input)?;
         effect::skip_annotations(input)?;
-        let body = (input.kind() == Kind::OpenBrace).then(|| body(input)).transpose()?;
+        let body = (input.kind() == Kind::OpenBrace).then(|| body(input, name)).transpose()?;
         Ok(Function { result, name, parameters, is_const, annotations, body })
     })
 }
 
 /// A function's body, which stays tokens if it may.
-fn body(input: &mut Stream) -> Parsed<StmtId> {
+fn body(input: &mut Stream, function: Path) -> Parsed<StmtId> {
     let start = input.position();
     if !(input.state().may_defer && skip_braces(input)) {
         // The error that is bound to come after an unclosed body is best found by parsing the rest in order.
@@ -231,7 +231,8 @@ fn body(input: &mut Stream) -> Parsed<StmtId> {
     }
     let end = input.position();
     let span = input.since(start);
-    Ok(input.state().defer(start, end, span))
+    let state = input.state();
+    Ok(state.defer(state.ast.last(function).name, start..end, span))
 }
 
 /// Skips from a `{` through its `}`. If there is none, it returns false and has skipped nothing.

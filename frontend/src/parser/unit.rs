@@ -1,16 +1,23 @@
 //! A translation unit whose functions' bodies are parsed on demand, each in the memory that the last one left.
 
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
 use super::input::Stream;
 use super::scope::SyntaxScopeId;
 use super::{ParseState, Parser, statement};
-use crate::ast::{Ast, AstSizes, DeclId, DeclKind, DeferredId, StmtId, StmtKind};
+use crate::ast::{Ast, AstSizes, DeclId, DeclKind, DeferredId, Name, StmtId, StmtKind};
 use crate::token::{Kind, Token};
-use crate::{Diagnostic, Span, Symbols};
+use crate::{Diagnostic, Span, Symbol, Symbols};
 
 /// A function's body that has been skipped, with the parser's state at its `{`.
 #[derive(Clone, Copy)]
 pub struct DeferredBody {
     statement: StmtId,
+    /// The last name in the declarator of its function.
+    function: Name,
     /// The index of the body's first token, and below, of the one after its last.
     start: usize,
     end: usize,
@@ -20,6 +27,8 @@ pub struct DeferredBody {
     depth: u32,
     /// Whether the body has been parsed, and so its syntax errors reported.
     was_parsed: bool,
+    /// False if [`Unit::find_unreachable`] has ruled the function out.
+    may_be_reached: bool,
 }
 
 pub struct Unit {
@@ -42,6 +51,53 @@ impl Unit {
 
     pub fn into_ast(self) -> Ast {
         self.parser.ast
+    }
+
+    /// Rules out the functions whose names occur only in bodies that are ruled out themselves, starting from `entry`
+    /// and from all tokens outside bodies. Overloads count as one function, and operators are never ruled out.
+    pub fn find_unreachable(&mut self, entry: Symbol, symbols: &Symbols) {
+        let bodies = &mut self.parser.deferred;
+        let (mut is_named, mut outside) = (vec![false; symbols.len()], 0);
+        is_named[entry.index()] = true;
+        for body in bodies.values() {
+            for token in
+                self.tokens[outside..body.start].iter().filter(|token| token.span != body.function.span)
+            {
+                is_named[token.symbol.index()] = true;
+                // An attribute names a function in a string.
+                if token.kind == Kind::String
+                    && let Some(name) = symbols.find(symbols.text(token.symbol).trim_matches('"'))
+                {
+                    is_named[name.index()] = true;
+                }
+            }
+            outside = body.end;
+        }
+        self.tokens[outside..].iter().for_each(|token| is_named[token.symbol.index()] = true);
+
+        let mut waiting = FxHashMap::<Symbol, SmallVec<[DeferredId; 2]>>::default();
+        let mut reached = Vec::new();
+        for (id, body) in bodies.iter_mut() {
+            let name = body.function.symbol;
+            body.may_be_reached = false;
+            match is_named[name.index()] || symbols.text(name).starts_with("operator") {
+                true => reached.push(id),
+                false => waiting.entry(name).or_default().push(id),
+            }
+        }
+        while let Some(id) = reached.pop() {
+            bodies[id].may_be_reached = true;
+            for token in &self.tokens[bodies[id].start..bodies[id].end] {
+                if !std::mem::replace(&mut is_named[token.symbol.index()], true) {
+                    reached.extend(waiting.remove(&token.symbol).unwrap_or_default());
+                }
+            }
+        }
+    }
+
+    /// Whether the function with this body, which has not been expanded, may run.
+    pub fn may_reach(&self, body: StmtId) -> bool {
+        !matches!(self.parser.ast[body].kind, StmtKind::Deferred(id) if !self.parser.deferred[id].may_be_reached)
     }
 
     /// Makes `body` a block, until another is expanded. Returns false if it has a syntax error.
@@ -117,17 +173,19 @@ impl Unit {
 }
 
 impl ParseState<'_> {
-    pub fn defer(&mut self, start: usize, end: usize, span: Span) -> StmtId {
+    pub fn defer(&mut self, function: Name, Range { start, end }: Range<usize>, span: Span) -> StmtId {
         let statement = self.stmt(StmtKind::Deferred(self.deferred.next_id()), span);
         let (scope, horizon) = (self.scopes.current, self.scopes.number());
         self.deferred.push(DeferredBody {
             statement,
+            function,
             start,
             end,
             scope,
             horizon,
             depth: self.depth,
             was_parsed: false,
+            may_be_reached: true,
         });
         statement
     }

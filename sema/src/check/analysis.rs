@@ -1,8 +1,11 @@
 //! The checker's front door, and the order in which it takes bodies.
 //!
-//! Most of an engine's functions are never reached by the shader at hand. So when the file has ended, the
-//! bodies that are reached are parsed, checked and kept, and the others are then parsed and checked one at a
-//! time, each in the memory that the one before has left.
+//! Each body is checked right after its declaration, since what first asks for an instance of a template decides
+//! what that instance sees. The functions of templates come last. So the order is the same whichever headers
+//! are shared.
+//!
+//! Most of an engine's functions are never reached by the shader at hand. Their bodies are parsed and checked in the
+//! memory that the one before has left, and are not kept.
 
 use std::cell::Cell;
 
@@ -10,6 +13,7 @@ use config::Dialect;
 use frontend::ast::Ast;
 use frontend::{Diagnostic, Symbols, Unit};
 
+use super::entities::ScopeId;
 use super::names::{BuiltinNames, MAX_SUGGESTIONS};
 use super::recursion::{Reached, refuse_recursion};
 use super::scopes::{LocalNames, NameTable};
@@ -55,6 +59,17 @@ impl Declarations {
         session.check_instances(unit);
         session.run(unit.ast(), |checker| checker.report_exhaustion());
         own.program
+    }
+
+    /// Makes room for so many more declarations. What stays untouched costs nothing, while growing would copy.
+    fn reserve(&mut self, count: usize) {
+        let Declarations { program, names, tables, .. } = self;
+        names.reserve(program.symbols.len());
+        program.functions.reserve(count);
+        program.globals.reserve(count);
+        program.types.records.reserve(count);
+        tables.functions.reserve(count);
+        tables.records.reserve(count);
     }
 
     /// The functions outside any struct that are defined under `name`.
@@ -157,47 +172,47 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Adds to `reached` all that the initialisers of globals and its functions from `first` on call, and gives
-    /// each its body.
-    fn reach(&mut self, unit: &mut Unit, reached: &mut Reached, mut first: usize) {
-        loop {
-            self.check_instances(unit);
-            let initializers =
-                self.declarations.program.globals.values().filter_map(|global| global.initializer.as_ref());
-            reached.extend(
-                initializers.filter(|it| it.turn.is_some()).flat_map(|it| it.body.calls()).map(|call| call.0),
-            );
-            if first == reached.len() {
-                return;
-            }
-            while let Some(&function) = reached.get_index(first) {
-                self.check(unit, function, true);
-                self.check_instances(unit);
-                let body = &self.declarations.program.functions[function].body;
-                reached.extend(body.iter().flat_map(|body| body.calls()).map(|call| call.0));
-                first += 1;
+    /// Checks the declarations from the `first` on, each with its bodies. Those that `unit` has ruled out are not kept.
+    fn read(&mut self, unit: &mut Unit, first: usize) {
+        let mut rest =
+            Vec::from_iter(unit.ast().root[first..].iter().rev().map(|&decl| (decl, ScopeId::FILE)));
+        self.declarations.reserve(rest.len());
+        while !rest.is_empty() {
+            self.run(unit.ast(), |checker| checker.declare_up_to_bodies(&mut rest));
+            while let Some(function) = self.declarations.tables.unchecked.pop_front() {
+                let body = self.declarations.tables.functions[function].body;
+                self.check(unit, function, body.is_none_or(|body| unit.may_reach(body)));
             }
         }
     }
 
-    /// Checks every body that is left, and returns the functions that can run.
-    fn check_all(&mut self, unit: &mut Unit, wanted: Wanted) -> Reached {
-        let mut reached =
-            Reached::from_iter(wanted.entry.map_or(Vec::new(), |entry| self.declarations.roots(entry)));
-        self.reach(unit, &mut reached, 0);
+    /// The functions that can run: `roots`, and all that those and the initialisers of globals call.
+    fn reach(&mut self, unit: &mut Unit, roots: Vec<FunctionId>) -> Reached {
+        let initializers =
+            self.declarations.program.globals.values().filter_map(|global| global.initializer.as_ref());
+        let called = initializers.filter(|it| it.turn.is_some()).flat_map(|it| it.body.calls());
+        let mut reached = Reached::from_iter(roots.into_iter().chain(called.map(|call| call.0)));
+        let mut next = 0;
+        while let Some(&function) = reached.get_index(next) {
+            // It has its body unless its name was spelt in a way that the tokens do not show.
+            self.check(unit, function, true);
+            let body = &self.declarations.program.functions[function].body;
+            reached.extend(body.iter().flat_map(|body| body.calls()).map(|call| call.0));
+            next += 1;
+        }
+        reached
+    }
+
+    /// Checks the functions of templates, and returns the functions that can run.
+    fn finish(&mut self, unit: &mut Unit, entry: Option<&str>) -> Reached {
+        self.check_instances(unit);
+        let all = self.declarations.program.functions.ids();
+        let roots = entry.map_or_else(|| all.collect(), |entry| self.declarations.roots(entry));
         // Without an entry point, its error will want to name the functions that there are.
-        let keeps_all =
-            wanted.every_body || wanted.entry.is_none_or(|entry| self.declarations.roots(entry).is_empty());
-        while let Some(function) = self.declarations.tables.unchecked.pop_front() {
-            self.check(unit, function, keeps_all);
-            self.check_instances(unit);
+        if roots.is_empty() {
+            self.declarations.program.functions.ids().for_each(|function| self.check(unit, function, true));
         }
-        let first = reached.len();
-        if wanted.entry.is_none() {
-            reached.extend(self.declarations.program.functions.ids());
-        }
-        // Even a body that cannot run may have asked for an instance whose initialiser does.
-        self.reach(unit, &mut reached, first);
+        let reached = self.reach(unit, roots);
         self.run(unit.ast(), |checker| checker.report_exhaustion());
         reached
     }
@@ -229,29 +244,12 @@ impl Analysis {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    fn declare(&mut self, ast: &Ast) {
-        let new = &ast.root[std::mem::replace(&mut self.declared, ast.root.len())..];
-        let Declarations { program, names, tables, .. } = &mut self.declarations;
-        names.reserve(program.symbols.len());
-        // What stays untouched costs nothing, while growing would copy.
-        program.functions.reserve(new.len());
-        program.globals.reserve(new.len());
-        program.types.records.reserve(new.len());
-        tables.functions.reserve(new.len());
-        tables.records.reserve(new.len());
-        Session::new(&mut self.declarations, &mut self.diagnostics)
-            .run(ast, |checker| checker.declare_all(new));
-    }
-
     /// Checks the declarations that `unit` has gained, and checks and keeps their bodies. Copies of the result share
     /// all of that.
     #[must_use]
     pub fn read_layer(mut self, unit: &mut Unit) -> Self {
-        self.declare(unit.ast());
-        let mut session = Session::new(&mut self.declarations, &mut self.diagnostics);
-        while let Some(function) = session.declarations.tables.unchecked.pop_front() {
-            session.check(unit, function, true);
-        }
+        let first = std::mem::replace(&mut self.declared, unit.ast().root.len());
+        Session::new(&mut self.declarations, &mut self.diagnostics).read(unit, first);
         self.declarations.program.freeze();
         self.declarations.names.freeze();
         self.declarations.tables.freeze();
@@ -260,17 +258,27 @@ impl Analysis {
 
     /// Checks the declarations that are left, and none of their bodies.
     pub fn into_declarations(mut self, ast: &Ast, diagnostics: &mut Vec<Diagnostic>) -> Declarations {
-        self.declare(ast);
         diagnostics.append(&mut self.diagnostics);
+        Session::new(&mut self.declarations, diagnostics)
+            .run(ast, |checker| checker.declare_all(&ast.root[self.declared..]));
         self.declarations
     }
 
     /// Checks all that is left. The program is usable only if no error was added to `diagnostics`, which are in
     /// no particular order. If the syntax has errors, nothing else is reported.
     pub fn finish(self, unit: &mut Unit, wanted: Wanted, diagnostics: &mut Vec<Diagnostic>) -> Program {
-        let mut found = Vec::new();
-        let mut declarations = self.into_declarations(unit.ast(), &mut found);
-        let reached = Session::new(&mut declarations, &mut found).check_all(unit, wanted);
+        let Analysis { mut declarations, declared, diagnostics: mut found } = self;
+        let symbols = &declarations.program.symbols;
+        // Shared headers may call any function, through a prototype or from a template, and their tokens are gone.
+        if let Some(entry) = wanted.entry.and_then(|entry| symbols.find(entry))
+            && !wanted.every_body
+            && declared == 0
+        {
+            unit.find_unreachable(entry, symbols);
+        }
+        let mut session = Session::new(&mut declarations, &mut found);
+        session.read(unit, declared);
+        let reached = session.finish(unit, wanted.entry);
         let mut program = declarations.program;
         found.extend(refuse_recursion(&program, &reached));
         program.reached = reached.into_iter().collect();

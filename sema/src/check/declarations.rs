@@ -4,10 +4,26 @@ use frontend::arena::List;
 use frontend::ast::{self, Decl, DeclId, DeclKind, Name, Path};
 
 use super::Checker;
-use super::entities::{Entity, Position, Sort};
+use super::entities::{Entity, Position, ScopeId, Sort};
 use crate::{Storage, Type};
 
 impl Checker<'_> {
+    /// Takes declarations, each with its namespace, from the end of `rest`, until one brings bodies to check.
+    pub(super) fn declare_up_to_bodies(&mut self, rest: &mut Vec<(DeclId, ScopeId)>) {
+        while self.tables.unchecked.is_empty()
+            && let Some((decl, scope)) = rest.pop()
+        {
+            self.context.scope = scope;
+            match self.ast[decl].kind {
+                DeclKind::Namespace { name, members } => {
+                    let scope = self.open_namespace(name);
+                    rest.extend(self.ast[members].iter().rev().map(|&member| (member, scope)));
+                }
+                _ => self.declare_all(&[decl]),
+            }
+        }
+    }
+
     pub(super) fn declare_all(&mut self, decls: &[DeclId]) {
         self.nesting += 1;
         for &decl in decls {
@@ -87,18 +103,22 @@ impl Checker<'_> {
         Some(())
     }
 
-    fn declare_namespace(&mut self, name: Option<Name>, members: List<DeclId>) {
-        let outer = self.context.scope;
-        let scope = match name.map(|name| (name, self.bound_here(name.symbol, Sort::Type))) {
-            None => outer,
+    /// The scope of the namespace `name`, which is declared here if it is new.
+    fn open_namespace(&mut self, name: Option<Name>) -> ScopeId {
+        match name.map(|name| (name, self.bound_here(name.symbol, Sort::Type))) {
+            None => self.context.scope,
             Some((_, Some(Entity::Namespace(scope)))) => scope,
             Some((name, _)) => {
-                let scope = self.new_namespace(name.symbol, outer);
+                let scope = self.new_namespace(name.symbol, self.context.scope);
                 self.bind(name, Entity::Namespace(scope));
                 scope
             }
-        };
-        self.context.scope = scope;
+        }
+    }
+
+    fn declare_namespace(&mut self, name: Option<Name>, members: List<DeclId>) {
+        let scope = self.open_namespace(name);
+        let outer = std::mem::replace(&mut self.context.scope, scope);
         self.declare_all(&self.ast[members]);
         self.context.scope = outer;
     }

@@ -415,7 +415,7 @@ impl Checker<'_> {
     pub(super) fn report_exhaustion(&mut self) {
         if let Some(span) = self.tables.instances.exhausted_at {
             let message = format!(
-                "templates may nest {MAX_DEPTH} levels deep and have {MAX_INSTANCES} instances with {MAX_GROWTH} expressions at most"
+                "templates may nest {MAX_DEPTH} levels deep, counting the types and expressions between them, and have {MAX_INSTANCES} instances with {MAX_GROWTH} expressions at most"
             );
             self.error(span, message);
         }

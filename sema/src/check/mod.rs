@@ -1,7 +1,7 @@
 //! The checker: builds the typed program from the syntax tree.
 //!
-//! It takes the declarations first, in order. Each body is then checked on its own against them, with the
-//! [`Viewpoint`] that it has in the source, into a [`Body`] of its own. A body changes no declaration. It may
+//! It takes the declarations in order. Each body is checked on its own against them, with the [`Viewpoint`]
+//! that it has in the source, into a [`Body`] of its own. A body changes no declaration. It may
 //! only add to them what it asks for and what any other body would find the same: instances of templates,
 //! the records of built-in types, and its local structs and statics.
 //!
