@@ -40,7 +40,7 @@ pub enum Property {
 
 /// Adds the metadata to a module that defines or declares the manifest's functions.
 pub fn write(module: &mut Module, shader: &Manifest, symbols: ResourceSymbols) {
-    let mut writer = MetadataWriter { module, shader, symbols };
+    let mut writer = ManifestWriter { module, shader, symbols };
     let minor = shader.model.0.into();
     let identity = [writer.string(PRODUCER)];
     let model = [writer.string(shader.profile.prefix()), writer.i32(6), writer.i32(minor)];
@@ -91,13 +91,13 @@ fn access_mask(PayloadAccess { readers, writers }: PayloadAccess) -> u32 {
     stages.into_iter().rev().fold(0, |mask, stage| mask << 4 | bits(stage))
 }
 
-struct MetadataWriter<'a> {
+struct ManifestWriter<'a> {
     module: &'a mut Module,
     shader: &'a Manifest,
     symbols: ResourceSymbols<'a>,
 }
 
-impl MetadataWriter<'_> {
+impl ManifestWriter<'_> {
     fn value(&mut self, value: Value) -> NodeOperand {
         Some(self.module.metadata_value(value))
     }

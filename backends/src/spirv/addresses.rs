@@ -1,19 +1,14 @@
 //! Memory that is reached by its device address, through a buffer pointer.
 
 use codegen::ir::interface::{Layout, LayoutId, Member};
-use codegen::ir::{Function, Opcode, Type, Value};
+use codegen::ir::{Function, Opcode, Value};
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
 use stdlib::Scalar;
 
 use super::Emitter;
 use super::memory::Chain;
 use super::ordering::Sharing;
-use super::types::Stored;
-
-/// A buffer pointer in the IR.
-pub const ADDRESS: Type = Type::scalar(Scalar::Uint64);
-/// The low and the high word of an address, which need no `Int64`.
-pub const SPLIT_ADDRESS: Type = Type::vector(Scalar::Uint, 2);
+use super::types::{ADDRESS, SPLIT_ADDRESS, Stored};
 
 /// Whether `function` does more with an address than move it, follow it or hand it to inline SPIR-V.
 fn computes_with_addresses(function: &Function) -> bool {

@@ -13,8 +13,12 @@ use rustc_hash::FxHashMap;
 use stdlib::{Form, Numeric, Scalar};
 
 use super::Emitter;
-use super::addresses::{ADDRESS, SPLIT_ADDRESS};
 use super::writer::references;
+
+/// A buffer pointer in the IR.
+pub const ADDRESS: Type = Type::scalar(Scalar::Uint64);
+/// The low and the high word of an address, which need no `Int64`.
+pub const SPLIT_ADDRESS: Type = Type::vector(Scalar::Uint, 2);
 
 /// How memory holds a value.
 #[derive(Clone, Debug)]
