@@ -53,6 +53,13 @@ store $4, ptr %at, align 1
 %difference = fsub $1, %a1
 %r = fcmp ord $T1 %difference, %difference
 
+; 24 Sqrt
+%r = call $R @llvm.sqrt($1)
+
+; 25 Rsqrt
+%root = call $R @llvm.sqrt($1)
+%r = fdiv $R 1.0, %root
+
 ; 29 Round_z
 %r = call $R @llvm.trunc($1)
 

@@ -1,14 +1,16 @@
 //! The variables that outlast a call of an exported function, and that all of a library's functions share.
 //!
-//! They are the `groupshared` variables that an export reaches, and the `static`s that it reaches and that change or
-//! are initialised from one that does. A pointer to such a variable has a layout, by which the passes leave it whole
-//! and keep every store to it. A lasting `static` starts as zeros, and the first function to use any initialises all.
+//! They are the `groupshared` variables that an export or another library can reach, and the `static`s that an export
+//! reaches and that change, or whose initialisers must run only once. A pointer to such a variable has a layout, by
+//! which the passes leave it whole and keep every store to it. A lasting `static` starts as zeros, and the first
+//! function to use any initialises all.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use frontend::ast::Modifiers;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sema::{Body, FunctionId, GlobalId, Program, Storage};
+use sema::{Body, ExprKind, FunctionId, Global, GlobalId, Program, Storage};
+use stdlib::Effect;
 
 use super::Lowerer;
 use super::usage::{self, AddressNeeds};
@@ -39,39 +41,68 @@ impl Named {
             Named::Global(id) => Some(&program.globals[id].initializer.as_ref()?.body),
         }
     }
+
+    /// Whether a second run of its own code may do or give something else: it has an effect, reads memory that can
+    /// be written, or is another library's.
+    fn is_unrepeatable(self, program: &Program) -> bool {
+        let Some(body) = self.code(program) else {
+            return !matches!(self, Named::Global(id) if program.globals[id].storage != Storage::Shared);
+        };
+        let is_writable =
+            |id| program.types.resource(body.exprs[id].ty).is_some_and(|it| it.kind.is_writable());
+        body.exprs.iter().any(|(id, expr)| match expr.kind {
+            ExprKind::Intrinsic(op, _) if !matches!(op.effect(), Effect::Pure | Effect::Reads) => true,
+            ExprKind::Intrinsic(..) | ExprKind::Element { .. } => {
+                body.operands(id).into_iter().any(is_writable)
+            }
+            _ => false,
+        })
+    }
 }
 
 impl Lasting {
-    pub fn of(program: &Program, usage: &AddressNeeds, exports: &[FunctionId]) -> Lasting {
-        if exports.is_empty() {
+    /// `can_import` says that the program is a library that may call what it does not define.
+    pub fn of(program: &Program, usage: &AddressNeeds, exports: &[FunctionId], can_import: bool) -> Lasting {
+        let mut callees = program.functions.values().flat_map(|it| it.body.iter().flat_map(|it| it.calls()));
+        let has_imports = can_import && callees.any(|(callee, _)| program.functions[callee].body.is_none());
+        if exports.is_empty() && !has_imports {
             return Lasting::default();
         }
-        let always_run = usage::globals_with_effects(program).map(Named::Global);
+        let always_run =
+            usage::globals_with_effects(program).filter(|_| !exports.is_empty()).map(Named::Global);
         let users = users_of_reached(program, exports.iter().copied().map(Named::Function).chain(always_run));
-        let storage = |id: GlobalId| &program.globals[id].storage;
-        let global = |named: &Named| if let Named::Global(id) = *named { Some(id) } else { None };
-        let reached: BTreeSet<GlobalId> = users.keys().filter_map(global).collect();
-
-        let changes = |&id: &GlobalId| {
-            let variable = &program.globals[id].variable;
-            *storage(id) == Storage::Static
+        let changing = with_users(&users, |named| {
+            let Named::Global(id) = named else { return false };
+            let Global { variable, storage, .. } = &program.globals[id];
+            *storage == Storage::Static
                 && usage.writes_global(id)
                 && !variable.modifiers.contains(Modifiers::CONST)
                 && program.inline_class(variable.attributes).is_none()
+        });
+        let unrepeatable = with_users(&users, |named| named.is_unrepeatable(program));
+        let lasts = |&id: &GlobalId| {
+            let (Global { variable, storage, .. }, named) = (&program.globals[id], Named::Global(id));
+            let is_object =
+                program.types.holds_resources(variable.ty) || program.types.holds_queries(variable.ty);
+            match storage {
+                Storage::Shared => has_imports || users.contains_key(&named),
+                Storage::Static => changing.contains(&named) || unrepeatable.contains(&named) && !is_object,
+                _ => false,
+            }
         };
-        let mut pending: Vec<Named> = reached.iter().copied().filter(changes).map(Named::Global).collect();
-        let mut affected: FxHashSet<Named> = pending.iter().copied().collect();
-        while let Some(named) = pending.pop() {
-            pending.extend(users[&named].iter().filter(|&&user| affected.insert(user)));
-        }
-        let lasts = |&id: &GlobalId| *storage(id) == Storage::Shared || affected.contains(&Named::Global(id));
-        let mut callees = program.functions.values().flat_map(|it| it.body.iter().flat_map(|it| it.calls()));
-        Lasting {
-            variables: reached.into_iter().filter(lasts).map(|id| (id, None)).collect(),
-            started: None,
-            has_imports: callees.any(|(callee, _)| program.functions[callee].body.is_none()),
-        }
+        let variables = program.globals.ids().filter(lasts).map(|id| (id, None)).collect();
+        Lasting { variables, started: None, has_imports }
     }
+}
+
+/// The keys of `users` that `is_seed` takes, and all that use those, directly or not.
+fn with_users(users: &FxHashMap<Named, Vec<Named>>, is_seed: impl Fn(Named) -> bool) -> FxHashSet<Named> {
+    let mut pending: Vec<Named> = users.keys().copied().filter(|&named| is_seed(named)).collect();
+    let mut found: FxHashSet<Named> = pending.iter().copied().collect();
+    while let Some(named) = pending.pop() {
+        pending.extend(users[&named].iter().filter(|&&user| found.insert(user)));
+    }
+    found
 }
 
 /// All that `roots` reach, each with the functions and initialisers that name it.
@@ -95,9 +126,7 @@ impl Lowerer<'_> {
     pub(super) fn is_lasting(&self, id: GlobalId) -> bool {
         let is_shared = self.program.globals[id].storage == Storage::Shared;
         self.lasting.variables.contains_key(&id)
-            && (is_shared
-                || self.entry.is_none()
-                || self.lasting.has_imports && self.options.target.capabilities().has_imports)
+            && (is_shared || self.entry.is_none() || self.lasting.has_imports)
     }
 
     /// The one global that stands for the lasting variable `id`.
@@ -116,7 +145,8 @@ impl Lowerer<'_> {
         let layout = self.b.layouts.passed(self.program, declared.ty, declared.order);
         let pointee = self.ty(declared.ty);
         let ty = self.laid_out_pointer(space, pointee, layout);
-        let variable = self.globals.push(ir::Global { name: self.name(declared), ty, span: declared.span });
+        let name = self.program.qualifier(global.home) + &self.name(declared);
+        let variable = self.globals.push(ir::Global { name, ty, span: declared.span });
         self.lasting.variables.insert(id, Some(variable));
         variable
     }

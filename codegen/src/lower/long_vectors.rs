@@ -16,6 +16,9 @@ impl Lowerer<'_> {
         if matches!(op, Op::WaveReadLane | Op::WaveReadFirst) {
             return None;
         }
+        if let Some(result) = self.long_geometry(op, operands) {
+            return Some(result);
+        }
         let lanes: Vec<Values> = (0..self.b.types.part_count(self.b.ty(first))?)
             .map(|index| {
                 let component =
@@ -55,6 +58,57 @@ impl Lowerer<'_> {
                 let next = self.b.op(op, ty, lane);
                 self.b.op(if op == Op::Any { Op::Or } else { Op::And }, ty, &[total, next])
             }
+        })
+    }
+
+    /// Lowers `length` and the other functions of whole vectors that are built on `dot`. `None` for any other.
+    fn long_geometry(&mut self, op: Op, operands: &[Value]) -> Option<Value> {
+        let vector = self.b.ty(operands[0]);
+        let scalar = self.b.types.part(vector, 0);
+        let of_vectors = |this: &mut Self, op, a, b| this.operation(op, vector, &[a, b]);
+        let of_scalars = |this: &mut Self, op, operands: &[Value]| this.operation(op, scalar, operands);
+        let number = |this: &mut Self, number: f64| this.b.constant(scalar, number.to_bits());
+        Some(match (op, operands) {
+            (Op::Length, &[x]) => {
+                let square = of_scalars(self, Op::Dot, &[x, x]);
+                of_scalars(self, Op::Sqrt, &[square])
+            }
+            (Op::Distance, &[a, b]) => {
+                let difference = of_vectors(self, Op::Sub, a, b);
+                of_scalars(self, Op::Length, &[difference])
+            }
+            (Op::Normalize, &[x]) => {
+                let square = of_scalars(self, Op::Dot, &[x, x]);
+                let scale = of_scalars(self, Op::Rsqrt, &[square]);
+                of_vectors(self, Op::Mul, x, scale)
+            }
+            (Op::Reflect, &[incident, normal]) => {
+                let cosine = of_scalars(self, Op::Dot, &[incident, normal]);
+                let twice = of_scalars(self, Op::Add, &[cosine, cosine]);
+                let turn = of_vectors(self, Op::Mul, normal, twice);
+                of_vectors(self, Op::Sub, incident, turn)
+            }
+            (Op::FaceForward, &[normal, incident, geometric]) => {
+                let (cosine, zero) = (of_scalars(self, Op::Dot, &[incident, geometric]), number(self, 0.0));
+                let faces = self.b.op(Op::Less, Type::BOOL, &[cosine, zero]);
+                let flipped = self.operation(Op::Neg, vector, &[normal]);
+                self.b.select(faces, normal, flipped)
+            }
+            (Op::Refract, &[incident, normal, ratio]) => {
+                let (cosine, one) = (of_scalars(self, Op::Dot, &[incident, normal]), number(self, 1.0));
+                let [cosine2, ratio2] = [cosine, ratio].map(|x| of_scalars(self, Op::Mul, &[x, x]));
+                let sine2 = of_scalars(self, Op::Sub, &[one, cosine2]);
+                let bent_sine2 = of_scalars(self, Op::Mul, &[sine2, ratio2]);
+                let bent_cosine2 = of_scalars(self, Op::Sub, &[one, bent_sine2]);
+                let bent_cosine = of_scalars(self, Op::Sqrt, &[bent_cosine2]);
+                let along = of_scalars(self, Op::Mad, &[ratio, cosine, bent_cosine]);
+                let (ahead, turn) =
+                    (of_vectors(self, Op::Mul, incident, ratio), of_vectors(self, Op::Mul, normal, along));
+                let (bent, none) = (of_vectors(self, Op::Sub, ahead, turn), self.b.zero(vector));
+                let passes = self.b.op(Op::LessEqual, Type::BOOL, &[bent_sine2, one]);
+                self.b.select(passes, bent, none)
+            }
+            _ => return None,
         })
     }
 }

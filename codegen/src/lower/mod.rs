@@ -53,7 +53,9 @@ pub fn lower(
     let b = Builder::new(ir::Types::default(), mem::take(&mut description.interface.layouts), "");
     let no_code = Body::default();
     let usage = AddressNeeds::of(program);
-    let lasting = Lasting::of(program, &usage, &Vec::from_iter(description.exports.values().copied()));
+    let can_import = description.interface.is_library && options.target.capabilities().has_imports;
+    let lasting =
+        Lasting::of(program, &usage, &Vec::from_iter(description.exports.values().copied()), can_import);
     let mut lowerer = Lowerer {
         program,
         body: &no_code,

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::macros::{BuiltIn, Macro};
+use super::macros::{BuiltIn, Macro, OPTIONAL};
 use super::{MAX_MACRO_WORK, MAX_NESTING, MAX_TOKENS, Preprocessor};
 use crate::lexer::{self, Lexer};
 use crate::token::{Flags, Kind, Token};
@@ -21,6 +21,16 @@ struct Invocation {
     tokens: Vec<Token>,
     /// Each argument's part of `tokens`.
     arguments: SmallVec<[Range<usize>; 4]>,
+}
+
+/// Each argument with its macros expanded, once that has been needed.
+type Expanded = SmallVec<[Option<Vec<Token>>; 4]>;
+
+#[derive(Default)]
+struct Substituted {
+    tokens: Vec<Token>,
+    /// Whether its last operand gave no token, so that a `##` after it has nothing to paste to.
+    ends_empty: bool,
 }
 
 impl Invocation {
@@ -204,42 +214,72 @@ impl Preprocessor<'_, '_> {
 
     /// The macro's body with its parameters replaced and its `#`, `##` and `__VA_OPT__` applied.
     fn substitute(&mut self, definition: &Macro, call: &Invocation) -> Vec<Token> {
-        let mut output = Vec::with_capacity(definition.body.len());
-        let mut body = self.relocated_body(definition, call.span).peekable();
-        let mut expanded: SmallVec<[Option<Vec<Token>>; 4]> = smallvec::smallvec![None; call.arguments.len()];
+        let body = self.relocated_body(definition, call.span);
+        let mut expanded: Expanded = smallvec::smallvec![None; call.arguments.len()];
+        self.substitute_in(body, definition, call, &mut expanded).tokens
+    }
+
+    /// What the `__VA_OPT__` `name` stands for. `body` is what follows it, from its `(`.
+    fn optional_tokens(
+        &mut self,
+        name: Token,
+        body: &mut dyn Iterator<Item = Token>,
+        (definition, call): (&Macro, &Invocation),
+        expanded: &mut Expanded,
+    ) -> Substituted {
+        let inner =
+            parenthesised(body).filter(|inner| !inner.iter().any(|&it| self.is_optional(definition, it)));
+        let Some(inner) = inner else {
+            self.error(name.span, "`__VA_OPT__` takes its tokens in parentheses, and does not nest");
+            return Substituted::default();
+        };
+        let rest = expanded.len() - 1;
+        if expanded[rest].get_or_insert_with(|| self.expand_list(call.argument(rest))).is_empty() {
+            return Substituted::default();
+        }
+        self.substitute_in(inner.into_iter(), definition, call, expanded)
+    }
+
+    fn is_optional(&self, definition: &Macro, token: Token) -> bool {
+        definition.is_variadic && token.kind == Kind::Name && self.text(token) == OPTIONAL
+    }
+
+    /// Substitutes in `body`, which is all or a part of the macro's.
+    fn substitute_in(
+        &mut self,
+        body: impl Iterator<Item = Token>,
+        definition: &Macro,
+        call: &Invocation,
+        expanded: &mut Expanded,
+    ) -> Substituted {
+        let (mut output, mut body) = (Vec::with_capacity(body.size_hint().0), body.peekable());
         // Where the left operand of a `##` would start, and the `##` that was just read.
         let (mut left, mut paste) = (0, None);
-        // How many tokens are left of the `__VA_OPT__(…)` being copied, its `)` included.
-        let mut optional = 0usize;
         while let Some(token) = body.next() {
-            let start = output.len();
-            let ends_optional = optional == 1;
-            optional = optional.saturating_sub(1);
+            let (start, mut ends_empty) = (output.len(), false);
             match token.kind {
-                _ if ends_optional => continue,
-                Kind::Name if definition.is_variadic && self.text(token) == "__VA_OPT__" && optional == 0 => {
-                    let Some(length) = parenthesised_length(body.clone()) else {
-                        self.error(token.span, "`__VA_OPT__` takes its tokens in parentheses");
-                        break;
-                    };
-                    let rest = expanded.len() - 1;
-                    if !expanded[rest].get_or_insert_with(|| self.expand_list(call.argument(rest))).is_empty()
-                    {
-                        body.next();
-                        optional = length - 1;
-                        continue;
-                    }
-                    body.nth(length - 1);
+                Kind::Name if self.is_optional(definition, token) => {
+                    let inner = self.optional_tokens(token, &mut body, (definition, call), expanded);
+                    ends_empty = inner.ends_empty;
+                    output.extend(inner.tokens);
                 }
                 Kind::Paste => {
                     paste = Some(token.span);
                     continue;
                 }
                 Kind::Hash if definition.parameters.is_some() => {
-                    optional = optional.saturating_sub(1);
-                    let argument =
-                        body.next().map_or(&[][..], |parameter| call.argument(parameter.symbol.index()));
-                    let text = literal::quote(&self.spell(argument));
+                    let optional;
+                    let operand = match body.next() {
+                        Some(parameter) if parameter.kind == Kind::Parameter => {
+                            call.argument(parameter.symbol.index())
+                        }
+                        Some(name) => {
+                            optional = self.optional_tokens(name, &mut body, (definition, call), expanded);
+                            &optional.tokens[..]
+                        }
+                        None => &[],
+                    };
+                    let text = literal::quote(&self.spell(operand));
                     output.push(self.made_token(Kind::String, &text, token.span));
                 }
                 Kind::Parameter => {
@@ -273,8 +313,11 @@ impl Preprocessor<'_, '_> {
                 }
                 Some(span) => self.paste(&mut output, start, span),
             }
+            if ends_empty {
+                left = output.len();
+            }
         }
-        output
+        Substituted { ends_empty: left == output.len(), tokens: output }
     }
 
     /// The body's tokens, with spans in a new region that leads back to `used_at`.
@@ -282,7 +325,7 @@ impl Preprocessor<'_, '_> {
         &mut self,
         definition: &'m Macro,
         used_at: Span,
-    ) -> impl Iterator<Item = Token> + Clone + use<'m> {
+    ) -> impl Iterator<Item = Token> + use<'m> {
         let body = definition.body_span();
         let region = self.sources.add_expansion(definition.name.span, body, used_at);
         if region.is_none() {
@@ -358,15 +401,20 @@ impl Preprocessor<'_, '_> {
     }
 }
 
-/// How many of `tokens` lead from the `(` that they start with to its `)`, both included.
-fn parenthesised_length(mut tokens: impl Iterator<Item = Token>) -> Option<usize> {
+/// Takes a `(`, and the tokens up to its `)`. Gives those between the two.
+fn parenthesised(tokens: &mut dyn Iterator<Item = Token>) -> Option<Vec<Token>> {
     tokens.next().filter(|first| first.kind == Kind::OpenParen)?;
-    let mut depth = 1;
-    let inside = tokens.position(|token| {
-        depth += i32::from(token.kind == Kind::OpenParen) - i32::from(token.kind == Kind::CloseParen);
-        depth == 0
-    })?;
-    Some(inside + "()".len())
+    let (mut inside, mut depth) = (Vec::new(), 0);
+    loop {
+        let token = tokens.next()?;
+        match token.kind {
+            Kind::CloseParen if depth == 0 => return Some(inside),
+            Kind::CloseParen => depth -= 1,
+            Kind::OpenParen => depth += 1,
+            _ => {}
+        }
+        inside.push(token);
+    }
 }
 
 /// Gives `token` the spacing of the token whose place it takes.

@@ -8,6 +8,9 @@ use super::Preprocessor;
 use crate::token::{Flags, Kind, Token};
 use crate::{Diagnostic, Span, Symbol, Symbols};
 
+/// The operator of a variadic macro whose tokens count only if there are variable arguments.
+pub const OPTIONAL: &str = "__VA_OPT__";
+
 pub struct Macro {
     pub name: Token,
     /// How many parameters a function-like macro has, `...` included.
@@ -184,7 +187,7 @@ fn definition(mut line: &[Token], directive: Span, symbols: &mut Symbols) -> Res
         None => token,
     };
     definition.body = line.iter().map(mark_parameter).collect();
-    check_operators(&definition)?;
+    check_operators(&definition, symbols)?;
     Ok(definition)
 }
 
@@ -215,10 +218,16 @@ fn parameters(
 }
 
 /// Checks that each `#` and `##` has its operands.
-fn check_operators(definition: &Macro) -> Result<(), Diagnostic> {
+fn check_operators(definition: &Macro, symbols: &Symbols) -> Result<(), Diagnostic> {
     for (index, token) in definition.body.iter().enumerate() {
         let next = definition.body.get(index + 1).map(|next| next.kind);
+        let is_optional = |next: &Token| next.kind == Kind::Name && next.text(symbols) == OPTIONAL;
         let message = match token.kind {
+            Kind::Hash
+                if definition.is_variadic && definition.body.get(index + 1).is_some_and(is_optional) =>
+            {
+                continue;
+            }
             Kind::Paste if index == 0 || next.is_none() => "`##` cannot be at either end of a macro",
             Kind::Hash if definition.parameters.is_some() && next != Some(Kind::Parameter) => {
                 "`#` must be followed by a parameter of the macro"

@@ -50,13 +50,24 @@ fn variadic_macros() {
 fn optional_tokens_need_a_variable_argument() {
     check(
         "#define NONE\n#define F(a, ...) f(a __VA_OPT__(, (0),) __VA_ARGS__)\nF(1) F(1, NONE) F(1, 2)",
-        "f(1) f(1) f(1, (0), 2)",
+        "f(1) f(1) f(1 , (0), 2)",
     );
     check(
         "#define F(a, ...) a##__VA_OPT__(_with)##_end;__VA_OPT__(#a)\nF(x) F(x, 1)",
         "x_end; x_with_end;\"x\"",
     );
-    check("#define F(...) __VA_OPT__ 1\nF()", "2:1: `__VA_OPT__` takes its tokens in parentheses");
+    check(
+        "#define F(...) __VA_OPT__ 1\nF()",
+        "2:1: `__VA_OPT__` takes its tokens in parentheses, and does not nest",
+    );
+}
+
+#[test]
+fn optional_tokens_are_one_operand() {
+    check("#define M 42\n#define F(a, ...) pre ## __VA_OPT__(a)\nF(M, 1) F(M)", "pre42 pre");
+    check("#define F(a, ...) w __VA_OPT__() ## a\nF(1, 2)", "w 1");
+    check("#define F(x, ...) __VA_OPT__(a x ## x) ## b\nF(, 1)", "a b");
+    check("#define F(x, ...) #__VA_OPT__(x##x x)\nF(a, 1) F(a)", "\"aa a\" \"\"");
 }
 
 #[test]

@@ -1,9 +1,7 @@
 //! Turns a row of [`stdlib`], which stands for many overloads, into the one that a call needs.
 
 use smallvec::SmallVec;
-use stdlib::{
-    Action, Class, Family, Form, Forms, Function, Numeric, Op, Parameter, Scalar, Scalars, Slot, Ty,
-};
+use stdlib::{Class, Family, Form, Forms, Function, Numeric, Parameter, Scalar, Scalars, Slot, Ty};
 
 use super::Checker;
 use super::calls::Call;
@@ -217,10 +215,6 @@ impl Checker<'_> {
         }
         let Some(scalar) = scalar else { return Ok(Type::VOID) };
         let first = parameters.iter().position(|(parameter, _)| parameter.ty == Ty::T).unwrap_or(0);
-        // Of the functions on whole vectors, only `dot` takes long ones.
-        if form.is_long() && row.forms == Forms::Vector && row.action != Action::Op(Op::Dot) {
-            return Err(RowMismatch::Argument(first, None));
-        }
         let numeric =
             admit(row.scalars, scalar).zip(fit(row.forms, form)).ok_or(RowMismatch::Argument(first, None))?;
         Ok(Type::of(numeric.0, numeric.1))

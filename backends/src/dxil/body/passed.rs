@@ -87,25 +87,18 @@ impl Body<'_> {
         let pointer = match inst.opcode {
             Opcode::Global(id) => {
                 let own = &module.globals[id].name;
-                let name = match module.types.is_laid_out(inst.ty) {
-                    true => format!("{own}.{}", id.index()),
-                    false => format!("{own}.payload"),
-                };
                 if is_boxed {
                     ty = b.struct_type(&format!("box.{own}"), &[ty]);
                 }
-                let (space, linkage, first) = match module.types.space(inst.ty) {
-                    Some(Space::Shared) => (SHARED, Linkage::External, b.undef(ty)),
-                    _ => (b.dialect.private_space(), Linkage::Internal, zeros(b, ty)),
+                let is_shared = module.types.space(inst.ty) == Some(Space::Shared);
+                let (name, linkage, initializer) = match (is_shared, module.types.is_laid_out(inst.ty)) {
+                    // Under its own name, a linker cannot take two libraries' uses of it for two variables.
+                    (true, true) => (own.clone(), Linkage::External, None),
+                    (true, false) => (format!("{own}.payload"), Linkage::External, Some(b.undef(ty))),
+                    (false, _) => (format!("{own}.{}", id.index()), Linkage::Internal, Some(zeros(b, ty))),
                 };
-                b.add_global(Global {
-                    name,
-                    ty,
-                    space,
-                    linkage,
-                    is_constant: false,
-                    initializer: Some(first),
-                })
+                let space = if is_shared { SHARED } else { b.dialect.private_space() };
+                b.add_global(Global { name, ty, space, linkage, is_constant: false, initializer })
             }
             _ => b.alloca(ty),
         };
