@@ -1,17 +1,27 @@
 //! Enums and their enumerators.
 
-use std::ops::RangeInclusive;
-
 use frontend::ast::{self, DeclId, Name};
 use stdlib::Scalar;
 
 use super::Checker;
-use super::entities::{Entity, Position, Sort};
+use super::entities::{Entity, Position, ScopeId, Sort};
 use super::records::integer_scalar;
 use crate::{Enumeration, Home, NamedConstant, Type, constant};
 
-/// The numbers that 32 bits can hold, with a sign or without.
-const WORD: RangeInclusive<i64> = i32::MIN as i64..=u32::MAX as i64;
+/// An enumerator's number, which may be any `int64_t` or `uint64_t`.
+type Number = i128;
+
+/// The scalar of an enum that names no base: as in C++, the first of these that holds all its numbers.
+fn holding_scalar(numbers: impl Iterator<Item = Number> + Clone) -> Scalar {
+    let holds = |&scalar: &Scalar| numbers.clone().all(|number| number_of(scalar, number as u64) == number);
+    [Scalar::Int, Scalar::Uint, Scalar::Int64].into_iter().find(holds).unwrap_or(Scalar::Uint64)
+}
+
+/// The number that `bits` wrap to in the type `scalar`.
+fn number_of(scalar: Scalar, bits: u64) -> Number {
+    let bits = constant::integer(scalar, bits);
+    if scalar.is_signed() { (bits as i64).into() } else { bits.into() }
+}
 
 impl Checker<'_> {
     pub(super) fn declare_enum(&mut self, decl: DeclId, written: ast::Enum) -> Option<()> {
@@ -27,53 +37,70 @@ impl Checker<'_> {
         };
         let ty = earlier.unwrap_or_else(|| self.new_enum(decl, written, scalar));
         self.tables.defined.insert(decl, ty);
+        let (id, scope) = (ty.enumeration()?, self.members_of(ty)?);
         let has_base = written.underlying.is_some() || written.is_scoped;
-        let (id, scope, mut next) = (ty.enumeration()?, self.members_of(ty)?, 0);
-        let (first, mut declared) = (self.program.constants.len(), ty);
-        self.program.types.enums[id].is_unsigned = !has_base;
-        let enumerators = &self.ast[written.enumerators.unwrap_or_default()];
-        for &ast::Enumerator { name, value } in enumerators {
-            let given = value.and_then(|value| self.in_scope(scope, |this| this.integer_constant(value)));
-            let number = given.unwrap_or(next);
-            self.program.types.enums[id].is_unsigned &= number >= 0;
-            if !has_base && !WORD.contains(&number) {
-                declared = Type::of_enum(id, Scalar::Int64);
-            }
-            let bits = constant::integer(integer_scalar(declared).unwrap_or(scalar), number as u64);
-            if written.is_scoped {
-                self.in_scope(scope, |this| this.bind(name, Entity::Constant(declared, bits)));
-            } else {
+        let enumerators = self.enumerators(written, scope, has_base.then_some(ty));
+        let numbers = enumerators.iter().map(|&(_, number)| number);
+        self.program.types.enums[id].is_unsigned = !has_base && numbers.clone().all(|number| number >= 0);
+        let scalar = if has_base { ty.numeric()?.scalar } else { holding_scalar(numbers) };
+        let declared = Type::of_enum(id, scalar);
+        if declared != ty {
+            self.tables.defined.insert(decl, declared);
+            written.name.into_iter().for_each(|name| self.rebind(name, Entity::Type(declared.into())));
+        }
+        for (name, number) in enumerators {
+            let bits = constant::integer(scalar, number as u64);
+            if !has_base {
                 self.names.insert(scope, name, Entity::Constant(declared, bits));
-                self.bind(name, Entity::Constant(declared, bits));
+                self.rebind(name, Entity::Constant(declared, bits));
             }
             let (symbol, home) = (name.symbol, Home::Type(declared));
-            let constant = NamedConstant { name: symbol, home, ty: declared, bits, span: name.span };
-            self.program.constants.push(constant);
-            next = number.wrapping_add(1);
-        }
-        if declared != ty {
-            self.widen_enum(decl, written, first, [ty, declared]);
+            self.program.constants.push(NamedConstant {
+                name: symbol,
+                home,
+                ty: declared,
+                bits,
+                span: name.span,
+            });
         }
         Some(())
     }
 
-    /// Gives an enum that turned out to need 64 bits the type `wide`, and so too those of its enumerators that were
-    /// declared as `narrow`. They are among the program's constants from `first` on.
-    fn widen_enum(&mut self, decl: DeclId, written: ast::Enum, first: usize, [narrow, wide]: [Type; 2]) {
-        let Some(scope) = self.members_of(wide) else { return };
-        self.tables.defined.insert(decl, wide);
-        written.name.into_iter().for_each(|name| self.rebind(name, Entity::Type(wide.into())));
-        let scalar = integer_scalar(self.program.types.as_stored(narrow)).unwrap_or(Scalar::Int);
-        for index in first..self.program.constants.len() {
-            let constant = &mut self.program.constants[index];
-            if constant.ty == narrow {
-                let bits = constant::convert(scalar, Scalar::Int64, constant::integer(scalar, constant.bits));
-                *constant = NamedConstant { home: Home::Type(wide), ty: wide, bits, ..*constant };
-                let name = Name { symbol: constant.name, span: constant.span };
-                self.names.insert(scope, name, Entity::Constant(wide, bits));
-                self.rebind(name, Entity::Constant(wide, bits));
+    /// Declares the enumerators of the enum whose members are in `scope`, and gives their numbers. They have the type
+    /// `based`, or if the enum names no base, that of their initialisers until the list ends.
+    fn enumerators(
+        &mut self,
+        written: ast::Enum,
+        scope: ScopeId,
+        based: Option<Type>,
+    ) -> Vec<(Name, Number)> {
+        let (mut enumerators, mut scalar, mut next) = (Vec::new(), Scalar::Int, 0);
+        for &ast::Enumerator { name, value } in &self.ast[written.enumerators.unwrap_or_default()] {
+            let given = self.in_scope(scope, |this| {
+                let value = this.expression(value?);
+                let bits = this.require_integer(value)? as u64;
+                Some((integer_scalar(this.ty(value)).unwrap_or(Scalar::Int), bits))
+            });
+            if let Some((own, bits)) = given {
+                (scalar, next) = (own, number_of(own, bits));
+            } else if number_of(scalar, next as u64) != next {
+                scalar = holding_scalar([next].into_iter());
             }
+            let ty = based.unwrap_or(Type::scalar(scalar));
+            let entity = Entity::Constant(
+                ty,
+                constant::integer(ty.numeric().map_or(scalar, |it| it.scalar), next as u64),
+            );
+            if written.is_scoped {
+                self.in_scope(scope, |this| this.bind(name, entity));
+            } else {
+                self.names.insert(scope, name, entity);
+                self.bind(name, entity);
+            }
+            enumerators.push((name, next));
+            next += 1;
         }
+        enumerators
     }
 
     fn underlying(&mut self, written: ast::TypeId) -> Option<Scalar> {

@@ -26,6 +26,11 @@ const MAX_STEPS: u64 = 1 << 20;
 impl Checker<'_> {
     pub(super) fn integer_constant(&mut self, written: ast::ExprId) -> Option<i64> {
         let value = self.expression(written);
+        self.require_integer(value)
+    }
+
+    /// As [`Checker::integer_constant`], for an expression that has been checked.
+    pub(super) fn require_integer(&mut self, value: ExprId) -> Option<i64> {
         if self.ty(value).numeric().is_some_and(|numeric| numeric.scalar.is_float()) {
             return self.fail(self.span(value), "this must be an integer");
         }

@@ -162,7 +162,14 @@ impl Checker<'_> {
     fn builtin_binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Option<ExprId> {
         let (a, b) = (self.operand(left, op.spelling())?, self.operand(right, op.spelling())?);
         let (operation, group) = describe(op);
-        let mut scalar = self.working_scalar(op, a.scalar, b.scalar, span)?;
+        let [left_scalar, right_scalar] = [(a, left), (b, right)].map(|(numeric, operand)| {
+            // As under DXC, an enum that is a `uint` only by its values is an `int` beside another type.
+            let is_by_values =
+                self.ty(operand).enumeration().is_some_and(|id| self.program.types.enums[id].is_unsigned);
+            let is_int = is_by_values && numeric.scalar == Scalar::Uint && self.ty(left) != self.ty(right);
+            if is_int { Scalar::Int } else { numeric.scalar }
+        });
+        let mut scalar = self.working_scalar(op, left_scalar, right_scalar, span)?;
         let Some(form) = common_form(a.form, b.form) else {
             return self.fail(span, format!("`{}` cannot combine `{a}` with `{b}`", op.spelling()));
         };
