@@ -8,6 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 use sema::Storage;
 use sema::interface::{Origin, Resource};
+use stdlib::Class;
 
 use super::Run;
 use super::fields::{self, BufferMap, Field};
@@ -143,14 +144,22 @@ fn origin(run: &Run, resource: &Resource) -> String {
         .locate(resource.span)
         .map_or(String::new(), |at| format!(" at {}:{}", at.name, at.line));
     let array = if resource.dimensions.is_empty() { "" } else { "array of " };
-    let copies = kind.levels_field().map_or(String::new(), |field| {
-        format!(" Its handle is written into `__handle` and `{field}.__handle`.")
+    let keyword = match kind.class {
+        Class::Cbv if resource.is_block => "cbuffer",
+        _ if resource.is_block => "tbuffer",
+        _ => kind.name,
+    };
+    let fields = kind.levels_field().map_or(String::new(), |field| {
+        format!(
+            " The compiler treats a texture as a struct: its field `__handle` tells the GPU which texture is meant, \
+             and `{field}` holds a copy of that for `.{field}[…]` to use."
+        )
     });
     match resource.origin {
         Origin::Globals => {
             format!("`{name}` is the constant buffer that gathers the globals which are in no other.")
         }
-        _ => format!("`{name}` is the {array}{} declared{at}.{copies}", kind.name),
+        _ => format!("`{name}` is the {array}{keyword} declared{at}.{fields}"),
     }
 }
 

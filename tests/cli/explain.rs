@@ -39,6 +39,23 @@ fn a_line_of_an_include_is_followed_through_the_shader_that_uses_it() {
 }
 
 #[test]
+fn a_resource_is_called_what_its_declaration_calls_it() {
+    let project = Project::new(
+        "cbuffer A { float a; }\ntbuffer B { float b; }\nstruct S { float x; };\nConstantBuffer<S> c;\nTexture2D t;\n\
+         float4 main() : SV_Target { return a + b + c.x + t[uint2(0, 0)]; }",
+    );
+    let text = project.prints("explain a.hlsl:6 -T ps_6_0");
+    for expected in [
+        "`A` is the cbuffer declared at a.hlsl:1.",
+        "`B` is the tbuffer declared at a.hlsl:2.",
+        "`c` is the ConstantBuffer declared at a.hlsl:4.",
+        "`t` is the Texture2D declared at a.hlsl:5. The compiler treats a texture as a struct",
+    ] {
+        assert!(text.contains(expected), "no {expected} in {text}");
+    }
+}
+
+#[test]
 fn what_cannot_be_explained_says_why() {
     let project =
         Project::new("float4 main() : SV_Position {\n    return 1;\n}\nfloat unused() { return 2; }");
