@@ -18,7 +18,8 @@ export class Editor {
   readonly view: EditorView;
   private readonly extensions: Extension;
   private readonly states = new Map<Tab, EditorState>();
-  private tab?: Tab;
+  /** The tab that the caret and history in the view belong to. */
+  tab?: Tab;
 
   constructor(parent: Element, pointer: Pointer, assistance: Extension, onEdit: () => void) {
     this.view = new EditorView({ parent });

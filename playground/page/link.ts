@@ -6,7 +6,7 @@ import { LESSONS, type Lesson } from "./lessons";
 
 /** The fragment of the tab that has no lesson. */
 export const BLANK = "#new";
-const FIELDS = ["length", "new", "lesson", "flags", "defines", "source"];
+const FIELDS = ["length", "new", "lesson", "flags", "defines", "source", "copy"];
 
 export interface Work extends Input {
   lesson?: Lesson;
@@ -49,6 +49,20 @@ export function fromFragment(fragment: string): Linked {
     defines: fields.get("defines") ?? "",
     isDamaged: source === null || !hasShader || hasUnknownField || String(fields).length < Number(length),
   };
+}
+
+/** Takes a fragment apart into that of the tab which it is a copy of, and the copy's number, if it has one. */
+export function splitCopy(fragment: string) {
+  const [, first = fragment, number] = fragment.match(/^(.*)&copy=(\d+)$/) ?? [];
+  return { first, number };
+}
+
+/** The fragment of a new copy of the tab at `fragment`, with the lowest number that is not among `taken`. */
+export function freeCopy(fragment: string, taken: string[]) {
+  for (let number = 2; ; number++) {
+    const copy = `${splitCopy(fragment).first}&copy=${number}`;
+    if (!taken.includes(copy)) return copy;
+  }
 }
 
 /** Gives `null` unless `packed` is whole. */

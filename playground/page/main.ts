@@ -19,6 +19,7 @@ import type { Pointer } from "./view";
 const DAMAGED =
   "This link is cut short or damaged, so some or all of its shader is missing. Ask for the whole link.";
 const NOT_KEPT = "This browser will not store your edits. To keep them, copy the link.";
+const MOVED = "Another window has edited this tab too. Its text stays there, and yours is now in a new tab.";
 
 const module = load(byId("compiler").textContent ?? "");
 const compiler = new Compiler(module);
@@ -56,7 +57,14 @@ function currentInput(): Input {
 }
 
 function edited() {
-  byId("notice").textContent = navigation.tab.save(currentInput()) ? "" : NOT_KEPT;
+  const notice = byId("notice");
+  if (navigation.tab.isEditedElsewhere) {
+    navigation.moveToCopy();
+    editor.tab = navigation.tab;
+    notice.textContent = MOVED;
+  }
+  if (!navigation.tab.save(currentInput())) notice.textContent = NOT_KEPT;
+  else if (notice.textContent !== MOVED) notice.textContent = "";
   navigation.edited();
   offerReset();
   compile();

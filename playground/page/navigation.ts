@@ -1,12 +1,13 @@
 // Which tab is open: the bar of tabs, the address and the browser's history.
 //
 // Each entry of the history names its tab, so Back and a reload show that tab's last edit even if the address lags.
-// A link from elsewhere opens in a tab of its own, so that it replaces nobody's work.
+// A link from elsewhere opens in a tab of its own, so that it replaces nobody's work. So does an edit to a tab
+// that another window has changed.
 
 import element from "crelt";
 import { isSame } from "./answer";
 import { LESSONS } from "./lessons";
-import { BLANK } from "./link";
+import { BLANK, freeCopy, splitCopy } from "./link";
 import { Tab } from "./tab";
 
 /** Browsers limit how often the address may change. */
@@ -16,6 +17,13 @@ const TITLES = new Map([
   ...LESSONS.map(({ name, title }): [string, string] => [`#lesson=${name}`, title]),
   [BLANK, "Your shader"],
 ]);
+
+/** A tab that came from a link has no title. */
+function titleOf(tab: Tab) {
+  const { first, number } = splitCopy(tab.origin);
+  const title = TITLES.get(first);
+  return title && number ? `${title} (${number})` : title;
+}
 
 export class Navigation {
   private readonly tabs = [...new Set([...TITLES.keys(), ...Tab.keptOrigins()])].map(
@@ -30,10 +38,20 @@ export class Navigation {
     onOpen: () => void,
   ) {
     self.onpopstate = () => {
+      this.tab.close();
       this.tab = this.tabOfAddress();
       this.update();
       onOpen();
     };
+    this.update();
+  }
+
+  /** Leaves the open tab to the other window that has edited it, and makes a new copy of it the open one. */
+  moveToCopy() {
+    const taken = [...Tab.keptOrigins(), ...this.tabs.map((tab) => tab.origin)];
+    this.tab.giveWay();
+    this.tab = new Tab(freeCopy(this.tab.origin, taken));
+    this.tabs.push(this.tab);
     this.update();
   }
 
@@ -63,14 +81,15 @@ export class Navigation {
     if (!this.tabs.includes(tab)) this.tabs.push(tab);
     // Where the browser keeps nothing, the address is all that is left of the edits.
     if (origin && origin !== linked.origin && tab.isUntouched) tab.save({ source, flags, defines });
+    tab.open();
     return tab;
   }
 
   private drawBar() {
     let linkCount = 0;
     for (const tab of this.tabs) {
-      const [link, title, isEdited] = [this.linkTo(tab), TITLES.get(tab.origin), tab.isEdited];
-      link.hidden = !title && !isEdited && tab !== this.tab;
+      const [link, title, isEdited] = [this.linkTo(tab), titleOf(tab), tab.isEdited];
+      link.hidden = !TITLES.has(tab.origin) && !isEdited && tab !== this.tab;
       if (!title && !link.hidden) linkCount += 1;
       const text = title ?? (linkCount > 1 ? `Link ${linkCount}` : "Link");
       if (link.textContent !== text) link.textContent = text;

@@ -12,12 +12,23 @@ function attempt<Result>(action: () => Result) {
   }
 }
 
-/** The value that was last remembered under `key`, or `undefined`. */
-export function recall(key: string): unknown {
-  return attempt(() => {
-    const text = sessionStorage.getItem(PREFIX + key) ?? localStorage.getItem(PREFIX + key);
-    return text === null ? undefined : JSON.parse(text);
-  });
+function parse(text: string | null): unknown {
+  return text === null ? undefined : JSON.parse(text);
+}
+
+/** The value that this window last remembered under `key`, or else that any did, or `undefined`. */
+export function recall(key: string) {
+  return attempt(() => parse(sessionStorage.getItem(PREFIX + key) ?? localStorage.getItem(PREFIX + key)));
+}
+
+/** The value that any window last remembered under `key`, which `remember` would replace. */
+export function recallShared(key: string) {
+  return attempt(() => parse(localStorage.getItem(PREFIX + key)));
+}
+
+/** Drops this window's own value of `key`, so that `recall` gives the shared one. */
+export function forgetOwn(key: string) {
+  attempt(() => sessionStorage.removeItem(PREFIX + key));
 }
 
 /** Says whether the value was kept. Later visits forget a key whose value is `null`. */

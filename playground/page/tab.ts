@@ -2,7 +2,7 @@
 
 import { type Input, isSame } from "./answer";
 import { fromFragment, type Linked, toFragment } from "./link";
-import { keysStarting, recall, remember } from "./storage";
+import { forgetOwn, keysStarting, recall, recallShared, remember } from "./storage";
 
 const DRAFT = "draft ";
 
@@ -16,6 +16,8 @@ export class Tab {
   readonly original: Linked;
   /** The last edit since the page was loaded, which the browser may have refused to keep. */
   private edited?: Input;
+  /** What was stored when this window last opened or saved the tab. Anything else there is another window's. */
+  private seen?: Input;
 
   /** `origin` is the fragment that it starts from, and the name that it is kept under. */
   constructor(readonly origin: string) {
@@ -28,7 +30,11 @@ export class Tab {
   }
 
   get input(): Input {
-    const draft = this.edited ?? recall(DRAFT + this.origin);
+    return this.edited ?? this.seen ?? this.stored;
+  }
+
+  private get stored(): Input {
+    const draft = recall(DRAFT + this.origin);
     const { source, flags, defines } = isInput(draft) ? draft : this.original;
     return { source, flags, defines };
   }
@@ -47,9 +53,33 @@ export class Tab {
     return this.isEdited ? toFragment({ lesson: this.original.lesson, ...this.input }) : this.origin;
   }
 
+  /** Fixes the text that edits start from, whatever other windows store later. */
+  open() {
+    this.seen = this.stored;
+  }
+
+  /** Lets the tab follow what is stored again. */
+  close() {
+    this.seen = undefined;
+  }
+
+  /** Whether saving would replace edits that another window has made and this one has not shown. */
+  get isEditedElsewhere() {
+    const shared = recallShared(DRAFT + this.origin);
+    return isInput(shared) && !isSame(shared, this.seen ?? this.original);
+  }
+
+  /** Forgets this window's edits, so that the tab shows the other window's. */
+  giveWay() {
+    this.edited = this.seen = undefined;
+    forgetOwn(DRAFT + this.origin);
+  }
+
   /** Says whether the browser has kept the edit. */
   save(input: Input) {
     this.edited = input;
-    return remember(DRAFT + this.origin, this.isEdited ? input : null);
+    const isKept = remember(DRAFT + this.origin, this.isEdited ? input : null);
+    if (isKept) this.seen = input;
+    return isKept;
   }
 }

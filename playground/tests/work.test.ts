@@ -1,7 +1,7 @@
 // Edits are never lost.
 
-import { expect, type Page } from "@playwright/test";
-import { box, editor, enterMips, MIPS, PAGE, stopTime, tab, test } from "./page";
+import { type BrowserContext, expect, type Page } from "@playwright/test";
+import { box, compiled, editor, enterMips, MIPS, PAGE, stopTime, tab, test } from "./page";
 
 /** Types at the end of the source, and does not wait for anything. */
 async function append(page: Page, text: string) {
@@ -75,6 +75,64 @@ test("two windows on one lesson each keep their own edits", async ({ page, conte
   await append(other, "// second");
   await page.reload();
   await expect(editor(page)).toHaveText(/}\/\/ first$/);
+});
+
+/** Opens another window on the blank tab. */
+async function openBlank(context: BrowserContext) {
+  const page = await context.newPage();
+  await page.goto(`${PAGE}#new`);
+  await compiled(page);
+  return page;
+}
+
+/** Waits until `text` has reached the storage that `page` sees. */
+function stored(page: Page, text: string) {
+  return expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).toContain(text);
+}
+
+test("an edit does not replace what a window that is now closed wrote", async ({ context }) => {
+  const [first, second] = [await openBlank(context), await openBlank(context)];
+  await append(second, "// an hour of work");
+  await stored(first, "an hour of work");
+  await second.close();
+  await append(first, "// one");
+  await append(first, " key");
+  await expect(first.getByRole("alert")).toContainText("Another window has edited this tab");
+  await expect(tab(first, "Your shader (2)")).toHaveAttribute("aria-current", "true");
+  await first.close();
+  const later = await openBlank(context);
+  await expect(editor(later)).toHaveText("// an hour of work");
+  await tab(later, "Your shader (2)").click();
+  await expect(editor(later)).toHaveText("// one key");
+  await expect(later.locator("#notice")).toBeEmpty();
+});
+
+test("two windows that type in turn make one copy, which Reset removes", async ({ context }) => {
+  const [first, second] = [await openBlank(context), await openBlank(context)];
+  for (const turn of [1, 2]) {
+    await append(first, `//a${turn}`);
+    await stored(second, `a${turn}`);
+    await append(second, `//b${turn}`);
+    await stored(first, `b${turn}`);
+  }
+  await second.reload();
+  await expect(editor(second)).toHaveText("//b1//b2");
+  await expect(tab(second, "Your shader")).toHaveText(["Your shader", "Your shader (2)"]);
+  await second.getByRole("button", { name: "Reset" }).click();
+  await tab(second, "Your shader").first().click();
+  await expect(editor(second)).toHaveText("//a1//a2");
+  await expect(tab(second, "Your shader")).toHaveCount(1);
+});
+
+test("Reset spares what another window has added", async ({ context }) => {
+  const first = await openBlank(context);
+  await append(first, "// old");
+  const second = await openBlank(context);
+  await append(second, " and new");
+  await stored(first, "old and new");
+  await first.getByRole("button", { name: "Reset" }).click();
+  await tab(first, "Your shader").first().click();
+  await expect(editor(first)).toHaveText("// old and new");
 });
 
 test("one's own shader has a blank tab", async ({ page }) => {
