@@ -42,22 +42,15 @@ static TYPE_LENGTHS: [u64; 128] = {
 pub fn is_type_name(name: &str) -> bool {
     let is_named =
         |full: &&str| full.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"));
-    match *name.as_bytes() {
-        [b'A'..=b'Z', .., last @ ..128]
-            if name.len() < 64 && TYPE_LENGTHS[usize::from(last)] >> name.len() & 1 == 1 =>
-        {
-            TYPE_NAMES.iter().any(is_named)
-        }
-        [_, _, b':', ..] => TYPE_NAMES.iter().any(is_named),
-        [b'a'..=b'z', ..] => {
-            Numeric::parse(name, false).is_some()
-                || matches!(
-                    name,
-                    "void" | "vector" | "matrix" | "string" | "sampler" | "auto" | "integral_constant"
-                )
-        }
+    let may_be_row = match *name.as_bytes() {
+        [_, _, b':', ..] => true,
+        [.., last @ ..128] => name.len() < 64 && TYPE_LENGTHS[usize::from(last)] >> name.len() & 1 == 1,
         _ => false,
-    }
+    };
+    may_be_row && TYPE_NAMES.iter().any(is_named)
+        || name.starts_with(|first: char| first.is_ascii_lowercase())
+            && (Numeric::parse(name, false).is_some()
+                || matches!(name, "void" | "vector" | "matrix" | "string" | "sampler" | "auto"))
 }
 
 /// Whether a row of any table has the name `full`.

@@ -142,22 +142,25 @@ fn mutate(source: &str, random: &mut Rng) -> String {
         0 => lines[line] = "\n",
         1 => lines.insert(line, lines[other]),
         2 => lines.swap(line, other),
-        choice => loop {
-            let (at, other) = (random.usize(..tokens.len()), tokens[random.usize(..tokens.len())].trim());
-            let kind_of = |token| KINDS.iter().find(|kind| kind.split(' ').any(|member| member == token));
-            let is_name = |token: &str| token.starts_with(char::is_alphabetic);
-            let new = match (choice, kind_of(tokens[at].trim())) {
-                (3, _) => Some(other),
-                (4 | 5, None) => {
-                    Some(other).filter(|&it| is_name(it) && is_name(tokens[at]) && kind_of(it).is_none())
+        // Some sources have no token that this choice can change.
+        choice => {
+            for _ in 0..10 * tokens.len() {
+                let (at, other) = (random.usize(..tokens.len()), tokens[random.usize(..tokens.len())].trim());
+                let kind_of = |token| KINDS.iter().find(|kind| kind.split(' ').any(|member| member == token));
+                let is_name = |token: &str| token.starts_with(char::is_alphabetic);
+                let new = match (choice, kind_of(tokens[at].trim())) {
+                    (3, _) => Some(other),
+                    (4 | 5, None) => {
+                        Some(other).filter(|&it| is_name(it) && is_name(tokens[at]) && kind_of(it).is_none())
+                    }
+                    (_, kind) => kind.and_then(|kind| random.choice(Vec::from_iter(kind.split(' ')))),
+                };
+                if let Some(new) = new {
+                    let space = &tokens[at][tokens[at].trim_end().len()..];
+                    return [&tokens[..at], &[new, space], &tokens[at + 1..]].concat().concat();
                 }
-                (_, kind) => kind.and_then(|kind| random.choice(Vec::from_iter(kind.split(' ')))),
-            };
-            if let Some(new) = new {
-                let space = &tokens[at][tokens[at].trim_end().len()..];
-                return [&tokens[..at], &[new, space], &tokens[at + 1..]].concat().concat();
             }
-        },
+        }
     }
     lines.concat()
 }

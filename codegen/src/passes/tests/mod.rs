@@ -199,7 +199,7 @@ fn constants_gather_but_a_rounding_trick_survives() {
         %l: bool = lt %x, 1.0; %n: bool = not %l
         return %b, %d, %f, %g, %h, %n
     }";
-    assert_snapshot!(check("precise flatten prune", text), @"
+    assert_snapshot!(check("precise unroll prune", text), @"
     %3: float = sub 0.75, %0
     %4: float = add %0, 12582912.0
     %5: float = sub %4, 12582912.0
