@@ -46,6 +46,8 @@ fn edit(hlslc: &str, source: &Path, list: &str) -> Result<f64> {
     Message::from(Request::new(1.into(), "initialize".into(), json!({ "capabilities": {} })))
         .write(&mut input)?;
     Message::read(&mut output)?;
+    // The server reads its list only now.
+    Message::from(Notification::new("initialized".into(), json!({}))).write(&mut input)?;
 
     let (uri, mut text) = (format!("file://{}", source.display()), std::fs::read_to_string(source)?);
     let mut times = Vec::new();
