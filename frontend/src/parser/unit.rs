@@ -57,12 +57,13 @@ impl Unit {
     /// and from all tokens outside bodies. Overloads count as one function, and operators are never ruled out.
     pub fn find_unreachable(&mut self, entry: Symbol, symbols: &Symbols) {
         let bodies = &mut self.parser.deferred;
-        let (mut is_named, mut outside) = (vec![false; symbols.len()], 0);
+        let mut is_named = vec![false; symbols.len()];
         is_named[entry.index()] = true;
-        for body in bodies.values() {
-            for token in
-                self.tokens[outside..body.start].iter().filter(|token| token.span != body.function.span)
-            {
+        // Each stretch between two bodies, with the place where it declares the second one's function.
+        let starts = [0].into_iter().chain(bodies.values().map(|body| body.end));
+        let ends = bodies.values().map(|body| (body.start, body.function.span));
+        for (start, (end, declared)) in starts.zip(ends.chain([(self.tokens.len(), Span::NONE)])) {
+            for token in self.tokens[start..end].iter().filter(|token| token.span != declared) {
                 is_named[token.symbol.index()] = true;
                 // An attribute names a function in a string.
                 if token.kind == Kind::String
@@ -71,9 +72,7 @@ impl Unit {
                     is_named[name.index()] = true;
                 }
             }
-            outside = body.end;
         }
-        self.tokens[outside..].iter().for_each(|token| is_named[token.symbol.index()] = true);
 
         let mut waiting = FxHashMap::<Symbol, SmallVec<[DeferredId; 2]>>::default();
         let mut reached = Vec::new();

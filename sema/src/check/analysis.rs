@@ -125,7 +125,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Gives `action` a checker at the end of the file.
+    /// Gives `action` a checker at file scope, after all that has been declared so far.
     fn run(&mut self, ast: &Ast, action: impl FnOnce(&mut Checker)) {
         let mut checker = Checker {
             ast,

@@ -1,7 +1,5 @@
 //! Declares names, and looks them up from where the checker stands.
 
-use std::num::NonZeroU16;
-
 use frontend::ast::{Modifiers, Name, Path, TemplateArgument};
 use frontend::{Diagnostic, Span, Symbol};
 use stdlib::{Function, Numeric, ResourceKind};
@@ -26,23 +24,21 @@ pub enum Builtin {
 
 /// The built-in meaning of each symbol that has been asked about.
 pub struct BuiltinNames {
-    /// By symbol, an index into `meanings`, which has no more rows than the language has names.
-    indices: Vec<Option<NonZeroU16>>,
+    /// By symbol, an index into `meanings`.
+    indices: Vec<Option<u16>>,
+    /// First [`Builtin::Other`], which all of the program's own names share, and then a row for each built-in name.
     meanings: Vec<Builtin>,
 }
 
 impl BuiltinNames {
-    /// The index of [`Builtin::Other`], which all names of the program's own share.
-    const OTHER: NonZeroU16 = NonZeroU16::MIN;
-
     pub fn new(symbols: usize) -> Self {
-        BuiltinNames { indices: vec![None; symbols], meanings: vec![Builtin::Other; 2] }
+        BuiltinNames { indices: vec![None; symbols], meanings: vec![Builtin::Other] }
     }
 
     fn insert(&mut self, symbol: Symbol, builtin: Builtin) {
-        let mut index = Self::OTHER;
+        let mut index = 0;
         if !matches!(builtin, Builtin::Other) {
-            index = Self::OTHER.saturating_add(self.meanings.len() as u16 - 1);
+            index = self.meanings.len() as u16;
             self.meanings.push(builtin);
         }
         self.indices.resize(self.indices.len().max(symbol.index() + 1), None);
@@ -244,7 +240,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn builtin(&mut self, symbol: Symbol) -> Builtin {
         match self.builtins.indices.get(symbol.index()) {
-            Some(&Some(index)) => self.builtins.meanings[usize::from(index.get())],
+            Some(&Some(index)) => self.builtins.meanings[usize::from(index)],
             _ => self.decode(symbol),
         }
     }
