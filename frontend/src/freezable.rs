@@ -65,11 +65,14 @@ impl<I, T> Freezable<I, T> {
     #[cold]
     #[inline(never)]
     fn frozen_at(&self, range: Range<usize>) -> &[T] {
-        match (self.changed.get(&range.start), &self.frozen) {
-            (Some(item), _) => std::slice::from_ref(item),
-            (None, Some(frozen)) => frozen.at(range),
-            (None, None) => &[],
+        let mut state = self;
+        while let Some(frozen) = state.frozen.as_deref().filter(|_| range.start < state.frozen_len) {
+            if let Some(item) = state.changed.get(&range.start) {
+                return std::slice::from_ref(item);
+            }
+            state = frozen;
         }
+        &state.items[range.start - state.frozen_len..][..range.len()]
     }
 }
 

@@ -23,16 +23,18 @@ macro_rules! names_of {
 /// The names of the built-in types that are not numbers.
 const TYPE_NAMES: &[&str] = &names_of!(RESOURCES.name, STRUCTS.0, SUBOBJECTS.name, ENUMS, VULKAN_TEMPLATES.0);
 
-/// For each last letter, a bit for the length of each of [`TYPE_NAMES`] that ends in it, without its namespace.
-/// That rules out most names of a program at once.
-static TYPE_LENGTHS: [u64; 128] = {
-    let (mut lengths, mut index) = ([0; 128], 0);
+/// A number for the first and the last letter of `name`, which is not empty.
+const fn ends(name: &[u8]) -> usize {
+    name[0].wrapping_mul(5).wrapping_add(name[name.len() - 1]) as usize
+}
+
+/// For each number that [`ends`] gives, a bit for the length of each such name in [`TYPE_NAMES`], without its
+/// namespace. That rules out nearly all names of a program at once.
+static TYPE_LENGTHS: [u64; 256] = {
+    let (mut lengths, mut index) = ([0; 256], 0);
     while index < TYPE_NAMES.len() {
-        let (name, mut len) = (TYPE_NAMES[index].as_bytes(), 0);
-        while len < name.len() && name[name.len() - 1 - len] != b':' {
-            len += 1;
-        }
-        lengths[name[name.len() - 1] as usize] |= 1 << len;
+        let ([_, _, b':', b':', name @ ..] | name) = TYPE_NAMES[index].as_bytes();
+        lengths[ends(name)] |= 1 << name.len();
         index += 1;
     }
     lengths
@@ -42,10 +44,10 @@ static TYPE_LENGTHS: [u64; 128] = {
 pub fn is_type_name(name: &str) -> bool {
     let is_named =
         |full: &&str| full.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"));
-    let may_be_row = match *name.as_bytes() {
+    let may_be_row = match name.as_bytes() {
+        [] => false,
         [_, _, b':', ..] => true,
-        [.., last @ ..128] => name.len() < 64 && TYPE_LENGTHS[usize::from(last)] >> name.len() & 1 == 1,
-        _ => false,
+        name => name.len() < 64 && TYPE_LENGTHS[ends(name)] >> name.len() & 1 == 1,
     };
     may_be_row && TYPE_NAMES.iter().any(is_named)
         || name.starts_with(|first: char| first.is_ascii_lowercase())

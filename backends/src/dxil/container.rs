@@ -17,7 +17,8 @@ impl Bytes {
     }
 
     pub fn words(&mut self, words: &[u32]) {
-        self.0.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+        self.0.reserve(size_of_val(words));
+        words.iter().for_each(|word| self.bytes(&word.to_le_bytes()));
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) {
@@ -81,16 +82,17 @@ pub const DIGEST: Range<usize> = 4..20;
 /// Joins the parts, each a whole number of words, and signs the result.
 pub fn assemble(parts: &[&Part]) -> Vec<u8> {
     const VERSION_1_0: u32 = 1;
-    let header_size = 32 + 4 * parts.len() as u32;
-    let (mut offsets, mut body) = (Vec::new(), Bytes::default());
-    for (name, contents) in parts {
-        offsets.push(header_size + body.size());
-        body.part(name, contents);
-    }
-    let mut container = Bytes::from_words(&[u32::from_le_bytes(*b"DXBC"), 0, 0, 0, 0]);
-    container.words(&[VERSION_1_0, header_size + body.size(), parts.len() as u32]);
+    let mut size = 32 + 4 * parts.len() as u32;
+    let place = |(_, contents): &&Part| {
+        let offset = size;
+        size += 8 + contents.size();
+        offset
+    };
+    let offsets = Vec::from_iter(parts.iter().map(place));
+    let mut container = Bytes(Vec::with_capacity(size as usize));
+    container.words(&[u32::from_le_bytes(*b"DXBC"), 0, 0, 0, 0, VERSION_1_0, size, parts.len() as u32]);
     container.words(&offsets);
-    container.bytes(&body.0);
+    parts.iter().for_each(|(name, contents)| container.part(name, contents));
     let digest = signature(&container.0);
     container.0[DIGEST].copy_from_slice(&digest);
     container.0

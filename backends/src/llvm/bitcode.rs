@@ -276,6 +276,7 @@ impl<'m> Writer<'m> {
 
     fn metadata(&mut self) {
         let or_null = |operand: &Option<MetadataId>| operand.map_or(0, |id| u64::from(id.0) + 1);
+        let mut numbers = Vec::new();
         for metadata in &self.module.metadata {
             match metadata {
                 Metadata::String(text) => self.stream.text_record(code::STRING, &[], text),
@@ -283,7 +284,9 @@ impl<'m> Writer<'m> {
                     self.stream.record(code::VALUE, &[self.type_of(value), self.value(value)])
                 }
                 Metadata::Node(operands) => {
-                    self.stream.record(code::NODE, &operands.iter().map(or_null).collect::<Vec<_>>());
+                    numbers.clear();
+                    numbers.extend(operands.iter().map(or_null));
+                    self.stream.record(code::NODE, &numbers);
                 }
                 Metadata::Debug(code, operands) => self.stream.record(*code, operands),
                 Metadata::Distinct(itself, rest) => {

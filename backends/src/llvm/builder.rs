@@ -76,7 +76,7 @@ impl<'m> Builder<'m> {
     fn create(&mut self, op: Op, ty: Type, operands: &[Value], blocks: Vec<BlockId>) -> InstructionId {
         let is_arithmetic = matches!(op, Op::Binary(_) | Op::Compare(_));
         let fast = self.fast && is_arithmetic && self.lane(self.type_of(operands[0])).is_float();
-        let (operands, span) = (operands.into(), self.span);
+        let (operands, span) = (smallvec::SmallVec::from_slice(operands), self.span);
         self.module.instructions.push(Instruction {
             op,
             ty,

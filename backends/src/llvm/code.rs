@@ -92,7 +92,7 @@ impl<'a> Code<'a> {
     /// The scalars of `value`, of which some may be `undef`.
     pub fn unsettled(&mut self, value: ir::Value) -> Scalars {
         if let Some(range) = self.defined[value.index()].clone() {
-            return self.scalars[range.start as usize..range.end as usize].into();
+            return Scalars::from_slice(&self.scalars[range.start as usize..range.end as usize]);
         }
         let inst = self.function[value];
         let scalars = match inst.opcode {

@@ -83,8 +83,15 @@ impl Module {
     }
 
     pub fn metadata_i32(&mut self, value: u32) -> MetadataId {
-        let value = self.i32(value);
-        self.metadata_value(value)
+        if let Some(&Some(known)) = self.tags.get(value as usize) {
+            return known;
+        }
+        let constant = self.i32(value);
+        let id = self.metadata_value(constant);
+        if let Some(known) = self.tags.get_mut(value as usize) {
+            *known = Some(id);
+        }
+        id
     }
 
     pub fn metadata_node(&mut self, operands: &[Option<MetadataId>]) -> MetadataId {

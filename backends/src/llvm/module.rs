@@ -229,6 +229,8 @@ pub struct Module {
     struct_names: FxHashMap<String, Type>,
     pub(super) constants: Interner<Constant>,
     pub(super) metadata: Interner<Metadata>,
+    /// The metadata of the least `i32`s, once they are made. Those are the tags, and most of any annotation.
+    pub(super) tags: [Option<MetadataId>; 16],
     pub(super) globals: Vec<Global>,
     /// The name of each global, with the type of its address.
     global_pointers: IndexMap<String, Type, FxBuildHasher>,
@@ -243,6 +245,9 @@ pub struct Module {
     pub(super) debug_locations: FxHashMap<InstructionId, DebugLocation>,
 }
 
+/// Room for the constants, and for the metadata, of a small shader.
+const USUAL_ITEMS: usize = 56;
+
 impl Module {
     pub fn new(triple: &'static str, data_layout: &'static str) -> Module {
         Module {
@@ -252,8 +257,9 @@ impl Module {
             named_metadata: Vec::new(),
             types: SCALAR_TYPES.into_iter().collect(),
             struct_names: FxHashMap::default(),
-            constants: Interner::default(),
-            metadata: Interner::default(),
+            constants: Interner::with_capacity_and_hasher(USUAL_ITEMS, FxBuildHasher),
+            metadata: Interner::with_capacity_and_hasher(USUAL_ITEMS, FxBuildHasher),
+            tags: [None; 16],
             globals: Vec::new(),
             global_pointers: IndexMap::default(),
             functions: IndexMap::default(),

@@ -19,8 +19,10 @@ pub fn scalar_type(scalar: Scalar) -> Type {
 
 /// The first scalar type in `ty`, which for a pointer or a tuple is the one that it is about.
 pub fn scalar_in(types: &Types, ty: ir::Type) -> Scalar {
+    if let Some(numeric) = ty.numeric() {
+        return numeric.scalar;
+    }
     match types.kind(ty) {
-        TypeKind::Numeric(numeric) => numeric.scalar,
         TypeKind::Pointer(pointer) => scalar_in(types, pointer.pointee),
         TypeKind::Array(..) | TypeKind::Struct { .. } => scalar_in(types, types.part(ty, 0)),
         _ => Scalar::Uint,

@@ -21,6 +21,9 @@ use super::{
     Type, Types, Value, Values,
 };
 
+/// Room for the instructions of a small function, which would otherwise grow each of its tables four times.
+const USUAL_INSTRUCTIONS: usize = 56;
+
 pub struct Builder {
     pub types: Types,
     pub layouts: Layouts,
@@ -42,6 +45,8 @@ pub struct Builder {
     pub(super) is_late: bool,
     /// The latest instruction with each hash.
     numbered: FxHashMap<u32, Value>,
+    /// The `uint` constants that index the parts of vectors and small structs, or `ABSENT` before their first use.
+    small_numbers: [Value; 16],
     pub(super) writes: Writes,
     pub(super) work: usize,
     /// `None` unless it takes notes for a debugger.
@@ -51,42 +56,46 @@ pub struct Builder {
 impl Builder {
     /// Starts a function, with [`Function::BODY`] open.
     pub fn new(types: Types, layouts: Layouts, name: impl Into<String>) -> Self {
+        Builder::with_room(types, layouts, name.into(), USUAL_INSTRUCTIONS)
+    }
+
+    fn with_room(types: Types, layouts: Layouts, name: String, instructions: usize) -> Self {
         let mut builder = Builder {
             types,
             layouts,
             span: Span::NONE,
             scope: ScopeId::BODY,
             flags: Flags::empty(),
-            function: Function { name: name.into(), ..Function::default() },
-            stack: Vec::new(),
+            function: Function { name, ..Function::default() },
+            stack: Vec::with_capacity(instructions),
             open: Vec::new(),
             reachable: true,
-            visible: Vec::new(),
+            visible: Vec::with_capacity(instructions),
             cells: Vec::new(),
             before_exit: FxHashMap::default(),
             is_late: false,
-            numbered: FxHashMap::default(),
+            numbered: FxHashMap::with_capacity_and_hasher(instructions, FxBuildHasher),
+            small_numbers: [Value::ABSENT; 16],
             writes: Writes::default(),
             work: 0,
             scribe: None,
         };
+        builder.function.insts.reserve(instructions);
+        builder.function.operands.reserve(instructions * 2);
         builder.open_block();
         builder
     }
 
     /// Starts a function that will replace `old`.
     pub fn replacing(types: Types, layouts: Layouts, old: &Function) -> Self {
-        let mut builder = Builder::new(types, layouts, old.name.clone());
+        let mut builder =
+            Builder::with_room(types, layouts, old.name.clone(), old.insts.len().max(USUAL_INSTRUCTIONS));
         builder.function.entry = old.entry;
         builder.function.is_generated = old.is_generated;
         builder.function.source = old.source;
         builder.scribe = old.source.map(|_| Box::default());
         builder.function.scopes = old.scopes.clone();
         builder.function.foldings = old.foldings;
-        builder.function.insts.reserve(old.insts.len());
-        builder.function.operands.reserve(old.insts.len() * 2);
-        builder.visible.reserve(old.insts.len());
-        builder.numbered.reserve(old.insts.len());
         builder
     }
 
@@ -262,7 +271,14 @@ impl Builder {
     }
 
     pub fn uint(&mut self, number: u32) -> Value {
-        self.emit(Opcode::Constant(number.into()), Type::UINT, &[])
+        if let Some(&known) = self.small_numbers.get(number as usize).filter(|&&it| it != Value::ABSENT) {
+            return known;
+        }
+        let value = self.emit(Opcode::Constant(number.into()), Type::UINT, &[]);
+        if let Some(known) = self.small_numbers.get_mut(number as usize) {
+            *known = value;
+        }
+        value
     }
 
     pub fn undefined(&mut self, ty: Type) -> Value {

@@ -101,7 +101,7 @@ impl<'a> Review<'a> {
 
 /// Maps and filters the instructions of `function`, in order.
 fn listed<T>(function: &Function, pick: impl Fn(Value) -> Option<T>) -> Rc<[T]> {
-    let mut list = Vec::new();
+    let mut list = Vec::with_capacity(function.insts.len());
     function.walk(function.body(), &mut |value| list.extend(pick(value)));
     list.into()
 }

@@ -154,7 +154,9 @@ impl Annotator<'_> {
         if let Some(&(_, ty)) = known {
             return ty;
         }
-        let (mut fields, mut notes) = (Vec::new(), vec![Some(self.module.metadata_i32(record.size))]);
+        let count = record.members.len();
+        let (mut fields, mut notes) = (Vec::with_capacity(count), Vec::with_capacity(count + 1));
+        notes.push(Some(self.module.metadata_i32(record.size)));
         for member in record.members.iter().filter(|member| has_field(member)) {
             fields.push(self.ty(&member.ty));
             notes.push(Some(self.field(member)));
