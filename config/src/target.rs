@@ -42,6 +42,8 @@ pub struct Capabilities {
     pub enforces_shader_model: bool,
     /// Whether the back end takes whole vectors, matrices and structs, and pointers into buffers.
     pub has_composites: bool,
+    /// Whether the output says where each branch and loop ends, and so where lanes that parted meet again.
+    pub has_merge_points: bool,
     /// Whether a vector of more than four components is one value. Otherwise it is an array.
     pub has_long_vectors: bool,
     /// Whether minimum precision has 16-bit types. Otherwise it has 32-bit ones, marked as relaxed.
@@ -67,6 +69,7 @@ const DXIL: Capabilities = Capabilities {
     api: Api::Direct3d,
     enforces_shader_model: true,
     has_composites: false,
+    has_merge_points: false,
     has_long_vectors: true,
     has_minimum_precision: true,
     has_unroll_hint: false,
@@ -92,6 +95,7 @@ const SPIRV: Capabilities = Capabilities {
     api: Api::Vulkan,
     enforces_shader_model: false,
     has_composites: true,
+    has_merge_points: true,
     has_long_vectors: false,
     has_minimum_precision: false,
     has_unroll_hint: true,

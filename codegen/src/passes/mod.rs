@@ -109,7 +109,7 @@ const TARGET_PASSES: &[Pass] = &[
     Pass::new("flatten", flatten::flatten_branches).when(optimising),
     PRUNE.when(optimising),
     Pass::new("funnel", |module, id, _| funnel::funnel_exits(module, id))
-        .when(|options| !options.target.capabilities().has_composites),
+        .when(|options| !options.target.capabilities().has_merge_points),
     Pass::new("counts", |module, id, _| mesh::store_after_counts(&mut module.functions[id], &module.types))
         .when(|options| matches!(options.profile, Profile::Stage(Stage::Mesh) | Profile::Library)),
     Pass::new("nonuniform", |module, id, _| non_uniform::flag_non_uniform(&mut module.functions[id])),
