@@ -4,6 +4,10 @@ use stdlib::{Action, INTRINSICS, METHODS, Op, Slot};
 
 use crate::ir::{Function, Opcode, Value};
 
+/// What the source has for those operations that no row gives, and that a stage or a shader model may lack.
+const WITHOUT_ROWS: &[(Op, &str)] =
+    &[(Op::EmitVertex, "Append"), (Op::HeapHandle, "…DescriptorHeap"), (Op::NewQuery, "RayQuery")];
+
 /// The name of the row that fits the operands of `value` best, or else the IR's name for its operation.
 pub(super) fn name(function: &Function, value: Value) -> &'static str {
     let Opcode::Op(op) = function[value].opcode else { return "this" };
@@ -11,7 +15,8 @@ pub(super) fn name(function: &Function, value: Value) -> &'static str {
         .iter()
         .chain(METHODS)
         .filter(|row| [Action::Op(op), Action::Transposed(op)].contains(&row.action));
-    rows.min_by_key(|row| misfits(function, value, op, row)).map_or(op.name(), |row| row.name)
+    let otherwise = WITHOUT_ROWS.iter().find(|row| row.0 == op).map_or(op.name(), |row| row.1);
+    rows.min_by_key(|row| misfits(function, value, op, row)).map_or(otherwise, |row| row.name)
 }
 
 /// How many operands of `value` a call of `row` would not have given.
