@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::iter::successors;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use hlslc_tests::Tools;
 
 use crate::debugger::{GROUP, Number, Registers, Trace, Watched, operate, snapshot};
@@ -26,7 +26,10 @@ struct Machine<'a> {
     /// By `DebugLocalVariable` and `DebugInlinedAt`.
     watched: HashMap<(&'a str, Option<&'a str>), Watched>,
     scope: &'a [&'a str],
+    /// 0 for none.
     line: u32,
+    /// The `DebugFunction` in which each line has been shown.
+    functions: HashMap<u32, &'a str>,
     trace: Trace,
 }
 
@@ -176,6 +179,9 @@ impl<'a> Machine<'a> {
                 Vec::new()
             }
             _ if id.is_empty() || op.starts_with("Debug") => {
+                if op == "DebugValue" {
+                    self.check_function()?;
+                }
                 self.observe(op, operands);
                 Vec::new()
             }
@@ -183,7 +189,10 @@ impl<'a> Machine<'a> {
                 Vec::new()
             }
             _ => {
-                self.trace.stops.extend((op == "OpCopyObject").then_some(self.line));
+                if op == "OpCopyObject" {
+                    self.check_function()?;
+                    self.trace.stops.push(self.line);
+                }
                 let lane = |lane: usize| {
                     let scalars = operands[1..].iter().map(|&id| &self.registers[id]);
                     operate(op, &scalars.map(|it| it[lane.min(it.len() - 1)]).collect::<Vec<_>>())
@@ -201,10 +210,19 @@ impl<'a> Machine<'a> {
         successors(Some(scope), |scope| Some(parent(scope)?.operands[3])).collect()
     }
 
+    /// A debugger steps over a call until a new line has the caller's stack, so no line may show in two functions.
+    fn check_function(&mut self) -> Result<()> {
+        let function = *self.outwards(self.scope[0]).last().expect("a scope is in a function");
+        let first = *self.functions.entry(self.line).or_insert(function);
+        ensure!(self.line == 0 || first == function, "line {} shows in two functions", self.line);
+        Ok(())
+    }
+
     fn observe(&mut self, op: &str, operands: &'a [&'a str]) {
         let inlined_at = self.scope.get(1).copied();
         match (op, operands) {
             ("DebugScope", _) => self.scope = operands,
+            ("DebugNoLine", _) => self.line = 0,
             ("DebugLine", [_, line, ..]) => self.line = self.number(line) as u32,
             ("DebugValue" | "DebugDeclare", [variable, holder, _, indices @ ..]) => {
                 let &[name, ty, _, line, _, scope, ..] = self.definitions[variable].operands else {

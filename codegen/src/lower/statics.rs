@@ -166,6 +166,7 @@ impl Lowerer<'_> {
                     this.b.close(label);
                 }
             }
+            this.b.span = this.program.functions[user].result.span;
             this.b.emit(Opcode::Call(body), ir::Type::VOID, arguments);
         });
         function.source = self.described_function(user);

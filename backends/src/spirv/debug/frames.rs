@@ -177,7 +177,7 @@ impl<'a> InfoWriter<'a, '_> {
             .collect();
         // A scope and a line last to the end of their block. A function is defined in its first block.
         let (mut last_frame, mut last_point, mut undefined) = (None, None, None);
-        let mut previous = Op::Nop;
+        let (mut previous, mut call_of_point) = (Op::Nop, None);
         for (instruction, provenance) in std::mem::take(&mut self.emitter.w.functions) {
             let op = instruction.class.opcode;
             let note = match (op, &instruction.operands[..]) {
@@ -204,7 +204,15 @@ impl<'a> InfoWriter<'a, '_> {
                         let ids: Vec<Word> = [frame.scope].into_iter().chain(frame.inlined_at).collect();
                         self.append(Info::DebugScope, &ids, provenance);
                     }
-                    if let Some(point) = point.filter(|&point| last_point.replace(point) != Some(point)) {
+                    if point.is_some() {
+                        call_of_point = frames.get(self, scope).inlined_at;
+                    }
+                    // A note on a caller's variable has no line. With the callee's, stepping over the call would end there.
+                    if call_of_point != frame.inlined_at {
+                        if last_point.take().is_some() || point.is_some() {
+                            self.append(Info::DebugNoLine, &[], provenance);
+                        }
+                    } else if let Some(point) = point.filter(|&it| last_point.replace(it) != Some(it)) {
                         let [line, column] = self.numbers([point.line, point.column]);
                         self.append(Info::DebugLine, &[point.source, line, line, column, column], provenance);
                     }
