@@ -10,6 +10,7 @@ int bump(inout int x) { x += 5; return counter; }
 int overwrite(int before[2], out int after[2]) { after[0] = 7; after[1] = before[0]; return before[0]; }
 void halve(inout float x) { x /= 2; }
 void swap(inout int2 v) { v = v.yx; }
+void overlap(inout int2 part, inout int4 whole) { part = 1; whole = 2; }
 
 struct Account {
     int balance;
@@ -44,4 +45,8 @@ void main() {
     accounts[In[1]].deposit(1);
     Out[7] = accounts[In[1]].twice();                     // => 42
     Out[8] = accounts[0].balance + accounts[1].balance;   // => 52
+
+    // As under DXC for both targets, a swizzle is written back after the whole variable.
+    overlap(v.yx, v);
+    Out[9] = v.x * 10 + v.w;         // => 12
 }
