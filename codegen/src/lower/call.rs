@@ -4,7 +4,7 @@
 //! is lowered once for each list of parameter types. An `out` or `inout` argument is a pointer to a
 //! temporary that is copied back after the call, from left to right, unless the callee cannot tell
 //! the difference or has to reach the memory itself. Of an `inout` argument in `groupshared` memory, only what
-//! the callee has changed is copied back.
+//! the callee has changed is copied back. Where arguments overlap, a copy wins over a pointer, as under DXC.
 
 use frontend::ast::Modifiers;
 use sema::{Argument, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Storage};
@@ -33,7 +33,7 @@ impl Lowerer<'_> {
         for ((local, parameter), argument) in program.functions[id].parameter_locals().zip(arguments) {
             let modifiers = parameter.modifiers;
             if !modifiers.contains(Modifiers::OUT) {
-                values.push(self.expr(argument.value));
+                values.push(self.with_own_format(argument.value));
                 continue;
             }
             let place = self.place(argument.value);

@@ -44,7 +44,7 @@ impl Lowerer<'_> {
             }
     }
 
-    fn exprs(&mut self, ids: &[ExprId]) -> Values {
+    pub(super) fn exprs(&mut self, ids: &[ExprId]) -> Values {
         ids.iter().map(|&id| self.expr(id)).collect()
     }
 
@@ -73,7 +73,8 @@ impl Lowerer<'_> {
             | ExprKind::Reference(_)
             | ExprKind::Element { .. } => {
                 let place = self.place(id);
-                self.load(&place)
+                let value = self.load(&place);
+                if self.has_format(expr.ty) { self.require_format(value, ty) } else { value }
             }
             ExprKind::Convert(operand) => {
                 let value = self.expr(operand);

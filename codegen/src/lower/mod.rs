@@ -10,6 +10,7 @@ mod copy_back;
 mod debug;
 mod entry;
 mod expr;
+mod formats;
 mod intrinsic;
 mod lasting;
 mod long_vectors;

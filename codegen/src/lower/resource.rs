@@ -53,7 +53,7 @@ impl Lowerer<'_> {
     pub(super) fn element(&mut self, resource: ExprId, index: ExprId, element: sema::Type) -> Place {
         let record = self.program.types.record(self.body.exprs[resource].ty);
         let is_slice = record.is_some_and(|record| matches!(record.role, Role::Slice(_)));
-        let resource = self.place(resource);
+        let resource = if is_slice { self.slice_with_own_format(resource) } else { self.place(resource) };
         let layer = is_slice.then(|| self.load_nth(resource.clone(), 1));
         let handle = self.load_nth(resource, 0);
         let (index, ty) = (self.expr(index), self.ty(element));
