@@ -83,6 +83,15 @@ fn scalar_cost(from: Scalar, to: Scalar) -> u64 {
     step(both, to, Cost::SignLost, Cost::Narrowing) + step(both, from, Cost::SignChanged, Cost::Conversion)
 }
 
+/// As [`scalar_cost`], from an enum that is held as `from`. Under DXC that is one conversion to any number, and two to
+/// `bool`. What `from` itself would cost only settles the ties, which DXC finds ambiguous.
+fn enumerator_cost(from: Scalar, to: Scalar) -> u64 {
+    let gravest = scalar_cost(from, to).checked_ilog2().unwrap_or(0) / 8;
+    Cost::Conversion.when(true)
+        + Cost::Narrowing.when(to == Scalar::Bool)
+        + Cost::Literal.when(true) * u64::from(gravest)
+}
+
 impl Checker<'_> {
     /// What an implicit conversion costs, if there is one.
     pub(super) fn cost(&self, from: Type, to: Type) -> Option<u64> {
@@ -93,7 +102,8 @@ impl Checker<'_> {
                     let (had, has) = (old.form.length(), new.form.length());
                     let regrouping = Cost::Literal.when(had == has && old.form != new.form)
                         + Cost::Literal.when(from.spelling() != to.spelling());
-                    scalar_cost(old.scalar, new.scalar)
+                    let cost = if from.enumeration().is_some() { enumerator_cost } else { scalar_cost };
+                    cost(old.scalar, new.scalar)
                         + enum_cost
                         + Cost::Splat.when(had < has)
                         + Cost::Truncation.when(has < had)
@@ -117,7 +127,7 @@ impl Checker<'_> {
         const LAST_RESORT: u64 = 16 * Cost::Truncation.when(true);
         let is_scoped = from.enumeration().is_some_and(|id| self.program.types.enums[id].is_scoped);
         if !is_scoped && to.enumeration().is_none() {
-            return Some(Cost::Promotion.when(from.enumeration().is_some()));
+            return Some(0);
         }
         let is_float = |ty: Type| ty.numeric().is_some_and(|numeric| numeric.scalar.is_float());
         (!self.context.is_tentative && !is_float(from)).then_some(LAST_RESORT)
