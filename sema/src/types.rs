@@ -68,6 +68,8 @@ pub struct Record {
     pub holds_queries: bool,
     /// Whether any field is more than resources.
     pub holds_data: bool,
+    /// Whether it is marked `[raypayload]`. Without that, its members' `read` and `write` qualifiers mean nothing.
+    pub is_ray_payload: bool,
     pub span: Span,
 }
 

@@ -15,6 +15,12 @@ struct [raypayload] Payload {
     uint seed : read(closesthit, anyhit) : write(caller);
 };
 
+// Without `[raypayload]`, qualifiers mean nothing, so not every member needs them.
+struct Path {
+    float length : read(caller) : write(miss);
+    uint bounces;
+};
+
 [shader("closesthit")]
 void hit(inout Payload payload, BuiltInTriangleIntersectionAttributes attributes) {
     payload.distance = RayTCurrent() + payload.seed;

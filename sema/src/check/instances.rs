@@ -300,6 +300,7 @@ impl Checker<'_> {
         self.names.scopes[scope].parent = Some(viewpoint.scope);
         self.names.scopes[scope].is_dependent = self.names.scopes[viewpoint.scope].is_dependent;
         self.tables.templates[key.0].records.push(id);
+        self.note_struct_attributes(id, generic.decl);
         Some((written, viewpoint))
     }
 

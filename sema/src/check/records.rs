@@ -45,6 +45,7 @@ impl Checker<'_> {
             holds_resources: false,
             holds_queries: false,
             holds_data: false,
+            is_ray_payload: false,
             span,
         };
         let id = self.program.types.records.push(record);
@@ -121,6 +122,7 @@ impl Checker<'_> {
                 (id, ty)
             });
         self.tables.defined.insert(decl, ty);
+        self.note_struct_attributes(id, decl);
         let is_in_instance =
             self.context.open_struct.is_some() && self.names.scopes[self.context.scope].is_dependent;
         match written.members {
@@ -129,6 +131,14 @@ impl Checker<'_> {
                     Completion::AwaitedMember(written, self.context.position);
             }
             _ => self.define_struct(id, ty, written),
+        }
+    }
+
+    /// Gives the struct `id` what the attributes of its declaration `decl` say.
+    pub(super) fn note_struct_attributes(&mut self, id: RecordId, decl: DeclId) {
+        let is_mark = |it: &ast::Attribute| self.text(it.name.symbol).eq_ignore_ascii_case("raypayload");
+        if self.ast[self.ast[decl].attributes].iter().any(is_mark) {
+            self.program.types.records[id].is_ray_payload = true;
         }
     }
 

@@ -64,7 +64,7 @@ impl Describer<'_> {
         Subobject { name: program.symbols.text(name).into(), kind, span }
     }
 
-    /// Lists the structs whose members have `read` and `write` qualifiers, if those are in force.
+    /// Lists the `[raypayload]` structs whose members have `read` and `write` qualifiers, if those are in force.
     pub(super) fn qualified_payloads(&mut self) {
         let (program, model) = (self.program, self.options.model);
         if !self
@@ -76,15 +76,13 @@ impl Describer<'_> {
             return;
         }
         let mut payloads: Vec<Type> = Vec::new();
-        for (ty, record) in program.types.all_records() {
+        for (ty, record) in program.types.all_records().filter(|(_, record)| record.is_ray_payload) {
             let members: Vec<_> =
                 record.fields.iter().map(|field| self.access(field, payloads.contains(&field.ty))).collect();
             if members.iter().all(Option::is_none) || record.holds_resources {
                 continue;
             }
             match members.iter().position(Option::is_none) {
-                // It only holds a payload among other things.
-                Some(_) if record.fields.iter().all(|field| self.access(field, false).is_none()) => {}
                 Some(index) => self.error(
                     record.fields[index].span,
                     "this member needs `read` and `write` qualifiers, as the others have",
