@@ -17,3 +17,10 @@ void main() {
     regions.WriteSamplerFeedbackGrad(layers, nearest, float3(1, 2, 3), float2(4, 5), float2(6, 7));
     regions.WriteSamplerFeedbackLevel(layers, nearest, float3(1, 2, 3), 4);
 }
+
+#ifndef __spirv__
+// A template deduces which kind of map it is given.
+template <typename Map> struct KindOf;
+template <uint Kind> struct KindOf<FeedbackTexture2DArray<Kind> > { static const uint value = Kind; };
+_Static_assert(KindOf<__decltype(regions)>::value == SAMPLER_FEEDBACK_MIP_REGION_USED, "");
+#endif

@@ -3,7 +3,7 @@
 use frontend::arena::List;
 use frontend::ast::{self, BaseType, DeclKind, MatrixOrder, Modifiers, Path, TemplateArgument};
 use frontend::{Span, Symbol};
-use stdlib::Form;
+use stdlib::{Family, Form, QueryFlags};
 
 use super::Checker;
 use super::entities::{Actual, Actuals, DeclaredType, Deduced, Entity, Generic, Sort, TemplateId};
@@ -259,7 +259,16 @@ impl Checker<'_> {
             MatrixOrder::ColumnMajor => modifiers | Modifiers::COLUMN_MAJOR,
         };
         let element = Actual::Type(DeclaredType { ty: resource.element, modifiers });
-        Some((Head::Resource(resource.kind), [element, Actual::Value(resource.count.into())][..].into()))
+        let count = Actual::Value(resource.count.into());
+        let actuals: &[Actual] = match resource.kind.family {
+            Family::RayQuery => {
+                let QueryFlags { ray, query } = resource.count.into();
+                &[Actual::Value(ray.into()), Actual::Value(query.into())]
+            }
+            Family::Feedback(_) => &[count],
+            _ => &[element, count],
+        };
+        Some((Head::Resource(resource.kind), actuals.into()))
     }
 
     /// The struct or alias template that a name stands for. Inside an instance, its own name does too.
