@@ -252,6 +252,17 @@ impl Checker<'_> {
         check().unwrap_or_else(|| self.mistake())
     }
 
+    /// The type of a `?:` between an `a` and a `b`, where C++'s rules give it: from HLSL 202x, for two plain scalars.
+    /// Integers that differ then become at least `int`, and the wider one keeps its sign.
+    fn choice_as_in_cpp(&self, a: Type, b: Type) -> Option<Type> {
+        let plain = |ty: Type| {
+            let Numeric { scalar, form } = ty.numeric().filter(|_| ty.enumeration().is_none())?;
+            (form == Form::Scalar && !scalar.is_min_precision()).then_some(scalar)
+        };
+        let (a, b) = plain(a).zip(plain(b)).filter(|_| self.options.version > 2021)?;
+        Some(Type::scalar(if a == b { a } else { a.max(b).max(Scalar::Int) }))
+    }
+
     pub(super) fn conditional(
         &mut self,
         condition: ast::ExprId,
@@ -263,6 +274,12 @@ impl Checker<'_> {
         let [then, otherwise] = [(then, true), (otherwise, false)]
             .map(|(side, wanted)| self.only_if(condition, wanted, |this| this.expression(side)));
         let Some(Numeric { form: lanes, .. }) = self.operand(condition, "?:") else { return self.mistake() };
+        let (a, b) = (self.ty(then), self.ty(otherwise));
+        if let Some(ty) = self.choice_as_in_cpp(a, b) {
+            let (condition, then, otherwise) =
+                (self.cast(condition, Type::BOOL), self.coerce(then, ty), self.coerce(otherwise, ty));
+            return self.choice(condition, then, otherwise, span);
+        }
         if lanes.count() > 1 && self.options.version >= 2021 {
             let diagnostic = Diagnostic::error(
                 self.span(condition),
@@ -270,7 +287,6 @@ impl Checker<'_> {
             );
             return self.report(diagnostic.help("use `select(condition, a, b)`, or compile with `-HV 2018`"));
         }
-        let (a, b) = (self.ty(then), self.ty(otherwise));
         let ty = match (a.numeric(), b.numeric()) {
             _ if a == Type::ERROR || b == Type::ERROR => return self.mistake(),
             _ if a == b && a.enumeration().is_some() && lanes.count() == 1 => Some(a),
