@@ -114,7 +114,7 @@ bitflags::bitflags! {
         const PRIMITIVES = 1 << 33;
         const PAYLOAD = 1 << 34;
 
-        /// No keyword: `decltype` of an array's element gives a reference, which only templates can tell.
+        /// No keyword: `decltype` of an element or a swizzle gives a reference, which only templates can tell.
         const REFERENCE = 1 << 35;
     }
 }

@@ -9,7 +9,7 @@ use stdlib::Slot;
 use super::entities::{Callee, Entity, OverloadsId, Position, ScopeId, Sort};
 use super::names::Builtin;
 use super::{Checker, Exprs};
-use crate::{Argument, ExprId, ExprKind, FunctionId, Storage, Type};
+use crate::{Argument, ExprId, ExprKind, FunctionId, Home, Storage, Type};
 
 /// A call as it was written.
 #[derive(Clone, Copy)]
@@ -366,7 +366,7 @@ impl Checker<'_> {
             let is_only_asked = self.context.is_unevaluated && self.is_in_instance(function);
             let is_written = parameter.modifiers.contains(Modifiers::OUT) && !is_only_asked;
             let value = if is_written {
-                self.out_argument(value, parameter.ty)
+                self.out_argument(function, value, parameter.ty)
             } else {
                 self.coerce(value, parameter.ty)
             };
@@ -380,14 +380,22 @@ impl Checker<'_> {
         self.add(ExprKind::Call { function, this, arguments }, result.ty, call.span)
     }
 
-    /// The place to pass as an `out` or `inout` parameter of type `ty`.
-    fn out_argument(&mut self, value: ExprId, ty: Type) -> ExprId {
+    /// The place to pass as an `out` or `inout` parameter of `function` that has type `ty`.
+    fn out_argument(&mut self, function: FunctionId, value: ExprId, ty: Type) -> ExprId {
         let given = self.ty(value);
         if self.is_bound_resource(value) {
             return self.temporary(value);
         }
-        if self.require_writable(value).is_none() {
-            return self.mistake();
+        let is_method = matches!(self.program.functions[function].home, Home::Type(_));
+        // DXC lets a method take what is `const`, and template libraries rely on that. Only a local can change.
+        match self.read_only_variable(value).filter(|_| is_method) {
+            Some(ExprKind::Local(_)) => {}
+            Some(_) => {
+                let value = self.coerce(value, ty);
+                return self.temporary(value);
+            }
+            None if self.require_writable(value).is_none() => return self.mistake(),
+            None => {}
         }
         if given.numeric().is_some() && self.leaf_count(given) < self.leaf_count(ty) {
             self.warn_of_truncation(self.span(value), ty, given);

@@ -85,14 +85,15 @@ impl Checker<'_> {
     }
 
     /// The type of an expression that is not evaluated, with the `const` of a variable that it names. As in
-    /// C++, that of an array's element is a reference.
+    /// C++, that of an element or a swizzle is a reference.
     pub(super) fn type_of(&mut self, written: ast::ExprId) -> DeclaredType {
         let (first, was_unevaluated) =
             (self.body.exprs.len(), std::mem::replace(&mut self.context.is_unevaluated, true));
         let value = self.value(written);
-        let (variable, reference) = match self.body.exprs[value].kind {
-            ExprKind::Index(array, _) if self.ty(array).numeric().is_none() => (array, Modifiers::REFERENCE),
-            _ => (value, Modifiers::empty()),
+        let reference = if self.is_reference(value) { Modifiers::REFERENCE } else { Modifiers::empty() };
+        let variable = match self.body.exprs[value].kind {
+            ExprKind::Index(array, _) if self.ty(array).numeric().is_none() => array,
+            _ => value,
         };
         let modifiers = match self.body.exprs[variable].kind {
             ExprKind::Local(local) => self.body.locals[local].modifiers,

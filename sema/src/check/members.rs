@@ -36,8 +36,14 @@ fn parse_swizzle(text: &str, form: Form) -> Option<([u8; 4], u8)> {
 }
 
 impl Checker<'_> {
+    /// Checks the expression that a member or an element is taken from.
+    fn whole(&mut self, written: ast::ExprId) -> ExprId {
+        self.context.is_taken_apart = matches!(self.ast[written].kind, ast::ExprKind::Index { .. });
+        self.expression(written)
+    }
+
     pub(super) fn member(&mut self, base: ast::ExprId, member: Path, span: Span) -> Option<ExprId> {
-        let (base, name) = (self.expression(base), self.ast.last(member).name);
+        let (base, name) = (self.whole(base), self.ast.last(member).name);
         if let Some(numeric) = self.ty(base).numeric() {
             return Some(self.swizzle(base, numeric, name, span));
         }
@@ -146,12 +152,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn index(&mut self, base: ast::ExprId, index: ast::ExprId, span: Span) -> ExprId {
+        // DXC checks an array's bounds only at the end of a chain such as `a[i].b[j][k]`.
+        let is_taken_apart = std::mem::take(&mut self.context.is_taken_apart);
         if let Some(heap) = self.heap_named(base) {
             let index = self.expression(index);
             let (index, ty) = (self.coerce(index, Type::UINT), self.predefined_struct(heap, &[]));
             return self.operation(Op::HeapHandle, ty, &[index], span);
         }
-        let (base, index) = (self.expression(base), self.expression(index));
+        let (base, index) = (self.whole(base), self.expression(index));
         let (element, length) = match self.program.types.kind(self.ty(base)) {
             _ if self.is_mistake(base) || self.is_mistake(index) => return self.mistake(),
             TypeKind::Array(element, length) => (element, length),
@@ -187,7 +195,8 @@ impl Checker<'_> {
             if self.is_unreachable() {
                 // Macros and templates leave such indices in code that never runs.
                 index = self.constant(Scalar::Uint, 0, span);
-            } else if is_array && (self.options.version <= 2016 || self.is_open_ended(base)) {
+            } else if is_array && (is_taken_apart || self.options.version <= 2016 || self.is_open_ended(base))
+            {
                 self.warn(self.span(index), "array-bounds", message);
             } else {
                 return self.error(self.span(index), message);

@@ -63,8 +63,40 @@ impl Checker<'_> {
         }
     }
 
+    /// The variable, named constant or buffer's contents that `place` is a part of, if that may not be changed.
+    pub(super) fn read_only_variable(&self, place: ExprId) -> Option<ExprKind> {
+        match self.body.exprs[place].kind {
+            ExprKind::Field(base, _) | ExprKind::Index(base, _) => self.read_only_variable(base),
+            ExprKind::Swizzle(base, _) if !self.repeats_a_component(place) => self.read_only_variable(base),
+            kind @ (ExprKind::Local(_)
+            | ExprKind::Global(_)
+            | ExprKind::Constant(_)
+            | ExprKind::Contents(_)
+            | ExprKind::Element { .. }) => self.why_not_writable(place).map(|_| kind),
+            _ => None,
+        }
+    }
+
+    /// Whether `place` is a swizzle such as `v.xx`.
+    fn repeats_a_component(&self, place: ExprId) -> bool {
+        let Expr { kind: ExprKind::Swizzle(_, lanes), ty, .. } = self.body.exprs[place] else { return false };
+        (1..self.leaf_count(ty) as usize).any(|index| lanes[..index].contains(&lanes[index]))
+    }
+
+    /// Whether `decltype` of `value` is a reference: for an element, and for a swizzle of a variable.
+    pub(super) fn is_reference(&self, value: ExprId) -> bool {
+        match self.body.exprs[value].kind {
+            ExprKind::Index(..) | ExprKind::Element { .. } => true,
+            ExprKind::Swizzle(base, _) => {
+                !self.repeats_a_component(value)
+                    && (self.why_not_writable(base).is_none() || self.read_only_variable(base).is_some())
+            }
+            _ => false,
+        }
+    }
+
     fn why_not_writable(&self, place: ExprId) -> Option<Diagnostic> {
-        let Expr { kind, ty, span } = self.body.exprs[place];
+        let Expr { kind, span, .. } = self.body.exprs[place];
         let refuse = |message: String| Some(Diagnostic::error(span, message));
         let unless_const = |variable: &crate::Variable| match variable.modifiers.contains(Modifiers::CONST) {
             true => refuse(format!("`{}` is `const` and cannot be changed", self.text(variable.name))),
@@ -87,14 +119,11 @@ impl Checker<'_> {
                 ))
                 .map(|diagnostic| diagnostic.help("a global that the shader changes must be `static`")),
             },
-            ExprKind::Swizzle(base, lanes) => {
-                let lanes = &lanes[..self.leaf_count(ty) as usize];
-                match (1..lanes.len()).any(|index| lanes[..index].contains(&lanes[index])) {
-                    true => refuse("a swizzle that repeats a component cannot be changed".into()),
-                    false => self.why_not_writable(base),
-                }
+            _ if self.repeats_a_component(place) => {
+                refuse("a swizzle that repeats a component cannot be changed".into())
             }
             ExprKind::Field(base, _)
+            | ExprKind::Swizzle(base, _)
             | ExprKind::Index(base, _)
             | ExprKind::BitField { storage: base, .. } => self.why_not_writable(base),
             ExprKind::Element { resource, .. } | ExprKind::Contents(resource) => {

@@ -265,6 +265,12 @@ fn a_mistake_is_reported_once() {
         ("void f(int2 v) { v && v; }", "use `and(a, b)`"),
         ("void f() { float3 v = { 1, 2 }; v.x = 1; }", "takes 3 values, but 2 are given"),
         ("void f(int a[2]) { a[2]; }", "out of bounds"),
+        ("void f(int2 a[2], int b[2]) { a[b[2]].x; }", "out of bounds"),
+        ("void g(inout int x); void f(const int a) { g(a); }", "is `const`"),
+        (
+            "struct S { void g(inout int x); }; void f(S s, int i) { s.g(i + 1); }",
+            "not something that can be changed",
+        ),
         ("void f(int i) { switch (i) { case 1: case 2 - 1: break; } }", "repeated"),
         ("int f(bool b) { if (b) return 1; }", "without returning"),
         ("void g(); void main() { g(); } void g() { main(); }", "recursive"),
@@ -369,12 +375,14 @@ fn spellings_overload_apart() {
 
 #[test]
 fn what_dxc_lets_pass_draws_a_warning() {
-    let source = "struct Tail { int rest[1]; }; void f(inout float3 v); int g(float x, Tail t) { [unroll(1.5)] for (;;) { f(x); return t.rest[2]; } }";
+    let source = "struct Tail { int rest[1]; }; void f(inout float3 v); int g(float x, Tail t, int2 a[3]) { [unroll(1.5)] for (;;) { f(x); return t.rest[2] + a[3].x + a[4][0]; } }";
     let messages = Vec::from_iter(analyse(source, 2021).1.into_iter().map(|it| (it.is_error(), it.message)));
     let expected = [
         "this attribute is ignored: it takes a whole number that is not negative",
         "implicit truncation of `float3` to `float`",
         "index 2 is out of bounds for `int[1]`",
+        "index 3 is out of bounds for `int2[3]`",
+        "index 4 is out of bounds for `int2[3]`",
     ];
     assert_eq!(messages, expected.map(|message| (false, message.into())));
 }

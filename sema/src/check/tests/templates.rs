@@ -20,6 +20,20 @@ fn deduction_never_converts() {
 }
 
 #[test]
+fn the_values_of_a_built_in_type_are_deduced() {
+    check(
+        "template<class T> struct K;
+        template<uint Ray, uint Query> struct K<RayQuery<Ray, Query> > { static const int v = 10 * Ray + Query; };
+        template<class T, int N> struct K<Texture2DMS<T, N> > { static const int v = N; };",
+        &[
+            ("K<RayQuery<4> >::v", "int: 40"),
+            ("K<RayQuery<2, 1> >::v", "int: 21"),
+            ("K<Texture2DMS<float, 8> >::v", "int: 8"),
+        ],
+    );
+}
+
+#[test]
 fn the_most_specialised_declaration_is_chosen() {
     let templates = "
         template<class A, class B> struct K { static const int v = 0; };
@@ -136,5 +150,12 @@ fn the_type_of_an_element_is_a_reference_to_templates() {
         template<class T, class = void> struct IsReference { static const int v = 1; };
         template<class T> struct IsReference<T, typename Void<T[1]>::type> { static const int v = 0; };
         static int all[2];";
-    check(traits, &[("IsReference<decltype(all[0])>::v * 10 + IsReference<decltype(i)>::v", "int: 10")]);
+    check(
+        traits,
+        &[
+            ("IsReference<decltype(all[0])>::v * 10 + IsReference<decltype(i)>::v", "int: 10"),
+            ("IsReference<decltype(f3.zx)>::v * 10 + IsReference<decltype(f3.xx)>::v", "int: 10"),
+            ("IsReference<decltype(f3[0])>::v * 10 + IsReference<decltype(abs(f3).x)>::v", "int: 10"),
+        ],
+    );
 }
