@@ -287,6 +287,8 @@ ops! {
     Dereference = pure("dereference"),
     /// The constant number of an inline SPIR-V instruction, and its operands. It may write through any pointer.
     Inline = writes("inline"),
+    /// An [`Op::Inline`] that only computes a number from numbers.
+    InlineArithmetic = pure("inline.arithmetic"),
     /// A pointer to the inline SPIR-V variable that has this constant number.
     InlineVariable = pure("inline.variable"),
     /// Takes the constant number of a SPIR-V execution mode, and its literals.

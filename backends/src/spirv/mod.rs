@@ -301,7 +301,7 @@ impl<'a> Emitter<'a> {
             return self.load_builtin(builtin, ty);
         }
         match op {
-            Inline => self.inline_instruction(ty, operands),
+            Inline | InlineArithmetic => self.inline_instruction(ty, operands),
             _ if ty == Type::VOID => {
                 self.action(op, value, operands);
                 0

@@ -30,14 +30,19 @@ pub(super) fn check_inline(review: &mut Review) {
     for (value, op) in review.operations() {
         if !matches!(
             op,
-            Op::Inline | Op::InlineVariable | Op::ExecutionMode | Op::ExecutionModeId | Op::ReadClock
+            Op::Inline
+                | Op::InlineArithmetic
+                | Op::InlineVariable
+                | Op::ExecutionMode
+                | Op::ExecutionModeId
+                | Op::ReadClock
         ) {
             continue;
         }
         let operands = function.operands(value);
         let first = operands.first().and_then(|&first| function.constant(first));
         match (op, first) {
-            (Op::Inline, Some(number)) => {
+            (Op::Inline | Op::InlineArithmetic, Some(number)) => {
                 let instruction = &inline.instructions[number as usize];
                 check_operands(review, value, &instruction.parameters);
                 if let Some(fault) = form_fault(instruction, function[value].ty) {
