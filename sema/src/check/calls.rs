@@ -49,7 +49,7 @@ impl Checker<'_> {
         let ast = self.ast;
         let (object, path) = match ast[callee].kind {
             ast::ExprKind::Path(path) => (None, Some(path)),
-            ast::ExprKind::Member { base, member } => (Some(self.expression(base)), Some(member)),
+            ast::ExprKind::Member { base, member } => (Some(self.whole(base)), Some(member)),
             _ => (Some(self.expression(callee)), None),
         };
         let object = object.map(|object| self.unwrap_buffer(object));
@@ -387,8 +387,9 @@ impl Checker<'_> {
             return self.temporary(value);
         }
         let is_method = matches!(self.program.functions[function].home, Home::Type(_));
-        // DXC lets a method take what is `const`, and template libraries rely on that. Only a local can change.
-        match self.read_only_variable(value).filter(|_| is_method) {
+        let result = Some(self.body.exprs[value].kind).filter(|kind| matches!(kind, ExprKind::Call { .. }));
+        // DXC lets a method take what is `const`, or a call's result. Of those, only a local can change.
+        match self.read_only_variable(value).or(result).filter(|_| is_method) {
             Some(ExprKind::Local(_)) => {}
             Some(_) => {
                 let value = self.coerce(value, ty);

@@ -37,7 +37,7 @@ fn parse_swizzle(text: &str, form: Form) -> Option<([u8; 4], u8)> {
 
 impl Checker<'_> {
     /// Checks the expression that a member or an element is taken from.
-    fn whole(&mut self, written: ast::ExprId) -> ExprId {
+    pub(super) fn whole(&mut self, written: ast::ExprId) -> ExprId {
         self.context.is_taken_apart = matches!(self.ast[written].kind, ast::ExprKind::Index { .. });
         self.expression(written)
     }
@@ -192,11 +192,11 @@ impl Checker<'_> {
             let message =
                 format!("index {} is out of bounds for `{}`", value as i64, self.type_name(self.ty(base)));
             let is_array = self.ty(base).numeric().is_none();
+            let is_unchecked = is_taken_apart && !self.program.types.holds_resources(element);
             if self.is_unreachable() {
                 // Macros and templates leave such indices in code that never runs.
                 index = self.constant(Scalar::Uint, 0, span);
-            } else if is_array && (is_taken_apart || self.options.version <= 2016 || self.is_open_ended(base))
-            {
+            } else if is_array && (is_unchecked || self.options.version <= 2016 || self.is_open_ended(base)) {
                 self.warn(self.span(index), "array-bounds", message);
             } else {
                 return self.error(self.span(index), message);

@@ -66,7 +66,9 @@ impl Checker<'_> {
     /// The variable, named constant or buffer's contents that `place` is a part of, if that may not be changed.
     pub(super) fn read_only_variable(&self, place: ExprId) -> Option<ExprKind> {
         match self.body.exprs[place].kind {
-            ExprKind::Field(base, _) | ExprKind::Index(base, _) => self.read_only_variable(base),
+            ExprKind::Field(base, _)
+            | ExprKind::Index(base, _)
+            | ExprKind::BitField { storage: base, .. } => self.read_only_variable(base),
             ExprKind::Swizzle(base, _) if !self.repeats_a_component(place) => self.read_only_variable(base),
             kind @ (ExprKind::Local(_)
             | ExprKind::Global(_)

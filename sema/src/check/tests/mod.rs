@@ -265,6 +265,7 @@ fn a_mistake_is_reported_once() {
         ("void f(int2 v) { v && v; }", "use `and(a, b)`"),
         ("void f() { float3 v = { 1, 2 }; v.x = 1; }", "takes 3 values, but 2 are given"),
         ("void f(int a[2]) { a[2]; }", "out of bounds"),
+        ("Texture2D all[2]; void f() { all[2].Load(0); }", "out of bounds"),
         ("void f(int2 a[2], int b[2]) { a[b[2]].x; }", "out of bounds"),
         ("void g(inout int x); void f(const int a) { g(a); }", "is `const`"),
         (
