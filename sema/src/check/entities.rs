@@ -82,6 +82,14 @@ pub struct DeclaredType {
     pub modifiers: Modifiers,
 }
 
+impl DeclaredType {
+    /// The type as a template sees it. As under DXC, `unorm`, `snorm` and a matrix's order do not tell types apart.
+    pub fn without_format(self) -> DeclaredType {
+        let format = Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR | Modifiers::UNORM | Modifiers::SNORM;
+        DeclaredType { modifiers: self.modifiers - format, ..self }
+    }
+}
+
 impl From<Type> for DeclaredType {
     fn from(ty: Type) -> DeclaredType {
         DeclaredType { ty, modifiers: Modifiers::empty() }

@@ -42,14 +42,23 @@ impl Checker<'_> {
         }
         let mut given = Deduced::from_elem(None, parameters.len());
         for (index, &argument) in self.ast[written].iter().enumerate() {
-            given[index] = Some(self.actual(parameters[index], argument)?);
+            given[index] = Some(self.actual(template, parameters[index], argument)?);
         }
         Some(given)
     }
 
-    fn actual(&mut self, parameter: TemplateParameter, written: TemplateArgument) -> Option<Actual> {
+    fn actual(
+        &mut self,
+        template: TemplateId,
+        parameter: TemplateParameter,
+        written: TemplateArgument,
+    ) -> Option<Actual> {
+        // An alias has no specialisations to miss, so it can pass a format on.
+        let is_alias =
+            matches!(self.ast[self.tables.templates[template].primary.decl].kind, DeclKind::Alias { .. });
         match parameter.kind {
-            TemplateParameterKind::Type => self.type_argument(written).map(Actual::Type),
+            TemplateParameterKind::Type if is_alias => self.type_argument(written).map(Actual::Type),
+            TemplateParameterKind::Type => Some(Actual::Type(self.type_argument(written)?.without_format())),
             TemplateParameterKind::Value(_) => self.value_argument(written).map(Actual::Value),
             TemplateParameterKind::Template => match self.ast.path_of(written) {
                 Some(path) => self.template_named(path).map(Actual::Template),
@@ -81,8 +90,8 @@ impl Checker<'_> {
     }
 
     /// The default of the parameter that follows `earlier`, from whichever declaration gives it.
-    fn default_actual(&mut self, template: TemplateId, earlier: &[Actual], span: Span) -> Option<Actual> {
-        let (ast, template) = (self.ast, &self.tables.templates[template]);
+    fn default_actual(&mut self, id: TemplateId, earlier: &[Actual], span: Span) -> Option<Actual> {
+        let (ast, template) = (self.ast, &self.tables.templates[id]);
         let primary = template.primary;
         let found =
             [&primary.parameters].into_iter().chain(&template.redeclarations).find_map(|&parameters| {
@@ -94,7 +103,7 @@ impl Checker<'_> {
             return self.fail(span, format!("the template argument `{name}` is neither given nor deduced"));
         };
         let viewpoint = self.bind_parameters(Generic { parameters, ..primary }, earlier);
-        self.at(viewpoint, |this| this.actual(parameter, default))
+        self.at(viewpoint, |this| this.actual(id, parameter, default))
     }
 
     /// The viewpoint inside `generic`, with its first parameters standing for `actuals`.

@@ -217,7 +217,7 @@ impl Checker<'_> {
 
     /// A scope whose `value` says whether two types are the same.
     fn comparison(&mut self, [a, b]: [TemplateArgument; 2]) -> Option<ScopeId> {
-        let (a, b) = (self.type_argument(a)?, self.type_argument(b)?);
+        let (a, b) = (self.type_argument(a)?.without_format(), self.type_argument(b)?.without_format());
         let is_same =
             a.ty == b.ty && (a.modifiers ^ b.modifiers) - Modifiers::REFERENCE == Modifiers::empty();
         let (scope, symbol) = (self.names.new_scope(ScopeId::FILE), self.program.symbols.intern("value"));
