@@ -4,9 +4,10 @@ use frontend::ast::{self, DeclId, Name};
 use stdlib::Scalar;
 
 use super::Checker;
+use super::conversions::combine;
 use super::entities::{Entity, Position, ScopeId, Sort};
 use super::records::integer_scalar;
-use crate::{Enumeration, Home, NamedConstant, Type, constant};
+use crate::{Enumeration, ExprId, Home, NamedConstant, Type, constant};
 
 /// An enumerator's number, which may be any `int64_t` or `uint64_t`.
 type Number = i128;
@@ -24,6 +25,29 @@ fn number_of(scalar: Scalar, bits: u64) -> Number {
 }
 
 impl Checker<'_> {
+    /// The scalar that an operand of the numeric type `own` brings to an operation with an `other`. As under DXC, an
+    /// enum has neither a sign nor a width beside another type. Unlike there, one of 64 bits keeps them.
+    pub(super) fn scalar_beside(&self, own: Type, other: Type) -> Scalar {
+        let [scalar, other_scalar] = [own, other].map(|ty| ty.numeric().map_or(Scalar::Int, |it| it.scalar));
+        match other_scalar {
+            _ if own == other || own.enumeration().is_none() || scalar.bits() == 64 => scalar,
+            _ if other.enumeration().is_some() || other_scalar == Scalar::Bool => Scalar::Int,
+            _ => other_scalar.concrete(),
+        }
+    }
+
+    /// The scalar in which operands of two numeric types meet.
+    pub(super) fn common_scalar(&self, a: Type, b: Type) -> Scalar {
+        combine(self.scalar_beside(a, b), self.scalar_beside(b, a))
+    }
+
+    /// Gives the result of arithmetic on the enum `ty` alone that type, so that it too yields to another. An enum that
+    /// is unsigned only by its values cannot hold a negative result.
+    pub(super) fn keep_enum(&mut self, result: ExprId, ty: Type) -> ExprId {
+        let holds = ty.enumeration().is_some_and(|id| !self.program.types.enums[id].is_unsigned);
+        if holds && self.ty(result).numeric() == ty.numeric() { self.cast(result, ty) } else { result }
+    }
+
     pub(super) fn declare_enum(&mut self, decl: DeclId, written: ast::Enum) -> Option<()> {
         let scalar =
             written.underlying.map_or(Some(Scalar::Int), |underlying| self.underlying(underlying))?;

@@ -5,7 +5,6 @@ use stdlib::{Class, Family, Form, Forms, Function, Numeric, Parameter, Scalar, S
 
 use super::Checker;
 use super::calls::Call;
-use super::conversions::combine;
 use crate::{ExprId, ResourceType, Type};
 
 /// A row with its types worked out, and with as many parameters as the call has arguments.
@@ -187,11 +186,11 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        let (mut scalar, mut form) = (None, Form::Scalar);
+        let (mut met, mut form) = (None, Form::Scalar);
         for (index, ((parameter, _), &argument)) in parameters.iter().zip(call.arguments).enumerate() {
             let mismatch = RowMismatch::Argument(index, None);
             if !matches!(parameter.ty, Ty::T | Ty::Like(_) | Ty::ScalarsOfT(_))
-                || (parameter.slot == Slot::Result && scalar.is_some())
+                || (parameter.slot == Slot::Result && met.is_some())
             {
                 continue;
             }
@@ -206,14 +205,18 @@ impl Checker<'_> {
                 form = meet(form, given.form).ok_or(RowMismatch::Argument(index, None))?;
             }
             if !matches!(parameter.ty, Ty::Like(_)) {
-                let own = self.argument_scalar(row, argument, given.scalar);
-                scalar = Some(scalar.map_or(own, |scalar| combine(scalar, own)));
+                let own = match self.ty(argument) {
+                    ty if ty.enumeration().is_some() => ty,
+                    _ => Type::scalar(self.argument_scalar(row, argument, given.scalar)),
+                };
+                let others = met.filter(|&others| others != own);
+                met = Some(others.map_or(own, |others| Type::scalar(self.common_scalar(others, own))));
             }
             if parameter.slot == Slot::Pointer {
                 break;
             }
         }
-        let Some(scalar) = scalar else { return Ok(Type::VOID) };
+        let Some(Numeric { scalar, .. }) = met.and_then(Type::numeric) else { return Ok(Type::VOID) };
         let first = parameters.iter().position(|(parameter, _)| parameter.ty == Ty::T).unwrap_or(0);
         let numeric =
             admit(row.scalars, scalar).zip(fit(row.forms, form)).ok_or(RowMismatch::Argument(first, None))?;

@@ -7,7 +7,6 @@ use stdlib::{
 };
 
 use super::calls::Call;
-use super::conversions::combine;
 
 use super::generics::{Overload, RowMismatch};
 use super::misuse::coordinates;
@@ -302,7 +301,7 @@ impl Checker<'_> {
                 format!("`mul` takes scalars, vectors and matrices, not `{left}` and `{right}`"),
             );
         };
-        let scalar = match combine(a.scalar, b.scalar) {
+        let scalar = match self.common_scalar(self.ty(left), self.ty(right)) {
             Scalar::Bool => Scalar::Float,
             scalar if scalar.is_literal() => scalar.concrete(),
             scalar => scalar,

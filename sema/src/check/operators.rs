@@ -96,12 +96,15 @@ impl Checker<'_> {
                 return self.add(kind, self.ty(operand), span);
             }
         };
-        let operand = self.cast(operand, Type::of(scalar, form));
-        self.operation(operation, Type::of(scalar, form), &[operand], span)
+        let (own, operand) = (self.ty(operand), self.cast(operand, Type::of(scalar, form)));
+        let value = self.operation(operation, Type::of(scalar, form), &[operand], span);
+        self.keep_enum(value, own)
     }
 
     /// The scalar in which `op` works on these operands.
-    fn working_scalar(&mut self, op: BinaryOp, left: Scalar, right: Scalar, span: Span) -> Option<Scalar> {
+    fn working_scalar(&mut self, op: BinaryOp, [a, b]: [Type; 2], span: Span) -> Option<Scalar> {
+        let is_shift = describe(op).1 == OperatorClass::Shift;
+        let (left, right) = (self.scalar_beside(a, if is_shift { a } else { b }), self.scalar_beside(b, a));
         Some(match describe(op) {
             (_, OperatorClass::Shift | OperatorClass::Bitwise) if left.is_float() || right.is_float() => {
                 return self.fail(span, format!("`{}` needs integers", op.spelling()));
@@ -162,14 +165,8 @@ impl Checker<'_> {
     fn builtin_binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Option<ExprId> {
         let (a, b) = (self.operand(left, op.spelling())?, self.operand(right, op.spelling())?);
         let (operation, group) = describe(op);
-        let [left_scalar, right_scalar] = [(a, left), (b, right)].map(|(numeric, operand)| {
-            // As under DXC, an enum that is a `uint` only by its values is an `int` beside another type.
-            let is_by_values =
-                self.ty(operand).enumeration().is_some_and(|id| self.program.types.enums[id].is_unsigned);
-            let is_int = is_by_values && numeric.scalar == Scalar::Uint && self.ty(left) != self.ty(right);
-            if is_int { Scalar::Int } else { numeric.scalar }
-        });
-        let mut scalar = self.working_scalar(op, left_scalar, right_scalar, span)?;
+        let types = [self.ty(left), self.ty(right)];
+        let mut scalar = self.working_scalar(op, types, span)?;
         let Some(form) = common_form(a.form, b.form) else {
             return self.fail(span, format!("`{}` cannot combine `{a}` with `{b}`", op.spelling()));
         };
@@ -189,10 +186,12 @@ impl Checker<'_> {
         let operands = [left, right].map(|operand| self.coerce(operand, Type::of(scalar, form)));
         let result = Type::of(if group == OperatorClass::Comparison { Scalar::Bool } else { scalar }, form);
         let value = self.operation(operation, result, &operands, span);
-        Some(if group == OperatorClass::Bitwise {
-            self.cast(value, Type::of(int_if_bool(scalar), form))
-        } else {
-            value
+        Some(match group {
+            OperatorClass::Bitwise if scalar == Scalar::Bool => self.cast(value, Type::of(Scalar::Int, form)),
+            OperatorClass::Arithmetic | OperatorClass::Bitwise if types[0] == types[1] => {
+                self.keep_enum(value, types[0])
+            }
+            _ => value,
         })
     }
 
@@ -239,9 +238,9 @@ impl Checker<'_> {
     ) -> ExprId {
         let (place, value) = (self.expression(target), self.expression(value));
         let mut check = || {
-            let (a, b) = (self.operand(place, op.spelling())?, self.operand(value, op.spelling())?);
+            let (a, _) = (self.operand(place, op.spelling())?, self.operand(value, op.spelling())?);
             self.require_writable(place)?;
-            let scalar = self.working_scalar(op, a.scalar, b.scalar, span)?;
+            let scalar = self.working_scalar(op, [self.ty(place), self.ty(value)], span)?;
             let operand = self.coerce(value, Type::of(scalar, a.form));
             Some(self.add(
                 ExprKind::Modify { place, op: describe(op).0, operand, yields_old: false },
@@ -290,9 +289,9 @@ impl Checker<'_> {
         let ty = match (a.numeric(), b.numeric()) {
             _ if a == Type::ERROR || b == Type::ERROR => return self.mistake(),
             _ if a == b && a.enumeration().is_some() && lanes.count() == 1 => Some(a),
-            (Some(a), Some(b)) => common_form(a.form, b.form)
+            (Some(first), Some(second)) => common_form(first.form, second.form)
                 .and_then(|form| common_form(form, lanes))
-                .map(|form| Type::of(combine(a.scalar, b.scalar), form)),
+                .map(|form| Type::of(self.common_scalar(a, b), form)),
             _ if lanes.count() > 1 => None,
             _ if a == b && self.is_heap_element(a) => {
                 return self.heap_choice(condition, [then, otherwise], span);
