@@ -4,6 +4,8 @@
 RWStructuredBuffer<int> Out : register(u0);
 StructuredBuffer<int> In : register(t1); // data: 1 -2 3 0
 
+struct Packed { uint low : 4; uint rest : 28; };
+
 [numthreads(1, 1, 1)]
 void main() {
     bool yes = In[0];
@@ -18,4 +20,7 @@ void main() {
     Out[3] = sizeof(yes ? small : small);      // => 2
     // The first component of a vector decides.
     Out[4] = bool2(In[3], yes) ? negative : In[2];  // => 3
+    // A narrow bit-field becomes `int`, whatever its sign.
+    Packed packed = { 1, 2 };
+    Out[5] = (yes ? negative : packed.low) / 2;  // => -1
 }

@@ -251,15 +251,20 @@ impl Checker<'_> {
         check().unwrap_or_else(|| self.mistake())
     }
 
-    /// The type of a `?:` between an `a` and a `b`, where C++'s rules give it: from HLSL 202x, for two plain scalars.
-    /// Integers that differ then become at least `int`, and the wider one keeps its sign.
-    fn choice_as_in_cpp(&self, a: Type, b: Type) -> Option<Type> {
-        let plain = |ty: Type| {
+    /// The type of a `?:` between two `sides`, where C++'s rules give it: from HLSL 202x, for two plain scalars.
+    /// Integers that differ then become at least `int`, as does a narrow bit-field, and the wider one keeps its sign.
+    fn choice_as_in_cpp(&self, sides: [ExprId; 2]) -> Option<Type> {
+        let plain = |side: ExprId| {
+            let ty = self.ty(side);
             let Numeric { scalar, form } = ty.numeric().filter(|_| ty.enumeration().is_none())?;
             (form == Form::Scalar && !scalar.is_min_precision()).then_some(scalar)
         };
-        let (a, b) = plain(a).zip(plain(b)).filter(|_| self.options.version > 2021)?;
-        Some(Type::scalar(if a == b { a } else { a.max(b).max(Scalar::Int) }))
+        let promoted = |side: ExprId, scalar: Scalar| match self.body.exprs[side].kind {
+            ExprKind::BitField { width: ..32, .. } => Scalar::Int,
+            _ => scalar.max(Scalar::Int),
+        };
+        let (a, b) = plain(sides[0]).zip(plain(sides[1])).filter(|_| self.options.version > 2021)?;
+        Some(Type::scalar(if a == b { a } else { promoted(sides[0], a).max(promoted(sides[1], b)) }))
     }
 
     pub(super) fn conditional(
@@ -274,7 +279,7 @@ impl Checker<'_> {
             .map(|(side, wanted)| self.only_if(condition, wanted, |this| this.expression(side)));
         let Some(Numeric { form: lanes, .. }) = self.operand(condition, "?:") else { return self.mistake() };
         let (a, b) = (self.ty(then), self.ty(otherwise));
-        if let Some(ty) = self.choice_as_in_cpp(a, b) {
+        if let Some(ty) = self.choice_as_in_cpp([then, otherwise]) {
             let (condition, then, otherwise) =
                 (self.cast(condition, Type::BOOL), self.coerce(then, ty), self.coerce(otherwise, ty));
             return self.choice(condition, then, otherwise, span);
