@@ -324,7 +324,7 @@ impl Checker<'_> {
                 return self.add(ExprKind::Swizzle(value, [0, 1, 2, 3]), to, span);
             }
             (Some(_), Some(_), _) => {}
-            (Some(_), None, _) => value = self.make_concrete(value),
+            (Some(_), None, _) => value = self.make_concrete_in(value, to),
             (None, ..) if self.contents_type(from).is_some() && self.contents_type(to).is_none() => {
                 let contents = self.unwrap_buffer(value);
                 return self.cast(contents, to);

@@ -112,7 +112,7 @@ impl Checker<'_> {
                 (Some(given), Some(wanted)) if given.form.count() == 1 || ty.numeric().is_some() => {
                     self.cast(*value, Type::of(wanted.scalar, given.form))
                 }
-                _ => self.make_concrete(*value),
+                _ => self.make_concrete_in(*value, ty),
             };
             position += self.count_towards(ty, *value);
         }

@@ -71,6 +71,16 @@ impl Checker<'_> {
         }
     }
 
+    /// As [`Checker::make_concrete`], for a value that goes into an `aggregate`, whose doubles take all its digits.
+    pub(super) fn make_concrete_in(&mut self, value: ExprId, aggregate: Type) -> ExprId {
+        let is_of = |ty: Type, scalar| ty.numeric().is_some_and(|numeric| numeric.scalar == scalar);
+        let has_doubles = || !self.leaves_agree(aggregate, aggregate, |leaf, _| !is_of(leaf, Scalar::Double));
+        match is_of(self.ty(value), Scalar::LiteralFloat) && has_doubles() {
+            true => self.settle(value, Scalar::Double),
+            false => self.make_concrete(value),
+        }
+    }
+
     /// `int` or `float`, unless the values are, or choose between, integers that need more.
     pub(super) fn natural_scalar(&self, values: &[ExprId], scalar: Scalar) -> Scalar {
         if scalar != Scalar::LiteralInt {
