@@ -82,13 +82,11 @@ pub const DIGEST: Range<usize> = 4..20;
 /// Joins the parts, each a whole number of words, and signs the result.
 pub fn assemble(parts: &[&Part]) -> Vec<u8> {
     const VERSION_1_0: u32 = 1;
-    let mut size = 32 + 4 * parts.len() as u32;
-    let place = |(_, contents): &&Part| {
-        let offset = size;
+    let (mut offsets, mut size) = (Vec::new(), 32 + 4 * parts.len() as u32);
+    for (_, contents) in parts {
+        offsets.push(size);
         size += 8 + contents.size();
-        offset
-    };
-    let offsets = Vec::from_iter(parts.iter().map(place));
+    }
     let mut container = Bytes(Vec::with_capacity(size as usize));
     container.words(&[u32::from_le_bytes(*b"DXBC"), 0, 0, 0, 0, VERSION_1_0, size, parts.len() as u32]);
     container.words(&offsets);

@@ -389,7 +389,7 @@ impl Checker<'_> {
         let is_method = matches!(self.program.functions[function].home, Home::Type(_));
         let result = Some(self.body.exprs[value].kind).filter(|kind| matches!(kind, ExprKind::Call { .. }));
         // DXC lets a method take what is `const`, or a call's result. Of those, only a local can change.
-        match self.read_only_variable(value).or(result).filter(|_| is_method) {
+        match is_method.then(|| self.read_only_variable(value).or(result)).flatten() {
             Some(ExprKind::Local(_)) => {}
             Some(_) => {
                 let value = self.coerce(value, ty);

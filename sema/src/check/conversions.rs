@@ -142,7 +142,7 @@ impl Checker<'_> {
         let without_format = |ty| types.resource(ty).map(|it| (it.kind, it.element, it.count));
         match (types.kind(from), types.kind(to)) {
             _ if self.contents_type(from) == Some(to) || self.base_path(from, to).is_some() => true,
-            _ if without_format(from).is_some() && without_format(from) == without_format(to) => true,
+            _ if without_format(from).is_some_and(|from| Some(from) == without_format(to)) => true,
             _ if self.is_heap_element(from) => {
                 types.resource(to).is_some_and(|resource| self.heap_holds(from, resource.kind))
             }

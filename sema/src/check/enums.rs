@@ -24,23 +24,23 @@ fn number_of(scalar: Scalar, bits: u64) -> Number {
     if scalar.is_signed() { (bits as i64).into() } else { bits.into() }
 }
 
+/// The scalar that an operand of the numeric type `own` brings to an operation with an `other`. As under DXC, an
+/// enum has neither a sign nor a width beside another type. Unlike there, one of 64 bits keeps them.
+pub fn scalar_beside(own: Type, other: Type) -> Scalar {
+    let [scalar, other_scalar] = [own, other].map(|ty| ty.numeric().map_or(Scalar::Int, |it| it.scalar));
+    match other_scalar {
+        _ if own == other || own.enumeration().is_none() || scalar.bits() == 64 => scalar,
+        _ if other.enumeration().is_some() || other_scalar == Scalar::Bool => Scalar::Int,
+        _ => other_scalar.concrete(),
+    }
+}
+
+/// The scalar in which operands of two numeric types meet.
+pub fn common_scalar(a: Type, b: Type) -> Scalar {
+    combine(scalar_beside(a, b), scalar_beside(b, a))
+}
+
 impl Checker<'_> {
-    /// The scalar that an operand of the numeric type `own` brings to an operation with an `other`. As under DXC, an
-    /// enum has neither a sign nor a width beside another type. Unlike there, one of 64 bits keeps them.
-    pub(super) fn scalar_beside(&self, own: Type, other: Type) -> Scalar {
-        let [scalar, other_scalar] = [own, other].map(|ty| ty.numeric().map_or(Scalar::Int, |it| it.scalar));
-        match other_scalar {
-            _ if own == other || own.enumeration().is_none() || scalar.bits() == 64 => scalar,
-            _ if other.enumeration().is_some() || other_scalar == Scalar::Bool => Scalar::Int,
-            _ => other_scalar.concrete(),
-        }
-    }
-
-    /// The scalar in which operands of two numeric types meet.
-    pub(super) fn common_scalar(&self, a: Type, b: Type) -> Scalar {
-        combine(self.scalar_beside(a, b), self.scalar_beside(b, a))
-    }
-
     /// Gives the result of arithmetic on the enum `ty` alone that type, so that it too yields to another. An enum that
     /// is unsigned only by its values cannot hold a negative result.
     pub(super) fn keep_enum(&mut self, result: ExprId, ty: Type) -> ExprId {

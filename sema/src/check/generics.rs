@@ -5,6 +5,7 @@ use stdlib::{Class, Family, Form, Forms, Function, Numeric, Parameter, Scalar, S
 
 use super::Checker;
 use super::calls::Call;
+use super::enums::common_scalar;
 use crate::{ExprId, ResourceType, Type};
 
 /// A row with its types worked out, and with as many parameters as the call has arguments.
@@ -210,7 +211,7 @@ impl Checker<'_> {
                     _ => Type::scalar(self.argument_scalar(row, argument, given.scalar)),
                 };
                 let others = met.filter(|&others| others != own);
-                met = Some(others.map_or(own, |others| Type::scalar(self.common_scalar(others, own))));
+                met = Some(others.map_or(own, |others| Type::scalar(common_scalar(others, own))));
             }
             if parameter.slot == Slot::Pointer {
                 break;

@@ -7,6 +7,7 @@ use stdlib::{
 };
 
 use super::calls::Call;
+use super::enums::common_scalar;
 
 use super::generics::{Overload, RowMismatch};
 use super::misuse::coordinates;
@@ -301,7 +302,7 @@ impl Checker<'_> {
                 format!("`mul` takes scalars, vectors and matrices, not `{left}` and `{right}`"),
             );
         };
-        let scalar = match self.common_scalar(self.ty(left), self.ty(right)) {
+        let scalar = match common_scalar(self.ty(left), self.ty(right)) {
             Scalar::Bool => Scalar::Float,
             scalar if scalar.is_literal() => scalar.concrete(),
             scalar => scalar,

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use stdlib::{Form, Numeric, Op, Scalar};
 
 use super::conversions::{combine, common_form};
+use super::enums::{common_scalar, scalar_beside};
 use super::records::integer_scalar;
 use super::{Checker, Exprs};
 use crate::{ExprId, ExprKind, Type, constant};
@@ -104,7 +105,7 @@ impl Checker<'_> {
     /// The scalar in which `op` works on these operands.
     fn working_scalar(&mut self, op: BinaryOp, [a, b]: [Type; 2], span: Span) -> Option<Scalar> {
         let is_shift = describe(op).1 == OperatorClass::Shift;
-        let (left, right) = (self.scalar_beside(a, if is_shift { a } else { b }), self.scalar_beside(b, a));
+        let (left, right) = (scalar_beside(a, if is_shift { a } else { b }), scalar_beside(b, a));
         Some(match describe(op) {
             (_, OperatorClass::Shift | OperatorClass::Bitwise) if left.is_float() || right.is_float() => {
                 return self.fail(span, format!("`{}` needs integers", op.spelling()));
@@ -279,12 +280,8 @@ impl Checker<'_> {
             .map(|(side, wanted)| self.only_if(condition, wanted, |this| this.expression(side)));
         let Some(Numeric { form: lanes, .. }) = self.operand(condition, "?:") else { return self.mistake() };
         let (a, b) = (self.ty(then), self.ty(otherwise));
-        if let Some(ty) = self.choice_as_in_cpp([then, otherwise]) {
-            let (condition, then, otherwise) =
-                (self.cast(condition, Type::BOOL), self.coerce(then, ty), self.coerce(otherwise, ty));
-            return self.choice(condition, then, otherwise, span);
-        }
-        if lanes.count() > 1 && self.options.version >= 2021 {
+        let as_in_cpp = self.choice_as_in_cpp([then, otherwise]);
+        if as_in_cpp.is_none() && lanes.count() > 1 && self.options.version >= 2021 {
             let diagnostic = Diagnostic::error(
                 self.span(condition),
                 "from HLSL 2021 the condition of `?:` must be a scalar",
@@ -293,10 +290,11 @@ impl Checker<'_> {
         }
         let ty = match (a.numeric(), b.numeric()) {
             _ if a == Type::ERROR || b == Type::ERROR => return self.mistake(),
+            _ if as_in_cpp.is_some() => as_in_cpp,
             _ if a == b && a.enumeration().is_some() && lanes.count() == 1 => Some(a),
             (Some(first), Some(second)) => common_form(first.form, second.form)
                 .and_then(|form| common_form(form, lanes))
-                .map(|form| Type::of(self.common_scalar(a, b), form)),
+                .map(|form| Type::of(common_scalar(a, b), form)),
             _ if lanes.count() > 1 => None,
             _ if a == b && self.is_heap_element(a) => {
                 return self.heap_choice(condition, [then, otherwise], span);
