@@ -121,13 +121,10 @@ pub(crate) fn compile_in_stages(
     options: &Options,
     files: &dyn Files,
 ) -> Intermediates {
-    let mut pipeline = Pipeline { stages: Some(Intermediates::default()), ..Pipeline::new(options) };
+    let mut stages = Intermediates::default();
+    let mut pipeline = Pipeline { stages: Some(&mut stages), ..Pipeline::new(options) };
     pipeline.run(path, source, files);
-    Intermediates {
-        sources: pipeline.sources,
-        output: pipeline.output,
-        ..pipeline.stages.unwrap_or_default()
-    }
+    Intermediates { sources: pipeline.sources, output: pipeline.output, ..stages }
 }
 
 struct Pipeline<'a> {
@@ -140,7 +137,7 @@ struct Pipeline<'a> {
     /// When the current phase began, if phases are timed.
     clock: Option<Instant>,
     /// Copies of what the phases make, if they are wanted.
-    stages: Option<Intermediates>,
+    stages: Option<&'a mut Intermediates>,
     output: Output,
 }
 
@@ -172,8 +169,9 @@ impl<'a> Pipeline<'a> {
         let description = sema::interface::describe(&program, options, root_signature, &mut self.found);
         let description = self.end_phase("interface").and(description)?;
         let mut module = self.end_with("lower", codegen::lower(&program, description, options))?;
-        if let Some(stages) = &mut self.stages {
-            (stages.program, stages.lowered) = (Some(program), Some(module.clone()));
+        match &mut self.stages {
+            Some(stages) => (stages.program, stages.lowered) = (Some(program), Some(module.clone())),
+            None => drop(program),
         }
         self.stop_at(Emit::Ir, |_| module.to_string())?;
 

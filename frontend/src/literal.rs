@@ -1,5 +1,7 @@
 //! The values of number, character and string tokens. An `Err` is the message to report.
 
+use std::borrow::Cow;
+
 use crate::ast::{FloatSuffix, IntSuffix, Literal};
 
 pub fn number(text: &str) -> Result<Literal, String> {
@@ -116,16 +118,16 @@ pub fn character(token: &str) -> Result<u32, String> {
 }
 
 /// The text between a literal's quotes, with its escapes decoded.
-pub fn unquote(token: &str) -> String {
+pub fn unquote(token: &str) -> Cow<'_, str> {
     let mut rest = &token[1..token.len() - 1];
-    let mut text = String::with_capacity(rest.len());
+    let mut text = String::new();
     while let Some((plain, escaped)) = rest.split_once('\\') {
         let (character, len) = escape(escaped);
         text.push_str(plain);
         text.push(character);
         rest = &escaped[len..];
     }
-    text + rest
+    if text.is_empty() { rest.into() } else { (text + rest).into() }
 }
 
 /// The character that the text after a backslash stands for, and the length of that text.

@@ -21,8 +21,8 @@ impl Symbol {
     pub const SUBSCRIPT: Self = Self::new(3);
 }
 
-/// Room for an engine's shader. What stays untouched costs nothing, while growing would copy.
-const USUAL_SYMBOLS: usize = 1 << 13;
+/// Room for the keywords and a small shader's names.
+const USUAL_SYMBOLS: usize = 256;
 
 /// An open-addressed hash table over one buffer of text, so that interning allocates nothing.
 #[derive(Clone, Debug)]
@@ -69,10 +69,10 @@ impl Key {
 impl Default for Symbols {
     fn default() -> Self {
         let mut symbols = Self {
-            buffer: String::with_capacity(USUAL_SYMBOLS * 16),
+            buffer: String::with_capacity(USUAL_SYMBOLS * 8),
             bounds: Vec::with_capacity(USUAL_SYMBOLS),
             keys: Vec::with_capacity(USUAL_SYMBOLS),
-            slots: vec![Symbol::EMPTY; 1024],
+            slots: vec![Symbol::EMPTY; USUAL_SYMBOLS * 4],
         };
         symbols.bounds.extend([0, 0]);
         symbols.keys.push(Key::new("", 0));

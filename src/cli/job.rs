@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::heap::WeighedFiles;
 use super::response::Expanded;
 use super::{formats, help};
 use crate::files::{decode, read_source};
@@ -106,11 +107,11 @@ fn compile(command: &Command, batch: Option<&Batch>) -> Result<Output, String> {
         ([], _) => Err("no input file; name one, or - for standard input".into()),
         ([first, second, ..], _) => Err(format!("more than one input file: `{first}` and `{second}`")),
         ([input], _) if input == "-" => match read(input) {
-            Ok(source) => Ok(crate::compile(STDIN, source, options, &FileSystem)),
+            Ok(source) => Ok(crate::compile(STDIN, source, options, &WeighedFiles::default())),
             Err(error) => Err(format!("cannot read standard input: {error}")),
         },
         ([input], Some(batch)) => Ok(batch.compile_file(input, options)),
-        ([input], None) => Ok(crate::compile_file(input, options, &FileSystem)),
+        ([input], None) => Ok(crate::compile_file(input, options, &WeighedFiles::default())),
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Ledger {
     /// The inputs by their sizes. Resolving a path is slow, so it is done only for those as large as an output's old
     /// file.
     inputs_by_size: FxHashMap<u64, Vec<PathBuf>>,
+    /// The first output, as it was spelled, and its line. It moves to `outputs` only if another comes.
+    only_output: Option<(PathBuf, Option<u32>)>,
     /// The resolved path of each output, with the line of the batch that writes it.
     outputs: FxHashMap<PathBuf, Option<u32>>,
     /// The resolved path of each output's folder.
@@ -33,10 +35,18 @@ impl Ledger {
 
     /// Records that `path` will be written, for this `line` of a batch. An `Err` says why it may not be.
     pub fn add_output(&mut self, path: &Path, line: Option<u32>) -> Result<(), String> {
-        let (resolved, shown) = (self.resolve(path), path.display());
+        let shown = path.display();
         if self.is_input(path) {
             return Err(format!("`{shown}` is an input, so no output may replace it"));
         }
+        if let Some((first, first_line)) = self.only_output.take() {
+            let resolved = self.resolve(&first);
+            self.outputs.insert(resolved, first_line);
+        } else if self.outputs.is_empty() {
+            self.only_output = Some((path.into(), line));
+            return Ok(());
+        }
+        let resolved = self.resolve(path);
         match self.outputs.get(&resolved) {
             Some(&Some(other)) if Some(other) != line => Err(format!("line {other} writes `{shown}` too")),
             Some(_) => Err(format!("two outputs are named `{shown}`")),

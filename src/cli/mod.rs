@@ -5,6 +5,7 @@ mod deliver;
 mod explain;
 mod formats;
 mod golden;
+mod heap;
 mod help;
 mod job;
 mod ledger;
@@ -20,13 +21,7 @@ use self::response::Expanded;
 use crate::options::arguments::Outputs;
 use crate::{Diagnostic, write};
 
-/// Nearly the most that glibc will keep.
-const LARGE_BLOCK: usize = 30 << 20;
-
 pub fn main() -> ExitCode {
-    // Once glibc has freed a block, it keeps smaller ones for reuse where it would have unmapped them. So each
-    // phase works in the pages of the one before, and fresh pages are a large part of a short run's time.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(LARGE_BLOCK)));
     // On Windows, ariadne's painter readies the console for colour, but paints nothing if there is none. We decide that.
     if cfg!(windows) && !yansi::is_enabled() {
         yansi::enable();
@@ -43,15 +38,21 @@ fn run(arguments: Expanded) -> Result<bool, String> {
             Ok(text) => write::print(text.as_bytes()).map(|()| true),
             Err(diagnostics) => Ok(fail(&diagnostics)),
         },
-        [first, rest @ ..] if first == "golden" => golden::run(rest),
-        [first, rest @ ..] if first == "lsp" => lsp::run(rest),
-        [first, rest @ ..] if first == "--batch" => batch::run(rest, &arguments.response_files),
+        [first, rest @ ..] if first == "golden" => for_long(|| golden::run(rest)),
+        [first, rest @ ..] if first == "lsp" => for_long(|| lsp::run(rest)),
+        [first, rest @ ..] if first == "--batch" => for_long(|| batch::run(rest, &arguments.response_files)),
         [] => write::print(help::usage().as_bytes()).map(|()| true),
         _ => {
             let job = Job::run(Ok(arguments), None);
             Ok(Courier::new().deliver(job, None))
         }
     }
+}
+
+/// Runs a tool that compiles many times.
+fn for_long<T>(tool: impl FnOnce() -> T) -> T {
+    heap::keep_freed_pages();
+    tool()
 }
 
 /// Shows the diagnostics, and returns false.

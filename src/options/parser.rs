@@ -109,6 +109,9 @@ fn find(text: &str) -> Option<(&'static Flag, &'static str, &str)> {
                     && longest.is_none_or(|(_, other, _)| name.len() > other.len())
                 {
                     longest = Some((flag, name, joined));
+                    if joined.is_empty() {
+                        return longest;
+                    }
                 }
             }
         }

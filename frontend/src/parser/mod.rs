@@ -48,7 +48,7 @@ const INNER_RULES: InnerRules = InnerRules {
 /// of a [`ParseState`].
 #[derive(Clone)]
 pub struct Parser {
-    ast: Ast,
+    ast: Box<Ast>,
     scopes: SyntaxScopes,
     members: FreezableMap<DeclId, SyntaxScopeId>,
     numbers: FreezableMap<Symbol, LiteralId>,
@@ -74,7 +74,7 @@ impl Parser {
         self.read(&preprocessed.tokens, preprocessed.tokens.len(), Bodies::Parsed, symbols);
         let is_valid = self.is_valid();
         diagnostics.append(&mut self.reports);
-        is_valid.then_some(self.ast)
+        is_valid.then_some(*self.ast)
     }
 
     /// As [`Parser::finish`], but leaves the bodies of functions as tokens, for the unit to parse when it is asked.
@@ -119,12 +119,11 @@ impl Parser {
 
     /// Reads the declarations that start in the first `count` tokens, and says how many tokens those have.
     fn read(&mut self, tokens: &[Token], count: usize, bodies: Bodies, symbols: &mut Symbols) -> usize {
-        // More than real shaders need, so that nothing is copied to grow.
-        self.ast.exprs.reserve(count / 2);
-        self.ast.segments.reserve(count / 2);
-        self.ast.decls.reserve(count / 8);
-        self.ast.stmts.reserve(count / 8);
-        self.ast.types.reserve(count / 8);
+        // About what real shaders need for their declarations and one body at a time.
+        self.ast.exprs.reserve(count / 8);
+        self.ast.segments.reserve(count / 8);
+        self.ast.decls.reserve(count / 16);
+        self.ast.types.reserve(count / 16);
         let unit = |input: &mut Stream| {
             input.state().may_defer = bodies == Bodies::Deferred;
             declaration::translation_unit(input, count)

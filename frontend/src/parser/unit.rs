@@ -50,7 +50,7 @@ impl Unit {
     }
 
     pub fn into_ast(self) -> Ast {
-        self.parser.ast
+        *self.parser.ast
     }
 
     /// Rules out the functions whose names occur only in bodies that are ruled out themselves, starting from `entry`

@@ -391,7 +391,7 @@ impl Preprocessor<'_, '_> {
         let [string @ Token { kind: Kind::String, .. }] = self.expand_list(&call.tokens)[..] else {
             return self.error(call.span, "`_Pragma` takes one string");
         };
-        let text = literal::unquote(self.text(string));
+        let text = literal::unquote(self.text(string)).into_owned();
         if self.spend_text(text.len(), call.span) {
             let mut lexer = Lexer::new(text.into(), 0);
             let tokens = std::iter::from_fn(|| lexer.next_in_line(self.symbols));

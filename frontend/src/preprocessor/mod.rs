@@ -25,8 +25,8 @@ use crate::lexer::Lexer;
 use crate::token::{Flags, Kind, Token};
 use crate::{Diagnostic, FileId, MAX_TOKENS, Sources, Span, Symbol, Symbols, literal};
 
-/// Room for the tokens of an engine's shader. What stays untouched costs nothing, while growing would copy.
-const USUAL_TOKENS: usize = 1 << 16;
+/// About how many bytes of dense code make a token.
+const BYTES_PER_TOKEN: usize = 4;
 /// The most bytes of text that files, counted each time they are read, and `#` and `##` may add up to.
 pub const MAX_TEXT: usize = 64 << 20;
 /// The most tokens that macros and directives may handle, counting each again whenever it is copied or scanned.
@@ -98,11 +98,12 @@ pub fn preprocess_in_layers(
         pack_matrix: Flags::empty(),
         has_stopped: false,
         end: Span::NONE,
-        output: Preprocessed { tokens: Vec::with_capacity(USUAL_TOKENS), ..Preprocessed::default() },
+        output: Preprocessed::default(),
     };
     preprocessor.enter_header(input.main, Span::NONE);
     preprocessor.enter("<command line>".into(), input.prelude.into(), None, Span::NONE);
     preprocessor.run();
+    preprocessor.output.tokens.shrink_to_fit();
     preprocessor.output.string_macro = input.string_macro.and_then(|name| preprocessor.string_macro(name));
     preprocessor.output
 }
@@ -240,6 +241,7 @@ impl Preprocessor<'_, '_> {
         let Some(id) = self.sources.add_file(name, text.clone(), included_at) else {
             return self.stop(included_at, "the source is too large");
         };
+        self.output.tokens.reserve(text.len() / BYTES_PER_TOKEN);
         let lexer = Lexer::new(text, self.sources.file(id).start);
         self.files.push(OpenFile {
             id,

@@ -221,7 +221,7 @@ impl<'a> Session<'a> {
 /// Checks a translation unit. It can pause between two declarations, and be copied there.
 #[derive(Clone)]
 pub struct Analysis {
-    declarations: Declarations,
+    declarations: Box<Declarations>,
     /// How many of the declarations at file scope have been read.
     declared: usize,
     diagnostics: Vec<Diagnostic>,
@@ -232,7 +232,7 @@ impl Analysis {
         let program = Program::new(symbols);
         let declarations =
             Declarations { options, program, names: NameTable::default(), tables: CheckerTables::default() };
-        Self { declarations, declared: 0, diagnostics: Vec::new() }
+        Self { declarations: declarations.into(), declared: 0, diagnostics: Vec::new() }
     }
 
     pub fn symbols(&mut self) -> &mut Symbols {
@@ -261,7 +261,7 @@ impl Analysis {
         diagnostics.append(&mut self.diagnostics);
         Session::new(&mut self.declarations, diagnostics)
             .run(ast, |checker| checker.declare_all(&ast.root[self.declared..]));
-        self.declarations
+        *self.declarations
     }
 
     /// Checks all that is left. The program is usable only if no error was added to `diagnostics`, which are in
