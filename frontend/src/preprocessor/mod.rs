@@ -25,8 +25,8 @@ use crate::lexer::Lexer;
 use crate::token::{Flags, Kind, Token};
 use crate::{Diagnostic, FileId, MAX_TOKENS, Sources, Span, Symbol, Symbols, literal};
 
-/// About how many bytes of dense code make a token.
-const BYTES_PER_TOKEN: usize = 4;
+/// The most bytes of text for whose tokens room is made in advance: that of an engine's main header.
+const USUAL_TEXT: usize = 128 << 10;
 /// The most bytes of text that files, counted each time they are read, and `#` and `##` may add up to.
 pub const MAX_TEXT: usize = 64 << 20;
 /// The most tokens that macros and directives may handle, counting each again whenever it is copied or scanned.
@@ -241,7 +241,7 @@ impl Preprocessor<'_, '_> {
         let Some(id) = self.sources.add_file(name, text.clone(), included_at) else {
             return self.stop(included_at, "the source is too large");
         };
-        self.output.tokens.reserve(text.len() / BYTES_PER_TOKEN);
+        self.make_room_for_tokens();
         let lexer = Lexer::new(text, self.sources.file(id).start);
         self.files.push(OpenFile {
             id,
@@ -254,6 +254,14 @@ impl Preprocessor<'_, '_> {
         });
         if let Some(recording) = &mut self.recording {
             recording.note_entry(self.files.len());
+        }
+    }
+
+    /// Grows the output in few steps, each of which copies it. Real sources have a token for every 4 to 10 bytes.
+    fn make_room_for_tokens(&mut self) {
+        let bytes = self.text_bytes.min(USUAL_TEXT);
+        if self.output.tokens.capacity() < bytes / 8 {
+            self.output.tokens.reserve_exact(bytes / 2);
         }
     }
 

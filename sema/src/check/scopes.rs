@@ -113,10 +113,11 @@ impl NameTable {
             is_new = true;
             Bound { entity, span: name.span, position }
         });
-        let earlier = (!is_new).then_some(*bound);
+        if is_new {
+            return None;
+        }
         // A repeated `typedef` is visible from its first declaration on.
-        bound.entity = entity;
-        earlier
+        Some(std::mem::replace(bound, Bound { entity, ..*bound }))
     }
 
     /// A member of `scope` itself, wherever it is declared.
