@@ -3,7 +3,8 @@
 use frontend::{Diagnostic, Span};
 use smallvec::SmallVec;
 use stdlib::{
-    Action, BarrierMemory, Family, Form, Function, Numeric, Op, QueryFlags, Scalar, ShaderModel, Slot, Ty,
+    Action, BarrierMemory, Family, Form, Function, Numeric, Op, QueryFlags, Scalar, Scalars, ShaderModel,
+    Slot, Ty,
 };
 
 use super::calls::Call;
@@ -194,7 +195,7 @@ impl Checker<'_> {
                 self.add(ExprKind::Convert(value), result, span)
             }
             _ if arguments.iter().all(|argument| argument.slot == Slot::Operand) => {
-                self.plain_intrinsic(op, result, values, span)
+                self.plain_intrinsic(op, row.scalars, result, values, span)
             }
             _ => {
                 let arguments = self.body.arguments.add(arguments);
@@ -203,12 +204,20 @@ impl Checker<'_> {
         }
     }
 
-    /// The expression for an intrinsic without slots. One whose operands are literals is a literal itself only if it
-    /// folds.
-    fn plain_intrinsic(&mut self, op: Op, mut result: Type, mut operands: Exprs, span: Span) -> ExprId {
+    /// The expression for an intrinsic without slots. One whose operands are literals is a literal itself if it
+    /// folds, or if it takes `scalars` of any width that it may be asked for.
+    fn plain_intrinsic(
+        &mut self,
+        op: Op,
+        scalars: Scalars,
+        mut result: Type,
+        mut operands: Exprs,
+        span: Span,
+    ) -> ExprId {
         let is_literal = |ty: Type| self.concrete(ty) != ty;
         let has_literals = is_literal(result) || operands.iter().any(|&operand| is_literal(self.ty(operand)));
-        if has_literals && op != Op::Select && self.fold(op, result, &operands).is_none() {
+        let can_settle = || is_literal(result) && scalars != Scalars::Floats;
+        if has_literals && !can_settle() && self.fold(op, result, &operands).is_none() {
             let integer = self.natural_scalar(&operands, Scalar::LiteralInt);
             let concrete = |this: &Self, ty: Type| match ty.numeric() {
                 Some(Numeric { scalar: Scalar::LiteralInt, form }) => Type::of(integer, form),
@@ -304,7 +313,6 @@ impl Checker<'_> {
         };
         let scalar = match common_scalar(self.ty(left), self.ty(right)) {
             Scalar::Bool => Scalar::Float,
-            scalar if scalar.is_literal() => scalar.concrete(),
             scalar => scalar,
         };
         let (op, forms) = match (a.form, b.form) {

@@ -10,6 +10,12 @@ use stdlib::{Numeric, Op, Scalar};
 use super::{Checker, Exprs};
 use crate::{Expr, ExprId, ExprKind, Type, constant};
 
+/// Whether a literal that `op` gives is the result of an operator. Otherwise it is that of an intrinsic.
+fn is_operator(op: Op) -> bool {
+    use Op::*;
+    matches!(op, Add | Sub | Mul | Div | Rem | Neg | Not | And | Or | Xor | Shl | Shr)
+}
+
 impl Checker<'_> {
     pub(super) fn literal(&mut self, literal: Literal, span: Span) -> ExprId {
         // From HLSL 202x literals have C's types.
@@ -81,7 +87,7 @@ impl Checker<'_> {
         }
     }
 
-    /// `int` or `float`, unless the values are, or choose between, integers that need more.
+    /// `int` or `float`, unless the values are made of integers that need more.
     pub(super) fn natural_scalar(&self, values: &[ExprId], scalar: Scalar) -> Scalar {
         if scalar != Scalar::LiteralInt {
             return scalar.concrete();
@@ -96,8 +102,13 @@ impl Checker<'_> {
                 | ExprKind::Comma(_, inner)
                 | ExprKind::Convert(inner) => waiting.push(inner),
                 ExprKind::Conditional { then, otherwise, .. } => waiting.extend([then, otherwise]),
-                ExprKind::Operation(Op::Select, operands) => {
-                    waiting.extend_from_slice(&self.body.expr_lists[operands]);
+                ExprKind::Operation(op, operands) => {
+                    // Operators work with a sign, whatever literals they are given, unless an intrinsic's result has none.
+                    let counts = |operand: &&ExprId| {
+                        !is_operator(op)
+                            || matches!(self.body.exprs[**operand].kind, ExprKind::Operation(inner, _) if inner != Op::Select)
+                    };
+                    waiting.extend(self.body.expr_lists[operands].iter().filter(counts).copied());
                 }
                 _ => {}
             }
@@ -117,10 +128,11 @@ impl Checker<'_> {
         else {
             return value;
         };
-        // Arithmetic keeps to the literal's own kind, and to signed integers.
+        // Arithmetic keeps to the literal's own kind.
         let computed = match to {
             _ if to.is_float() && from.is_float() => to,
-            Scalar::Int64 | Scalar::Uint64 if !from.is_float() => Scalar::Int64,
+            Scalar::Int64 | Scalar::Uint64 if from.is_float() => Scalar::Double,
+            Scalar::Int64 | Scalar::Uint64 => Scalar::Int64,
             _ => from.concrete(),
         };
         let (kind, scalar) = match kind {
@@ -138,13 +150,18 @@ impl Checker<'_> {
             ),
             ExprKind::Convert(operand) => (ExprKind::Convert(self.settle(operand, to)), to),
             ExprKind::Operation(op, operands) => {
-                let scalar = if op == Op::Select { to } else { computed };
+                let scalar = match computed {
+                    _ if op == Op::Select => to,
+                    Scalar::Int if to == Scalar::Double && !is_operator(op) => Scalar::Int64,
+                    Scalar::Int => self.natural_scalar(&[value], from),
+                    _ => computed,
+                };
                 let operands = Exprs::from_slice(&self.body.expr_lists[operands]);
                 let operands: Exprs =
                     operands.into_iter().map(|operand| self.settle(operand, scalar)).collect();
                 (ExprKind::Operation(op, self.body.expr_lists.add(operands)), scalar)
             }
-            _ => (kind, computed),
+            _ => (kind, from.concrete()),
         };
         let settled = self.add(kind, Type::of(scalar, form), span);
         self.cast(settled, Type::of(to, form))
