@@ -6,7 +6,7 @@ use stdlib::{Family, Form, Numeric, Scalar};
 
 use super::Checker;
 use super::records::UNNAMED;
-use crate::{Expr, ExprId, ExprKind, Type, TypeKind, constant};
+use crate::{Expr, ExprId, ExprKind, Spelling, Type, TypeKind, constant};
 
 /// The scalar type that an operator works in, for operands of these two.
 pub fn combine(a: Scalar, b: Scalar) -> Scalar {
@@ -48,7 +48,7 @@ pub fn common_form(a: Form, b: Form) -> Option<Form> {
 /// a field of its own, so that no number of milder ones outweighs a graver one.
 #[derive(Clone, Copy)]
 enum Cost {
-    /// A literal that does not become `int` or `float`. This cost is ours: it settles calls that DXC finds ambiguous.
+    /// A literal that does not become `int` or `float`, or a step to a base. This cost is ours: it settles ties.
     Literal,
     Splat,
     Promotion,
@@ -65,30 +65,67 @@ impl Cost {
     }
 }
 
-fn scalar_cost(from: Scalar, to: Scalar) -> u64 {
-    let both = combine(from, to);
-    let step = |wide: Scalar, narrow: Scalar, sign: Cost, other: Cost| {
+/// A scalar as overloads see it. Minimum precision is in the scalar, even under `-enable-16bit-types`, and the spelling
+/// is one that no scalar stands for.
+type Ranked = (Scalar, Option<Spelling>);
+
+fn ranked(scalar: Scalar, spelling: Option<Spelling>) -> Ranked {
+    match spelling {
+        Some(Spelling::Min10Float) => (Scalar::Min16Float, spelling),
+        Some(Spelling::Min12Int) => (Scalar::Min16Int, spelling),
+        Some(Spelling::Min16Float) => (Scalar::Min16Float, None),
+        Some(Spelling::Min16Int) => (Scalar::Min16Int, None),
+        Some(Spelling::Min16Uint) => (Scalar::Min16Uint, None),
+        _ => (scalar, spelling),
+    }
+}
+
+/// Whether widening `narrow` to `wide`, where both are floats or both integers, is only a promotion.
+fn promotes((narrow, spelling): Ranked, wide: Scalar) -> bool {
+    match narrow {
+        Scalar::Min16Int => matches!(wide, Scalar::Min16Int | Scalar::Int | Scalar::Int64),
+        Scalar::Min16Uint => matches!(wide, Scalar::Uint | Scalar::Uint64),
+        _ => narrow.is_float() || spelling.is_none(),
+    }
+}
+
+/// The cost of the way from `from` up to the type where the two meet, and of that from there down to `to`.
+fn scalar_cost(from: Ranked, to: Ranked) -> u64 {
+    let both = match combine(from.0, to.0) {
+        _ if from == to => return 0,
+        // `min10float` and `min12int` prevail over all that their scalars do.
+        both if both.is_min_precision() && from.0 != to.0 => {
+            if both == from.0 {
+                from
+            } else {
+                to
+            }
+        }
+        both => (both, None),
+    };
+    let step = |end @ (narrow, spelling): Ranked, sign: Cost, other: Cost| {
+        let (wide, is_up) = (both.0, matches!(other, Cost::Conversion));
         let is_alike = wide.is_float() == narrow.is_float() && narrow != Scalar::Bool;
         match narrow {
-            _ if wide == narrow => 0,
+            _ if both == end => 0,
             _ if !is_alike || (narrow.is_literal() && wide.is_min_precision()) => other.when(true),
             Scalar::LiteralInt | Scalar::LiteralFloat => Cost::Literal.when(wide != narrow.concrete()),
-            _ if wide.unsigned() == narrow.unsigned() && !wide.is_min_precision() => sign.when(true),
-            _ if matches!(other, Cost::Conversion) && wide.unsigned() > narrow.unsigned() => {
-                Cost::Promotion.when(true)
+            _ if wide.unsigned() == narrow.unsigned() && !wide.is_min_precision() && spelling.is_none() => {
+                sign.when(true)
             }
+            _ if is_up && promotes(end, wide) => Cost::Promotion.when(true),
             _ => other.when(true),
         }
     };
-    step(both, to, Cost::SignLost, Cost::Narrowing) + step(both, from, Cost::SignChanged, Cost::Conversion)
+    step(to, Cost::SignLost, Cost::Narrowing) + step(from, Cost::SignChanged, Cost::Conversion)
 }
 
 /// As [`scalar_cost`], from an enum that is held as `from`. Under DXC that is one conversion to any number, and two to
 /// `bool`. What `from` itself would cost only settles the ties, which DXC finds ambiguous.
-fn enumerator_cost(from: Scalar, to: Scalar) -> u64 {
+fn enumerator_cost(from: Ranked, to: Ranked) -> u64 {
     let gravest = scalar_cost(from, to).checked_ilog2().unwrap_or(0) / 8;
     Cost::Conversion.when(true)
-        + Cost::Narrowing.when(to == Scalar::Bool)
+        + Cost::Narrowing.when(to.0 == Scalar::Bool)
         + Cost::Literal.when(true) * u64::from(gravest)
 }
 
@@ -100,10 +137,9 @@ impl Checker<'_> {
             (Some(old), Some(new)) => {
                 self.enum_cost(from, to).filter(|_| reshapes(old.form, new.form)).map(|enum_cost| {
                     let (had, has) = (old.form.length(), new.form.length());
-                    let regrouping = Cost::Literal.when(had == has && old.form != new.form)
-                        + Cost::Literal.when(from.spelling() != to.spelling());
+                    let regrouping = Cost::Literal.when(had == has && old.form != new.form);
                     let cost = if from.enumeration().is_some() { enumerator_cost } else { scalar_cost };
-                    cost(old.scalar, new.scalar)
+                    cost(ranked(old.scalar, from.spelling()), ranked(new.scalar, to.spelling()))
                         + enum_cost
                         + Cost::Splat.when(had < has)
                         + Cost::Truncation.when(has < had)
@@ -111,8 +147,10 @@ impl Checker<'_> {
                 })
             }
             (None, None) => self.converts_implicitly(from, to).then(|| {
-                let dropped = self.leaf_count(from).saturating_sub(self.leaf_count(to));
-                Cost::Splat.when(true) + Cost::Truncation.when(dropped > 0) + dropped.min(255)
+                let distance = self.base_path(from, to).map_or(0, |path| path.len().min(255) as u64);
+                Cost::Splat.when(true)
+                    + Cost::Truncation.when(self.leaf_count(to) < self.leaf_count(from))
+                    + Cost::Literal.when(true) * distance
             }),
             _ => None,
         }
