@@ -15,7 +15,18 @@ impl Checker<'_> {
         self.make_concrete(value)
     }
 
+    #[inline]
     pub(super) fn expression(&mut self, written: ast::ExprId) -> ExprId {
+        self.any_expression(written, false)
+    }
+
+    /// An expression that a member or an element is taken from.
+    #[inline]
+    pub(super) fn whole(&mut self, written: ast::ExprId) -> ExprId {
+        self.any_expression(written, true)
+    }
+
+    fn any_expression(&mut self, written: ast::ExprId, is_taken_apart: bool) -> ExprId {
         let &ast::Expr { ref kind, span } = &self.ast[written];
         let first = self.body.exprs.next_id();
         self.nesting += 1;
@@ -38,7 +49,7 @@ impl Checker<'_> {
             ast::ExprKind::Member { base, member } => {
                 self.member(base, member, span).unwrap_or_else(|| self.mistake())
             }
-            ast::ExprKind::Index { base, index } => self.index(base, index, span),
+            ast::ExprKind::Index { base, index } => self.index(base, index, is_taken_apart, span),
             ast::ExprKind::Call { callee, arguments } => {
                 self.call(callee, arguments, span).unwrap_or_else(|| self.mistake())
             }

@@ -36,12 +36,6 @@ fn parse_swizzle(text: &str, form: Form) -> Option<([u8; 4], u8)> {
 }
 
 impl Checker<'_> {
-    /// Checks the expression that a member or an element is taken from.
-    pub(super) fn whole(&mut self, written: ast::ExprId) -> ExprId {
-        self.context.is_taken_apart = matches!(self.ast[written].kind, ast::ExprKind::Index { .. });
-        self.expression(written)
-    }
-
     pub(super) fn member(&mut self, base: ast::ExprId, member: Path, span: Span) -> Option<ExprId> {
         let (base, name) = (self.whole(base), self.ast.last(member).name);
         if let Some(numeric) = self.ty(base).numeric() {
@@ -151,9 +145,15 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn index(&mut self, base: ast::ExprId, index: ast::ExprId, span: Span) -> ExprId {
-        // DXC checks an array's bounds only at the end of a chain such as `a[i].b[j][k]`.
-        let is_taken_apart = std::mem::take(&mut self.context.is_taken_apart);
+    /// Checks `base[index]`, which `is_taken_apart` if a member or another subscript follows it. DXC checks an array's
+    /// bounds only at the end of a chain such as `a[i].b[j][k]`.
+    pub(super) fn index(
+        &mut self,
+        base: ast::ExprId,
+        index: ast::ExprId,
+        is_taken_apart: bool,
+        span: Span,
+    ) -> ExprId {
         if let Some(heap) = self.heap_named(base) {
             let index = self.expression(index);
             let (index, ty) = (self.coerce(index, Type::UINT), self.predefined_struct(heap, &[]));

@@ -140,8 +140,6 @@ struct Context {
     is_unevaluated: bool,
     /// Whether the checker is under a condition that is known to be false.
     is_dead: bool,
-    /// Whether the subscript that is checked next is followed by a member or by another subscript.
-    is_taken_apart: bool,
     may_break: bool,
     may_continue: bool,
 }
@@ -163,7 +161,6 @@ impl Default for Context {
             is_tentative: false,
             is_unevaluated: false,
             is_dead: false,
-            is_taken_apart: false,
             may_break: false,
             may_continue: false,
         }
