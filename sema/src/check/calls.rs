@@ -158,7 +158,7 @@ impl Checker<'_> {
         arguments: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
-        self.record_id(self.ty(object))?;
+        self.program.types.record_id(self.ty(object))?;
         self.call_operator(spelling, object, arguments, span)
     }
 

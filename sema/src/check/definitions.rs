@@ -56,7 +56,7 @@ impl Checker<'_> {
             match (&self.tables.records[instance].instance, record.home) {
                 (Some(key), _) => break key.clone(),
                 (None, Home::Type(outer)) if self.facts(outer).is_some() => {
-                    instance = self.record_id(outer).unwrap_or(instance)
+                    instance = self.program.types.record_id(outer).unwrap_or(instance)
                 }
                 (None, _) => return Vec::new(),
             }
@@ -87,7 +87,7 @@ impl Checker<'_> {
     pub(super) fn initialise_members(&mut self, owner: RecordId) -> Option<()> {
         let mut homes =
             std::iter::successors(Some(owner), |&record| match self.program.types.records[record].home {
-                Home::Type(outer) => self.record_id(outer),
+                Home::Type(outer) => self.program.types.record_id(outer),
                 _ => None,
             });
         let template = homes.find_map(|record| self.tables.records[record].instance.as_ref())?.0;
@@ -132,7 +132,7 @@ impl Checker<'_> {
         };
         let (name, has_body) =
             (self.program.functions[id].result.name, self.tables.functions[id].body.is_some());
-        let record = self.names.owner(home).and_then(|owner| self.record_id(owner));
+        let record = self.names.owner(home).and_then(|owner| self.program.types.record_id(owner));
         let definitions = record.map_or(Vec::new(), |record| self.definitions_of(record, name)).into_iter();
         let mut candidates: Vec<Generic> = definitions
             .filter(|&(_, is_explicit)| is_explicit || !has_body)

@@ -204,7 +204,7 @@ impl Checker<'_> {
             for index in 0..this.program.functions[id].parameters.len() {
                 let parameter @ Variable { name, span, ty, .. } =
                     this.program.functions[id].parameters[index];
-                if this.record_id(ty).is_some() {
+                if this.program.types.record_id(ty).is_some() {
                     this.require_complete(ty, span);
                 }
                 let local = this.body.locals.push(parameter);

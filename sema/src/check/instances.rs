@@ -271,7 +271,7 @@ impl Checker<'_> {
     /// Defines `ty` if it is a part of a template that has only been named so far.
     #[inline]
     pub(super) fn define_lazily(&mut self, ty: Type, span: Span) {
-        if let Some(id) = self.record_id(ty)
+        if let Some(id) = self.program.types.record_id(ty)
             && matches!(
                 self.tables.records[id].completion,
                 Completion::AwaitedInstance | Completion::AwaitedMember(..)

@@ -17,12 +17,8 @@ pub const UNNAMED: &str = "<unnamed>";
 const MAX_MEMBERS: u32 = 1 << 16;
 
 impl Checker<'_> {
-    pub(super) fn record_id(&self, ty: Type) -> Option<RecordId> {
-        self.program.types.record_id(ty)
-    }
-
     pub(super) fn facts(&self, ty: Type) -> Option<&RecordFacts> {
-        Some(&self.tables.records[self.record_id(ty)?])
+        Some(&self.tables.records[self.program.types.record_id(ty)?])
     }
 
     /// A record that has no fields yet and is not complete.
@@ -100,7 +96,9 @@ impl Checker<'_> {
             _ => name.and_then(|name| self.bound_here(name.symbol, Sort::Type)),
         };
         let earlier = match earlier {
-            Some(Entity::Type(declared)) => self.record_id(declared.ty).map(|id| (id, declared.ty)),
+            Some(Entity::Type(declared)) => {
+                self.program.types.record_id(declared.ty).map(|id| (id, declared.ty))
+            }
             _ => None,
         };
         let (id, ty) = earlier
@@ -213,7 +211,7 @@ impl Checker<'_> {
         written: &ast::Variable,
         mut variable: Variable,
     ) -> Option<()> {
-        let id = self.record_id(owner)?;
+        let id = self.program.types.record_id(owner)?;
         if self.require_complete(variable.ty, variable.span).is_none() {
             variable.ty = Type::ERROR;
         }

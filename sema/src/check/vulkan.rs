@@ -62,7 +62,7 @@ impl Checker<'_> {
         let address = [("__address", ADDRESS)];
         let fields = if template == VulkanTemplate::BufferPointer { &address[..] } else { &[] };
         let ty = self.builtin_record(name, Role::Struct, fields);
-        let id = self.record_id(ty)?;
+        let id = self.program.types.record_id(ty)?;
         match meaning {
             VulkanType::Spirv(_) | VulkanType::Numbered(_) => {
                 (self.tables.records[id].leaves, self.program.types.records[id].holds_data) = (1, true)
