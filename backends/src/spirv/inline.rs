@@ -4,7 +4,7 @@
 //! the grammar knows becomes its enumerant, and brings the capability that it needs.
 
 use codegen::ir::interface::{
-    DecorationOperands, InlineClass, InlineDecoration, InlinePassing, InlineSpirv, SpirvNeeds,
+    DecorationOperands, InlineClass, InlineDecoration, InlinePassing, InlineSpirv, Purity, SpirvNeeds,
 };
 use codegen::ir::{ForeignOperand, Type, Value};
 use rspirv::dr::Operand;
@@ -13,7 +13,7 @@ use stdlib::{Scalar, Stage};
 
 use super::memory::Chain;
 use super::types::{literal, numeric};
-use super::writer::{GLSL, references};
+use super::writer::references;
 use super::{Emitter, HEADER_WORDS};
 
 /// The SPIR-V 1.N from which a decoration can take strings and ids without an extension.
@@ -55,20 +55,6 @@ pub fn needs_memory_model(inline: &InlineSpirv) -> bool {
 
 pub fn is_among(opcode: u32, runs: &[(Op, Op)]) -> bool {
     runs.iter().any(|&(first, last)| (first as u32..=last as u32).contains(&opcode))
-}
-
-/// Whether an instruction only gives a value, so that it can go if nothing uses that.
-fn is_pure(opcode: u32, set: Option<&str>) -> bool {
-    const RUNS: [(Op, Op); 5] = [
-        (Op::Undef, Op::Undef),
-        (Op::AccessChain, Op::InBoundsAccessChain),
-        (Op::VectorExtractDynamic, Op::Transpose),
-        (Op::ConvertFToU, Op::BitCount),
-        (Op::CopyLogical, Op::CopyLogical),
-    ];
-    // These two of GLSL.std.450 store through a pointer.
-    use rspirv::spirv::GlslStd450Op::{Frexp, Modf};
-    set.map_or(is_among(opcode, &RUNS), |set| set == GLSL && opcode != Modf as u32 && opcode != Frexp as u32)
 }
 
 /// Whether an instruction stands among the declarations, and not in a function.
@@ -132,7 +118,7 @@ impl Emitter<'_> {
         } else {
             self.w.value(op, ty, operands)
         };
-        self.w.pinned.extend((!is_pure(inline.opcode, inline.set.as_deref())).then_some(id));
+        self.w.pinned.extend((inline.purity() == Purity::Impure).then_some(id));
         self.apply_decorations(id, None, &inline.decorations);
         id
     }

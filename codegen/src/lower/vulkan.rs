@@ -3,12 +3,10 @@
 //! A buffer pointer is its 64-bit address, until `Get()` makes a pointer of it. What inline SPIR-V says goes into
 //! the interface, and the IR names it by its number there.
 
-use std::ops::RangeInclusive;
-
 use config::Descriptor;
 use frontend::arena::List;
 use frontend::ast::Modifiers;
-use sema::interface::{InlineClass, InlineInstruction, InlinePassing, InlineVariable, SpirvNeeds};
+use sema::interface::{InlineClass, InlineInstruction, InlinePassing, InlineVariable, Purity, SpirvNeeds};
 use sema::{
     Argument, Attribute, Body, ExprId, ExprKind, FunctionId, Global, Program, SpirvType, Variable, VulkanType,
 };
@@ -20,10 +18,6 @@ use crate::ir::{Diagnostic, ForeignOperand, Pointer, Space, Type, TypeKind, Valu
 
 /// SPIR-V's `OpBitcast`, the one instruction that may take a buffer pointer, as the address that it is.
 const BITCAST: u32 = 124;
-
-/// The SPIR-V instructions that are safe on any numbers, by opcode: `OpVectorShuffle` to `OpTranspose`,
-/// `OpConvertFToU` to `OpFMul`, and `OpFRem` to `OpBitCount`. The gaps hold run-time indices and integer division.
-const ARITHMETIC: [RangeInclusive<u32>; 3] = [79..=84, 109..=133, 140..=205];
 
 /// A call of a function that is marked `vk::ext_type_def`.
 struct TypeDefinition<'a> {
@@ -249,10 +243,8 @@ impl Lowerer<'_> {
         if program.types.holds_resources(function.result.ty) {
             self.error(span, "an inline instruction cannot give a resource");
         }
-        let is_arithmetic = match instruction.set.as_deref() {
-            Some(set) => set == "GLSL.std.450",
-            None => ARITHMETIC.iter().any(|run| run.contains(&opcode)),
-        } && !instruction.parameters.contains(&InlinePassing::Reference)
+        let is_arithmetic = instruction.purity() == Purity::Movable
+            && !instruction.parameters.contains(&InlinePassing::Reference)
             && passed.clone().all(|it| it.ty.numeric().is_some());
         let instructions = &mut self.description.interface.inline.instructions;
         let number = *self.inline_instructions.entry(id).or_insert_with(|| {

@@ -1,5 +1,5 @@
-//! Inline SPIR-V: what the `vk::ext_…` attributes say. Every number in here is SPIR-V's own, and only that back
-//! end gives it a meaning.
+//! Inline SPIR-V: what the `vk::ext_…` attributes say. Every number in here is SPIR-V's own, and beyond an
+//! instruction's [`Purity`] only that back end gives it a meaning.
 
 use frontend::Span;
 use frontend::arena::List;
@@ -32,6 +32,34 @@ pub struct InlineInstruction {
     pub needs: SpirvNeeds,
     /// The decorations of the instruction's result.
     pub decorations: Vec<InlineDecoration>,
+}
+
+/// What may be done with an inline instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purity {
+    /// It may have an effect, so it stays as it is written.
+    Impure,
+    /// It only gives a value, so it can go if nothing uses that.
+    Droppable,
+    /// It is also safe on any numbers, so it can be merged with its equal and leave a branch.
+    Movable,
+}
+
+impl InlineInstruction {
+    pub fn purity(&self) -> Purity {
+        match (self.set.as_deref(), self.opcode) {
+            // `OpUndef`, the access chains, a vector's component by a run-time index, and `OpCopyLogical`.
+            (None, 1 | 65 | 66 | 77 | 78 | 400) => Purity::Droppable,
+            // Division and remainder of integers.
+            (None, 134 | 135 | 137..=139) => Purity::Droppable,
+            // `OpVectorShuffle` to `OpTranspose`, and the rest of `OpConvertFToU` to `OpBitCount`.
+            (None, 79..=84 | 109..=205) => Purity::Movable,
+            // `Modf` and `Frexp` store through a pointer.
+            (Some("GLSL.std.450"), 35 | 51) => Purity::Impure,
+            (Some("GLSL.std.450"), _) => Purity::Movable,
+            _ => Purity::Impure,
+        }
+    }
 }
 
 /// How an instruction takes one operand.

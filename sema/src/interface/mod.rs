@@ -34,7 +34,7 @@ use frontend::arena::Arena;
 use frontend::{Span, define_id};
 pub use inline::{
     DecorationOperands, InlineClass, InlineDecoration, InlineInstruction, InlinePassing, InlineSpirv,
-    InlineVariable, SpirvNeeds,
+    InlineVariable, Purity, SpirvNeeds,
 };
 pub use layout::{Layout, LayoutId, Layouts, Member};
 pub use library::{
