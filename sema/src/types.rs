@@ -2,7 +2,6 @@
 //!
 //! Matrix order, `const` and the other modifiers belong to a [`Variable`], not to its type.
 
-use frontend::ast::MatrixOrder;
 use frontend::freezable::Freezable;
 use frontend::{Span, Symbol};
 use indexmap::IndexSet;
@@ -32,7 +31,7 @@ pub enum Norm {
     Signed,
 }
 
-/// A resource kind with its template arguments.
+/// A resource kind with its template arguments. The `unorm`, `snorm` or order of its element is a [`Variable`]'s modifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ResourceType {
     pub kind: &'static ResourceKind,
@@ -41,9 +40,6 @@ pub struct ResourceType {
     /// The samples of a multisampled texture, the control points of a patch, or the kind of a feedback
     /// map; otherwise 0.
     pub count: u32,
-    pub norm: Option<Norm>,
-    /// The order of an element that is a matrix.
-    pub order: MatrixOrder,
 }
 
 /// A user's struct, or one that was synthesised.
@@ -243,16 +239,11 @@ impl Types {
     }
 
     pub fn resource_name(&self, resource: ResourceType) -> String {
-        let norm = match resource.norm {
-            Some(Norm::Unsigned) => "unorm ",
-            Some(Norm::Signed) => "snorm ",
-            None => "",
-        };
         let (kind, element) = (resource.kind.name, self.name(resource.element));
         match (resource.element, resource.count) {
             (Type::VOID, _) => kind.into(),
-            (_, 0) => format!("{kind}<{norm}{element}>"),
-            (_, count) => format!("{kind}<{norm}{element}, {count}>"),
+            (_, 0) => format!("{kind}<{element}>"),
+            (_, count) => format!("{kind}<{element}, {count}>"),
         }
     }
 }

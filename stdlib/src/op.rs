@@ -164,7 +164,8 @@ ops! {
     // Resources.
     /// Its operand, marked as an index that may differ between lanes.
     NonUniform = each("nonuniform"),
-    /// The handle at an index of the resource or sampler heap.
+    /// The handle at an index of the resource or sampler heap. Until formats are restored, a constant before the index
+    /// may give its format: as modifiers in the typed program, and in the IR as an index of the interface's list.
     HeapHandle = pure("resource.from.heap").since(6),
     /// A pointer to a constant buffer's struct, or to a structured buffer's unbounded array.
     Contents = pure("resource.contents").slots(&[Handle]),
@@ -202,6 +203,8 @@ ops! {
     /// query with `Size`.
     Levels = pure("resource.levels").slots(&[Handle, Level]),
     Samples = pure("resource.samples").slots(&[Handle]),
+    /// The bytes from one matrix of a structured buffer to the next. It becomes a constant when formats are restored.
+    Stride = pure("resource.stride").slots(&[Handle]),
     SamplePosition = pure("resource.sample.position").slots(&[Handle, Sample]),
     /// Yields the count before the change.
     IncrementCounter = writes("resource.counter.increment").slots(&[Handle]),

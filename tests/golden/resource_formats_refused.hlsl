@@ -1,12 +1,17 @@
-// Only a parameter or a local that is never assigned can hold a resource whose `unorm` differs from its type's.
-// golden: diagnostics -T cs_6_0
-RWTexture2D<unorm float4> Image;
-
-RWTexture2D<float4> same(RWTexture2D<float4> image) { return image; }
+// A run-time choice between buffers whose matrices lie in different orders has no one layout.
+// golden: diagnostics -T cs_6_6
+RWStructuredBuffer<float> Out;
+StructuredBuffer<row_major float2x2> Rows;
+StructuredBuffer<float2x2> Columns;
 
 [numthreads(1, 1, 1)]
-void main() {
-    RWTexture2D<float4> later;
-    later = Image;
-    same(Image)[uint2(0, 0)] = later[uint2(1, 1)];
+void main(uint id : SV_GroupIndex) {
+    StructuredBuffer<float2x2> bound = Columns, fromHeap = ResourceDescriptorHeap[id];
+    if (Out[0] > 0) {
+        StructuredBuffer<row_major float2x2> rows = ResourceDescriptorHeap[id];
+        bound = Rows;
+        fromHeap = rows;
+    }
+    Out[0] = bound[0]._12;
+    Out[1] = fromHeap[0]._12;
 }

@@ -33,7 +33,7 @@ impl Lowerer<'_> {
         for ((local, parameter), argument) in program.functions[id].parameter_locals().zip(arguments) {
             let modifiers = parameter.modifiers;
             if !modifiers.contains(Modifiers::OUT) {
-                values.push(self.with_own_format(argument.value));
+                values.push(self.expr(argument.value));
                 continue;
             }
             let place = self.place(argument.value);

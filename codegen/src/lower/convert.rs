@@ -18,7 +18,6 @@ impl Lowerer<'_> {
                 let corner = self.components(value, lanes);
                 self.compose(&corner, ty)
             }
-            (None, None) if self.has_format(from) && self.has_format(to) => self.require_format(value, ty),
             // An array without a length keeps the one that it was given, and has any that is asked of it.
             (None, None)
                 if [ty, self.ty(from)]

@@ -73,8 +73,7 @@ impl Lowerer<'_> {
             | ExprKind::Reference(_)
             | ExprKind::Element { .. } => {
                 let place = self.place(id);
-                let value = self.load(&place);
-                if self.has_format(expr.ty) { self.require_format(value, ty) } else { value }
+                self.load(&place)
             }
             ExprKind::Convert(operand) => {
                 let value = self.expr(operand);
@@ -86,8 +85,12 @@ impl Lowerer<'_> {
             }
             ExprKind::Operation(op, operands) => {
                 let operands = &body.expr_lists[operands];
-                let values = self.exprs(operands);
+                let mut values = self.exprs(operands);
                 match op {
+                    Op::HeapHandle if values.len() > 1 => {
+                        self.number_heap_format(expr.ty, &mut values);
+                        self.operation(op, ty, &values)
+                    }
                     Op::MatrixProduct => self.matrix_product(body.exprs[operands[0]].ty, &values, ty),
                     _ => self.operation(op, ty, &values),
                 }

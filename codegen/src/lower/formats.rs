@@ -1,61 +1,126 @@
-//! Resources that are named by a type with another format: without their `unorm`, say, or their order of matrices.
+//! The formats of resources: the `unorm`, `snorm` or order of matrices that a declaration gives its element.
 //!
-//! The declaration decides how a resource is read, and the type of its handle says how. So a parameter or a new local
-//! takes such a resource as it is. Memory, results and choices have the declared type, and cannot hold it.
+//! A format is no part of a resource's type, so lowering gives all handles the default, and any variable can hold any
+//! of them. Once the passes have traced each handle to its binding or heap, [`restore_formats`] puts that right.
 
-use sema::{ExprId, ExprKind};
-use stdlib::Family;
+use config::Options;
+use frontend::ast::Modifiers;
+use rustc_hash::FxHashMap;
+use sema::interface::{HandleType, Interface};
+use stdlib::Op;
 
 use super::Lowerer;
-use super::place::Place;
-use crate::ir::{Type, TypeKind, Value};
+use crate::ir::{FunctionId, Module, Opcode, Pointer, Type, TypeKind, Types, Value};
+use crate::passes::{Hook, Rewriter, rewrite};
 
 impl Lowerer<'_> {
-    /// The value of an argument or an initialiser. A resource keeps the format that it was declared with.
-    pub(super) fn with_own_format(&mut self, id: ExprId) -> Value {
-        let exprs = &self.body.exprs;
-        match exprs[id].kind {
-            _ if !self.has_format(exprs[id].ty) => self.expr(id),
-            ExprKind::Convert(operand) if self.has_format(exprs[operand].ty) => self.with_own_format(operand),
-            ExprKind::Local(_) => {
-                let place = self.place(id);
-                self.load(&place)
+    /// Lowers the operands of an [`Op::HeapHandle`] that gives a `resource` and has a format.
+    pub(super) fn number_heap_format(&mut self, resource: sema::Type, operands: &mut [Value]) {
+        let bits = self.b.function().constant(operands[0]).expect("a format is a constant");
+        let resource = self.program.types.resource(resource).expect("only a resource has a format");
+        let declared = self.handle_type(resource, Modifiers::from_bits_truncate(bits));
+        let (number, _) = self.description.interface.heap_formats.insert_full(declared);
+        self.description.interface.defers_formats = true;
+        operands[0] = self.b.uint(number as u32);
+    }
+}
+
+/// Gives each operation on a resource a handle of the declared type, and each pointer into a buffer the layout of that.
+pub(crate) fn restore_formats(module: &mut Module, id: FunctionId, _: &Options) {
+    let Interface { defers_formats: true, resources, heap_formats, coherent_types, .. } =
+        &mut module.interface
+    else {
+        return;
+    };
+    let mut restorer = Restorer {
+        bound: resources.values().map(|resource| resource.handle).collect(),
+        heap: heap_formats.iter().copied().collect(),
+        coherent: std::mem::take(coherent_types),
+        declared: FxHashMap::default(),
+    };
+    rewrite(module, id, &mut restorer);
+    module.interface.coherent_types = restorer.coherent;
+}
+
+struct Restorer {
+    /// The declared type of each binding, and of each format of the heap.
+    bound: Vec<HandleType>,
+    heap: Vec<HandleType>,
+    coherent: Vec<HandleType>,
+    /// The twins, with the declared type, of old handles and arrays of them. A choice between handles, which is dead or
+    /// will be refused, keeps the plain ones.
+    declared: FxHashMap<Value, Value>,
+}
+
+/// `ty`, which is a handle or an array of them, with `handle` for that.
+fn with_handle(types: &mut Types, ty: Type, handle: HandleType) -> Type {
+    let kind = match types.kind(ty) {
+        TypeKind::Array(element, length) => TypeKind::Array(with_handle(types, element, handle), length),
+        _ => TypeKind::Handle(handle),
+    };
+    types.intern(kind)
+}
+
+impl Restorer {
+    fn twin(&self, r: &mut Rewriter, old: Value) -> Option<Value> {
+        let inst = r.old.insts.get(old)?;
+        let Opcode::Binding(id) = inst.opcode else { return self.declared.get(&old).copied() };
+        let ty = with_handle(&mut r.builder.types, inst.ty, self.bound[id.index()]);
+        Some(r.builder.emit(inst.opcode, ty, &[]))
+    }
+
+    /// The twin of `old`, if that is an element of a bound array or of a heap.
+    fn make_twin(&mut self, r: &mut Rewriter, old: Value) -> Option<Value> {
+        match (r.old[old].opcode, r.old.operands(old)) {
+            (Opcode::Extract, &[array, index]) => {
+                let (array, index) = (self.twin(r, array)?, r.get(index));
+                Some(r.builder.extract(array, index))
             }
-            _ => self.expr(id),
+            (Opcode::Op(Op::HeapHandle), &[format, index]) => {
+                let (declared, index) = (self.heap[r.old.constant(format)? as usize], r.get(index));
+                if self.coherent.contains(&r.builder.types.handle(r.old[old].ty)?) {
+                    self.coherent.push(declared);
+                }
+                let ty = r.builder.types.intern(TypeKind::Handle(declared));
+                Some(r.builder.op(Op::HeapHandle, ty, &[index]))
+            }
+            (Opcode::Op(Op::HeapHandle), _) => Some(r.get(old)),
+            _ => None,
         }
     }
+}
 
-    /// The `t.mips[level]` or `t.sample[index]` that is about to be subscripted, with room for `t`'s own handle.
-    pub(super) fn slice_with_own_format(&mut self, id: ExprId) -> Place {
-        let (body, declared) = (self.body, self.ty(self.body.exprs[id].ty));
-        let (ExprKind::Compose(fields), TypeKind::Struct { name, .. }) =
-            (body.exprs[id].kind, self.b.types.kind(declared))
-        else {
-            return self.place(id);
+impl Hook for Restorer {
+    fn instruction(&mut self, r: &mut Rewriter, old: Value) {
+        let (opcode, mut ty, given) = (r.old[old].opcode, r.old[old].ty, r.old.operands(old));
+        let op = match opcode {
+            Opcode::Op(op) if op != Op::Select && op != Op::HeapHandle => op,
+            Opcode::Access => {
+                let operands = r.operands(old);
+                let new = r.builder.access(operands[0], operands[1]);
+                return r.set(old, new);
+            }
+            _ => {
+                r.copy(self, old);
+                let twin = self.make_twin(r, old);
+                return self.declared.extend(twin.map(|twin| (old, twin)));
+            }
         };
-        let fields = self.exprs(&body.expr_lists[fields]);
-        let members = fields.iter().map(|&field| self.b.ty(field)).collect();
-        let ty = self.b.types.intern(TypeKind::Struct { name, members });
-        Place::Value(self.b.construct(ty, &fields))
-    }
-
-    /// Whether `ty` is a texture or a buffer whose element may be declared with a format.
-    pub(super) fn has_format(&self, ty: sema::Type) -> bool {
-        self.program
-            .types
-            .resource(ty)
-            .is_some_and(|it| it.kind.is_bound() && it.kind.family != Family::Constant)
-    }
-
-    /// `resource`, if it is a `ty`. Otherwise that is an error.
-    pub(super) fn require_format(&mut self, resource: Value, ty: Type) -> Value {
-        if self.b.ty(resource) == ty {
-            return resource;
+        let (mut operands, mut contents) = (r.operands(old), None);
+        for (operand, &given) in operands.iter_mut().zip(given) {
+            if let Some(twin) = self.twin(r, given) {
+                *operand = twin;
+                contents = r.builder.types.handle(r.builder.ty(twin)).and_then(|handle| handle.contents);
+            }
         }
-        self.error(
-            self.b.span,
-            "this needs a resource with exactly the same `unorm`, `snorm` and order of matrices",
-        );
-        self.b.undefined(ty)
+        let b = &mut r.builder;
+        if let (Op::Contents, Some(pointer), layout @ Some(_)) = (op, b.types.pointer(ty), contents) {
+            ty = b.types.intern(TypeKind::Pointer(Pointer { layout, ..pointer }));
+        }
+        let new = match contents.and_then(|array| b.layouts[array].repeated()) {
+            Some((_, stride)) if op == Op::Stride => b.uint(stride),
+            _ => b.emit(opcode, ty, &operands),
+        };
+        r.set(old, new);
     }
 }

@@ -2,7 +2,7 @@
 
 use sema::Argument;
 use smallvec::{SmallVec, smallvec};
-use stdlib::{Family, Op, Scalar, Slot};
+use stdlib::{Family, Form, Op, Scalar, Slot};
 
 use super::Lowerer;
 use super::place::{Place, component_count};
@@ -49,7 +49,7 @@ impl Lowerer<'_> {
         let results = match (op, target) {
             (Op::Load, Some(place)) => self.load_with_status(&place, &types),
             (_, Some(place)) => self.atomic(op, &place, slots),
-            (Op::Dimensions, _) => self.dimensions(&slots, types.len()),
+            (Op::Dimensions, _) => self.dimensions(arguments[0].ty, &slots, types.len()),
             (Op::Append, _) => self.append(&slots, arguments[1].ty),
             (Op::Consume, _) => {
                 let element = self.counted_element(Op::DecrementCounter, slots[0].1, ty);
@@ -170,8 +170,13 @@ impl Lowerer<'_> {
         }
     }
 
-    /// What `GetDimensions` gives to `count` arguments.
-    fn dimensions(&mut self, slots: &Slots, count: usize) -> Values {
+    fn is_buffer_of_matrices(&self, handle: sema::Type) -> bool {
+        let sema::TypeKind::Handle(resource) = self.program.types.kind(handle) else { return false };
+        resource.element.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Matrix(..)))
+    }
+
+    /// What `GetDimensions` gives to `count` arguments, for a handle of the type `handle`.
+    fn dimensions(&mut self, handle: sema::Type, slots: &Slots, count: usize) -> Values {
         let resource = self.handle(slots[0].1);
         let shape = resource.kind.shape();
         let mut query: Slots = smallvec![slots[0]];
@@ -186,6 +191,11 @@ impl Lowerer<'_> {
                 Family::Texture(shape) => {
                     let op = if shape.multisampled { Op::Samples } else { Op::Levels };
                     self.b.op_with_slots(op, Type::UINT, &query)
+                }
+                // The stride of matrices depends on their order.
+                _ if self.is_buffer_of_matrices(handle) => {
+                    self.description.interface.defers_formats = true;
+                    self.b.op_with_slots(Op::Stride, Type::UINT, &query)
                 }
                 _ => {
                     let array = resource.contents.and_then(|id| self.b.layouts[id].repeated());

@@ -38,6 +38,7 @@ use sema::interface::{Description, EntryId, ImportId};
 use sema::{Body, LocalId, Program};
 
 use self::debug::Described;
+pub(crate) use self::formats::restore_formats;
 use self::lasting::Lasting;
 use self::place::Place;
 use self::queue::Instance;

@@ -17,6 +17,12 @@ impl Lowerer<'_> {
         self.b.types.handle(self.b.ty(handle)).expect("a resource's first field is its handle")
     }
 
+    /// The handle in a resource's record, or in an array of such records.
+    pub(super) fn first_handle(&self, ty: Type) -> Option<HandleType> {
+        let firsts = successors(Some(ty), |&ty| Some(self.b.types.part(ty, 0)));
+        firsts.take_while(|&ty| ty != Type::VOID).find_map(|ty| self.b.types.handle(ty))
+    }
+
     /// The record of a resource, with `handle` written into it and into its `mips` or `sample`.
     pub(super) fn resource_record(&mut self, ty: Type, handle: Value) -> Value {
         let Some(count) = self.b.types.part_count(ty) else { return handle };
@@ -29,8 +35,8 @@ impl Lowerer<'_> {
     /// `reordercoherent`, which is weaker, counts as that.
     pub(super) fn note_coherence(&mut self, variable: &sema::Variable) {
         if variable.modifiers.intersects(Modifiers::GLOBALLYCOHERENT | Modifiers::REORDERCOHERENT) {
-            let firsts = successors(Some(self.ty(variable.ty)), |&ty| Some(self.b.types.part(ty, 0)));
-            let handle = firsts.take_while(|&ty| ty != Type::VOID).find_map(|ty| self.b.types.handle(ty));
+            let ty = self.ty(variable.ty);
+            let handle = self.first_handle(ty);
             self.description.interface.coherent_types.extend(handle);
         }
     }
@@ -53,7 +59,7 @@ impl Lowerer<'_> {
     pub(super) fn element(&mut self, resource: ExprId, index: ExprId, element: sema::Type) -> Place {
         let record = self.program.types.record(self.body.exprs[resource].ty);
         let is_slice = record.is_some_and(|record| matches!(record.role, Role::Slice(_)));
-        let resource = if is_slice { self.slice_with_own_format(resource) } else { self.place(resource) };
+        let resource = self.place(resource);
         let layer = is_slice.then(|| self.load_nth(resource.clone(), 1));
         let handle = self.load_nth(resource, 0);
         let (index, ty) = (self.expr(index), self.ty(element));

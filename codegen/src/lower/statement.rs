@@ -63,7 +63,7 @@ impl Lowerer<'_> {
             StatementKind::Evaluate(expr) => _ = self.expr(expr),
             StatementKind::Declare(local, initializer) => {
                 let value = initializer
-                    .map(|expr| self.with_own_format(expr))
+                    .map(|expr| self.expr(expr))
                     .or_else(|| self.new_queries(self.body.locals[local].ty));
                 self.declare(local, value);
             }
@@ -143,9 +143,7 @@ impl Lowerer<'_> {
         let place = match value {
             Some(value) if !is_precise && !self.frame.written_locals[local.index()] => Place::Value(value),
             _ => {
-                let (ty, has_format) = (self.ty(declared.ty), self.has_format(declared.ty));
-                let value =
-                    value.map(|value| if has_format { self.require_format(value, ty) } else { value });
+                let ty = self.ty(declared.ty);
                 let ty = value.map_or(ty, |value| self.b.ty(value));
                 let variable = self.variable(ty, if is_precise { Flags::PRECISE } else { Flags::empty() });
                 value.into_iter().for_each(|value| self.b.store(variable, value));

@@ -49,7 +49,9 @@ impl Lowerer<'_> {
                 let members = record.fields.iter().map(|field| self.ty(field.ty)).collect();
                 ir::TypeKind::Struct { name: record.name.as_str().into(), members }
             }
-            TypeKind::Handle(resource) => ir::TypeKind::Handle(self.handle_type(resource)),
+            TypeKind::Handle(resource) => {
+                ir::TypeKind::Handle(self.handle_type(resource, Default::default()))
+            }
             _ => return Type::VOID,
         };
         let lowered = self.b.types.intern(kind);

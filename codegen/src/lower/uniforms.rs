@@ -4,15 +4,17 @@
 //! that are used. Its handles come from bindings, and are written into every field of a resource's
 //! record that holds one.
 
+use frontend::ast::Modifiers;
 use sema::interface::{HandleType, Handles, LayoutId, ResourceId, Uniform};
 use sema::{ExprId, ExprKind, GlobalId, ResourceType, Role};
+use stdlib::Family;
 
 use super::Lowerer;
 use crate::ir::{Opcode, Type, TypeKind, Value, Values};
 
 impl Lowerer<'_> {
-    pub(super) fn handle_type(&mut self, resource: ResourceType) -> HandleType {
-        self.b.layouts.handle_type(self.program, self.options, resource)
+    pub(super) fn handle_type(&mut self, resource: ResourceType, modifiers: Modifiers) -> HandleType {
+        self.b.layouts.handle_type(self.program, self.options, resource, modifiers)
     }
 
     pub(super) fn raw_layout(&mut self, ty: sema::Type) -> LayoutId {
@@ -78,7 +80,7 @@ impl Lowerer<'_> {
 
     /// A pointer to a member of a buffer, or to all of it, which is then a `ty`.
     fn numbers(&mut self, buffer: ResourceId, member: Option<u32>, ty: Type) -> Value {
-        let handle = self.binding(buffer);
+        let handle = self.binding(buffer, self.description.interface.resources[buffer].handle);
         let Some(member) = member else { return self.contents(handle, ty) };
         let block = self.block_type(buffer);
         let (contents, index) = (self.contents(handle, block), self.b.uint(member));
@@ -119,7 +121,12 @@ impl Lowerer<'_> {
         let stored = pointer.and_then(|pointer| self.b.types.pointer(self.b.ty(pointer)));
         match (handles, pointer) {
             (&Handles::Resource(resource), _) => {
-                let handles = self.binding(resource);
+                // A record's handle has no format. A constant buffer keeps its own, which may be for push constants.
+                let declared = self.description.interface.resources[resource].handle;
+                let plain = self.first_handle(ty).filter(|_| declared.kind.family != Family::Constant);
+                let plain = plain.unwrap_or(declared);
+                self.description.interface.defers_formats |= plain.contents != declared.contents;
+                let handles = self.binding(resource, plain);
                 self.records(ty, handles)
             }
             (Handles::Parts(parts), _) => {
@@ -137,9 +144,9 @@ impl Lowerer<'_> {
         }
     }
 
-    fn binding(&mut self, id: ResourceId) -> Value {
+    fn binding(&mut self, id: ResourceId, handle: HandleType) -> Value {
         let (resource, types) = (&self.description.interface.resources[id], &mut self.b.types);
-        let handle = types.intern(TypeKind::Handle(resource.handle));
+        let handle = types.intern(TypeKind::Handle(handle));
         let ty =
             resource.dimensions.iter().rfold(handle, |ty, &length| types.intern(TypeKind::Array(ty, length)));
         self.b.emit(Opcode::Binding(id), ty, &[])

@@ -9,7 +9,7 @@ use stdlib::Slot;
 use super::entities::{Callee, Entity, OverloadsId, Position, ScopeId, Sort};
 use super::names::Builtin;
 use super::{Checker, Exprs};
-use crate::{Argument, ExprId, ExprKind, FunctionId, Home, Storage, Type};
+use crate::{Argument, ExprId, ExprKind, FunctionId, Home, Storage, Type, Variable};
 
 /// A call as it was written.
 #[derive(Clone, Copy)]
@@ -361,14 +361,15 @@ impl Checker<'_> {
                 .arguments
                 .get(index)
                 .copied()
-                .unwrap_or_else(|| self.default_argument(function, index, parameter.ty));
+                .unwrap_or_else(|| self.default_argument(function, index, &parameter));
             // As under DXC, a trait may ask what a template's function would return for any value at all.
             let is_only_asked = self.context.is_unevaluated && self.is_in_instance(function);
             let is_written = parameter.modifiers.contains(Modifiers::OUT) && !is_only_asked;
             let value = if is_written {
                 self.out_argument(function, value, parameter.ty)
             } else {
-                self.coerce(value, parameter.ty)
+                let value = self.coerce(value, parameter.ty);
+                self.with_format(value, parameter.modifiers)
             };
             arguments.push(Argument { value, slot: Slot::Operand, ty: parameter.ty });
         }
@@ -419,7 +420,7 @@ impl Checker<'_> {
         self.add(ExprKind::Convert(value), self.ty(value), self.span(value))
     }
 
-    fn default_argument(&mut self, function: FunctionId, index: usize, ty: Type) -> ExprId {
+    fn default_argument(&mut self, function: FunctionId, index: usize, parameter: &Variable) -> ExprId {
         let (parameters, viewpoint) = self.tables.functions[function].defaults;
         let DeclKind::Variable(ast::Variable { initializer: Some(value), .. }) =
             self.ast[self.ast[parameters][index]].kind
@@ -431,7 +432,7 @@ impl Checker<'_> {
                 .error(self.ast[value].span, "this default argument needs itself, or too many others");
         }
         self.draft.open_defaults.push(function);
-        let value = self.at(viewpoint, |this| this.initializer(value, ty));
+        let value = self.at(viewpoint, |this| this.initializer(value, parameter));
         self.draft.open_defaults.pop();
         value
     }

@@ -176,11 +176,8 @@ impl Checker<'_> {
         let types = &self.program.types;
         let has_unnamed =
             || [from, to].iter().any(|&ty| types.record(ty).is_some_and(|record| record.name == UNNAMED));
-        // A resource's `unorm`, `snorm` and order of matrices belong to its declaration.
-        let without_format = |ty| types.resource(ty).map(|it| (it.kind, it.element, it.count));
         match (types.kind(from), types.kind(to)) {
             _ if self.contents_type(from) == Some(to) || self.base_path(from, to).is_some() => true,
-            _ if without_format(from).is_some_and(|from| Some(from) == without_format(to)) => true,
             _ if self.is_heap_element(from) => {
                 types.resource(to).is_some_and(|resource| self.heap_holds(from, resource.kind))
             }

@@ -1,7 +1,7 @@
 //! Deduces template arguments, by laying the [`Pattern`] of what was written over what is given.
 
 use frontend::arena::List;
-use frontend::ast::{self, BaseType, DeclKind, MatrixOrder, Modifiers, Path, TemplateArgument};
+use frontend::ast::{self, BaseType, DeclKind, Modifiers, Path, TemplateArgument};
 use frontend::{Span, Symbol};
 use stdlib::{Family, Form, QueryFlags};
 
@@ -11,7 +11,7 @@ use super::names::Builtin;
 use super::patterns::{Head, Pattern, is_more_specialized};
 use super::spellings::reformed;
 use super::tables::SpecializedDecl;
-use crate::{Norm, Type, TypeKind};
+use crate::{Type, TypeKind};
 
 /// How many alias templates, one inside the other, a pattern looks through.
 const MAX_ALIASES: u32 = 6;
@@ -246,19 +246,7 @@ impl Checker<'_> {
                 .clone()
                 .map(|(template, actuals)| (Head::Struct(template), actuals));
         };
-        let modifiers = match resource.norm {
-            Some(Norm::Signed) => Modifiers::SNORM,
-            Some(Norm::Unsigned) => Modifiers::UNORM,
-            None => Modifiers::empty(),
-        };
-        let is_matrix =
-            resource.element.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Matrix(..)));
-        let modifiers = match resource.order {
-            _ if !is_matrix || resource.order == self.options.matrix_order => modifiers,
-            MatrixOrder::RowMajor => modifiers | Modifiers::ROW_MAJOR,
-            MatrixOrder::ColumnMajor => modifiers | Modifiers::COLUMN_MAJOR,
-        };
-        let element = Actual::Type(DeclaredType { ty: resource.element, modifiers });
+        let element = Actual::Type(resource.element.into());
         let count = Actual::Value(resource.count.into());
         let actuals: &[Actual] = match resource.kind.family {
             Family::RayQuery => {

@@ -85,8 +85,7 @@ pub struct DeclaredType {
 impl DeclaredType {
     /// The type as a template sees it. As under DXC, `unorm`, `snorm` and a matrix's order do not tell types apart.
     pub fn without_format(self) -> DeclaredType {
-        let format = Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR | Modifiers::UNORM | Modifiers::SNORM;
-        DeclaredType { modifiers: self.modifiers - format, ..self }
+        DeclaredType { modifiers: self.modifiers - super::types::FORMATS, ..self }
     }
 }
 

@@ -5,6 +5,7 @@ use frontend::ast::{self, Modifiers, Path};
 use stdlib::{Op, Scalar};
 
 use super::entities::{DeclaredType, Entity, Sort};
+use super::types::FORMATS;
 use super::{Checker, Exprs};
 use crate::{ExprId, ExprKind, LocalId, Type, constant};
 
@@ -54,12 +55,14 @@ impl Checker<'_> {
                 self.call(callee, arguments, span).unwrap_or_else(|| self.mistake())
             }
             ast::ExprKind::Construct { ty, arguments } => {
-                let ty = self.resolve(ty).ty;
-                self.construct(ty, arguments, span)
+                let declared = self.resolve(ty);
+                let value = self.construct(declared.ty, arguments, span);
+                self.with_format(value, declared.modifiers)
             }
             ast::ExprKind::Cast { ty, value } => {
-                let (ty, value) = (self.resolve(ty).ty, self.expression(value));
-                self.explicit_cast(value, ty, span)
+                let (declared, value) = (self.resolve(ty), self.expression(value));
+                let value = self.explicit_cast(value, declared.ty, span);
+                self.with_format(value, declared.modifiers)
             }
             ast::ExprKind::InitList(_) => self.error(span, "a list in braces can only initialise a variable"),
             ast::ExprKind::SizeOfType(ty) => {
@@ -112,9 +115,16 @@ impl Checker<'_> {
             _ => Modifiers::empty(),
         };
         let ty = self.ty(value);
+        let format = match self.program.types.holds_resources(ty) {
+            true => self.declared_modifiers(value) & FORMATS,
+            false => Modifiers::empty(),
+        };
         self.context.is_unevaluated = was_unevaluated;
         self.body.exprs.truncate(first);
-        DeclaredType { ty, modifiers: modifiers & (Modifiers::CONST | Modifiers::VOLATILE) | reference }
+        DeclaredType {
+            ty,
+            modifiers: modifiers & (Modifiers::CONST | Modifiers::VOLATILE) | reference | format,
+        }
     }
 
     /// An operation on operands that have their final types, folded if they are constant scalars.
@@ -228,6 +238,9 @@ impl Checker<'_> {
             return self.mistake();
         }
         let value = self.coerce(value, self.ty(place));
+        if matches!(self.body.exprs[value].kind, ExprKind::Operation(Op::HeapHandle, _)) {
+            self.with_format(value, self.declared_modifiers(place));
+        }
         self.add(ExprKind::Assign { place, value }, self.ty(place), span)
     }
 }

@@ -155,10 +155,8 @@ impl Checker<'_> {
     fn sampler_type(&mut self, given: Type, comparison: Option<bool>) -> Option<Type> {
         if self.is_heap_element(given) {
             let family = Family::Sampler { comparison: comparison.unwrap_or(false) };
-            return self.resource_named(
-                stdlib::RESOURCES.iter().find(|kind| kind.family == family)?,
-                &[],
-                frontend::Span::NONE,
+            return Some(
+                self.without_element(stdlib::RESOURCES.iter().find(|kind| kind.family == family)?, 0),
             );
         }
         let kind = self.program.types.resource(given)?.kind;

@@ -7,17 +7,22 @@ use frontend::ast;
 
 use super::bit_fields::Gaps;
 use super::{Checker, Exprs};
-use crate::{ExprId, ExprKind, Type, TypeKind};
+use crate::{ExprId, ExprKind, Type, TypeKind, Variable};
 
 impl Checker<'_> {
-    /// The value for a variable of type `ty`. If that is an array without a length, the value has one.
-    pub(super) fn initializer(&mut self, written: ast::ExprId, mut ty: Type) -> ExprId {
+    /// The value for `variable`. If that is an array without a length, the value has one.
+    pub(super) fn initializer(&mut self, written: ast::ExprId, variable: &Variable) -> ExprId {
+        let (mut ty, modifiers) = (variable.ty, variable.modifiers);
         let ast::Expr { kind, span } = self.ast[written];
         let is_unbounded = matches!(self.program.types.kind(ty), TypeKind::Array(_, None));
         let ast::ExprKind::InitList(items) = kind else {
             let value = self.expression(written);
             let converted = self.coerce(value, ty);
-            return if is_unbounded && !self.is_mistake(converted) { value } else { converted };
+            return if is_unbounded && !self.is_mistake(converted) {
+                value
+            } else {
+                self.with_format(converted, modifiers)
+            };
         };
         let (first, mut values) = (self.body.exprs.next_id(), Exprs::new());
         self.flatten(items, &mut values);
@@ -29,7 +34,11 @@ impl Checker<'_> {
                 .unwrap_or(Type::ERROR);
         }
         let value = self.compose(ty, values, span);
-        if self.is_mistake(value) { self.gather_mistake(first, span) } else { value }
+        if self.is_mistake(value) {
+            self.gather_mistake(first, span)
+        } else {
+            self.with_format(value, modifiers)
+        }
     }
 
     fn flatten(&mut self, items: List<ast::ExprId>, values: &mut Exprs) {
@@ -95,6 +104,7 @@ impl Checker<'_> {
                 (self.program.types.kind(wanted), self.is_heap_element(self.ty(*value)))
             {
                 *value = self.coerce(*value, self.tables.resources[&resource]);
+                self.with_format(*value, self.leaf_modifiers(ty, position).unwrap_or_default());
             }
             let given = self.ty(*value);
             let fits = |offset| match (self.leaf(given, offset), self.leaf(ty, position + offset)) {

@@ -21,6 +21,7 @@ mod enums;
 mod evaluate;
 mod exits;
 mod expressions;
+mod formats;
 mod functions;
 mod generics;
 mod initializers;

@@ -8,29 +8,31 @@
 //!
 //! Their methods stay rows of [`stdlib::METHODS`] until they are called.
 
-use frontend::ast::{MatrixOrder, Modifiers, Name, TemplateArgument};
+use frontend::ast::{Modifiers, Name, TemplateArgument};
 use frontend::{Diagnostic, Span};
 use stdlib::{Family, Form, Numeric, QueryFlags, ResourceKind, Scalar};
 
 use super::Checker;
 use super::entities::{DeclaredType, Entity, FieldAccess, Position, ScopeId};
 use super::tables::Completion;
-use crate::{Norm, ResourceType, Role, Type, TypeKind};
+use super::types::FORMATS;
+use crate::{ResourceType, Role, Type, TypeKind};
 
 const MAX_CONTROL_POINTS: u32 = 32;
 
 impl Checker<'_> {
+    /// The type `kind<arguments>`, whose modifiers are the format of its element.
     pub(super) fn resource_named(
         &mut self,
         kind: &'static ResourceKind,
         arguments: &[TemplateArgument],
         span: Span,
-    ) -> Option<Type> {
+    ) -> Option<DeclaredType> {
         if let Family::Feedback(_) = kind.family {
-            return self.feedback_named(kind, arguments, span);
+            return self.feedback_named(kind, arguments, span).map(DeclaredType::from);
         }
         if kind.family == Family::RayQuery {
-            return self.query_named(kind, arguments, span);
+            return self.query_named(kind, arguments, span).map(DeclaredType::from);
         }
         if kind.family == Family::HitObject && self.options.target.is_vulkan() {
             return self.fail(span, "`dx::HitObject` is not available for SPIR-V");
@@ -58,19 +60,17 @@ impl Checker<'_> {
             }
             _ => 0,
         };
-        let norm = [(Modifiers::UNORM, Norm::Unsigned), (Modifiers::SNORM, Norm::Signed)]
-            .into_iter()
-            .find_map(|(modifier, norm)| element.modifiers.contains(modifier).then_some(norm));
-        let has_order = element.ty.numeric().is_some_and(|numeric| matches!(numeric.form, Form::Matrix(..)));
-        let order = if has_order { self.order(element) } else { MatrixOrder::ColumnMajor };
-        let resource = ResourceType { kind, element: element.ty, count, norm, order };
-        if let Some(&known) = self.tables.resources.get(&resource) {
-            return Some(known);
-        }
-        if takes_element {
-            self.check_element(resource, span)?;
-        }
-        Some(self.synthesise(resource))
+        let resource = ResourceType { kind, element: element.ty, count };
+        let ty = match self.tables.resources.get(&resource).copied() {
+            Some(known) => known,
+            None if takes_element && self.check_element(resource, span).is_none() => return None,
+            None => self.synthesise(resource),
+        };
+        let has_format = kind.is_bound() && element.ty.numeric().is_some();
+        Some(DeclaredType {
+            ty,
+            modifiers: if has_format { element.modifiers & FORMATS } else { Modifiers::empty() },
+        })
     }
 
     fn feedback_named(
@@ -117,9 +117,8 @@ impl Checker<'_> {
         }
     }
 
-    fn without_element(&mut self, kind: &'static ResourceKind, count: u32) -> Type {
-        let resource =
-            ResourceType { kind, element: Type::VOID, count, norm: None, order: MatrixOrder::ColumnMajor };
+    pub(super) fn without_element(&mut self, kind: &'static ResourceKind, count: u32) -> Type {
+        let resource = ResourceType { kind, element: Type::VOID, count };
         self.tables.resources.get(&resource).copied().unwrap_or_else(|| self.synthesise(resource))
     }
 
@@ -141,7 +140,7 @@ impl Checker<'_> {
     }
 
     fn check_element(&mut self, resource: ResourceType, span: Span) -> Option<()> {
-        let ResourceType { kind, element, count, .. } = resource;
+        let ResourceType { kind, element, count } = resource;
         self.require_complete(element, span)?;
         let types = &self.program.types;
         let rule = match (kind.family, element.numeric()) {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use stdlib::Op;
 
 use super::Checker;
-use crate::{Block, Branch, ExprId, ExprKind, Hint, Statement, StatementKind, Type};
+use crate::{Block, Branch, ExprId, ExprKind, Hint, Statement, StatementKind, Type, Variable};
 
 impl Checker<'_> {
     pub(super) fn emit(&mut self, kind: StatementKind, span: Span) {
@@ -179,7 +179,7 @@ impl Checker<'_> {
     }
 
     fn returned(&mut self, value: Option<ast::ExprId>, span: Span) -> Option<ExprId> {
-        let ty = self.program.functions[self.context.function?].result.ty;
+        let result @ Variable { ty, .. } = self.program.functions[self.context.function?].result;
         match (value, ty) {
             (None, Type::VOID | Type::ERROR) => None,
             (None, _) => {
@@ -193,7 +193,7 @@ impl Checker<'_> {
                 self.emit(StatementKind::Evaluate(value), span);
                 None
             }
-            (Some(value), _) => Some(self.initializer(value, ty)),
+            (Some(value), _) => Some(self.initializer(value, &result)),
         }
     }
 }

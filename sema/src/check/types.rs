@@ -21,14 +21,13 @@ pub const MAX_SCALARS: u64 = 1 << 26;
 const STICKY: Modifiers = Modifiers::CONST
     .union(Modifiers::VOLATILE)
     .union(Modifiers::REFERENCE)
-    .union(Modifiers::ROW_MAJOR)
-    .union(Modifiers::COLUMN_MAJOR)
-    .union(Modifiers::UNORM)
-    .union(Modifiers::SNORM)
+    .union(FORMATS)
     .union(Modifiers::GLOBALLYCOHERENT)
     .union(Modifiers::REORDERCOHERENT)
     .union(Modifiers::PRECISE);
 const ORDERS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
+/// The modifiers that say how numbers are stored. Those of a resource are the ones written on its element.
+pub const FORMATS: Modifiers = ORDERS.union(Modifiers::UNORM).union(Modifiers::SNORM);
 
 impl Checker<'_> {
     pub(super) fn resolve(&mut self, id: ast::TypeId) -> DeclaredType {
@@ -113,7 +112,8 @@ impl Checker<'_> {
             };
             declared.ty = Type::of(scalar.unsigned(), form);
         }
-        declared.modifiers |= modifiers;
+        let is_for_element = modifiers.intersects(FORMATS) && self.program.types.holds_resources(declared.ty);
+        declared.modifiers |= if is_for_element { modifiers - FORMATS } else { modifiers };
         Some(())
     }
 
@@ -122,7 +122,7 @@ impl Checker<'_> {
     pub(super) fn resolve_field(&mut self, written: ast::TypeId) -> DeclaredType {
         let had_named_dependent = std::mem::take(&mut self.context.has_named_dependent);
         let mut declared = self.resolve(written);
-        if self.context.has_named_dependent {
+        if self.context.has_named_dependent && self.is_matrices(declared.ty) {
             declared.modifiers -= ORDERS - self.ast[written].modifiers;
         }
         self.context.has_named_dependent |= had_named_dependent;
@@ -197,9 +197,7 @@ impl Checker<'_> {
     fn builtin_type(&mut self, segment: Segment) -> Option<DeclaredType> {
         let (name, arguments) = (segment.name, &self.ast[segment.arguments.unwrap_or_default()]);
         let ty = match self.builtin(name.symbol) {
-            Builtin::Resource(kind) => {
-                return self.resource_named(kind, arguments, name.span).map(DeclaredType::from);
-            }
+            Builtin::Resource(kind) => return self.resource_named(kind, arguments, name.span),
             Builtin::Numeric(ty)
                 if !self.options.native_16_bit && ty.numeric().is_some_and(|it| it.scalar.bits() == 16) =>
             {

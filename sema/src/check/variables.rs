@@ -143,7 +143,7 @@ impl Checker<'_> {
     fn declare_local(&mut self, decl: &Decl, written: &ast::Variable, mut variable: Variable) {
         let (local, first_expr) = (self.body.locals.push(variable), self.body.exprs.len());
         self.bind(written.name, Entity::Local(local));
-        let initializer = written.initializer.map(|value| self.initializer(value, variable.ty));
+        let initializer = written.initializer.map(|value| self.initializer(value, &variable));
         self.settle_type(&mut variable, None, initializer.map(|value| self.ty(value)));
         self.body.locals[local].ty = variable.ty;
         let mut exprs = self.body.exprs.values().skip(first_expr);
@@ -239,7 +239,7 @@ impl Checker<'_> {
         let late = written
             .initializer
             .filter(|_| initializer.is_none())
-            .map(|value| self.initializer(value, variable.ty));
+            .map(|value| self.initializer(value, &variable));
         let value =
             initializer.as_ref().map(|it| it.body.exprs[it.value]).or(late.map(|late| self.body.exprs[late]));
         self.settle_type(&mut variable, Some(&storage), value.map(|value| value.ty));
@@ -290,11 +290,11 @@ impl Checker<'_> {
     /// Checks the value of `global` as a body of its own. `None` if that depends on when it runs:
     /// a function's `static` is then initialised where it stands.
     fn own_initializer(&mut self, global: GlobalId, written: ast::ExprId) -> Option<Arc<Initializer>> {
-        let ty = self.program.globals[global].variable.ty;
+        let variable = self.program.globals[global].variable;
         let mut locals = mem::take(&mut self.body.locals);
         let initializer = self.apart(|this| {
             mem::swap(&mut this.body.locals, &mut locals);
-            let value = this.initializer(written, ty);
+            let value = this.initializer(written, &variable);
             mem::swap(&mut this.body.locals, &mut locals);
             this.keep_initializer(global, value)
         });

@@ -109,7 +109,7 @@ impl<'a> Mangler<'a> {
         }
     }
 
-    fn resource(&mut self, ResourceType { kind, element, count, .. }: ResourceType) -> String {
+    fn resource(&mut self, ResourceType { kind, element, count }: ResourceType) -> String {
         match (element, count) {
             (Type::VOID, _) => format!("U{}", self.qualified(kind.name, Home::File)),
             (_, 0) => self.instance(kind.name, element, &[]),

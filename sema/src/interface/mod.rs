@@ -70,6 +70,10 @@ pub struct Interface {
     /// The types that a local, static, parameter or result declares `globallycoherent`. A handle of such a
     /// type from the heap is coherent.
     pub coherent_types: Vec<HandleType>,
+    /// The types, with their formats, of the handles from a heap that are declared with one.
+    pub heap_formats: indexmap::IndexSet<HandleType, rustc_hash::FxBuildHasher>,
+    /// Whether lowering has left out a resource's format that the code depends on.
+    pub defers_formats: bool,
     /// Each time that the optimised code uses a resource, in order. This and the fields below are
     /// filled in after the passes.
     pub uses: Vec<Use>,

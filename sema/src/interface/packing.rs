@@ -6,13 +6,13 @@
 
 use config::{Api, Options, VulkanLayout};
 use frontend::Diagnostic;
-use frontend::ast::{Annotation, MatrixOrder};
+use frontend::ast::{Annotation, MatrixOrder, Modifiers};
 use stdlib::{Class, Family, Form, Numeric, Scalar};
 
 use super::{HandleType, InlineDecoration, Layout, LayoutId, Layouts, Member};
 use crate::Variable;
 use crate::types::BitField;
-use crate::{AttributeValue, Program, Record, ResourceType, SpirvType, Type, TypeKind, VulkanType};
+use crate::{AttributeValue, Norm, Program, Record, ResourceType, SpirvType, Type, TypeKind, VulkanType};
 
 pub(super) const ROW: u32 = 16;
 
@@ -399,14 +399,22 @@ impl Packer<'_> {
 }
 
 impl Layouts {
-    /// The type of the handle in a resource's record.
+    /// The type of the handle in a resource's record, if it is declared with `modifiers`.
     pub fn handle_type(
         &mut self,
         program: &Program,
         options: &Options,
-        resource: ResourceType,
+        ResourceType { kind, element, count }: ResourceType,
+        modifiers: Modifiers,
     ) -> HandleType {
-        let ResourceType { kind, element, order, .. } = resource;
+        let order = match element.numeric().map(|numeric| numeric.form) {
+            _ if modifiers.contains(Modifiers::ROW_MAJOR) => MatrixOrder::RowMajor,
+            Some(Form::Matrix(..)) if !modifiers.contains(Modifiers::COLUMN_MAJOR) => options.matrix_order,
+            _ => MatrixOrder::ColumnMajor,
+        };
+        let norm = [(Modifiers::UNORM, Norm::Unsigned), (Modifiers::SNORM, Norm::Signed)]
+            .into_iter()
+            .find_map(|(modifier, norm)| modifiers.contains(modifier).then_some(norm));
         let contents = if kind.family == Family::Constant {
             let rules = Rules::constant(options, kind.class);
             Some(Packer { program, layouts: self, rules }.pack(element, order).layout)
@@ -417,7 +425,7 @@ impl Layouts {
             None
         };
         let texel = element.numeric().filter(|_| kind.is_typed());
-        HandleType { kind, texel, norm: resource.norm, samples: resource.count, contents }
+        HandleType { kind, texel, norm, samples: count, contents }
     }
 
     /// How `ty` lies behind a buffer pointer.

@@ -196,7 +196,7 @@ impl<'a> Describer<'a> {
         if !resource.kind.is_bound() || (is_subpass && !has_pixels()) {
             return Handles::None;
         }
-        let handle = self.handle_type(resource);
+        let handle = self.handle_type(resource, variable);
         let resource =
             Resource { dimensions: self.dimensions(variable.ty), ..self.declared(variable, handle) };
         Handles::Resource(self.interface.resources.push(resource))
@@ -218,8 +218,8 @@ impl<'a> Describer<'a> {
         self.members(&mut holder, variable, variable.ty, self.program.symbols.text(variable.name).into())
     }
 
-    fn handle_type(&mut self, resource: ResourceType) -> HandleType {
-        self.interface.layouts.handle_type(self.program, self.options, resource)
+    fn handle_type(&mut self, resource: ResourceType, variable: &Variable) -> HandleType {
+        self.interface.layouts.handle_type(self.program, self.options, resource, variable.modifiers)
     }
 
     fn dimensions(&self, mut ty: Type) -> Vec<Option<u32>> {
@@ -262,7 +262,7 @@ impl<'a> Describer<'a> {
             _ if !types.holds_resources(ty) => Handles::None,
             (Some(resource), _) if !resource.kind.is_bound() => Handles::None,
             (Some(resource), _) => {
-                let mut member = unplaced(name, self.handle_type(resource), holder.variable.span);
+                let mut member = unplaced(name, self.handle_type(resource, field), holder.variable.span);
                 member.dimensions = self.dimensions(ty);
                 member.set_coherence(holder.variable.modifiers | field.modifiers);
                 self.place_member(holder, &mut member);

@@ -50,7 +50,8 @@ fn alternatives(function: &Function, types: &Types) -> Vec<(Value, Value)> {
 enum HandleSource {
     /// A binding, and how many indices lead from it.
     Binding(Value, usize),
-    Heap,
+    /// A heap, and the constant that gives the format if there is one.
+    Heap(Option<Value>),
     /// More than one of the above, or an array that was put together.
     Several,
 }
@@ -62,10 +63,12 @@ fn source(
 ) -> Option<HandleSource> {
     match function[handle].opcode {
         Opcode::Binding(_) => Some(HandleSource::Binding(handle, 0)),
-        Opcode::Op(Op::HeapHandle) => Some(HandleSource::Heap),
+        Opcode::Op(Op::HeapHandle) => {
+            Some(HandleSource::Heap(function.operands(handle).iter().rev().nth(1).copied()))
+        }
         Opcode::Extract => match source(function, sources, function.operands(handle)[0])? {
             HandleSource::Binding(binding, depth) => Some(HandleSource::Binding(binding, depth + 1)),
-            HandleSource::Heap | HandleSource::Several => Some(HandleSource::Several),
+            HandleSource::Heap(_) | HandleSource::Several => Some(HandleSource::Several),
         },
         Opcode::Construct | Opcode::Aggregate | Opcode::Zip => Some(HandleSource::Several),
         _ => sources.get(&handle).copied(),
@@ -182,6 +185,10 @@ impl Hook for Resolver {
             HandleSource::Binding(binding, _) => marked
                 .iter()
                 .fold(rewriter.get(binding), |array, &index| rewriter.builder.extract(array, index)),
+            HandleSource::Heap(Some(format)) => {
+                let format = rewriter.get(format);
+                rewriter.builder.op(Op::HeapHandle, ty, &[format, marked[0]])
+            }
             _ => rewriter.builder.op(Op::HeapHandle, ty, &marked),
         };
         self.indices.insert(handle, indices);

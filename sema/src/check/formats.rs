@@ -1,0 +1,64 @@
+//! Gives a resource from a heap the format of the declaration that receives it.
+//!
+//! A format is the `unorm`, `snorm` or order of matrices that is written on a resource's element. It is no part of the
+//! resource's type, but is among the modifiers of a declaration. A heap's element has no declaration of its own.
+
+use frontend::ast::Modifiers;
+use stdlib::{Op, Scalar};
+
+use super::Checker;
+use super::types::FORMATS;
+use crate::{ExprId, ExprKind, Role, Type};
+
+impl Checker<'_> {
+    /// Returns `value`. Where that is taken from a heap and has no format yet, it gets the one among `modifiers`.
+    #[inline]
+    pub(super) fn with_format(&mut self, value: ExprId, modifiers: Modifiers) -> ExprId {
+        if modifiers.intersects(FORMATS) {
+            self.give_format(value, modifiers & FORMATS);
+        }
+        value
+    }
+
+    #[cold]
+    fn give_format(&mut self, value: ExprId, format: Modifiers) {
+        match self.body.exprs[value].kind {
+            _ if !self.program.types.holds_resources(self.ty(value)) => {}
+            ExprKind::Operation(Op::HeapHandle, operands) if operands.len() == 1 => {
+                let format = self.constant(Scalar::Uint64, format.bits(), self.span(value));
+                let operands = self.body.expr_lists.add([format, self.body.expr_lists[operands][0]]);
+                self.body.exprs[value].kind = ExprKind::Operation(Op::HeapHandle, operands);
+            }
+            ExprKind::Compose(_) | ExprKind::Conditional { .. } => {
+                self.body.operands(value).into_iter().for_each(|part| self.give_format(part, format))
+            }
+            _ => {}
+        }
+    }
+
+    /// The modifiers of the variable or field that `place` is, or is an element of.
+    pub(super) fn declared_modifiers(&self, place: ExprId) -> Modifiers {
+        match self.body.exprs[place].kind {
+            ExprKind::Local(local) => self.body.locals[local].modifiers,
+            ExprKind::Global(global) => self.program.globals[global].variable.modifiers,
+            ExprKind::Index(array, _) => self.declared_modifiers(array),
+            ExprKind::Field(whole, index) => (self.program.types.record(self.ty(whole)))
+                .map_or(Modifiers::empty(), |record| record.fields[index as usize].modifiers),
+            _ => Modifiers::empty(),
+        }
+    }
+
+    /// The modifiers of the innermost field that holds the [`Checker::leaf`] of `ty` at `position`.
+    pub(super) fn leaf_modifiers(&self, ty: Type, position: u64) -> Option<Modifiers> {
+        let ty = self.program.types.innermost(ty);
+        let record = self.program.types.record(ty).filter(|record| record.role == Role::Struct)?;
+        let mut position = position.checked_rem(self.leaf_count(ty))?;
+        for field in &record.fields {
+            match position.checked_sub(self.leaf_count(field.ty)) {
+                Some(rest) => position = rest,
+                None => return self.leaf_modifiers(field.ty, position).or(Some(field.modifiers)),
+            }
+        }
+        None
+    }
+}
