@@ -5,6 +5,7 @@ use frontend::ast::{self, Modifiers, Path};
 use stdlib::{Op, Scalar};
 
 use super::entities::{DeclaredType, Entity, Sort};
+use super::types::FORMATS;
 use super::{Checker, Exprs};
 use crate::{ExprId, ExprKind, LocalId, Type, constant};
 
@@ -15,7 +16,18 @@ impl Checker<'_> {
         self.make_concrete(value)
     }
 
+    #[inline]
     pub(super) fn expression(&mut self, written: ast::ExprId) -> ExprId {
+        self.any_expression(written, false)
+    }
+
+    /// An expression that a member or an element is taken from.
+    #[inline]
+    pub(super) fn whole(&mut self, written: ast::ExprId) -> ExprId {
+        self.any_expression(written, true)
+    }
+
+    fn any_expression(&mut self, written: ast::ExprId, is_taken_apart: bool) -> ExprId {
         let &ast::Expr { ref kind, span } = &self.ast[written];
         let first = self.body.exprs.next_id();
         self.nesting += 1;
@@ -38,17 +50,19 @@ impl Checker<'_> {
             ast::ExprKind::Member { base, member } => {
                 self.member(base, member, span).unwrap_or_else(|| self.mistake())
             }
-            ast::ExprKind::Index { base, index } => self.index(base, index, span),
+            ast::ExprKind::Index { base, index } => self.index(base, index, is_taken_apart, span),
             ast::ExprKind::Call { callee, arguments } => {
                 self.call(callee, arguments, span).unwrap_or_else(|| self.mistake())
             }
             ast::ExprKind::Construct { ty, arguments } => {
-                let ty = self.resolve(ty).ty;
-                self.construct(ty, arguments, span)
+                let declared = self.resolve(ty);
+                let value = self.construct(declared.ty, arguments, span);
+                self.with_format(value, declared.modifiers)
             }
             ast::ExprKind::Cast { ty, value } => {
-                let (ty, value) = (self.resolve(ty).ty, self.expression(value));
-                self.explicit_cast(value, ty, span)
+                let (declared, value) = (self.resolve(ty), self.expression(value));
+                let value = self.explicit_cast(value, declared.ty, span);
+                self.with_format(value, declared.modifiers)
             }
             ast::ExprKind::InitList(_) => self.error(span, "a list in braces can only initialise a variable"),
             ast::ExprKind::SizeOfType(ty) => {
@@ -101,9 +115,16 @@ impl Checker<'_> {
             _ => Modifiers::empty(),
         };
         let ty = self.ty(value);
+        let format = match self.program.types.holds_resources(ty) {
+            true => self.declared_modifiers(value) & FORMATS,
+            false => Modifiers::empty(),
+        };
         self.context.is_unevaluated = was_unevaluated;
         self.body.exprs.truncate(first);
-        DeclaredType { ty, modifiers: modifiers & (Modifiers::CONST | Modifiers::VOLATILE) | reference }
+        DeclaredType {
+            ty,
+            modifiers: modifiers & (Modifiers::CONST | Modifiers::VOLATILE) | reference | format,
+        }
     }
 
     /// An operation on operands that have their final types, folded if they are constant scalars.
@@ -217,6 +238,9 @@ impl Checker<'_> {
             return self.mistake();
         }
         let value = self.coerce(value, self.ty(place));
+        if matches!(self.body.exprs[value].kind, ExprKind::Operation(Op::HeapHandle, _)) {
+            self.with_format(value, self.declared_modifiers(place));
+        }
         self.add(ExprKind::Assign { place, value }, self.ty(place), span)
     }
 }
