@@ -10,7 +10,6 @@ mod copy_back;
 mod debug;
 mod entry;
 mod expr;
-mod formats;
 mod intrinsic;
 mod lasting;
 mod long_vectors;
@@ -38,7 +37,6 @@ use sema::interface::{Description, EntryId, ImportId};
 use sema::{Body, LocalId, Program};
 
 use self::debug::Described;
-pub(crate) use self::formats::restore_formats;
 use self::lasting::Lasting;
 use self::place::Place;
 use self::queue::Instance;

@@ -23,6 +23,16 @@ impl Lowerer<'_> {
         firsts.take_while(|&ty| ty != Type::VOID).find_map(|ty| self.b.types.handle(ty))
     }
 
+    /// Lowers the operands of an [`Op::HeapHandle`] that gives a `resource` and has a format.
+    pub(super) fn number_heap_format(&mut self, resource: sema::Type, operands: &mut [Value]) {
+        let bits = self.b.function().constant(operands[0]).expect("a format is a constant");
+        let resource = self.program.types.resource(resource).expect("only a resource has a format");
+        let declared = self.handle_type(resource, Modifiers::from_bits_truncate(bits));
+        let (number, _) = self.description.interface.heap_formats.insert_full(declared);
+        self.description.interface.defers_formats = true;
+        operands[0] = self.b.uint(number as u32);
+    }
+
     /// The record of a resource, with `handle` written into it and into its `mips` or `sample`.
     pub(super) fn resource_record(&mut self, ty: Type, handle: Value) -> Value {
         let Some(count) = self.b.types.part_count(ty) else { return handle };

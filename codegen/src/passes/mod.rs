@@ -10,6 +10,7 @@ mod elements;
 mod endings;
 mod expand;
 mod flatten;
+mod formats;
 mod funnel;
 mod handles;
 mod invariants;
@@ -31,7 +32,7 @@ mod unroll;
 mod uses;
 
 use config::{Options, Profile};
-pub(crate) use rewrite::{Hook, Rewriter, rewrite};
+use rewrite::{Hook, Rewriter, rewrite};
 use stdlib::Stage;
 
 use crate::ir::{Diagnostic, Foldings, FunctionId, Module, interface};
@@ -93,7 +94,7 @@ const SHARED_PASSES: &[Pass] = &[
     Pass::new("handles", |module, id, _| handles::resolve_handles(module, id)),
     Pass::new("elements", |module, id, _| elements::switch_on_flattened_arrays(module, id))
         .when(|options| options.target.is_vulkan() && options.vulkan.flatten_resource_arrays),
-    Pass::new("formats", crate::lower::restore_formats),
+    Pass::new("formats", |module, id, _| formats::restore_formats(module, id)),
     Pass::new("narrow", |module, id, _| narrow::narrow_loads(module, id)),
     Pass::new("spill", |module, id, _| spill::spill_arrays(module, id)),
     Pass::new("nest", |module, id, _| nest::nest_early_exits(module, id)).when(optimising),

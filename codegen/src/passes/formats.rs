@@ -1,32 +1,17 @@
-//! The formats of resources: the `unorm`, `snorm` or order of matrices that a declaration gives its element.
+//! Restores the formats of resources: the `unorm`, `snorm` or order of matrices that a declaration gives its element.
 //!
 //! A format is no part of a resource's type, so lowering gives all handles the default, and any variable can hold any
-//! of them. Once the passes have traced each handle to its binding or heap, [`restore_formats`] puts that right.
+//! of them. This pass runs once each handle has been traced to its binding or heap.
 
-use config::Options;
-use frontend::ast::Modifiers;
 use rustc_hash::FxHashMap;
-use sema::interface::{HandleType, Interface};
 use stdlib::Op;
 
-use super::Lowerer;
+use super::{Hook, Rewriter, rewrite};
+use crate::ir::interface::{HandleType, Interface};
 use crate::ir::{FunctionId, Module, Opcode, Pointer, Type, TypeKind, Types, Value};
-use crate::passes::{Hook, Rewriter, rewrite};
-
-impl Lowerer<'_> {
-    /// Lowers the operands of an [`Op::HeapHandle`] that gives a `resource` and has a format.
-    pub(super) fn number_heap_format(&mut self, resource: sema::Type, operands: &mut [Value]) {
-        let bits = self.b.function().constant(operands[0]).expect("a format is a constant");
-        let resource = self.program.types.resource(resource).expect("only a resource has a format");
-        let declared = self.handle_type(resource, Modifiers::from_bits_truncate(bits));
-        let (number, _) = self.description.interface.heap_formats.insert_full(declared);
-        self.description.interface.defers_formats = true;
-        operands[0] = self.b.uint(number as u32);
-    }
-}
 
 /// Gives each operation on a resource a handle of the declared type, and each pointer into a buffer the layout of that.
-pub(crate) fn restore_formats(module: &mut Module, id: FunctionId, _: &Options) {
+pub fn restore_formats(module: &mut Module, id: FunctionId) {
     let Interface { defers_formats: true, resources, heap_formats, coherent_types, .. } =
         &mut module.interface
     else {
