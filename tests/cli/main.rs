@@ -96,6 +96,16 @@ fn assert_has(text: &str, part: &str) {
 }
 
 #[test]
+fn a_source_that_is_large_enough_to_change_the_heap_gives_the_same_bytes() {
+    let header =
+        String::from_iter((0..8000).map(|index| format!("float f{index}() {{ return {index}; }}\n")));
+    let source = "#include \"a.h\"\nfloat main() : SV_Target { return f7999(); }";
+    let project = Project::new(source).with("a.h", "float f7999() { return 7999; }");
+    let small = project.expect(0, "-T ps_6_0 a.hlsl -Fo -").stdout;
+    assert_eq!(project.with("a.h", header).expect(0, "-T ps_6_0 a.hlsl -Fo -").stdout, small);
+}
+
+#[test]
 fn every_spelling_of_the_flags_gives_the_same_bytes() {
     let project = Project::new("float4 go() : SV_Target { return N; }")
         .with("flags", "# comment\r\n-T ps_6_0 \"-E\" go\r\n@more")

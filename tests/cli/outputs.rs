@@ -136,6 +136,7 @@ fn debug_information_goes_where_the_flags_say() {
     };
     assert_eq!(hash("-Zi"), hash(""), "the code is the same");
     assert_ne!(hash("-Zi -Zss"), hash(""));
+    assert_eq!(hash("-Zi -Zsb"), hash(""));
     assert!(has(&format!("inc/{}.pdb", hash("-Zi -Fd inc/")), "ILDB"));
 }
 
