@@ -64,6 +64,9 @@ fn compile_with_program(program: &OsStr, source: &str, flags: &[String]) -> Resu
     let folder = tempfile::tempdir()?;
     let (input, output) = (folder.path().join("test.hlsl"), folder.path().join("test.out"));
     fs::write(&input, source)?;
-    run(Command::new(program).args(flags).arg(input).arg("-Fo").arg(&output), &[])?;
+    let mut command = Command::new(program);
+    // Cargo puts its build folder on these paths, where `dxc` would find our `libdxcompiler` before its own.
+    command.env_remove("LD_LIBRARY_PATH").env_remove("DYLD_FALLBACK_LIBRARY_PATH");
+    run(command.args(flags).arg(input).arg("-Fo").arg(&output), &[])?;
     Ok(fs::read(output)?)
 }
