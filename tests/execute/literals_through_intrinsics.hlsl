@@ -35,4 +35,8 @@ void main() {
     float whole;
     double part = modf(yes ? 2.25 : 1.5, whole);
     Out[12] = uint(part * 4);  // => 1
+
+    // They also decide from behind a swizzle or a choice.
+    Out[13] = max((yes ? 0xFFFFFFFF : 2).xx, 7).y / 0x10000000;  // => 15
+    Out[14] = (yes ? abs(yes ? 0x500000000 : 2) : 1) >> 32;      // => 5
 }

@@ -5,6 +5,7 @@
 
 use frontend::Span;
 use frontend::ast::{FloatSuffix, IntSuffix, Literal};
+use smallvec::SmallVec;
 use stdlib::{Numeric, Op, Scalar};
 
 use super::{Checker, Exprs};
@@ -92,23 +93,26 @@ impl Checker<'_> {
         if scalar != Scalar::LiteralInt {
             return scalar.concrete();
         }
-        let (mut least, mut most, mut waiting) = (0, 0, Exprs::from_slice(values));
-        while let Some(value) = waiting.pop() {
+        // Operators work with a sign, whatever literals they are given. So a constant counts only if it is
+        // no operator's operand.
+        let (mut least, mut most) = (0, 0);
+        let mut waiting: SmallVec<[_; 8]> = values.iter().map(|&value| (value, true)).collect();
+        while let Some((value, counts)) = waiting.pop() {
             match self.body.exprs[value].kind {
                 _ if self.ty(value).numeric().is_none_or(|numeric| numeric.scalar != scalar) => {}
-                ExprKind::Constant(bits) => (least, most) = (least.min(bits as i64), most.max(bits as i64)),
+                ExprKind::Constant(bits) if counts => {
+                    (least, most) = (least.min(bits as i64), most.max(bits as i64))
+                }
                 ExprKind::Swizzle(inner, _)
                 | ExprKind::Index(inner, _)
                 | ExprKind::Comma(_, inner)
-                | ExprKind::Convert(inner) => waiting.push(inner),
-                ExprKind::Conditional { then, otherwise, .. } => waiting.extend([then, otherwise]),
+                | ExprKind::Convert(inner) => waiting.push((inner, counts)),
+                ExprKind::Conditional { then, otherwise, .. } => {
+                    waiting.extend([(then, counts), (otherwise, counts)])
+                }
                 ExprKind::Operation(op, operands) => {
-                    // Operators work with a sign, whatever literals they are given, unless an intrinsic's result has none.
-                    let counts = |operand: &&ExprId| {
-                        !is_operator(op)
-                            || matches!(self.body.exprs[**operand].kind, ExprKind::Operation(inner, _) if inner != Op::Select)
-                    };
-                    waiting.extend(self.body.expr_lists[operands].iter().filter(counts).copied());
+                    let counts = if op == Op::Select { counts } else { !is_operator(op) };
+                    waiting.extend(self.body.expr_lists[operands].iter().map(|&operand| (operand, counts)));
                 }
                 _ => {}
             }
