@@ -165,8 +165,11 @@ ops! {
     /// Its operand, marked as an index that may differ between lanes.
     NonUniform = each("nonuniform"),
     /// The handle at an index of the resource or sampler heap. Until formats are restored, a constant before the index
-    /// may give its format: as modifiers in the typed program, and in the IR as an index of the interface's list.
+    /// may give its format.
     HeapHandle = pure("resource.from.heap").since(6),
+    /// Only until handles are resolved: a constant format, and a resource that takes it if it comes from a heap and has
+    /// none yet. The constant is modifiers in the typed program, and in the IR an index of the interface's list.
+    WithFormat = pure("resource.with.format"),
     /// A pointer to a constant buffer's struct, or to a structured buffer's unbounded array.
     Contents = pure("resource.contents").slots(&[Handle]),
     /// A pointer for atomics to work on, as is the next. `Index` is for structured buffers.

@@ -22,4 +22,11 @@ void main() {
     Out[3] = positive((min16int)1);    // => 1
     Out[4] = positive((min16uint)1);   // => 2
     Out[5] = packed(1u);               // => 1
+
+    // Arithmetic on constants, or with a choice between literals, keeps minimum precision.
+    static const min16float one = 1;
+    min16float read = Out[0];
+    Out[6] = real(-one * 2);                   // => 2
+    Out[7] = real(abs(one));                   // => 2
+    Out[8] = real(read * (read > 0 ? 1 : 2));  // => 2
 }

@@ -5,9 +5,13 @@ struct Pair { RWBuffer<float> plain; RWBuffer<snorm float> signs[1]; };
 
 Unsigned returned() { return ResourceDescriptorHeap[1]; }
 void passed(RWBuffer<snorm float> values) { values[0] = 2; }
+template<typename T> T fetch(uint index) {
+    if (index > 9) return ResourceDescriptorHeap[0];
+    return ResourceDescriptorHeap[index];
+}
 
 [numthreads(1, 1, 1)]
-void main() {
+void main(uint id : SV_GroupIndex) {
     RWBuffer<float> renamed = returned();
     renamed[0] = 1;
     passed(ResourceDescriptorHeap[2]);
@@ -17,4 +21,12 @@ void main() {
     pair.signs[0] = ResourceDescriptorHeap[5];
     pair.signs[0][0] = 5;
     ((Unsigned)ResourceDescriptorHeap[6])[0] = 6;
+
+    // A template does not see the `unorm`, so its result takes it from the variable.
+    Unsigned fetched = fetch<Unsigned>(7);
+    fetched[0] = 7;
+    fetched = id > 0 ? fetched : fetch<Unsigned>(id + 8);
+    fetched[0] = 8;
+    Unsigned last = (id++, ResourceDescriptorHeap[9]);
+    last[0] = 9;
 }

@@ -85,12 +85,9 @@ impl Lowerer<'_> {
             }
             ExprKind::Operation(op, operands) => {
                 let operands = &body.expr_lists[operands];
-                let mut values = self.exprs(operands);
+                let values = self.exprs(operands);
                 match op {
-                    Op::HeapHandle if values.len() > 1 => {
-                        self.number_heap_format(expr.ty, &mut values);
-                        self.operation(op, ty, &values)
-                    }
+                    Op::WithFormat => self.with_format(expr.ty, values[0], values[1]),
                     Op::MatrixProduct => self.matrix_product(body.exprs[operands[0]].ty, &values, ty),
                     _ => self.operation(op, ty, &values),
                 }

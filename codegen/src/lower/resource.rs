@@ -23,14 +23,17 @@ impl Lowerer<'_> {
         firsts.take_while(|&ty| ty != Type::VOID).find_map(|ty| self.b.types.handle(ty))
     }
 
-    /// Lowers the operands of an [`Op::HeapHandle`] that gives a `resource` and has a format.
-    pub(super) fn number_heap_format(&mut self, resource: sema::Type, operands: &mut [Value]) {
-        let bits = self.b.function().constant(operands[0]).expect("a format is a constant");
-        let resource = self.program.types.resource(resource).expect("only a resource has a format");
-        let declared = self.handle_type(resource, Modifiers::from_bits_truncate(bits));
+    /// Lowers an [`Op::WithFormat`] on the record `resource`, which is a `ty`.
+    pub(super) fn with_format(&mut self, ty: sema::Type, format: Value, resource: Value) -> Value {
+        let bits = self.b.function().constant(format).expect("a format is a constant");
+        let ty = self.program.types.resource(ty).expect("only a resource has a format");
+        let declared = self.handle_type(ty, Modifiers::from_bits_truncate(bits));
         let (number, _) = self.description.interface.heap_formats.insert_full(declared);
         self.description.interface.defers_formats = true;
-        operands[0] = self.b.uint(number as u32);
+        let (format, first) = (self.b.uint(number as u32), self.b.uint(0));
+        let handle = self.b.extract(resource, first);
+        let handle = self.b.op(Op::WithFormat, self.b.ty(handle), &[format, handle]);
+        self.resource_record(self.b.ty(resource), handle)
     }
 
     /// The record of a resource, with `handle` written into it and into its `mips` or `sample`.

@@ -2,7 +2,7 @@
 
 use frontend::{Diagnostic, Span};
 use smallvec::SmallVec;
-use stdlib::{Family, Form, Numeric, Scalar};
+use stdlib::{Family, Form, Numeric, Op, Scalar};
 
 use super::Checker;
 use super::records::UNNAMED;
@@ -94,13 +94,8 @@ fn scalar_cost(from: Ranked, to: Ranked) -> u64 {
     let both = match combine(from.0, to.0) {
         _ if from == to => return 0,
         // `min10float` and `min12int` prevail over all that their scalars do.
-        both if both.is_min_precision() && from.0 != to.0 => {
-            if both == from.0 {
-                from
-            } else {
-                to
-            }
-        }
+        both if both.is_min_precision() && both == from.0 && both != to.0 => from,
+        both if both.is_min_precision() && both != from.0 => to,
         both => (both, None),
     };
     let step = |end @ (narrow, spelling): Ranked, sign: Cost, other: Cost| {
@@ -339,8 +334,11 @@ impl Checker<'_> {
                 let unsigned = self.cast(value, stored);
                 return self.cast(unsigned, to);
             }
-            (Some(from), Some(Numeric { scalar, form }), &ExprKind::Constant(bits)) => {
-                let bits = constant::convert(from.scalar, scalar, bits);
+            // Folding would lose a spelling that the result of arithmetic is to keep.
+            (Some(old), Some(Numeric { scalar, form }), &ExprKind::Constant(bits))
+                if old.scalar != scalar || from.spelling().is_none() =>
+            {
+                let bits = constant::convert(old.scalar, scalar, bits);
                 if form == Form::Scalar {
                     return self.add(ExprKind::Constant(bits), to, span);
                 }
@@ -364,7 +362,17 @@ impl Checker<'_> {
                 let contents = self.unwrap_buffer(value);
                 return self.cast(contents, to);
             }
-            (None, ..) if self.is_heap_element(from) => return self.add(*kind, to, span),
+            (None, ..) if self.is_heap_element(from) => {
+                let kind = match *kind {
+                    ExprKind::Operation(Op::HeapHandle, _) => *kind,
+                    ExprKind::Comma(first, last) => ExprKind::Comma(first, self.cast(last, to)),
+                    _ => {
+                        return self
+                            .error(span, "convert a heap's element to its resource type where it is taken");
+                    }
+                };
+                return self.add(kind, to, span);
+            }
             (None, ..) if matches!(self.program.types.kind(to), TypeKind::Array(_, None)) => {}
             (None, ..) => {
                 if let Some(path) = self.base_path(from, to) {

@@ -238,7 +238,7 @@ impl Checker<'_> {
             return self.mistake();
         }
         let value = self.coerce(value, self.ty(place));
-        if matches!(self.body.exprs[value].kind, ExprKind::Operation(Op::HeapHandle, _)) {
+        if self.ty(place).numeric().is_none() {
             self.with_format(value, self.declared_modifiers(place));
         }
         self.add(ExprKind::Assign { place, value }, self.ty(place), span)

@@ -7,11 +7,11 @@ use frontend::ast::Modifiers;
 use stdlib::{Op, Scalar};
 
 use super::Checker;
-use super::types::FORMATS;
-use crate::{ExprId, ExprKind, Role, Type};
+use super::types::{FORMATS, ORDERS};
+use crate::{Expr, ExprId, ExprKind, Role, Type};
 
 impl Checker<'_> {
-    /// Returns `value`. Where that is taken from a heap and has no format yet, it gets the one among `modifiers`.
+    /// Returns `value`. If that proves to come from a heap and has no format yet, it gets the one among `modifiers`.
     #[inline]
     pub(super) fn with_format(&mut self, value: ExprId, modifiers: Modifiers) -> ExprId {
         if modifiers.intersects(FORMATS) {
@@ -22,17 +22,22 @@ impl Checker<'_> {
 
     #[cold]
     fn give_format(&mut self, value: ExprId, format: Modifiers) {
-        match self.body.exprs[value].kind {
-            _ if !self.program.types.holds_resources(self.ty(value)) => {}
-            ExprKind::Operation(Op::HeapHandle, operands) if operands.len() == 1 => {
-                let format = self.constant(Scalar::Uint64, format.bits(), self.span(value));
-                let operands = self.body.expr_lists.add([format, self.body.expr_lists[operands][0]]);
-                self.body.exprs[value].kind = ExprKind::Operation(Op::HeapHandle, operands);
-            }
-            ExprKind::Compose(_) | ExprKind::Conditional { .. } => {
+        let (Expr { kind, ty, span }, types) = (self.body.exprs[value], &self.program.types);
+        // An earlier declaration that names no order has still settled it, as the default.
+        let own =
+            if matches!(kind, ExprKind::Operation(Op::HeapHandle, _)) { format } else { format - ORDERS };
+        match kind {
+            _ if types.resource(types.innermost(ty)).is_none() => {}
+            ExprKind::Compose(_) | ExprKind::Conditional { .. } | ExprKind::Comma(..) => {
                 self.body.operands(value).into_iter().for_each(|part| self.give_format(part, format))
             }
-            _ => {}
+            _ if types.resource(ty).is_none() || own.is_empty() => {}
+            _ if self.declared_modifiers(value).intersects(FORMATS) => {}
+            _ => {
+                let operands = [self.constant(Scalar::Uint64, own.bits(), span), self.add(kind, ty, span)];
+                self.body.exprs[value].kind =
+                    ExprKind::Operation(Op::WithFormat, self.body.expr_lists.add(operands));
+            }
         }
     }
 

@@ -97,14 +97,13 @@ impl Checker<'_> {
             } else {
                 self.leaf(ty, position)
             };
-            if !matches!(self.program.types.kind(wanted), TypeKind::Handle(_)) {
-                *value = self.unwrap_buffer(*value);
-            }
-            if let (TypeKind::Handle(resource), true) =
-                (self.program.types.kind(wanted), self.is_heap_element(self.ty(*value)))
-            {
-                *value = self.coerce(*value, self.tables.resources[&resource]);
+            if let TypeKind::Handle(resource) = self.program.types.kind(wanted) {
+                if self.is_heap_element(self.ty(*value)) {
+                    *value = self.coerce(*value, self.tables.resources[&resource]);
+                }
                 self.with_format(*value, self.leaf_modifiers(ty, position).unwrap_or_default());
+            } else {
+                *value = self.unwrap_buffer(*value);
             }
             let given = self.ty(*value);
             let fits = |offset| match (self.leaf(given, offset), self.leaf(ty, position + offset)) {

@@ -29,7 +29,7 @@ impl Checker<'_> {
 
     #[cold]
     fn common_spelling(&self, value: ExprId, scalar: Scalar) -> Option<Spelling> {
-        use ExprKind::{Conditional, Constant, Convert, Index, Operation, Swizzle};
+        use ExprKind::{Conditional, Convert, Index, Operation, Swizzle};
         if !matches!(
             self.body.exprs[value].kind,
             Operation(..) | Swizzle(..) | Index(..) | Conditional { .. }
@@ -44,8 +44,7 @@ impl Checker<'_> {
         };
         let written = self.body.operands(value).into_iter().take(counted).filter_map(|operand| {
             match self.body.exprs[operand].kind {
-                Constant(_) => None,
-                Convert(inner) if matches!(self.body.exprs[inner].kind, Constant(_)) => None,
+                _ if self.is_like_literal(operand) => None,
                 Convert(inner) if self.span(inner) == self.span(operand) => Some(self.ty(inner)),
                 _ => Some(self.ty(operand)),
             }
@@ -54,6 +53,18 @@ impl Checker<'_> {
         let widest =
             written.filter(is_alike).map(Type::spelling).reduce(|a, b| a.zip(b).map(|(a, b)| a.max(b)));
         widest.flatten().filter(|widest| (*widest == Spelling::Min16Uint) == (scalar == Scalar::Uint16))
+    }
+
+    /// Whether `value` is what a literal, or a choice between literals, is converted to.
+    fn is_like_literal(&self, value: ExprId) -> bool {
+        match self.body.exprs[value].kind {
+            ExprKind::Constant(_) => self.ty(value).spelling().is_none(),
+            ExprKind::Convert(inner) => self.is_like_literal(inner),
+            ExprKind::Conditional { then, otherwise, .. } => {
+                self.is_like_literal(then) && self.is_like_literal(otherwise)
+            }
+            _ => false,
+        }
     }
 }
 

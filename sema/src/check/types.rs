@@ -25,7 +25,7 @@ const STICKY: Modifiers = Modifiers::CONST
     .union(Modifiers::GLOBALLYCOHERENT)
     .union(Modifiers::REORDERCOHERENT)
     .union(Modifiers::PRECISE);
-const ORDERS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
+pub const ORDERS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
 /// The modifiers that say how numbers are stored. Those of a resource are the ones written on its element.
 pub const FORMATS: Modifiers = ORDERS.union(Modifiers::UNORM).union(Modifiers::SNORM);
 

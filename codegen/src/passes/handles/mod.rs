@@ -15,6 +15,11 @@ use super::{Hook, Rewriter, rewrite};
 use crate::ir::{Function, FunctionId, Module, Opcode, Type, Types, Value, Values};
 
 pub fn resolve_handles(module: &mut Module, id: FunctionId) {
+    // `WithFormat` would hide a choice from the branches that decide it, so it is resolved first.
+    if !module.interface.heap_formats.is_empty() {
+        let sources = sources(&module.functions[id], &module.types);
+        rewrite(module, id, &mut Resolver { sources, indices: FxHashMap::default() });
+    }
     let mut found = sources(&module.functions[id], &module.types);
     if found.values().any(|&source| source == HandleSource::Several) {
         decided::settle_decided_choices(module, id);
@@ -66,6 +71,10 @@ fn source(
         Opcode::Op(Op::HeapHandle) => {
             Some(HandleSource::Heap(function.operands(handle).iter().rev().nth(1).copied()))
         }
+        Opcode::Op(Op::WithFormat) => match source(function, sources, function.operands(handle)[1])? {
+            HandleSource::Heap(None) => Some(HandleSource::Heap(Some(function.operands(handle)[0]))),
+            source => Some(source),
+        },
         Opcode::Extract => match source(function, sources, function.operands(handle)[0])? {
             HandleSource::Binding(binding, depth) => Some(HandleSource::Binding(binding, depth + 1)),
             HandleSource::Heap(_) | HandleSource::Several => Some(HandleSource::Several),
@@ -152,6 +161,14 @@ impl Hook for Resolver {
                 let chosen: Values =
                     a.iter().zip(b).map(|(&a, b)| rewriter.builder.select(condition, a, b)).collect();
                 rewriter.unpack(self, &[old], &chosen);
+            }
+            (Opcode::Op(Op::WithFormat), &[format, handle]) => {
+                let (format, handle) = (rewriter.get(format), rewriter.get(handle));
+                let b = &mut rewriter.builder;
+                let plain = b.matches(handle, Opcode::Op(Op::HeapHandle));
+                let new =
+                    plain.map_or(handle, |[index]| b.op(Op::HeapHandle, b.ty(handle), &[format, index]));
+                rewriter.set(old, new);
             }
             (Opcode::Exit(label), _) => {
                 let values = self.pack_for(rewriter, old, &constructs[label].results);
