@@ -27,7 +27,11 @@ impl Checker<'_> {
         let (first, mut values) = (self.body.exprs.next_id(), Exprs::new());
         self.flatten(items, &mut values);
         if let TypeKind::Array(element, None) = self.program.types.kind(ty) {
-            let given: u64 = values.iter().map(|&value| self.count_towards(element, value)).sum();
+            let given = values.iter().fold(0, |position, &value| {
+                let resource = self.resource_for(value, ty, position);
+                position
+                    + resource.map_or_else(|| self.count_towards(element, value), |it| self.leaf_count(it))
+            });
             let length = given.div_ceil(self.initialised_count(element, Gaps::Skipped).max(1)).max(1);
             ty = self
                 .array_of(element, Some(length.try_into().unwrap_or(u32::MAX)), span)
@@ -39,6 +43,13 @@ impl Checker<'_> {
         } else {
             self.with_format(value, modifiers)
         }
+    }
+
+    /// The resource type that `value` becomes, if it is a heap's element and `ty` has a resource at that `position`.
+    fn resource_for(&self, value: ExprId, ty: Type, position: u64) -> Option<Type> {
+        let wanted = self.is_heap_element(self.ty(value)).then(|| self.leaf(ty, position))?;
+        let TypeKind::Handle(resource) = self.program.types.kind(wanted) else { return None };
+        Some(self.tables.resources[&resource])
     }
 
     fn flatten(&mut self, items: List<ast::ExprId>, values: &mut Exprs) {
@@ -97,9 +108,9 @@ impl Checker<'_> {
             } else {
                 self.leaf(ty, position)
             };
-            if let TypeKind::Handle(resource) = self.program.types.kind(wanted) {
-                if self.is_heap_element(self.ty(*value)) {
-                    *value = self.coerce(*value, self.tables.resources[&resource]);
+            if let TypeKind::Handle(_) = self.program.types.kind(wanted) {
+                if let Some(resource) = self.resource_for(*value, ty, position) {
+                    *value = self.coerce(*value, resource);
                 }
                 self.with_format(*value, self.leaf_modifiers(ty, position).unwrap_or_default());
             } else {
