@@ -224,6 +224,6 @@ fn number(input: &mut Stream) -> LiteralId {
 pub fn string(input: &mut Stream) -> Parsed<Symbol> {
     let tokens: Vec<_> = input.parse(token(Kind::String).repeated().at_least(1).collect())?;
     let symbols = &mut *input.state().symbols;
-    let text: String = tokens.iter().map(|token| literal::unquote(token.text(symbols))).collect();
+    let text = Vec::from_iter(tokens.iter().map(|token| literal::unquote(token.text(symbols)))).concat();
     Ok(symbols.intern(&text))
 }
