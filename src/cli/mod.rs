@@ -38,9 +38,11 @@ fn run(arguments: Expanded) -> Result<bool, String> {
             Ok(text) => write::print(text.as_bytes()).map(|()| true),
             Err(diagnostics) => Ok(fail(&diagnostics)),
         },
-        [first, rest @ ..] if first == "golden" => for_long(|| golden::run(rest)),
-        [first, rest @ ..] if first == "lsp" => for_long(|| lsp::run(rest)),
-        [first, rest @ ..] if first == "--batch" => for_long(|| batch::run(rest, &arguments.response_files)),
+        [first, rest @ ..] if first == "golden" => with_kept_pages(|| golden::run(rest)),
+        [first, rest @ ..] if first == "lsp" => with_kept_pages(|| lsp::run(rest)),
+        [first, rest @ ..] if first == "--batch" => {
+            with_kept_pages(|| batch::run(rest, &arguments.response_files))
+        }
         [] => write::print(help::usage().as_bytes()).map(|()| true),
         _ => {
             let job = Job::run(Ok(arguments), None);
@@ -50,7 +52,7 @@ fn run(arguments: Expanded) -> Result<bool, String> {
 }
 
 /// Runs a tool that compiles many times.
-fn for_long<T>(tool: impl FnOnce() -> T) -> T {
+fn with_kept_pages<T>(tool: impl FnOnce() -> T) -> T {
     heap::keep_freed_pages();
     tool()
 }
