@@ -82,10 +82,14 @@ pub struct DeclaredType {
     pub modifiers: Modifiers,
 }
 
+pub const ORDERS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
+/// The modifiers that say how numbers are stored. Those of a resource are the ones written on its element.
+pub const FORMATS: Modifiers = ORDERS.union(Modifiers::UNORM).union(Modifiers::SNORM);
+
 impl DeclaredType {
     /// The type as a template sees it. As under DXC, `unorm`, `snorm` and a matrix's order do not tell types apart.
     pub fn without_format(self) -> DeclaredType {
-        DeclaredType { modifiers: self.modifiers - super::types::FORMATS, ..self }
+        DeclaredType { modifiers: self.modifiers - FORMATS, ..self }
     }
 }
 

@@ -4,8 +4,7 @@ use frontend::Span;
 use frontend::ast::{self, Modifiers, Path};
 use stdlib::{Op, Scalar};
 
-use super::entities::{DeclaredType, Entity, Sort};
-use super::types::FORMATS;
+use super::entities::{DeclaredType, Entity, FORMATS, Sort};
 use super::{Checker, Exprs};
 use crate::{ExprId, ExprKind, LocalId, Type, constant};
 

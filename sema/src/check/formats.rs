@@ -7,7 +7,7 @@ use frontend::ast::Modifiers;
 use stdlib::{Op, Scalar};
 
 use super::Checker;
-use super::types::{FORMATS, ORDERS};
+use super::entities::{FORMATS, ORDERS};
 use crate::{Expr, ExprId, ExprKind, Role, Type};
 
 impl Checker<'_> {

@@ -13,9 +13,8 @@ use frontend::{Diagnostic, Span};
 use stdlib::{Family, Form, Numeric, QueryFlags, ResourceKind, Scalar};
 
 use super::Checker;
-use super::entities::{DeclaredType, Entity, FieldAccess, Position, ScopeId};
+use super::entities::{DeclaredType, Entity, FORMATS, FieldAccess, Position, ScopeId};
 use super::tables::Completion;
-use super::types::FORMATS;
 use crate::{ResourceType, Role, Type, TypeKind};
 
 const MAX_CONTROL_POINTS: u32 = 32;

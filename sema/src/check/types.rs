@@ -5,7 +5,7 @@ use frontend::ast::{self, BaseType, DeclKind, MatrixOrder, Modifiers, Path, Segm
 use stdlib::{Form, Numeric, Scalar, ShaderModel};
 
 use super::Checker;
-use super::entities::{DeclaredType, Entity, Sort};
+use super::entities::{DeclaredType, Entity, FORMATS, ORDERS, Sort};
 use super::names::Builtin;
 use super::spellings::reformed;
 use super::tables::Completion;
@@ -25,9 +25,6 @@ const STICKY: Modifiers = Modifiers::CONST
     .union(Modifiers::GLOBALLYCOHERENT)
     .union(Modifiers::REORDERCOHERENT)
     .union(Modifiers::PRECISE);
-pub const ORDERS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
-/// The modifiers that say how numbers are stored. Those of a resource are the ones written on its element.
-pub const FORMATS: Modifiers = ORDERS.union(Modifiers::UNORM).union(Modifiers::SNORM);
 
 impl Checker<'_> {
     pub(super) fn resolve(&mut self, id: ast::TypeId) -> DeclaredType {
