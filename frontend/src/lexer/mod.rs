@@ -106,6 +106,7 @@ impl Lexer {
             let (kind, len) = scan(rest);
             self.position = start + len;
             let (kind, symbol) = match rest.as_bytes().get(len) {
+                // A closed string cannot go on after a continuation.
                 Some(b'\\') if kind != Kind::String => self.rescan_spliced(start, symbols),
                 _ if kind.has_text() => (kind, symbols.intern_prefix(rest, len)),
                 _ => (kind, Symbol::EMPTY),

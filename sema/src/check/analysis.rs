@@ -61,7 +61,7 @@ impl Declarations {
         own.program
     }
 
-    /// Makes room for so many more declarations. What stays untouched costs nothing, while growing would copy.
+    /// Makes room for so many more declarations, since growing would copy.
     fn reserve(&mut self, count: usize) {
         let Declarations { program, names, tables, .. } = self;
         names.reserve(program.symbols.len());

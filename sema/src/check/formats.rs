@@ -57,13 +57,7 @@ impl Checker<'_> {
     pub(super) fn leaf_modifiers(&self, ty: Type, position: u64) -> Option<Modifiers> {
         let ty = self.program.types.innermost(ty);
         let record = self.program.types.record(ty).filter(|record| record.role == Role::Struct)?;
-        let mut position = position.checked_rem(self.leaf_count(ty))?;
-        for field in &record.fields {
-            match position.checked_sub(self.leaf_count(field.ty)) {
-                Some(rest) => position = rest,
-                None => return self.leaf_modifiers(field.ty, position).or(Some(field.modifiers)),
-            }
-        }
-        None
+        let (field, within) = self.field_with_leaf(record, position.checked_rem(self.leaf_count(ty))?)?;
+        self.leaf_modifiers(field.ty, within).or(Some(field.modifiers))
     }
 }

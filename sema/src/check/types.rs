@@ -9,7 +9,7 @@ use super::entities::{DeclaredType, Entity, FORMATS, ORDERS, Sort};
 use super::names::Builtin;
 use super::spellings::reformed;
 use super::tables::Completion;
-use crate::{Type, TypeKind};
+use crate::{Record, Type, TypeKind, Variable};
 
 /// The first shader model with vectors of more than four components.
 const LONG_VECTORS: ShaderModel = ShaderModel(9);
@@ -310,21 +310,31 @@ impl Checker<'_> {
     }
 
     /// The type of a scalar or handle, by its position among them.
-    pub(super) fn leaf(&self, ty: Type, mut position: u64) -> Type {
+    pub(super) fn leaf(&self, ty: Type, position: u64) -> Type {
         match self.program.types.kind(ty) {
             TypeKind::Numeric(numeric) => Type::scalar(numeric.scalar),
             TypeKind::Array(element, _) => self.leaf(element, position % self.leaf_count(element).max(1)),
             TypeKind::Record(id) if !self.program.types.records[id].fields.is_empty() => {
-                for field in &self.program.types.records[id].fields {
-                    match position.checked_sub(self.leaf_count(field.ty)) {
-                        Some(rest) => position = rest,
-                        None => return self.leaf(field.ty, position),
-                    }
-                }
-                Type::ERROR
+                let field = self.field_with_leaf(&self.program.types.records[id], position);
+                field.map_or(Type::ERROR, |(field, within)| self.leaf(field.ty, within))
             }
             _ => ty,
         }
+    }
+
+    /// The field of `record` that holds the scalar or handle at `position`, and its position within that field.
+    pub(super) fn field_with_leaf<'r>(
+        &self,
+        record: &'r Record,
+        mut position: u64,
+    ) -> Option<(&'r Variable, u64)> {
+        for field in &record.fields {
+            match position.checked_sub(self.leaf_count(field.ty)) {
+                Some(rest) => position = rest,
+                None => return Some((field, position)),
+            }
+        }
+        None
     }
 
     /// How deeply arrays and structs nest in a type.
